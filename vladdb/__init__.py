@@ -1,0 +1,1 @@
+"""Hospital outcome monitoring in SQL on DuckDB."""
