@@ -1,0 +1,40 @@
+-- state.duckdb, format version 1. A change here needs a new version, and a migration in vladdb/engine/state.py.
+-- A build reads each table as stored_NAME, and replaces it with the step next_NAME.
+
+create table fits (
+    indicator varchar, model_hash varchar, model_id varchar, fitted_from date, fitted_to date, run_id integer,
+    closed boolean, method varchar, cases bigint, events bigint, data_hash varchar,
+    terms struct(term varchar, status varchar, estimate double, std_error double, p_value double)[]
+);
+
+-- The baseline's case mix and volumes are kept with its model, so that an h derived from them holds still too.
+create table case_mix (indicator varchar, risk double, cases bigint);
+
+create table volumes (indicator varchar, unit_type varchar, unit varchar, cases_per_month double);
+
+create table alerts (
+    alert_id integer, indicator varchar, unit varchar, name varchar, direction varchar, state varchar,
+    merged_into integer, level integer, signals integer, from_case integer, to_case integer, from_date date,
+    to_date date, signalled_on date, cases integer, observed integer, expected double, provisional boolean,
+    check_data_first boolean, response varchar, first_run_id integer, is_new boolean, signal_keys varchar[]
+);
+
+create table alert_episodes (alert_id integer, episode_id varchar);
+
+create table alert_history (
+    alert_id integer, run_id integer, change varchar, indicator varchar, unit varchar, direction varchar,
+    level integer, detail varchar
+);
+
+create table reviews (
+    review_id integer, alert_id integer, status varchar, finding varchar, note varchar, reviewed_by varchar,
+    reviewed_at timestamp
+);
+
+create table runs (
+    run_id integer, started_at timestamp, seconds double, vladdb_version varchar, duckdb_version varchar,
+    definitions_hash varchar, refit boolean, rows_read bigint, rows_rejected bigint, last_discharged date,
+    label varchar
+);
+
+create table run_steps (run_id integer, step varchar, seconds double, row_count bigint);

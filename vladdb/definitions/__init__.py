@@ -1,0 +1,1 @@
+"""vladdb.toml: its schema, its validation, and its translation into the rows that the SQL joins."""

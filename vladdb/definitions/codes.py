@@ -1,0 +1,24 @@
+"""ICD-10 code ranges as definitions write them."""
+
+import re
+
+_PREFIX = re.compile(r"[A-Z]([0-9][0-9A-Z]{0,5})?")
+_EXAMPLE = 'Write a code such as "I21.0", or a range such as "I60-I69", one to a string.'
+
+
+def parse_range(text: str) -> tuple[str, str]:
+    """The first and last prefix of a code or range, as the SQL compares them."""
+    ends = re.split("[-\u2013]", re.sub("[.\\s*+\u2020]", "", text).upper())
+    if len(ends) > 2 or not all(_PREFIX.fullmatch(end) for end in ends):
+        raise ValueError(f'"{text}" is not an ICD-10 code or range. {_EXAMPLE}')
+    first, last = ends[0], ends[-1]
+    if first[: len(last)] > last:
+        padded = f"{first[0]}0{first[1:]}"
+        meant = f"{padded}-{last}" if len(first) == 2 and padded <= last else f"{last}-{first}"
+        raise ValueError(f'"{text}" runs backwards and matches no code. Did you mean "{meant}"?')
+    return first, last
+
+
+def checked_range(text: str) -> str:
+    parse_range(text)
+    return text

@@ -1,0 +1,322 @@
+"""The keys of vladdb.toml, and the rules that their values obey."""
+
+import codecs
+import math
+import re
+from datetime import date
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from vladdb.definitions.codes import checked_range
+
+MAX_TERMS = 500
+
+
+def column_key(name: str) -> str:
+    """Column names match whatever their case, and a space equals an underscore."""
+    return re.sub(r"\s+", "_", name.strip().lower())
+
+
+def _date(value: object) -> object:
+    if isinstance(value, str):
+        try:
+            return date.fromisoformat(value)
+        except ValueError:
+            raise ValueError(f'"{value}" is not a date. Write it as 2020-12-31.') from None
+    return value
+
+
+def _level(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", str(value).strip()) if isinstance(value, str | int | float) else value
+
+
+def _ordered(span: list[int]) -> list[int]:
+    if len(span) != 2 or span[0] > span[1]:
+        raise ValueError(f"{span} is not a range. Write the lowest and the highest value, such as [30, 89].")
+    return span
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name
+    except (LookupError, ValueError):
+        raise ValueError(f'"{name}" is not an encoding. Write one such as "utf-8", "cp1252" or "utf-16".') from None
+
+
+def _name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w -]{0,99}", name):
+        raise ValueError(f'"{name}" cannot be a name. Use up to 100 letters, digits, underscores, spaces or hyphens.')
+    return name
+
+
+Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+Name = Annotated[str, AfterValidator(_name)]
+Column = Annotated[Text, Field(min_length=1), AfterValidator(column_key)]
+Level = Annotated[Text, BeforeValidator(_level)]
+Day = Annotated[date, BeforeValidator(_date), Field(ge=date(1900, 1, 1), le=date(9000, 1, 1))]
+Count = Annotated[int, Field(ge=0, le=1_000_000)]
+Years = Annotated[int, Field(ge=1, le=100)]
+Months = Annotated[int, Field(ge=1, le=1200)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Span = Annotated[list[Count], AfterValidator(_ordered)]
+Codes = Annotated[list[Annotated[str, AfterValidator(checked_range)]], Field(min_length=1)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, frozen=True)
+
+
+class Source(Table):
+    path: Annotated[Text, Field(min_length=1)]
+    encoding: Annotated[str, AfterValidator(_encoding)] = "utf-8"
+    date_format: Text | None = None
+    decimal: Literal[".", ","] | None = None
+    table: Text | None = None
+    sheet: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, value: object) -> object:
+        return {"path": value} if isinstance(value, str) else value
+
+
+class DeathsSource(Source):
+    complete_to: Day | None = None
+
+
+class Inputs(Table):
+    episodes: Source
+    diagnoses: Source | None = None
+    deaths: DeathsSource | None = None
+    hospitals: Source | None = None
+
+
+class Period(Table):
+    start: Day | None = Field(None, alias="from")
+    end: Day | None = Field(None, alias="to")
+
+    @model_validator(mode="after")
+    def _runs_forwards(self) -> Self:
+        if self.start and self.end and self.start > self.end:
+            raise ValueError(f"from = {self.start} is after to = {self.end}. Swap them.")
+        return self
+
+
+class Baseline(Period):
+    rolling_months: Months | None = None
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if (self.start or self.end) if self.rolling_months else not (self.start and self.end):
+            raise ValueError("give both `from` and `to`, or `rolling_months` alone.")
+        return self
+
+
+class FalseAlarm(Table):
+    probability: Annotated[float, Field(ge=1e-6, le=0.5)]
+    months: Months = 12
+
+
+class Limit(Table):
+    odds_ratio: Annotated[float, Field(ge=0.01, le=100)]
+    h: Annotated[float, Field(gt=0, le=100)] | None = None
+    run_length: Annotated[float, Field(ge=10, le=1e9)] | None = None
+    false_alarm: FalseAlarm | None = None
+
+    @model_validator(mode="after")
+    def _has_one_purpose(self) -> Self:
+        if abs(math.log(self.odds_ratio)) < 0.009:
+            raise ValueError(f"odds_ratio = {self.odds_ratio} is no change. Write one such as 1.5 or 0.5.")
+        if sum(value is not None for value in (self.h, self.run_length, self.false_alarm)) != 1:
+            raise ValueError("give exactly one of `h`, `run_length` and `false_alarm` beside `odds_ratio`.")
+        return self
+
+
+DEFAULT_LIMITS = [
+    Limit(odds_ratio=odds_ratio, h=h)
+    for odds_ratio, h in [(1.3, 2.8), (1.5, 3.7), (1.75, 5.0), (0.7, 2.6), (0.5, 3.6), (0.25, 4.9)]
+]
+
+
+class Monitor(Period):
+    enabled: bool = True
+    unit: Column = "hospital"
+    limits: Annotated[list[Limit], Field(min_length=1, max_length=20)] = DEFAULT_LIMITS
+    reset: Literal["zero", "half", "carry"] = "zero"
+    head_start: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    restart: list[Day] = []
+    provisional_months: Annotated[int, Field(ge=0, le=1200)] = 0
+    sensitivity: bool = False
+
+    @model_validator(mode="after")
+    def _limits_differ(self) -> Self:
+        if len(set(self.limits)) < len(self.limits):
+            raise ValueError("the same limit is listed twice. Remove one.")
+        return self
+
+
+class Cohort(Table):
+    principal_diagnosis: Codes | None = None
+    age: Span | None = None
+    stay_days: Span | None = None
+    require: list[Column] = []
+    exclude: list[Column] = []
+    min_stay_if_survived: Count | None = None
+    first_in_years: Years | None = None
+    min_unit_cases: Count | None = None
+
+    @model_validator(mode="after")
+    def _can_hold(self) -> Self:
+        if self.first_in_years and not self.principal_diagnosis:
+            raise ValueError("`first_in_years` looks for the indicator's diagnosis. Add `principal_diagnosis`.")
+        flags = self.require + self.exclude
+        if twice := [flag for flag in flags if flags.count(flag) > 1]:
+            raise ValueError(f'"{twice[0]}" stands twice in `require` and `exclude`. Keep one.')
+        return self
+
+
+_OUTCOME_KEYS = {
+    "in_hospital_death": [],
+    "death_within": ["days", "start"],
+    "readmission": ["days", "overnight_only"],
+    "long_stay": ["days"],
+    "diagnosis": ["codes"],
+    "column": ["column"],
+}
+
+
+class Outcome(Table):
+    kind: Literal["in_hospital_death", "death_within", "readmission", "long_stay", "diagnosis", "column"]
+    days: Annotated[int, Field(ge=0, le=36500)] | None = None
+    start: Literal["discharge", "admission"] = Field("discharge", alias="from")
+    overnight_only: bool = True
+    codes: Codes | None = None
+    column: Column | None = None
+
+    @model_validator(mode="after")
+    def _fits_kind(self) -> Self:
+        keys = _OUTCOME_KEYS[self.kind]
+        if keys and getattr(self, keys[0]) is None:
+            raise ValueError(f'kind = "{self.kind}" needs `{keys[0]}`. Add it.')
+        for key in sorted(self.model_fields_set - {"kind", *keys}):
+            raise ValueError(f'kind = "{self.kind}" takes no `{Outcome.model_fields[key].alias or key}`. Remove it.')
+        return self
+
+
+class Risk(Table):
+    age_bands: list[Count] = []
+    age_reference: Count | None = None
+    categorical: dict[Column, Level] = {}
+    numeric: list[Column] = []
+    comorbidities: dict[Name, Codes] = {}
+    principal_diagnosis: dict[Name, Codes] = {}
+    charlson: bool = False
+    look_back_years: Years | None = None
+    select: Literal["backward"] | None = None
+    expected: Column | None = None
+
+    @property
+    def variables(self) -> list[str]:
+        """The model's variables, in the order in which collinear ones are kept."""
+        return [
+            *(["age"] if self.age_bands else []),
+            *self.categorical,
+            *self.numeric,
+            *self.principal_diagnosis,
+            *self.comorbidities,
+            *(["charlson"] if self.charlson else []),
+        ]
+
+    @model_validator(mode="after")
+    def _is_one_model(self) -> Self:
+        if any(low >= high for low, high in pairwise(self.age_bands)):
+            raise ValueError(f"age_bands = {self.age_bands} must rise. List each band's lower edge once, in order.")
+        if self.age_bands and self.age_reference not in [None, *self.age_bands]:
+            raise ValueError(f"age_reference = {self.age_reference} is not a band. Choose from {self.age_bands}.")
+        if self.expected and self.variables:
+            raise ValueError(
+                f'expected = "{self.expected}" brings its own risk, so it cannot stand beside the term '
+                f'"{self.variables[0]}". Remove the terms, or set inherited ones to false.'
+            )
+        names = ["intercept", *self.variables]
+        if len(names) > MAX_TERMS:
+            raise ValueError(f"{len(names)} terms are past the limit of {MAX_TERMS}. Merge or remove some.")
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f'"{twice[0]}" would name two terms. Rename or remove one.')
+        return self
+
+
+class Thresholds(Table):
+    rate: Share | None = None
+    icc: Share = 0.05
+    auc_gain: Share = 0.05
+
+
+class Profile(Table):
+    unit_types: Annotated[list[Column], Field(min_length=1, max_length=2)] = ["hospital"]
+    risk_groups: Annotated[int, Field(ge=0, le=100)] = 10
+    patient: dict[Column, Level] = {}
+    context: dict[Column, Level] = {}
+    method: Literal["laplace", "mcmc"] = "laplace"
+    seed: Count = 1
+    chains: Annotated[int, Field(ge=2, le=16)] = 4
+    draws: Annotated[int, Field(ge=20, le=100_000)] | None = None
+    thresholds: Thresholds = Thresholds()
+
+    @property
+    def volumes(self) -> dict[str, str]:
+        """The context terms that are computed tertiles, each with its unit type."""
+        return {f"{unit_type}_volume": unit_type for unit_type in self.unit_types}
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        names = [*self.unit_types, *self.patient, *self.context]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f'"{twice[0]}" stands twice among `unit_types`, `patient` and `context`. Keep one.')
+        if self.unit_types == ["ward", "hospital"]:
+            raise ValueError('`unit_types` goes from the outer to the inner. Write ["hospital", "ward"].')
+        return self
+
+
+class Indicator(Table):
+    """An indicator once `extends` and the project's own [baseline] and [monitor] have been merged into it."""
+
+    title: Text | None = None
+    cohort: Cohort = Cohort()
+    outcome: Outcome
+    risk: Risk = Risk()
+    profile: Profile | None = None
+    baseline: Baseline | None = None
+    monitor: Monitor = Monitor()
+
+    @model_validator(mode="after")
+    def _holds_together(self) -> Self:
+        if self.outcome.column and self.outcome.column in self.risk.variables:
+            raise ValueError(f'the outcome "{self.outcome.column}" is also a risk term. Remove it from `risk`.')
+        if self.baseline and self.baseline.end and self.monitor.end and self.monitor.end < self.baseline.end:
+            raise ValueError(f"monitor.to = {self.monitor.end} is before the baseline ends. Move or remove it.")
+        return self
+
+
+class Responses(Table):
+    level_1: Text = "The unit's clinical lead checks the data and reviews the cases."
+    level_2: Text = "The hospital's quality committee reviews the cases and reports what it found."
+    level_3: Text = "The hospital's executive commissions a review, with someone from outside the unit."
+
+
+class Settings(Table):
+    """The top level of vladdb.toml."""
+
+    label: Text | None = None
+    max_rejected: Share = 0.01
+    sources: dict[Name, Source] = {}
+    inputs: Inputs
+    baseline: Baseline | None = None
+    monitor: Monitor = Monitor()
+    responses: Responses = Responses()
+    indicators: Annotated[dict[Name, dict[str, object]], Field(min_length=1)]

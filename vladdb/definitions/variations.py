@@ -1,0 +1,29 @@
+"""Sensitivity checks. Each is one more indicator, which the same SQL builds."""
+
+from vladdb.definitions.schema import Indicator
+
+
+def variations(indicator: Indicator) -> dict[str, Indicator]:
+    """The variations that would change something."""
+    if not (indicator.monitor.sensitivity and indicator.monitor.enabled):
+        return {}
+    base = indicator.model_copy(update={"profile": None})
+    cohort, risk = base.cohort, base.risk
+    changes = {
+        "transfers_kept": {
+            "cohort": cohort.model_copy(
+                update={"exclude": [flag for flag in cohort.exclude if flag not in ("transfer_in", "transfer_out")]}
+            )
+        },
+        "no_minimum_stay": {
+            "cohort": cohort.model_copy(
+                update={"min_stay_if_survived": None, "stay_days": cohort.stay_days and [0, cohort.stay_days[1]]}
+            )
+        },
+        "no_comorbidities": {"risk": risk.model_copy(update={"comorbidities": {}, "charlson": False})},
+    }
+    varied = {name: base.model_copy(update=change) for name, change in changes.items()}
+    found = {name: variation for name, variation in varied.items() if variation != base}
+    if base.baseline and not risk.expected:
+        found["refitted"] = base  # The definition is the same; fit_windows.sql moves its model.
+    return found

@@ -1,0 +1,27 @@
+"""Keeps users' text as text, in SQL and in spreadsheets."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from typing import IO
+
+
+def literal(value: object) -> str:
+    """A SQL string literal, for the statements that take no parameters."""
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def spreadsheet_safe(value: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + value
+    return value
+
+
+def write_csv(stream: IO[str], columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(map(spreadsheet_safe, columns))
+    writer.writerows(map(spreadsheet_safe, row) for row in rows)
