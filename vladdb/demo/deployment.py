@@ -1,0 +1,33 @@
+"""The files of warehouse/ that a new project starts from."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from vladdb.errors import VladdbError
+from vladdb.paths import WAREHOUSE
+
+# Named, so that neither the dbt host project nor anything built in a checkout's warehouse/ is copied.
+_PATTERNS = ("vladdb.toml", "README.md", "*.sql", "queries/*.sql", "schedule/*")
+
+
+def deployment_files() -> dict[str, bytes]:
+    # Read as text, so that a checkout with Windows line ends gives the same files.
+    return {
+        path.relative_to(WAREHOUSE).as_posix(): path.read_text(encoding="utf-8").encode()
+        for pattern in _PATTERNS
+        for path in sorted(WAREHOUSE.glob(pattern))
+    }
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Create each file. None may exist yet."""
+    for name, content in files.items():
+        path = folder / name
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                file.write(content)
+            if path.suffix == ".sh":
+                path.chmod(path.stat().st_mode | 0o100)
+        except OSError as error:
+            raise VladdbError(f"Cannot write {path}: {error.strerror}. Choose another folder.") from None

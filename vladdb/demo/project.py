@@ -1,0 +1,44 @@
+"""Writes the demo's project folder."""
+
+import re
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from vladdb.demo.deployment import deployment_files, write_files
+from vladdb.demo.extract import extract_files
+from vladdb.demo.planted import PLANTED
+from vladdb.errors import VladdbError
+
+_MARKER = ".vladdb-demo"
+_LABEL = b'label = "Synthetic data"'
+
+
+def write_project(folder: Path) -> None:
+    """Write the demo into a new or empty folder, or afresh over an earlier demo."""
+    # The marker goes first, so that a demo that was interrupted is still known for one.
+    files = {_MARKER: b"`vladdb demo` wrote this folder, and may overwrite it.\n", **deployment_files()}
+    # The demo is the example deployment with each of its optional settings turned on.
+    files["vladdb.toml"] = re.sub(rb"(?m)^#(?=\S)", b"", files["vladdb.toml"])
+    try:
+        if folder.exists() and any(folder.iterdir()) and not _is_demo(folder):
+            raise VladdbError(f"{folder} holds files that are not a demo's. Name a new or empty folder.")
+        files |= extract_files(changes=PLANTED)
+        _remove(folder, ["build", "state.duckdb", "state.duckdb.wal", ".vladdb", *reversed(files)])
+    except OSError as error:
+        raise VladdbError(f"Cannot use {error.filename}: {error.strerror}. Choose another folder.") from None
+    write_files(folder, files)
+
+
+def _is_demo(folder: Path) -> bool:
+    """A demo that has been relabelled may be someone's real project by now, with reviews in its state."""
+    settings = folder / "vladdb.toml"
+    return (folder / _MARKER).is_file() and (not settings.exists() or _LABEL in settings.read_bytes())
+
+
+def _remove(folder: Path, names: Iterable[str]) -> None:
+    for path in (folder / name for name in names):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)

@@ -1,0 +1,24 @@
+-- One row per episode: your extract's columns on the left, vladdb's names on the right.
+-- A CSV source's columns are all text. Leave them so: vladdb parses dates, numbers, yes/no and sex afterwards, and
+-- lists the rows that it cannot read. Only episode_id and discharged are always needed; `vladdb check` names the rest.
+select
+    episode_no as episode_id,
+    link_id as patient_id,
+    campus as hospital,
+    sep_ward as ward,
+    adm_date as admitted,
+    sep_date as discharged,
+    age_years as age,
+    sex_code as sex,
+    main_diag as principal_diagnosis,
+    -- With a column per code, write [diag_2, diag_3, diag_4] in place of other_diags.
+    other_diags as secondary_diagnoses,
+    -- An empty sep_mode leaves `died` empty, so the episode is excluded and never counted as a survivor.
+    sep_mode = 'DIED' as died,
+    sep_mode = 'TRANSFER' as transfer_out,
+    adm_source = 'TRANSFER' as transfer_in,
+    care_type = 'ACUTE' as acute,
+    adm_type = 'EMERGENCY' as emergency,
+    -- Any further column can be named in vladdb.toml. The hip fracture indicator adjusts for this one.
+    lower(usual_accom) as residence
+from admissions
