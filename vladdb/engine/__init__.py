@@ -1,0 +1,1 @@
+"""Runs the graph of steps, and publishes what it makes."""

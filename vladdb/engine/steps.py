@@ -1,0 +1,91 @@
+"""The graph of steps. Each makes the table that it is named after, from the tables that it names."""
+
+import importlib
+import inspect
+import json
+import pkgutil
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import duckdb
+
+from vladdb.paths import PACKAGE, SQL
+from vladdb.text import literal
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_FUNCTIONS: list[Callable[..., Any]] = []
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    reads: tuple[str, ...]
+    source: Path | Callable[..., Any]
+
+    @property
+    def is_audit(self) -> bool:
+        """An audit returns a `problem` for each fault that it finds, and any row stops the build."""
+        return isinstance(self.source, Path) and self.source.parent.name == "audits"
+
+
+def step(function: Function) -> Function:
+    """Mark a function from Arrow tables to an Arrow table as a step. Its parameters name the tables that it reads."""
+    _FUNCTIONS.append(function)
+    return function
+
+
+@cache
+def all_steps() -> dict[str, Step]:
+    for module in pkgutil.iter_modules([str(PACKAGE / "fitting")]):
+        importlib.import_module(f"vladdb.fitting.{module.name}")
+    with duckdb.connect() as parser:
+        steps = [Step(path.stem, _tables_read(parser, path), path) for path in sorted(SQL.glob("*/*.sql"))]
+    steps += [Step(f.__name__, tuple(inspect.signature(f).parameters), f) for f in _FUNCTIONS]
+    by_name = {each.name: each for each in steps}
+    assert len(by_name) == len(steps), "two steps have one name"
+    return by_name
+
+
+def plan(targets: Iterable[str], given: Collection[str]) -> list[Step]:
+    """The steps that make the targets from the given tables, in order. An audit follows the last table that it reads."""
+    steps = all_steps()
+    ordered: dict[str, Step] = {}
+    audits = [steps[name] for name in targets if name in steps and steps[name].is_audit]
+
+    def visit(name: str) -> None:
+        if name in ordered or name in given:
+            return
+        for table in steps[name].reads:
+            visit(table)
+        ordered[name] = steps[name]
+        for audit in audits:
+            if all(table in ordered or table in given for table in audit.reads):
+                ordered.setdefault(audit.name, audit)
+
+    for name in targets:
+        visit(name)
+    return list(ordered.values())
+
+
+def _tables_read(parser: duckdb.DuckDBPyConnection, path: Path) -> tuple[str, ...]:
+    ((text,),) = parser.execute(f"select json_serialize_sql({literal(path.read_text(encoding='utf-8'))})").fetchall()
+    tree = json.loads(text)
+    assert not tree["error"], f"{path.name}: {tree['error_message']}"
+    nodes = list(_nodes(tree))
+    own = {entry["key"] for node in nodes for entry in node.get("cte_map", {}).get("map", [])}
+    named = (node["table_name"] for node in nodes if node.get("type") == "BASE_TABLE")
+    return tuple(name for name in dict.fromkeys(named) if name not in own)
+
+
+def _nodes(tree: object) -> Iterator[dict[str, Any]]:
+    waiting = [tree]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, dict):
+            yield node
+            waiting += node.values()
+        elif isinstance(node, list):
+            waiting += node

@@ -1,0 +1,1 @@
+"""The steps that SQL cannot do: regression fits, linear solves and distribution functions. They see only counts."""
