@@ -238,6 +238,7 @@ AWKWARD = {
     "one ward each": (simulate(wards=(1,) * 20), (True, False), False),
     "tiny units": (simulate(variances=(1, 2), cases=1), (True, True), False),
     "a term without events": (with_events(simulate(), lambda c: c.events * (1 - c.x[:, 1])), (True, True), True),
+    "separated without variance": (with_events(simulate(), lambda c: 5 * c.x[:, 1]), (True, True), True),
     "perfect prediction": (with_events(simulate(), lambda c: c.cases * c.x[:, 1]), (False, False), True),
     "no events": (with_events(simulate(), lambda c: 0 * c.events), (False, False), True),
 }
@@ -248,7 +249,7 @@ AWKWARD = {
 def test_awkward_data_are_flagged_and_finite(name):
     counts, estimable, separated = AWKWARD[name]
     fit = laplace.fit(counts)
-    assert (fit.estimable, fit.separated, fit.converged) == (estimable, separated, not separated)
+    assert (fit.estimable, fit.separated, fit.converged) == (estimable, separated, True)
     assert_finite(fit)
     posterior = mcmc.sample(counts, fit, chains=1, draws=40)
     parts = [posterior.coefficients, posterior.variances, posterior.dic, *posterior.residuals]
@@ -304,12 +305,10 @@ def test_mcmc_without_levels_gives_the_beta_posterior_and_its_dic():
 def test_mcmc_is_seeded_reports_progress_and_keeps_the_numbering_of_units():
     counts, calls = simulate(), []
     fit = laplace.fit(counts)
-    first = mcmc.sample(counts, fit, chains=1, draws=200, progress=lambda *call: calls.append(call))
+    first = mcmc.sample(counts, fit, chains=1, draws=200, advance=calls.append)
     assert_array_equal(first.variances, mcmc.sample(counts, fit, chains=1, draws=200).variances)
     assert not np.array_equal(first.variances, mcmc.sample(counts, fit, chains=1, draws=200, seed=2).variances)
-    assert len(calls) > 2
-    assert calls == sorted(calls)
-    assert calls[-1][0] == calls[-1][1]
+    assert sum(calls) == mcmc.iterations(1, 200)
     for quantiles, modes in zip(first.residuals, fit.residuals, strict=True):
         assert np.all((quantiles[:, 0] < modes) & (modes < quantiles[:, 2]))
         assert np.corrcoef(quantiles[:, 1], modes)[0, 1] > 0.98

@@ -59,7 +59,7 @@ class Layout:
         self._first_inner = np.flatnonzero(np.diff(self.parent, prepend=-1))
         self.sizes = (len(self._first_inner), len(parent))
 
-        patterns, pattern = _distinct_rows(np.asarray(counts.x, float))
+        patterns, pattern = distinct_rows(np.asarray(counts.x, float))
         self._pattern = pattern[order]
         share = np.bincount(self._pattern, self.cases) / self.cases.sum()
         self.to_basis: Floats = np.linalg.qr(patterns * np.sqrt(share)[:, None], mode="r")
@@ -126,7 +126,7 @@ def _parents(outer: Ints, inner: Ints) -> Ints:
     return parent
 
 
-def _distinct_rows(x: Floats) -> tuple[Floats, Ints]:
+def distinct_rows(x: Floats) -> tuple[Floats, Ints]:
     """Units share few risk patterns. A checked hash finds them far faster than `np.unique(axis=0)`."""
     key = np.einsum("ij,j->i", x, np.random.default_rng(0).random(x.shape[1]))
     _, first, index = np.unique(key, return_index=True, return_inverse=True)

@@ -16,7 +16,7 @@ from vladdb.multilevel.counts import Counts, Floats, Layout
 Mask = NDArray[np.bool_]
 
 MAX_VARIANCE = 100.0  # A median odds ratio of 14,000: estimates and intervals stop here.
-_Z95 = 1.959963984540054
+Z95 = 1.959963984540054
 _DIFFERENCE = 1e-5
 
 
@@ -24,7 +24,7 @@ _DIFFERENCE = 1e-5
 class LaplaceFit:
     """A fitted model. Levels are outermost first.
 
-    `separated`: some coefficient has no finite maximum. It is left large, with a huge error, and `converged` is false.
+    `separated`: some coefficient has no finite maximum. It is left large, with a huge error, and the rest is sound.
     `estimable`: false for a level that the data say nothing about, such as a single unit, or wards when every hospital
     has one. Its variance, interval and residuals are held at zero, and the other level takes the variation.
     `residual_errors` include the uncertainty of the coefficients and variances, as glmmTMB's do.
@@ -55,7 +55,7 @@ class LaplaceFit:
     @cached_property
     def variance_intervals(self) -> Floats:
         """95% profile-likelihood intervals, (levels, 2). Computed on first use."""
-        return self._at_roots(np.array([[-_Z95, -_Z95], [_Z95, _Z95]])).T
+        return self._at_roots(np.array([[-Z95, -Z95], [Z95, Z95]])).T
 
     def variance_draws(self, n: int, seed: int) -> Floats:
         """Draws from a confidence distribution, (n, levels): profile-likelihood margins joined by a normal copula.
@@ -93,7 +93,7 @@ def fit(counts: Counts) -> LaplaceFit:
         residuals=layout.per_level(point.residuals()),
         residual_errors=layout.per_level(np.sqrt(residual_variances)),
         log_likelihood=point.log_likelihood,
-        converged=converged and not separated and bool(np.all(spreads < model.ceiling)),
+        converged=converged and bool(np.all(spreads < model.ceiling)),
         separated=separated,
         estimable=tuple(free[layout.present].tolist()),
         _maximum=point,
@@ -319,9 +319,9 @@ def _profile_side(maximum: _Point, free: Mask, level: int, bound: float) -> list
     def spread(distance: float) -> float:
         return bound if distance >= room else float(centre + np.copysign(distance, bound - centre))
 
-    for target in (0.4, 0.9, 1.4, _Z95, 2.6, 3.3, 4.0):
+    for target in (0.4, 0.9, 1.4, Z95, 2.6, 3.3, 4.0):
         for _ in range(25):
-            if min(abs(root - target) for root in roots.values()) < (1e-3 if target == _Z95 else 0.2):
+            if min(abs(root - target) for root in roots.values()) < (1e-3 if target == Z95 else 0.2):
                 break
             far = min((distance for distance, root in roots.items() if root > target), default=np.inf)
             near = max(distance for distance in roots if distance < far)

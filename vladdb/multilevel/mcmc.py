@@ -17,6 +17,7 @@ from vladdb.multilevel.counts import Counts, Floats, Layout
 from vladdb.multilevel.laplace import Arrow, LaplaceFit
 
 DRAWS = 750
+QUANTILES = (0.025, 0.5, 0.975)
 SEPARATED_PRIOR_SD = 5.0
 _GAMMA = 0.001
 _WARM_UP = (30, 50, 120)  # Iterations between retunings.
@@ -44,6 +45,10 @@ class Posterior:
     effective_draws: Floats
 
 
+def iterations(chains: int, draws: int) -> int:
+    return chains * (sum(_WARM_UP) + draws)
+
+
 def sample(
     counts: Counts,
     start: LaplaceFit,
@@ -51,28 +56,24 @@ def sample(
     chains: int = 4,
     draws: int = DRAWS,
     seed: int = 1,
-    progress: Callable[[int, int], None] | None = None,
+    advance: Callable[[int], None] = lambda _: None,
 ) -> Posterior:
-    """Keep `draws` draws from each chain, after a warm-up. `progress` gets the iterations done and their total."""
+    """Keep `draws` draws from each chain, after a warm-up. `advance(1)` is called at each of the `iterations`."""
     if chains < 1 or draws < 4:
         raise ValueError("MCMC needs at least one chain and four draws")
     layout = Layout(counts)
     tuning = _Tuning(counts, layout, start)
     walkers = [_Chain(tuning, rng) for rng in np.random.default_rng(seed).spawn(chains)]
-    done, total = 0, chains * (sum(_WARM_UP) + draws)
 
-    def advance(chain: _Chain, rate: float) -> _State:
-        nonlocal done
+    def iterate(chain: _Chain, rate: float) -> _State:
         chain.advance(rate)
-        done += 1
-        if progress and (done % 50 == 0 or done == total):
-            progress(done, total)
+        advance(1)
         return chain.state
 
     for length in _WARM_UP:
         for chain in walkers:
             for iteration in range(length):
-                state = advance(chain, rate=1 / math.sqrt(iteration + 4))
+                state = iterate(chain, rate=1 / math.sqrt(iteration + 4))
                 if iteration >= length // 4:
                     tuning.observe(state)
         tuning.retune()
@@ -85,7 +86,7 @@ def sample(
     residuals = np.empty((sum(layout.sizes), math.ceil(kept / stride)), np.float32)
     mean_log_odds, mean_log_likelihood = np.zeros(len(layout.cases)), 0.0
     for draw in range(kept):
-        state = advance(walkers[draw // draws], rate=0.0)
+        state = iterate(walkers[draw // draws], rate=0.0)
         coefficients[draw], variances[draw] = state.coefficients, state.frame.variances
         mean_log_odds += state.log_odds / kept
         mean_log_likelihood += state.log_likelihood / kept
@@ -94,7 +95,7 @@ def sample(
 
     coefficients, variances = coefficients @ layout.from_basis.T, variances[:, layout.present]
     traces = np.hstack([coefficients, variances]).T.reshape(-1, chains, draws)
-    quantiles = np.quantile(residuals, [0.025, 0.5, 0.975], axis=1, overwrite_input=True)
+    quantiles = np.quantile(residuals, QUANTILES, axis=1, overwrite_input=True)
     log_likelihood = layout.log_likelihood(mean_log_odds)
     effective_parameters = 2 * (log_likelihood - mean_log_likelihood)
     return Posterior(
@@ -117,6 +118,7 @@ class _Tuning:
         self.free = np.flatnonzero(start.estimable) + 2 - layout.levels
         self.prior = _separated_prior(counts, layout) if start.separated else np.zeros((layout.terms, layout.terms))
         variances = np.append(np.zeros(2 - layout.levels), start.variances)
+        variances[self.free] = np.maximum(variances[self.free], _GAMMA)  # The prior rules out zero.
         log_odds = layout.fixed(layout.to_basis @ start.coefficients) + layout.to_rows(layout.totals(start.residuals))
         self._expand(self._moments(log_odds))
         if start.separated:
