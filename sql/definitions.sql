@@ -8,7 +8,7 @@ create table responses (level integer, response varchar);
 create table definitions (
     indicator varchar, base_indicator varchar, variation varchar, title varchar, definition varchar,
     model_hash varchar,
-    by_diagnosis boolean, min_age integer, max_age integer, min_stay integer, max_stay integer,
+    by_diagnosis boolean, linked boolean, min_age integer, max_age integer, min_stay integer, max_stay integer,
     min_stay_if_survived integer, first_in_years integer, min_unit_cases integer, minimum_slot integer,
     outcome_kind varchar, outcome varchar, event_name varchar, outcome_days integer, outcome_from varchar,
     overnight_only boolean, outcome_slot integer,
@@ -36,7 +36,7 @@ create table code_groups (
 
 create table code_ranges (group_id integer, first_code varchar, last_code varchar);
 
--- kind: band, category, number, principal, comorbidity or charlson.
+-- kind: band, category, number, principal, comorbidity, charlson or supplied (the risk itself).
 create table risk_variables (
     indicator varchar, variable_order integer, variable varchar, kind varchar, slot integer, reference varchar
 );

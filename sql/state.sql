@@ -8,9 +8,9 @@ create table fits (
 );
 
 -- The baseline's case mix and volumes are kept with its model, so that an h derived from them holds still too.
-create table case_mix (indicator varchar, risk double, cases bigint);
+create table case_mix (indicator varchar, model_id varchar, risk double, cases bigint);
 
-create table volumes (indicator varchar, unit_type varchar, unit varchar, cases_per_month double);
+create table volumes (indicator varchar, model_id varchar, unit_type varchar, unit varchar, cases_per_month double);
 
 create table alerts (
     alert_id integer, indicator varchar, unit varchar, name varchar, direction varchar, state varchar,

@@ -70,7 +70,7 @@ def _named(indicator: Indicator) -> Iterator[tuple[str, str | None]]:
     for used, key, columns in uses:
         if used:
             yield from ((column, key) for column in columns)
-    optional = ["hospital", "admitted"]
+    optional = ["hospital", "admitted", "patient_id"]
     optional += ["died"] if outcome.kind == "death_within" else []
     optional += ["emergency", "transfer_in", "transfer_out"] if outcome.kind == "readmission" else []
     optional += ["transfer_out", "secondary_diagnoses"] if cohort.principal_diagnosis else []

@@ -132,6 +132,7 @@ def _definition(indicator: Indicator, needs: Needs) -> Row:
         "definition": indicator.model_dump_json(by_alias=True, exclude_none=True),
         "model_hash": digest([*model, wording.minimum_column(indicator) if cohort.min_unit_cases else None]),
         "by_diagnosis": bool(cohort.principal_diagnosis),
+        "linked": bool(cohort.first_in_years or risk.look_back_years) or outcome.kind in ("death_within", "readmission"),
         "min_age": cohort.age and cohort.age[0],
         "max_age": cohort.age and cohort.age[1],
         "min_stay": cohort.stay_days and cohort.stay_days[0],
@@ -170,6 +171,8 @@ def _reference(column: str, level: str) -> str:
 
 def _variables(indicator: Indicator, needs: Needs) -> list[Row]:
     risk = indicator.risk
+    if risk.expected:
+        return [{"variable_order": 1, "variable": risk.expected, "kind": "supplied", "slot": needs.number(risk.expected)}]
     details: dict[str, Row] = {
         **{name: {"kind": "principal"} for name in risk.principal_diagnosis},
         **{name: {"kind": "comorbidity"} for name in risk.comorbidities},

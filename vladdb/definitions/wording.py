@@ -42,6 +42,7 @@ def rules(indicator: Indicator) -> Iterator[tuple[str, str]]:
     yield "empty patient_id", "patient_id is empty"
     if cohort.first_in_years:
         yield "first", f"had the diagnosis in the previous {cohort.first_in_years} years"
+    yield "empty died_on", "the date of death cannot be read"
     if outcome.kind in ("death_within", "readmission"):
         yield "dead before", "death recorded before admission"
     if outcome.kind in ("readmission", "long_stay"):

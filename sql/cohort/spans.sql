@@ -1,0 +1,37 @@
+-- One row per indicator: its baseline and monitored period, with the dates that definitions leave open filled in.
+with started as (
+    select
+        *,
+        coalesce(
+            monitor_from,
+            baseline_to + 1,
+            date_trunc('month', first_discharged) + to_months(rolling_months),
+            first_discharged
+        )::date as starts,
+        least(monitor_to, last_discharged) as ends
+    from definitions
+    cross join extract_span
+    cross join settings
+)
+
+select
+    indicator,
+    baseline_to is not null or rolling_months is not null as has_baseline,
+    coalesce(
+        baseline_from, date_trunc('month', starts) - to_months(rolling_months), first_discharged
+    )::date as baseline_from,
+    coalesce(
+        baseline_to, case when rolling_months is not null then date_trunc('month', starts)::date - 1 end, ends
+    ) as baseline_to,
+    starts as monitor_from,
+    ends as monitor_to,
+    case
+        when provisional_months > 0
+            then (date_trunc('month', last_discharged) - to_months(provisional_months - 1))::date
+    end as provisional_from,
+    -- The last day on which a follow-up window may open, if its outcome is to be known.
+    case outcome_kind
+        when 'death_within' then coalesce(deaths_complete_to, last_discharged) - outcome_days
+        when 'readmission' then last_discharged - outcome_days
+    end as followed_to
+from started
