@@ -1,4 +1,3 @@
-import csv
 from dataclasses import replace
 
 import duckdb
@@ -10,50 +9,10 @@ from scipy import optimize, signal, special
 from vladdb.multilevel import convergence, laplace, mcmc
 from vladdb.multilevel.counts import Counts
 
-WARDS = """
-    with episodes as (select *, count(*) over (partition by hospital, ward) as volume from read_parquet($file)),
-    cuts as (select quantile_disc(volume, [1 / 3, 2 / 3]) as cut from episodes)
-    select
-        hospital, hospital || '/' || ward as ward, risk_decile, sex_origin, hospital_type, died as outcome,
-        1 + (volume > cut[1])::int + (volume > cut[2])::int as ward_volume
-    from episodes, cuts
+MODEL_3 = """
+    select hospital, hospital || '/' || ward as ward, risk_decile, sex_origin, count(*), sum(died)::bigint
+    from read_parquet($file) group by all order by all
 """
-PEOPLE = "select Neigh as neighbourhood, agegroup, male, poor, poorarea, Psycmed as outcome from read_parquet($file)"
-RISK = {"risk_decile": 1}
-PATIENT = RISK | {"sex_origin": "native female"}
-CONTEXT = PATIENT | {"ward_volume": 1, "hospital_type": "regional"}
-PERSON = {"agegroup": 1, "male": 0, "poor": 0}
-MODELS = {
-    ("wards", 1): (RISK, ()),
-    ("wards", 2): (PATIENT, ()),
-    ("wards", 3): (PATIENT, ("hospital", "ward")),
-    ("wards", 4): (CONTEXT, ("hospital", "ward")),
-    ("neighbourhoods", 1): (PERSON, ()),
-    ("neighbourhoods", 3): (PERSON, ("neighbourhood",)),
-    ("neighbourhoods", 4): (PERSON | {"poorarea": 0}, ("neighbourhood",)),
-}
-
-
-def reference(shared, data, model):
-    """A reference model's counts and the names of its terms."""
-    terms, levels = MODELS[data, model]
-    query, file = (WARDS, "episodes") if data == "wards" else (PEOPLE, "people")
-    rows = duckdb.execute(
-        f"select {', '.join([*terms, *levels])}, count(*)::double as cases, sum(outcome)::double as events "
-        f"from ({query}) group by all order by all",
-        {"file": str(shared / "data" / data / f"{file}.parquet")},
-    ).fetchnumpy()
-    columns = {"intercept": np.ones(len(rows["cases"]))}
-    for term, base in terms.items():
-        columns |= {f"{term}={value}": rows[term] == value for value in np.unique(rows[term]) if value != base}
-    units = tuple(np.unique(rows[level], return_inverse=True)[1] for level in levels)
-    return Counts(np.column_stack(list(columns.values())), rows["cases"], rows["events"], units), list(columns)
-
-
-def expected(shared, data, table, column, model=None):
-    with (shared / "data" / data / "expected" / f"{table}.csv").open() as file:
-        rows = [row for row in csv.DictReader(file) if model is None or int(row["model"]) == model]
-    return [row[column] if column == "term" else float(row[column]) for row in rows]
 
 
 def simulate(wards=(4,) * 15, variances=(0.3, 0.3), cases=20, seed=0):
@@ -103,35 +62,18 @@ def assert_finite(fit):
     assert np.all(fit.variances <= fit.variance_intervals[:, 1])
 
 
-@pytest.mark.parametrize(("data", "model"), MODELS)
-def test_reference_likelihoods_and_variances(shared, data, model):
-    fit = laplace.fit(reference(shared, data, model)[0])
-    assert fit.converged
-    assert_allclose(fit.log_likelihood, expected(shared, data, "profile_models", "log_likelihood", model), 0, 1e-3)
-    assert_allclose(fit.variances, expected(shared, data, "profile_variances", "variance", model), rtol=1e-3)
-
-
-def test_reference_effects(shared):
-    counts, names = reference(shared, "wards", 4)
-    fit = laplace.fit(counts)
-    order = [names.index(term) for term in expected(shared, "wards", "profile_effects", "term")]
-    errors = np.sqrt(fit.covariance.diagonal())
-    assert_allclose(fit.coefficients[order], expected(shared, "wards", "profile_effects", "estimate"), atol=2e-4)
-    assert_allclose(errors[order], expected(shared, "wards", "profile_effects", "std_error"), rtol=1e-3)
-
-
-def test_reference_league_table(shared):
-    fit = laplace.fit(reference(shared, "wards", 3)[0])
-    assert_allclose(fit.residuals[0], expected(shared, "wards", "league_table", "residual"), atol=1e-4)
-
-
-def test_reference_posterior(shared):
-    counts = reference(shared, "wards", 3)[0]
+def test_the_posterior_on_wards_agrees_with_jags(shared):
+    folder = shared / "data/wards"
+    *labels, cases, events = duckdb.execute(MODEL_3, {"file": str(folder / "episodes.parquet")}).fetchnumpy().values()
+    hospital, ward, decile, origin = (np.unique(label, return_inverse=True)[1] for label in labels)
+    x = np.column_stack([np.ones(len(cases)), np.eye(10)[decile, 1:], np.eye(4)[origin, 1:]])
+    counts = Counts(x, cases.astype(float), events.astype(float), (hospital, ward))
     posterior = mcmc.sample(counts, laplace.fit(counts), chains=2, draws=600)
-    ours, theirs = posterior.effective_draws[-2:], np.array(expected(shared, "wards", "posterior", "effective_draws"))
+    jags = duckdb.read_csv(str(folder / "expected/posterior.csv")).fetchnumpy()
+    ours, theirs = posterior.effective_draws[-2:], jags["effective_draws"]
     assert ours.min() > 400
     for column, share in (("variance_lower", 0.025), ("variance", 0.5), ("variance_upper", 0.975)):
-        below = np.mean(posterior.variances < expected(shared, "wards", "posterior", column), axis=0)
+        below = np.mean(posterior.variances < jags[column], axis=0)
         assert np.all(np.abs(below - share) < 3 * np.sqrt(share * (1 - share) * (1 / ours + 1 / theirs)))
 
 

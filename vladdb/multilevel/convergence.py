@@ -42,7 +42,8 @@ def effective_draws(draws: Floats) -> float:
 def normal_scores(values: Floats) -> Floats:
     """Replace each value by the normal quantile of its rank among all. Ties share their mean rank."""
     _, index, ties = np.unique(values.ravel(), return_inverse=True, return_counts=True)
-    return _scores(values.size)[2 * np.cumsum(ties) - ties - 1][index].reshape(values.shape)
+    scores: Floats = _scores(values.size)[2 * np.cumsum(ties) - ties - 1]
+    return scores[index].reshape(values.shape)
 
 
 @lru_cache(maxsize=2)

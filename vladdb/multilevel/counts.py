@@ -62,7 +62,7 @@ class Layout:
         patterns, pattern = distinct_rows(np.asarray(counts.x, float))
         self._pattern = pattern[order]
         share = np.bincount(self._pattern, self.cases) / self.cases.sum()
-        self.to_basis: Floats = np.linalg.qr(patterns * np.sqrt(share)[:, None], mode="r")
+        self.to_basis: Floats = np.asarray(np.linalg.qr(patterns * np.sqrt(share)[:, None], mode="r"))
         self.from_basis: Floats = np.linalg.inv(self.to_basis).astype(float)
         self.patterns: Floats = patterns @ self.from_basis
         self.terms: int = patterns.shape[1]
@@ -100,7 +100,8 @@ class Layout:
 
     def per_level(self, values: Floats) -> tuple[Floats, ...]:
         """Split values for the outer then the inner units into the caller's levels and numbering."""
-        return (values[: self.sizes[0]], values[self.sizes[0] :][self._position])[self.present]
+        outer, inner = np.split(values, [self.sizes[0]])
+        return tuple([outer, inner[self._position]][self.present])
 
     def totals(self, residuals: tuple[Floats, ...]) -> Floats:
         """Each inner unit's residual plus its parent's, from the caller's levels and numbering."""

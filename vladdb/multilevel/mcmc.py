@@ -240,7 +240,7 @@ class _State:
 
     def log_density(self) -> float:
         """The true posterior of the white coordinates and the log variances."""
-        penalty = self.coefficients @ self.frame.tuning.prior @ self.coefficients
+        penalty = float(self.coefficients @ self.frame.tuning.prior @ self.coefficients)
         return self.log_likelihood + self.frame.log_weight - (penalty + _square(self.outer) + _square(self.inner)) / 2
 
     def residuals(self) -> Floats:

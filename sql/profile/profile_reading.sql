@@ -1,0 +1,97 @@
+-- One row per profile and unit type: whether to act on all units or on particular ones. Units are worth singling out
+-- when their ICC and the AUC that knowing them adds both reach their thresholds. The rate says how pressing action is.
+with model_3 as (
+    select indicator, depth, converged, icc, icc_lower, icc_upper, profile_auc.auc_change as auc_gain
+    from profile_variances as own
+    inner join profile_unit_types using (indicator, depth)
+    inner join profile_models using (indicator, model)
+    inner join profile_auc using (indicator, model)
+    where model = 3 and icc is not null and profile_auc.unit_type = if(innermost, 'all', own.unit_type)
+),
+
+figures as (
+    select
+        indicator,
+        types.unit_type,
+        depth,
+        event_name,
+        events / nullif(cases, 0) as rate,
+        rate_threshold,
+        icc,
+        icc_lower,
+        icc_upper,
+        icc_threshold,
+        auc_gain,
+        auc_gain_threshold,
+        converged,
+        case
+            when icc is null or not converged then 'unknown'
+            when icc >= icc_threshold and auc_gain >= auc_gain_threshold then 'particular_units'
+            when icc >= icc_threshold or auc_gain >= auc_gain_threshold then 'mixed'
+            else 'all_units'
+        end as verdict
+    from profile_unit_types as types
+    inner join profiles using (indicator)
+    inner join indicators using (indicator)
+    left join model_3 using (indicator, depth)
+),
+
+phrases as (
+    select
+        *,
+        format('The overall rate of {} is {:.1f}%', event_name, 100 * rate) || case
+            when rate > rate_threshold then ', above the threshold'
+            when rate <= rate_threshold then ', within the threshold'
+            else ''
+        end as rate_words,
+        format('(ICC {:.1f}%, AUC gain {:.3f})', 100 * icc, auc_gain) as evidence,
+        case
+            when verdict = 'particular_units' and rate > rate_threshold
+                then 'act on every {0}, and most on those at the high end of the league table'
+            when verdict = 'particular_units' then 'act on the particular ones at the high end of the league table'
+            when rate > rate_threshold then 'act on every {0} alike, not on particular ones'
+            when rate <= rate_threshold then 'no general action is called for, and any should address every {0} alike'
+            else 'any action should address every {0} alike, not particular ones'
+        end as advice,
+        case verdict
+            when 'particular_units' then 'the {0} matters to a patient''s outcome'
+            when 'mixed' then 'the case for singling out any {0} is weak, with only one of two thresholds reached'
+            else 'the {0} matters little to a patient''s outcome'
+        end as finding
+    from figures
+)
+
+select
+    indicator,
+    unit_type,
+    depth,
+    verdict,
+    case
+        when not converged then 'There is no reading, because model 3 did not converge. See the warnings.'
+        when icc is null then format('These data cannot say whether the {} matters. See the warnings.', unit_type)
+        else format('{}, and {} {}: {}.', rate_words, format(finding, unit_type), evidence, format(advice, unit_type))
+    end as reading,
+    format(
+        'Particular units are singled out at an ICC of at least {:g}% together with an AUC gain of at least {:g}. {}',
+        100 * icc_threshold,
+        auc_gain_threshold,
+        coalesce(format('A rate above {:g}% calls for action.', 100 * rate_threshold), 'No acceptable rate is set.')
+    ) as thresholds,
+    concat_ws(
+        ' ',
+        case
+            when icc_lower < icc_threshold and icc_threshold <= icc_upper then format(
+                'The ICC''s 95% interval, {:.1f}% to {:.1f}%, spans its threshold.', 100 * icc_lower, 100 * icc_upper
+            )
+        end,
+        'The gain in AUC is in-sample, so it overstates what knowing the unit would add for new patients.',
+        'A low ICC never cancels a signal: one unit can depart from the rest while most are alike.'
+    ) as caveats,
+    rate,
+    rate_threshold,
+    icc,
+    icc_threshold,
+    auc_gain,
+    auc_gain_threshold
+from phrases
+order by indicator, depth
