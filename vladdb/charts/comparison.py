@@ -1,0 +1,178 @@
+"""Charts that set units side by side: the funnel and the league table."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+import altair as alt
+
+from vladdb.charts import figure
+from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
+from vladdb.charts.reading import Row, chart_rows, check_choice, check_unit, grouped
+from vladdb.charts.words import NO_PROFILE, counted
+
+if TYPE_CHECKING:
+    from vladdb.results import Results
+
+_MOST_LABELS = 6
+_MOST_NAMED_ROWS = 50
+_MARKS = {
+    "higher": ("Higher than expected", "triangle-up", WORSE),
+    "lower": ("Lower than expected", "triangle-down", BETTER),
+    "as_expected": ("As expected", "circle", GREY),
+    "unsure": ("Outside, but too few cases to tell", "cross", "#97a1ad"),
+}
+_LIMITS = {"overdispersed": "95%, allowing for usual variation", "poisson": "99.8%, chance alone"}
+
+
+def funnel(results: Results, indicator: Row, unit: str | None = None, also: Collection[str] = ()) -> Figure:
+    """Given a `unit`, all but it and those in `also` are anonymous."""
+    units = chart_rows(results, indicator, "funnel", "no funnel, as no unit has cases in the monitored period.")
+    events = indicator["event_name"]
+    flagged = [row for row in units if row["band"] in ("higher", "lower")]
+    if unit is None:
+        labelled = flagged if len(flagged) <= _MOST_LABELS else []
+    else:
+        check_unit(unit, {row["unit"]: row["name"] for row in units}, " in the funnel")
+        labelled = [row for row in units if row["unit"] == unit or row["unit"] in also]
+    # One event at a tiny unit gives a huge ratio, which would flatten the rest.
+    top = 1.12 * max([2, *(row["ratio"] for row in units if row["expected"] >= 5 or row in flagged + labelled)])
+    for row in units:
+        row["height"] = min(row["ratio"], top)
+    limits = [
+        {"expected": row["expected"], "ratio": row[f"{kind}_{side}"], "limit": words, "side": side}
+        for kind, words in _LIMITS.items()
+        for side in ("lower", "upper")
+        for row in units
+    ]
+    for limit in limits:
+        # Renderers lose a line that runs to astronomic heights.
+        limit["ratio"] = None if limit["ratio"] is None else min(limit["ratio"], 100 * top)
+
+    widest = 1.04 * max(row["expected"] for row in units)
+    ticks = [step * 10**power for power in range(8) for step in (1, 2, 5)]
+    x = alt.X(
+        "expected:Q",
+        title=f"Expected {events} (larger units to the right)",
+        scale=alt.Scale(type="sqrt", domain=[0, widest], nice=False),
+        axis=alt.Axis(values=[0, *(tick for tick in ticks if widest / 120 < tick < widest)], format=",d", grid=False),
+    )
+    y = alt.Y("height:Q", title=f"Observed ÷ expected {events}", scale=alt.Scale(domain=[0, top], nice=False))
+    details = tooltips(
+        name="Unit", cases=("Cases", ","), observed=("Observed", ","), expected=("Expected", ",.1f"),
+        ratio=("Ratio", ".2f"),
+    )  # fmt: skip
+    names = source("labels").encode(x=x, y=y)
+    layout = layered(
+        once().mark_rule(color=GREY).encode(y=alt.datum(1)),
+        source("limits")
+        .transform_calculate(height="datum.ratio")
+        .mark_line(color=INK, strokeWidth=1.2, clip=True, aria=False)
+        .encode(
+            x=x,
+            y=y,
+            detail="side:N",
+            strokeDash=alt.StrokeDash(
+                "limit:N",
+                scale=alt.Scale(domain=list(_LIMITS.values()), range=[[1, 0], [2, 4]]),
+                legend=figure.line_legend("Limits"),
+            ),
+        ),
+        _banded(source("units"), units, 60).encode(x=x, y=y, tooltip=details if unit is None else details[3:]),
+        names.mark_point(size=260, color=INK, strokeWidth=1.2, opacity=1),
+        _names(names, "scale('x', datum.expected) > width / 2"),
+    )
+    notes = [
+        f"Each mark is one {indicator['unit_type'].replace('_', ' ')} over the whole period. At 1, {events} are as"
+        " expected. The solid lines decide whether it is higher or lower."
+    ]
+    if any(row["band"] == "unsure" for row in units):
+        notes.append("A cross is outside them, but with so few cases that chance could well explain it.")
+    if above := sum(row["ratio"] > top for row in units):
+        notes.append(f"The top edge holds {counted(above, 'small units')} whose ratio is off the scale.")
+    if unit is not None:
+        notes.append("Other units are not named.")
+    named = ("name", "cases", "observed") if unit is None else ()
+    datasets = {
+        "units": _only(units, "expected", "ratio", "height", "band", *named),
+        "labels": _only(labelled, "name", "expected", "height"),
+        "limits": limits,
+    }
+    return Figure("Each unit against what was expected (funnel)", notes, layout, datasets)
+
+
+def league(results: Results, indicator: Row, unit_type: str | None, own: Collection[str] | None = None) -> Figure:
+    """Given `own`, all other units are anonymous."""
+    by_type = grouped(chart_rows(results, indicator, "league", NO_PROFILE), "unit_type")
+    unit_type = unit_type or next(iter(by_type))
+    check_choice("unit type", unit_type, by_type)
+    units, kind, events = by_type[unit_type], unit_type.replace("_", " "), indicator["event_name"]
+    for place, row in enumerate(units):
+        row["place"] = place
+    listed = own is None and len(units) <= _MOST_NAMED_ROWS
+    labelled = [row for row in units if row["unit"] in (own or ())]
+
+    scale, axis = figure.ratio_axis(row[end] for row in units for end in ("lower", "upper"))
+    against = f"the average {kind}" if unit_type == next(iter(by_type)) else f"its own {next(iter(by_type))}"
+    x = alt.X("odds_ratio:Q", scale=scale, axis=axis, title=f"Odds ratio against {against}")
+    y = alt.Y("place:O", axis=None, scale=alt.Scale(padding=0.6 if listed else math.ceil(len(units) / 40)))
+    details = tooltips(
+        name="Unit", rank="Rank", odds_ratio=("Odds ratio", ".2f"), lower=("From", ".2f"), upper=("To", ".2f")
+    )
+    each = source("units").encode(y=y, tooltip=details if own is None else details[2:])
+    names = source("labels").encode(y=y)
+    layers = [
+        once().mark_rule(color=INK, strokeDash=[4, 3]).encode(x=alt.datum(1)),
+        each.mark_rule(color=GREY if listed else figure.PALE).encode(x="lower:Q", x2="upper:Q"),
+        _banded(each, units, 60 if listed else 28).encode(x=x),
+    ]
+    if listed:
+        room = alt.expr("width < 380 ? 120 : 230")
+        layers.append(each.mark_text(align="right", x=0, dx=-8, limit=room).encode(text="name:N"))
+    if labelled:
+        layers.append(names.mark_rule(color=INK, strokeWidth=2).encode(x="lower:Q", x2="upper:Q"))
+        layers.append(names.mark_point(size=120, color=INK, strokeWidth=1.2, opacity=1).encode(x=x))
+    if 0 < len(labelled) <= _MOST_LABELS:
+        layers.append(_names(names.encode(x=x), "datum.odds_ratio > 1"))
+    notes = [
+        f"Each line is one {kind}'s 95% interval, in order of rank, with the fewest {events} for its patients at the"
+        " top. One that crosses 1 cannot be told from the average, whatever its rank.",
+        "Small units are drawn towards 1.",
+    ]
+    if own is not None:
+        notes.append("Other units are not named.")
+    named = ("name", "rank") if own is None else ()
+    place = ("place", "odds_ratio", "lower", "upper")
+    datasets = {"units": _only(units, *place, "band", *named), "labels": _only(labelled, *place, "name")}
+    layout = layered(*layers, width=520, height=17 * len(units) + 10 if listed else 380)
+    return Figure(f"League table by {kind}", notes, layout, datasets)
+
+
+def _banded(chart: alt.Chart, units: list[Row], size: int) -> alt.Chart:
+    """A shape and a colour for each band that occurs."""
+    bands = [band for band in _MARKS if any(row["band"] == band for row in units)]
+    words, shapes, colours = zip(*(_MARKS[band] for band in bands), strict=True)
+    legend = alt.Legend(title="Units", labelExpr=f"{list(words)}[indexof({bands}, datum.value)]", symbolSize=90)
+    flagged = alt.when("datum.band == 'higher' || datum.band == 'lower'")
+    return chart.mark_point(filled=True, opacity=0.85, name="units").encode(
+        shape=alt.Shape("band:N", scale=alt.Scale(domain=bands, range=list(shapes)), legend=legend),
+        color=alt.Color("band:N", scale=alt.Scale(domain=bands, range=list(colours)), legend=legend),
+        size=flagged.then(alt.value(size * 1.8)).otherwise(alt.value(size * 0.7)),
+    )
+
+
+def _names(chart: alt.Chart, on_the_right: str) -> alt.Chart:
+    """Each name runs from its mark towards the middle of the chart."""
+    return chart.mark_text(
+        align=alt.expr(f"{on_the_right} ? 'right' : 'left'"),
+        dx=alt.expr(f"{on_the_right} ? -11 : 11"),
+        dy=-7,
+        limit=alt.expr("width / 2 - 12"),
+        fontWeight="bold",
+    ).encode(text="name:N")
+
+
+def _only(found: list[Row], *columns: str) -> list[Row]:
+    return [{column: row[column] for column in columns} for row in found]

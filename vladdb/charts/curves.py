@@ -1,0 +1,202 @@
+"""The VLAD chart: the curve, its limits, its signals and their review windows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+import altair as alt
+
+from vladdb.charts import figure
+from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, once, source, tooltips
+from vladdb.charts.reading import QUERIES, Row, batches, check_choice, check_unit, from_project, rows
+from vladdb.charts.words import unit_words
+from vladdb.errors import VladdbError
+
+if TYPE_CHECKING:
+    from vladdb.results import Results
+
+STYLES = ("limits", "signals")
+AXES = ("case", "date")
+MOST_CASES = 2400
+_DIRECTIONS = ["worse", "better"]
+
+
+def vlad(results: Results, indicator: Row, unit: str, style: str, along: str) -> Figure:
+    check_choice("style", style, STYLES)
+    check_choice("x", along, AXES)
+    key = indicator["indicator"]
+    if from_project(results):
+        charted = "select unit, name from unit_status where indicator = $indicator"
+    else:
+        charted = "select distinct unit, unit as name from vlad where indicator = $indicator"
+    names = {row["unit"]: row["name"] or row["unit"] for row in rows(results, charted, indicator=key)}
+    if not names:
+        raise VladdbError(f'The indicator "{key}" has no VLADs: its monitoring is off, or no case is in the period.')
+    check_unit(unit, names, f' with a VLAD for "{key}"')
+    [(_, datasets)] = series(results, key, unit)
+    if along == "date" and any(case["discharged"] is None for case in datasets["cases"]):
+        raise VladdbError('These cases have no dates to draw them by. Use x="case".')
+    events = indicator["event_name"]
+    return Figure(unit_words(unit, names[unit]), reading(events, datasets), layout(events, style, along), datasets)
+
+
+def series(results: Results, indicator: str, unit: str | None = None) -> Iterator[tuple[str, dict[str, list[Row]]]]:
+    """One unit with the datasets of its chart, or each unit in turn."""
+    signals = dict(batches(results, QUERIES / "signals.sql", "unit", indicator=indicator, unit=unit))
+    windows = dict(batches(results, QUERIES / "windows.sql", "unit", indicator=indicator, unit=unit))
+    levels = rows(results, QUERIES / "levels.sql", indicator=indicator)
+    for code, cases in batches(results, QUERIES / "cases.sql", "unit", indicator=indicator, unit=unit, most=MOST_CASES):
+        marks = {"signals": signals.get(code, []), "windows": windows.get(code, [])}
+        yield code, {"cases": cases, **marks, "levels": levels}
+
+
+def reading(events: str, datasets: dict[str, list[Row]]) -> list[str]:
+    cases = datasets["cases"]
+    notes = [f"The curve falls with more {events} than expected and rises with fewer."]
+    if datasets["signals"]:
+        notes.append("A signal is a prompt to review the shaded cases, never a verdict.")
+    else:
+        notes.append("It has reached no limit. With few cases, that is no reassurance.")
+    if cases[-1]["segment"] > cases[0]["segment"]:
+        notes.append("It starts again from zero at each restart date.")
+    if len(cases) < cases[-1]["case_number"]:
+        notes.append(
+            f"{len(cases):,} of the {cases[-1]['case_number']:,} cases are drawn, keeping its outline and every signal."
+        )
+    return notes
+
+
+@cache
+def layout(events: str, style: str, along: str) -> alt.LayerChart:
+    x = _x(along)
+    y = alt.Y("vlad:Q", title=f"Expected minus observed {events}", scale=alt.Scale(padding=36, nice=False))
+    cases = source("cases").transform_calculate(x=_place(along, "case_number", "discharged"))
+    signals = source("signals").transform_calculate(x=_place(along, "case_number", "discharged"))
+    corner = once().encode(x=alt.value(6))
+    return figure.layered(
+        _windows(along).encode(x=x),
+        once().mark_rule(color=GREY).encode(y=alt.datum(0)),
+        *([_limits(cases).encode(x=x, y=y)] if style == "limits" else []),
+        _curve(cases, along).encode(x=x, y=y),
+        corner.mark_text(text=f"↑ Fewer {events} than expected", align="left", color=BETTER, y=8),
+        corner.mark_text(text=f"↓ More {events} than expected", align="left", color=WORSE, y=alt.expr("height - 9")),
+        _hover(cases).encode(x=x, y=y),
+        *(layer.encode(x=x, y=y) for layer in _markers(signals)),
+    )
+
+
+def _place(along: str, case: str, date: str) -> str:
+    # Read in the viewer's time zone, a date could move by a day.
+    return f"datum.{case}" if along == "case" else f"toDate(slice(datum.{date}, 0, 10))"
+
+
+def _x(along: str) -> alt.X:
+    ticks = alt.expr("ceil(width / 90)")
+    if along == "date":
+        formats = alt.TimeFormatSpecifier(year="%Y", month="%b %Y", week="%-d %b %Y", date="%-d %b %Y")
+        axis = alt.Axis(tickCount=ticks, format=formats, grid=False)
+        return alt.X("x:T", title="Date of discharge", scale=alt.Scale(type="utc", padding=14), axis=axis)
+    scale = alt.Scale(zero=False, nice=False, padding=14)
+    whole = "datum.value >= 0 && datum.value % 1 == 0 ? format(datum.value, ',') : ''"
+    axis = alt.Axis(tickCount=ticks, tickMinStep=1, labelExpr=whole, grid=False)
+    return alt.X("x:Q", title="Case number, in order of discharge", scale=scale, axis=axis)
+
+
+def _windows(along: str) -> alt.Chart:
+    # The step of the window's first case starts at the case before it.
+    start = _place(along, "from_case - 1", "from_date")
+    return (
+        source("windows")
+        .transform_calculate(x=start, x2=_place(along, "to_case", "to_date"), key="'Cases to review'")
+        .mark_rect(fillOpacity=0.16, stroke=GREY, strokeWidth=0.4, name="windows")
+        .encode(x2="x2:Q", fill=alt.Fill("key:N", scale=alt.Scale(range=[GREY]), title=None))
+    )
+
+
+def _limits(cases: alt.Chart) -> alt.Chart:
+    return (
+        cases.transform_fold(_DIRECTIONS, as_=["direction", "limits"])
+        .transform_calculate(level="sequence(1, length(datum.limits) + 1)")
+        .transform_flatten(["limits", "level"], as_=["vlad", "level"])
+        .transform_lookup("level", from_=alt.LookupData(alt.NamedData("levels"), "level", ["purpose"]))
+        .mark_line(strokeWidth=1.2, aria=False, name="limits")
+        .encode(
+            stroke=alt.Stroke("direction:N", scale=alt.Scale(domain=_DIRECTIONS, range=[WORSE, BETTER]), legend=None),
+            strokeDash=alt.StrokeDash(
+                "purpose:N",
+                scale=alt.Scale(range=figure.DASHES[1:]),
+                sort=alt.EncodingSortField("level", op="min"),
+                legend=figure.line_legend("Limits (worse below, better above)"),
+            ),
+            detail="segment:N",
+            order="case_number:Q",
+        )
+    )
+
+
+def _curve(cases: alt.Chart, along: str) -> alt.Chart:
+    """Each segment sets out from zero, so that its first case shows as a step too."""
+    return (
+        cases.transform_calculate(back="datum.opens ? [1, 0] : [0]")
+        .transform_flatten(["back"])
+        .transform_calculate(
+            vlad="datum.back ? 0 : datum.vlad",
+            turn="datum.case_number - datum.back",
+            x="datum.turn" if along == "case" else "datum.x",
+        )
+        .mark_line(color=INK, strokeWidth=2, strokeJoin="round", aria=False, name="curve")
+        .encode(detail="segment:N", order="turn:Q")
+        # Without the key, scrolling a page would stop at each chart.
+        .add_params(alt.selection_interval("zoom", bind="scales", encodings=["x"], zoom="wheel![event.ctrlKey]"))
+    )
+
+
+def _hover(cases: alt.Chart) -> alt.Chart:
+    near = alt.selection_point("near", on="pointerover", clear="pointerout", nearest=True, fields=["case_number"])
+    return (
+        cases.transform_calculate(event="datum.observed ? 'yes' : 'no'")
+        .mark_point(filled=True, size=70, color=INK, aria=False)
+        .encode(
+            opacity=alt.when(near, empty=False).then(alt.value(1)).otherwise(alt.value(0)),
+            tooltip=tooltips(
+                case_number=("Case", ","),
+                episode_id="Episode",
+                discharged="Discharged",
+                event="Had the event",
+                expected=("Expected risk", ".1%"),
+                vlad=("VLAD", ".2f"),
+            ),
+        )
+        .add_params(near)
+    )
+
+
+def _markers(signals: alt.Chart) -> list[alt.Chart]:
+    """A triangle that points at the signalling case, with the level inside it. Each level keeps its own distance."""
+    wanted = "(datum.direction == 'worse' ? -1 : 1) * (19 * datum.level - 3)"
+    offset = alt.expr(f"clamp({wanted}, 12 - scale('y', datum.vlad), height - 12 - scale('y', datum.vlad))")
+    words = "datum.value == 'worse' ? 'Worse than expected' : 'Better than expected'"
+    legend = alt.Legend(title="Signals (number is the level)", labelExpr=words, symbolSize=150)
+    details = tooltips(
+        direction="Signal",
+        level="Level",
+        odds_ratio="Tuned to odds ratio",
+        case_number=("Case", ","),
+        discharged="Discharged",
+        review_from_case=("Review from case", ","),
+    )
+    marked = signals.encode(tooltip=details)
+    return [
+        signals.mark_rule(color=GREY, y2Offset=offset, aria=False).encode(y2="vlad:Q"),
+        marked.mark_point(filled=True, size=460, opacity=1, yOffset=offset, name="signals").encode(
+            shape=alt.Shape(
+                "direction:N", scale=alt.Scale(domain=_DIRECTIONS, range=["triangle-down", "triangle"]), legend=legend
+            ),
+            color=alt.Color("direction:N", scale=alt.Scale(domain=_DIRECTIONS, range=[WORSE, BETTER]), legend=legend),
+        ),
+        marked.mark_text(color="white", fontSize=11, fontWeight="bold", yOffset=offset, dy=0.5, aria=False).encode(
+            text="level:N"
+        ),
+    ]

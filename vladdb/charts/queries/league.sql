@@ -1,0 +1,17 @@
+-- Each unit's residual as an odds ratio, in order of rank, the outer unit type first.
+select
+    unit_type,
+    unit,
+    coalesce(name, unit) as name,
+    cases,
+    events,
+    rank,
+    band,
+    exp(residual) as odds_ratio,
+    exp(residual_lower) as lower,
+    exp(residual_upper) as upper
+from league_table
+left join (select indicator, unit, name from units) using (indicator, unit)
+left join profile_reading using (indicator, unit_type)
+where indicator = $indicator
+order by depth, rank, unit

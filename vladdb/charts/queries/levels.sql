@@ -1,0 +1,8 @@
+-- The legend's words for each level.
+select
+    level,
+    printf('Level %d: odds %s', level, string_agg(printf('×%g', odds_ratio::double), ' or ' order by odds_ratio desc))
+        as purpose
+from (select distinct level, odds_ratio from vlad_limits where indicator = $indicator and case_number = 1)
+group by level
+order by level

@@ -1,0 +1,18 @@
+-- The profile's ROC curves, each with its name and area.
+select
+    format(
+        'Model {}: {}',
+        model,
+        case
+            when unit_type <> 'all' then replace(unit_type, '_', ' ') || ' alone'
+            else ['risk score', 'with patient terms', 'with units', 'with context'][model]
+        end
+    ) as curve,
+    point,
+    false_positive_rate,
+    true_positive_rate,
+    auc
+from profile_roc
+inner join profile_auc using (indicator, model, unit_type)
+where indicator = $indicator and auc is not null
+order by model, unit_type = 'all', unit_type, point

@@ -1,0 +1,122 @@
+"""Charts of the risk model: its odds ratios, ROC curves and calibration."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import altair as alt
+
+from vladdb.charts import figure
+from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
+from vladdb.charts.reading import Row, chart_rows
+from vladdb.charts.words import NO_PROFILE, plain, term_words
+
+if TYPE_CHECKING:
+    from vladdb.results import Results
+
+_COLOURS = [INK, BETTER, WORSE, GREY, "#6b3fa0", "#1d7a4f"]
+
+
+def odds_ratios(results: Results, indicator: Row) -> Figure:
+    terms = chart_rows(results, indicator, "terms", "no odds ratios: its risk is supplied, or has no terms.")
+    for term in terms:
+        term["words"] = term_words(term["term"], indicator)
+    scale, axis = figure.ratio_axis(term[end] for term in terms for end in ("odds_ratio_lower", "odds_ratio_upper"))
+    x = alt.X("odds_ratio:Q", scale=scale, axis=axis, title="Odds ratio (95% interval)")
+    each = source("terms").encode(
+        y=alt.Y("words:N", sort=None, title=None, axis=alt.Axis(ticks=False, domain=False, grid=True, labelLimit=150)),
+        tooltip=tooltips(
+            words="Term", odds_ratio=("Odds ratio", ".2f"), odds_ratio_lower=("From", ".2f"),
+            odds_ratio_upper=("To", ".2f"),
+        ),
+    )  # fmt: skip
+    layout = layered(
+        each.mark_point(filled=True, shape="square", size=60, color=INK, opacity=1).encode(x=x),
+        each.mark_rule(color=INK).encode(x="odds_ratio_lower:Q", x2="odds_ratio_upper:Q"),
+        each.mark_text(align="left", x="width", dx=8).encode(text=alt.Text("odds_ratio:Q", format=".2f")),
+        once().mark_rule(color=GREY, strokeDash=[4, 3]).encode(x=alt.datum(1)),
+        width=480,
+        height=22 * len(terms),
+    )
+    notes = [
+        "A term to the right of 1 raises a patient's expected risk, and one to the left lowers it.",
+        "Each is against patients without it, or against the level that is not listed.",
+    ]
+    if indicator["rolling_months"]:
+        notes.append(f"This is the latest of the rolling models, for {terms[0]['model_id']}.")
+    return Figure("Odds ratios of the risk model", notes, layout, {"terms": terms})
+
+
+def roc(results: Results, indicator: Row) -> Figure:
+    points = _main_periods(chart_rows(results, indicator, "roc", "no ROC curve: all its cases have the same outcome."))
+    for point in points:
+        point["curve"] = plain(point.pop("period"))
+    return _roc("How well risk tells patients apart (ROC)", points, [])
+
+
+def profile_roc(results: Results, indicator: Row) -> Figure:
+    points = chart_rows(results, indicator, "profile_roc", NO_PROFILE)
+    notes = ["Curves that lie on one another mean that knowing the unit adds little to knowing the patient."]
+    return _roc("What knowing the unit adds (ROC)", points, notes)
+
+
+def _roc(title: str, points: list[Row], more_notes: list[str]) -> Figure:
+    for point in points:
+        point["curve"] += f" (AUC {point.pop('auc'):.3f})"
+    share = alt.Axis(format="%", tickCount=5)
+    legend = alt.Legend(title=None, symbolType="stroke", symbolSize=900, symbolStrokeWidth=2)
+    curves = (
+        source("points")
+        .mark_line(strokeWidth=1.8)
+        .encode(
+            x=alt.X("false_positive_rate:Q", title="Cases without the event rated high risk", axis=share),
+            y=alt.Y("true_positive_rate:Q", title="Cases with the event rated high risk", axis=share),
+            color=alt.Color("curve:N", sort=None, scale=alt.Scale(range=_COLOURS), legend=legend),
+            strokeDash=alt.StrokeDash("curve:N", sort=None, scale=alt.Scale(range=figure.DASHES), legend=legend),
+            order="point:Q",
+        )
+    )
+    notes = [
+        "The further a curve bows above the grey diagonal, the better.",
+        "An area under the curve (AUC) of 0.5 is guessing, and 1 is perfect.",
+        *more_notes,
+    ]
+    return Figure(title, notes, layered(_diagonal(1), curves, width=400, height=360), {"points": points})
+
+
+def calibration(results: Results, indicator: Row) -> Figure:
+    groups = _main_periods(chart_rows(results, indicator, "calibration", "no scored cases."))
+    for group in groups:
+        group["period"] = plain(group["period"])
+    top = 1.08 * max([0.001, *(group[rate] for group in groups for rate in ("observed_rate", "expected_rate"))])
+    scale, share = alt.Scale(domain=[0, top], nice=False), alt.Axis(format="~%", tickCount=5)
+    events = indicator["event_name"]
+    points = (
+        source("groups")
+        .mark_point(size=80, opacity=1, strokeWidth=1.8)
+        .encode(
+            x=alt.X("expected_rate:Q", title=f"Expected rate of {events}", scale=scale, axis=share),
+            y=alt.Y("observed_rate:Q", title=f"Observed rate of {events}", scale=scale, axis=share),
+            color=alt.Color("period:N", title=None, scale=alt.Scale(range=_COLOURS)),
+            shape=alt.Shape("period:N", title=None, scale=alt.Scale(range=["circle", "cross", "diamond", "square"])),
+            tooltip=tooltips(
+                period="Period", cases=("Cases", ","), observed=("Observed", ","), expected=("Expected", ",.1f")
+            ),
+        )
+    )
+    notes = [
+        "Each mark is a group of cases with similar risk. On the diagonal, the model is right for that group.",
+        f"Above it there were more {events} than it expected.",
+    ]
+    layout = layered(_diagonal(top), points, width=400, height=360)
+    return Figure("Whether expected risk comes true (calibration)", notes, layout, {"groups": groups})
+
+
+def _main_periods(found: list[Row]) -> list[Row]:
+    """Every year would crowd the chart. The other periods serve where there is no baseline to compare with."""
+    return [row for row in found if row["period"] in ("baseline", "monitored")] or found
+
+
+def _diagonal(top: float) -> alt.Chart:
+    line = once().mark_rule(color=figure.PALE, strokeWidth=1.5)
+    return line.encode(x=alt.datum(0), y=alt.datum(0), x2=alt.datum(top), y2=alt.datum(top))

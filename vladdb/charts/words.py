@@ -1,0 +1,34 @@
+"""Terms and counts as a reader would say them."""
+
+import json
+from itertools import pairwise
+
+from vladdb.charts.reading import Row
+
+NO_PROFILE = "no profile. Add a `profile` table to it in vladdb.toml, or see data_quality for why it was not fitted."
+
+
+def plain(name: str) -> str:
+    text = name.replace("_", " ")
+    return text[:1].upper() + text[1:]
+
+
+def term_words(term: str, indicator: Row) -> str:
+    variable, _, level = term.partition("=")
+    risk = json.loads(indicator["definition"])["risk"]
+    if not level:
+        return plain(variable) + (", per 1 more" if variable in [*risk["numeric"], "charlson"] else "")
+    if variable == "age" and (bands := risk["age_bands"]):
+        spans = {str(low): f"{low}-{high - 1}" for low, high in pairwise(bands)}
+        return f"Age {spans.get(level, f'{level} and over')}"
+    return f"{plain(variable)}: {level}"
+
+
+def counted(number: int, noun: str) -> str:
+    """`noun` is a regular plural."""
+    return f"{number:,} {noun.removesuffix('s') if number == 1 else noun}"
+
+
+def unit_words(unit: str, name: str | None) -> str:
+    """Names need not be unique, so the identifier goes with them."""
+    return unit if name in (None, unit) else f"{name} ({unit})"
