@@ -1,9 +1,10 @@
 """Bias and coverage of 95% intervals, on seeded synthetic data shaped like the Swedish heart failure study.
 
-Usage: OPENBLAS_NUM_THREADS=1 python benchmarks/multilevel_coverage.py [--sets 200] [--mcmc N] [--draws N]
+Usage: OPENBLAS_NUM_THREADS=1 python benchmarks/multilevel_coverage.py [--sets 200] [--method laplace]
 """
 
 import argparse
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,10 +16,20 @@ VARIANCES = np.array([0.013, 0.170])
 # The intercept, risk deciles 2 to 10, and three groups of sex and origin. The last is the one reported.
 COEFFICIENTS = np.array([-4.3, 0.55, 0.9, 1.2, 1.45, 1.7, 2.0, 2.2, 2.5, 3.1, -0.1, 0.0, 0.17])
 GROUP_SHARES = np.array([0.34, 0.07, 0.08, 0.51])
-QUANTITIES = ("hospital variance", "ward variance", "hospital ICC", "ward ICC", "coefficient")
+QUANTITIES = ("hospital variance", "ward variance", "hospital ICC", "ward ICC", "log odds ratio")
 
 
-def simulate(seed: int) -> Counts:
+@dataclass(frozen=True)
+class Estimates:
+    """Each array has a row for each quantity or unit: its lower limit, estimate and upper limit."""
+
+    quantities: Floats
+    residuals: tuple[Floats, ...]
+    converged: bool
+
+
+def simulate(seed: int) -> tuple[Counts, tuple[Floats, Floats]]:
+    """A data set, and the true residuals of its hospitals and wards."""
     rng = np.random.default_rng(seed)
     hospital = np.append(np.arange(HOSPITALS), rng.integers(HOSPITALS, size=WARDS - HOSPITALS))
     volume = rng.lognormal(sigma=1.4, size=WARDS)
@@ -27,9 +38,9 @@ def simulate(seed: int) -> Counts:
     ward, pattern = np.nonzero(cases)
     x = np.column_stack([np.ones(len(ward)), np.eye(10)[pattern // 4, 1:], np.eye(4)[pattern % 4, 1:]])
     hospital_sd, ward_sd = np.sqrt(VARIANCES)
-    residuals = rng.normal(0, hospital_sd, HOSPITALS)[hospital] + rng.normal(0, ward_sd, WARDS)
-    events = rng.binomial(cases[ward, pattern], 1 / (1 + np.exp(-x @ COEFFICIENTS - residuals[ward])))
-    return Counts(x, cases[ward, pattern].astype(float), events.astype(float), (hospital[ward], ward))
+    outer, inner = rng.normal(0, hospital_sd, HOSPITALS), rng.normal(0, ward_sd, WARDS)
+    events = rng.binomial(cases[ward, pattern], 1 / (1 + np.exp(-x @ COEFFICIENTS - (outer[hospital] + inner)[ward])))
+    return Counts(x, cases[ward, pattern].astype(float), events.astype(float), (hospital[ward], ward)), (outer, inner)
 
 
 def with_icc(variances: Floats) -> Floats:
@@ -37,56 +48,55 @@ def with_icc(variances: Floats) -> Floats:
     return np.concatenate([variances, shared / (shared[..., -1:] + np.pi**2 / 3)], axis=-1)
 
 
-def laplace_summary(fit: laplace.LaplaceFit, seed: int) -> Floats:
-    """Rows of lower limits, estimates and upper limits; a column for each quantity."""
-    lower, upper = np.quantile(with_icc(fit.variance_draws(4000, seed)), [0.025, 0.975], axis=0)
-    coefficient = fit.coefficients[-1] + np.array([-1.959964, 0, 1.959964]) * np.sqrt(fit.covariance[-1, -1])
-    return np.column_stack([np.array([lower, with_icc(fit.variances), upper]), coefficient])
+def by_laplace(counts: Counts, seed: int) -> Estimates:
+    fit = laplace.fit(counts)
+    lower, upper = np.quantile(with_icc(fit.variance_draws(seed)), [0.025, 0.975], axis=0)
+    coefficient = laplace.wald(fit.coefficients, np.sqrt(fit.covariance.diagonal()))[-1]
+    quantities = np.vstack([np.column_stack([lower, with_icc(fit.variances), upper]), coefficient])
+    return Estimates(quantities, tuple(map(laplace.wald, fit.residuals, fit.residual_errors)), fit.converged)
 
 
-def mcmc_summary(posterior: mcmc.Posterior) -> Floats:
+def by_mcmc(counts: Counts, seed: int) -> Estimates:
+    posterior = mcmc.sample(counts, laplace.fit(counts), seed=seed)
     draws = np.column_stack([with_icc(posterior.variances), posterior.coefficients[:, -1]])
-    return np.quantile(draws, [0.025, 0.5, 0.975], axis=0)
+    converged = posterior.r_hat.max() <= 1.01 and posterior.effective_draws.min() >= 400
+    return Estimates(np.quantile(draws, mcmc.QUANTILES, axis=0).T, posterior.residuals, bool(converged))
 
 
-def report(title: str, summaries: list[Floats]) -> None:
-    print(f"\n{title}\n{'':18}{'truth':>8}{'bias':>9}{'(its se)':>10}{'coverage':>10}{'too low':>9}{'too high':>9}")
+METHODS = {"laplace": by_laplace, "mcmc": by_mcmc}
+
+
+def report(method: str, sets: int) -> None:
+    data = [simulate(seed) for seed in range(sets)]
+    # Seeds apart from the data's, so that the two streams are unrelated.
+    fits = [METHODS[method](counts, sets + seed) for seed, (counts, _) in enumerate(data)]
+    zeros = sum(fit.quantities[0, 1] == 0 for fit in fits)
+    print(
+        f"\n{method}: {sets} data sets, {sum(fit.converged for fit in fits)} converged, {zeros} at no hospital variance"
+    )
+    print(f"{'':18}{'truth':>8}{'bias':>9}{'(its se)':>10}{'coverage':>10}{'too low':>9}{'too high':>9}")
     truths = np.append(with_icc(VARIANCES), COEFFICIENTS[-1])
-    for name, truth, (lower, estimate, upper) in zip(QUANTITIES, truths, np.array(summaries).T, strict=True):
-        low, high = np.mean(upper < truth), np.mean(lower > truth)
-        bias, error = estimate.mean() - truth, estimate.std() / np.sqrt(len(estimate))
-        print(f"{name:18}{truth:8.4f}{bias:+9.4f}{error:10.4f}{1 - low - high:10.1%}{low:9.1%}{high:9.1%}", flush=True)
+    for index, (name, truth) in enumerate(zip(QUANTITIES, truths, strict=True)):
+        ends = np.array([fit.quantities[index] for fit in fits])
+        bias, error = ends[:, 1].mean() - truth, ends[:, 1].std() / np.sqrt(sets)
+        print(f"{name:18}{truth:8.4f}{bias:+9.4f}{error:10.4f}{coverage(ends, truth)}")
+    for level, name in enumerate(("hospital residuals", "ward residuals")):
+        ends = np.vstack([fit.residuals[level] for fit in fits])
+        print(f"{name:45}{coverage(ends, np.concatenate([residuals[level] for _, residuals in data]))}", flush=True)
+
+
+def coverage(ends: Floats, truth: Floats) -> str:
+    low, high = np.mean(ends[:, 2] < truth), np.mean(ends[:, 0] > truth)
+    return f"{1 - low - high:10.1%}{low:9.1%}{high:9.1%}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sets", type=int, default=200, help="data sets to fit by Laplace")
-    parser.add_argument("--mcmc", type=int, default=0, metavar="N", help="data sets to fit by MCMC")
-    parser.add_argument("--draws", type=int, default=mcmc.DRAWS, help="draws in each MCMC chain")
+    parser.add_argument("--sets", type=int, default=200, help="data sets to simulate")
+    parser.add_argument("--method", choices=METHODS, help="only this method")
     options = parser.parse_args()
-
-    summaries, converged, zeros = [], 0, 0
-    for seed in range(options.sets):
-        fit = laplace.fit(simulate(seed))
-        summaries.append(laplace_summary(fit, seed))
-        converged += fit.converged
-        zeros += fit.variances[0] == 0
-    if summaries:
-        report(
-            f"Laplace: {options.sets} data sets, {converged} converged, {zeros} with no hospital variance", summaries
-        )
-
-    summaries, r_hats = [], []
-    for seed in range(options.mcmc):
-        counts = simulate(seed)
-        # A seed apart from the data's, so that the two streams are unrelated.
-        posterior = mcmc.sample(counts, laplace.fit(counts), draws=options.draws, seed=10**6 + seed)
-        summaries.append(mcmc_summary(posterior))
-        r_hats.append(posterior.r_hat.max())
-    if summaries:
-        report(
-            f"MCMC: {options.mcmc} data sets, {options.draws} draws a chain, worst R-hat {max(r_hats):.3f}", summaries
-        )
+    for method in [options.method] if options.method else METHODS:
+        report(method, options.sets)
 
 
 if __name__ == "__main__":

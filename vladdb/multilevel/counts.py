@@ -14,27 +14,14 @@ class Counts:
     """Cases and events, with a row for each risk pattern in each innermost unit.
 
     `x` is (rows, terms), of full column rank, with the intercept first. `units` has up to two arrays, outermost
-    level first, each numbered from 0 without gaps. With none, the model is an ordinary logistic regression.
+    level first, each numbered from 0 without gaps, the inner nested in the outer. With none, the model is an ordinary
+    logistic regression.
     """
 
     x: Floats
     cases: Floats
     events: Floats
     units: tuple[Ints, ...] = ()
-
-    def __post_init__(self) -> None:
-        if self.x.ndim != 2 or self.x.size == 0 or not np.isfinite(self.x).all():
-            raise ValueError("x must be a finite matrix with at least one row and one term")
-        if any(column.shape != (len(self.x),) for column in (self.cases, self.events, *self.units)):
-            raise ValueError("cases, events and units must have one value for each row of x")
-        if not np.all((self.cases > 0) & (self.events >= 0) & (self.events <= self.cases)):
-            raise ValueError("every row needs cases, and between none and that many events")
-        if len(self.units) > 2:
-            raise ValueError("at most two levels of units are supported")
-        if any(unit.min() < 0 or not np.bincount(unit).all() for unit in self.units):
-            raise ValueError("units must be numbered from 0 without gaps")
-        if len(self.units) == 2 and not np.array_equal(_parents(*self.units)[self.units[1]], self.units[0]):
-            raise ValueError("every inner unit must belong to one outer unit")
 
 
 class Layout:
@@ -48,7 +35,8 @@ class Layout:
         self.levels = len(counts.units)
         self.present = slice(2 - self.levels, 2)
         outer, inner = (np.zeros(len(counts.x), np.intp),) * (2 - self.levels) + tuple(counts.units)
-        parent = _parents(outer, inner)
+        parent = np.zeros(inner.max() + 1, np.intp)
+        parent[inner] = outer
         self._position = np.argsort(np.argsort(parent, kind="stable"))
         order = np.argsort(self._position[inner], kind="stable")
         self.cases = counts.cases[order].astype(float)
@@ -119,12 +107,6 @@ class Layout:
             explained = (cross.T * np.linalg.solve(square, cross.T)).sum(axis=0)
             result.append(bool(np.any(explained < size * (1 - 1e-9)) and size.max() > 1))
         return np.array([result[0], result[1] and self.sizes[1] > self.sizes[0]])
-
-
-def _parents(outer: Ints, inner: Ints) -> Ints:
-    parent = np.zeros(inner.max() + 1, np.intp)
-    parent[inner] = outer
-    return parent
 
 
 def distinct_rows(x: Floats) -> tuple[Floats, Ints]:

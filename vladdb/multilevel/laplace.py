@@ -16,6 +16,7 @@ from vladdb.multilevel.counts import Counts, Floats, Layout
 Mask = NDArray[np.bool_]
 
 MAX_VARIANCE = 100.0  # A median odds ratio of 14,000: estimates and intervals stop here.
+DRAWS = 4000
 Z95 = 1.959963984540054
 _DIFFERENCE = 1e-5
 
@@ -41,31 +42,23 @@ class LaplaceFit:
     estimable: tuple[bool, ...]
     _maximum: "_Point" = field(repr=False, compare=False)
 
-    @cached_property
-    def _profiles(self) -> list[tuple[Floats, Floats]]:
-        free = np.array((False,) * (2 - len(self.estimable)) + self.estimable)
-        return [_profile(self._maximum, free, level) for level in range(2)]
+    def variance_draws(self, seed: int) -> Floats:
+        """Draws from a confidence distribution, (DRAWS, levels): profile-likelihood margins joined by a normal copula.
 
-    def _at_roots(self, roots: Floats) -> Floats:
-        """The variances at which each level's signed root deviance takes the values in its column."""
-        model = self._maximum.model
-        spreads = np.column_stack([np.interp(roots[:, level], *self._profiles[level]) for level in range(2)])
-        return model.variances(spreads)[:, model.layout.present]
-
-    @cached_property
-    def variance_intervals(self) -> Floats:
-        """95% profile-likelihood intervals, (levels, 2). Computed on first use."""
-        return self._at_roots(np.array([[-Z95, -Z95], [Z95, Z95]])).T
-
-    def variance_draws(self, n: int, seed: int) -> Floats:
-        """Draws from a confidence distribution, (n, levels): profile-likelihood margins joined by a normal copula.
-
-        The margins are stratified, so their quantiles match `variance_intervals` without sampling noise.
+        The margins are stratified, so their quantiles are the profile-likelihood limits without sampling noise.
         """
-        correlation = self._maximum.arrow.variance_correlation()
-        first, second = np.random.default_rng(seed).standard_normal((2, n))
-        second = correlation * first + np.sqrt(1 - correlation**2) * second
-        return self._at_roots(np.column_stack([normal_scores(first), normal_scores(second)]))
+        maximum, model = self._maximum, self._maximum.model
+        correlation = maximum.arrow.variance_correlation()
+        first, second = np.random.default_rng(seed).standard_normal((2, DRAWS))
+        roots = normal_scores(first), normal_scores(correlation * first + np.sqrt(1 - correlation**2) * second)
+        free = np.array((False,) * (2 - len(self.estimable)) + self.estimable)
+        spreads = [np.interp(roots[level], *_profile(maximum, free, level)) for level in range(2)]
+        return model.variances(np.column_stack(spreads))[:, model.layout.present]
+
+
+def wald(estimates: Floats, errors: Floats) -> Floats:
+    """A row for each estimate: its lower 95% limit, itself and its upper limit."""
+    return estimates[:, None] + np.array([-Z95, 0, Z95]) * errors[:, None]
 
 
 def fit(counts: Counts) -> LaplaceFit:

@@ -16,7 +16,7 @@ from vladdb.multilevel.convergence import effective_draws, r_hat
 from vladdb.multilevel.counts import Counts, Floats, Layout
 from vladdb.multilevel.laplace import Arrow, LaplaceFit
 
-DRAWS = 750
+DRAWS = 1000
 QUANTILES = (0.025, 0.5, 0.975)
 SEPARATED_PRIOR_SD = 5.0
 _GAMMA = 0.001
@@ -40,7 +40,6 @@ class Posterior:
     residuals: tuple[Floats, ...]
     dic: float
     effective_parameters: float
-    log_likelihood: float
     r_hat: Floats
     effective_draws: Floats
 
@@ -59,8 +58,6 @@ def sample(
     advance: Callable[[int], None] = lambda _: None,
 ) -> Posterior:
     """Keep `draws` draws from each chain, after a warm-up. `advance(1)` is called at each of the `iterations`."""
-    if chains < 1 or draws < 4:
-        raise ValueError("MCMC needs at least one chain and four draws")
     layout = Layout(counts)
     tuning = _Tuning(counts, layout, start)
     walkers = [_Chain(tuning, rng) for rng in np.random.default_rng(seed).spawn(chains)]
@@ -96,15 +93,13 @@ def sample(
     coefficients, variances = coefficients @ layout.from_basis.T, variances[:, layout.present]
     traces = np.hstack([coefficients, variances]).T.reshape(-1, chains, draws)
     quantiles = np.quantile(residuals, QUANTILES, axis=1, overwrite_input=True)
-    log_likelihood = layout.log_likelihood(mean_log_odds)
-    effective_parameters = 2 * (log_likelihood - mean_log_likelihood)
+    effective_parameters = 2 * (layout.log_likelihood(mean_log_odds) - mean_log_likelihood)
     return Posterior(
         coefficients=coefficients,
         variances=variances,
         residuals=layout.per_level(quantiles.T.astype(float) + 0.0),
         dic=effective_parameters - 2 * mean_log_likelihood,
         effective_parameters=effective_parameters,
-        log_likelihood=log_likelihood,
         r_hat=np.array([r_hat(trace) for trace in traces]),
         effective_draws=np.array([effective_draws(trace) for trace in traces]),
     )

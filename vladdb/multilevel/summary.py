@@ -12,8 +12,6 @@ from vladdb.multilevel.design import Design
 Row = dict[str, Any]
 
 CONTEXT_MODEL = 4
-LAPLACE_DRAWS = 4000
-_ENDS = np.array([-laplace.Z95, 0, laplace.Z95])
 # A separated term's error, over the term's range, runs to thousands. One event among any number of cases gives about 1.
 _UNBOUNDED_ERROR = 100
 
@@ -58,16 +56,16 @@ def _approximated(fit: laplace.LaplaceFit, seed: int) -> tuple[Row, Floats]:
     """The row's figures by Laplace, and draws from each coefficient's normal approximation."""
     errors = np.sqrt(fit.covariance.diagonal())
     terms = [
-        _interval("estimate", estimate + _ENDS * error) | {"std_error": error}
-        for estimate, error in zip(fit.coefficients, errors, strict=True)
+        _interval("estimate", ends) | {"std_error": error}
+        for ends, error in zip(laplace.wald(fit.coefficients, errors), errors, strict=True)
     ]
     levels = [
-        {"estimate": variance, "draws": draws, "residuals": residuals[:, None] + _ENDS * residual_errors[:, None]}
+        {"estimate": variance, "draws": draws, "residuals": laplace.wald(residuals, residual_errors)}
         for variance, draws, residuals, residual_errors in zip(
-            fit.variances, fit.variance_draws(LAPLACE_DRAWS, seed).T, fit.residuals, fit.residual_errors, strict=True
+            fit.variances, fit.variance_draws(seed).T, fit.residuals, fit.residual_errors, strict=True
         )
     ]
-    normal = np.random.default_rng([seed, 1]).standard_normal((LAPLACE_DRAWS, 1))
+    normal = np.random.default_rng([seed, 1]).standard_normal((laplace.DRAWS, 1))
     return {"terms": terms, "levels": levels}, fit.coefficients + normal * errors
 
 
