@@ -53,7 +53,7 @@ def by_laplace(counts: Counts, seed: int) -> Estimates:
     lower, upper = np.quantile(with_icc(fit.variance_draws(seed)), [0.025, 0.975], axis=0)
     coefficient = laplace.wald(fit.coefficients, np.sqrt(fit.covariance.diagonal()))[-1]
     quantities = np.vstack([np.column_stack([lower, with_icc(fit.variances), upper]), coefficient])
-    return Estimates(quantities, tuple(map(laplace.wald, fit.residuals, fit.residual_errors)), fit.converged)
+    return Estimates(quantities, tuple(map(laplace.wald, fit.residuals, fit.residual_errors())), fit.converged)
 
 
 def by_mcmc(counts: Counts, seed: int) -> Estimates:

@@ -59,7 +59,7 @@ def intervals(fit):
 
 
 def assert_finite(fit):
-    parts = [fit.coefficients, fit.covariance, fit.variance_draws(1), *fit.residuals, *fit.residual_errors]
+    parts = [fit.coefficients, fit.covariance, fit.variance_draws(1), *fit.residuals, *fit.residual_errors()]
     assert all(np.isfinite(part).all() for part in [*parts, fit.log_likelihood])
     lower, upper = intervals(fit).T
     assert np.all((lower <= fit.variances) & (fit.variances <= upper))
@@ -93,23 +93,30 @@ def test_fit_and_intervals_match_dense_algebra():
             assert deviance == pytest.approx(3.841, abs=0.01) if limit > 0 else deviance < 3.841
 
 
-def test_residual_errors_match_dense_algebra():
-    counts = simulate(wards=(1, 2, 3, 4, 5, 3, 2, 4), variances=(0.6, 0.4))
+@pytest.mark.parametrize("variances", [(0.6, 0.4), (0, 0.4)])
+def test_errors_match_dense_algebra(variances):
+    counts = simulate(wards=(1, 2, 3, 4, 5, 3, 2, 4), variances=variances)
     fit = laplace.fit(counts)
-    best, steps = np.append(fit.coefficients, fit.variances), 1e-4 * np.eye(4)
+    best = np.append(fit.coefficients, fit.variances)
+    steps = 1e-4 * np.eye(4)[best != 0]
 
     def at(step):
         return dense_laplace(counts, *np.split(best + step, 2))
 
     hessian = [[(at(a + b)[0] - at(a - b)[0] - at(b - a)[0] + at(-a - b)[0]) / 4e-8 for a in steps] for b in steps]
-    covariance = -np.linalg.inv(hessian)
-    slopes = np.column_stack([(at(step)[1] - at(-step)[1]) / 2e-4 for step in steps])
-    z = indicators(counts)
-    risk = special.expit(counts.x @ fit.coefficients + z @ np.concatenate(fit.residuals))
-    precision = (z.T * counts.cases * risk * (1 - risk)) @ z + np.diag(1 / np.repeat(fit.variances, [8, 24]))
-    variances = np.diag(np.linalg.inv(precision) + slopes @ covariance @ slopes.T)
-    assert_allclose(fit.covariance, covariance[:2, :2], rtol=1e-3)
-    assert_allclose(np.concatenate(fit.residual_errors), np.sqrt(variances), rtol=1e-3)
+    covariance = -np.linalg.inv(hessian)[:2, :2]
+    assert_allclose(fit.covariance, covariance, rtol=1e-3)
+
+    slopes = np.column_stack([(at(step)[1] - at(-step)[1]) / 2e-4 for step in steps[:2]])
+    z, residuals = indicators(counts), np.concatenate(fit.residuals)
+    risk = special.expit(counts.x @ fit.coefficients + z @ residuals)
+    weights = (z.T * counts.cases * risk * (1 - risk)) @ z
+    pull = z.T @ (counts.events - counts.cases * risk) + weights @ residuals
+    priors = np.repeat(fit.variance_draws(1), [8, 24], axis=1)[:, :, None] * np.eye(32)
+    given = np.linalg.solve(np.eye(32) + priors @ weights, priors)
+    squares = given.diagonal(axis1=1, axis2=2) + (given @ pull - residuals) ** 2
+    errors = np.sqrt(squares.mean(axis=0) + np.diag(slopes @ covariance @ slopes.T))
+    assert_allclose(np.concatenate(fit.residual_errors()), errors, rtol=0.05)
 
 
 def test_no_levels_is_the_two_by_two_table():
@@ -131,7 +138,8 @@ def test_identical_units_have_exactly_no_variance():
     counts = simulate()
     fit = laplace.fit(replace(counts, events=4 + 3 * counts.x[:, 1]))
     assert fit.converged
-    assert_array_equal(np.concatenate([fit.variances, *fit.residuals, *fit.residual_errors]), 0)
+    assert_array_equal(np.concatenate([fit.variances, *fit.residuals]), 0)
+    assert np.concatenate(fit.residual_errors()).min() > 0
     lower, upper = intervals(fit).T
     assert np.all((lower == 0) & (upper > 0) & (upper < 0.1))
 

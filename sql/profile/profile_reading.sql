@@ -1,19 +1,20 @@
 -- One row per profile and unit type: whether to act on all units or on particular ones. Units are worth singling out
--- when their ICC and the AUC that knowing them adds both reach their thresholds. The rate says how pressing action is.
+-- when their ICC and the AUC that their own residuals add both reach their thresholds. The ICC alone would not do:
+-- wards that are all alike inherit that of their hospitals. The rate says how pressing action is.
 with model_3 as (
     select indicator, depth, converged, icc, icc_lower, icc_upper, profile_auc.auc_change as auc_gain
-    from profile_variances as own
-    inner join profile_unit_types using (indicator, depth)
+    from profile_variances
     inner join profile_models using (indicator, model)
-    inner join profile_auc using (indicator, model)
-    where model = 3 and icc is not null and profile_auc.unit_type = if(innermost, 'all', own.unit_type)
+    inner join profile_auc using (indicator, model, unit_type)
+    where model = 3 and icc is not null
 ),
 
 figures as (
     select
         indicator,
-        types.unit_type,
+        unit_type,
         depth,
+        outer_type,
         event_name,
         events / nullif(cases, 0) as rate,
         rate_threshold,
@@ -30,7 +31,7 @@ figures as (
             when icc >= icc_threshold or auc_gain >= auc_gain_threshold then 'mixed'
             else 'all_units'
         end as verdict
-    from profile_unit_types as types
+    from profile_unit_types
     inner join profiles using (indicator)
     inner join indicators using (indicator)
     left join model_3 using (indicator, depth)
@@ -44,7 +45,7 @@ phrases as (
             when rate <= rate_threshold then ', within the threshold'
             else ''
         end as rate_words,
-        format('(ICC {:.1f}%, AUC gain {:.3f})', 100 * icc, auc_gain) as evidence,
+        format('(ICC {:.1f}%, AUC gain {:.3f})', 100 * icc, round(auc_gain, 3) + 0) as evidence,
         case
             when verdict = 'particular_units' and rate > rate_threshold
                 then 'act on every {0}, and most on those at the high end of the league table'
@@ -84,6 +85,7 @@ select
                 'The ICC''s 95% interval, {:.1f}% to {:.1f}%, spans its threshold.', 100 * icc_lower, 100 * icc_upper
             )
         end,
+        case when depth = 2 then format('The ICC includes the share of the {}.', outer_type) end,
         'The gain in AUC is in-sample, so it overstates what knowing the unit would add for new patients.',
         'A low ICC never cancels a signal: one unit can depart from the rest while most are alike.'
     ) as caveats,

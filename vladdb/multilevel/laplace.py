@@ -28,32 +28,58 @@ class LaplaceFit:
     `separated`: some coefficient has no finite maximum. It is left large, with a huge error, and the rest is sound.
     `estimable`: false for a level that the data say nothing about, such as a single unit, or wards when every hospital
     has one. Its variance, interval and residuals are held at zero, and the other level takes the variation.
-    `residual_errors` include the uncertainty of the coefficients and variances, as glmmTMB's do.
     """
 
     coefficients: Floats
     covariance: Floats
     variances: Floats
     residuals: tuple[Floats, ...]
-    residual_errors: tuple[Floats, ...]
     log_likelihood: float
     converged: bool
     separated: bool
     estimable: tuple[bool, ...]
-    _maximum: "_Point" = field(repr=False, compare=False)
+    _maximum: "_Point" = field(repr=False)
+    _from_coefficients: Floats = field(repr=False)  # The variance that their uncertainty adds to each residual.
 
     def variance_draws(self, seed: int) -> Floats:
         """Draws from a confidence distribution, (DRAWS, levels): profile-likelihood margins joined by a normal copula.
 
         The margins are stratified, so their quantiles are the profile-likelihood limits without sampling noise.
         """
-        maximum, model = self._maximum, self._maximum.model
-        correlation = maximum.arrow.variance_correlation()
-        first, second = np.random.default_rng(seed).standard_normal((2, DRAWS))
-        roots = normal_scores(first), normal_scores(correlation * first + np.sqrt(1 - correlation**2) * second)
+        roots = self._correlated(*np.random.default_rng(seed).standard_normal((2, DRAWS)))
+        return self._at_roots([normal_scores(root) for root in roots])[:, self._maximum.model.layout.present]
+
+    def residual_errors(self) -> tuple[Floats, ...]:
+        """Each residual's root mean square error over that distribution, by quadrature.
+
+        Errors at the estimate alone would claim, at a variance of zero, that every unit is exactly average.
+        """
+        maximum, layout = self._maximum, self._maximum.model.layout
+        nodes, weights = np.polynomial.hermite_e.hermegauss(7)
+        grid = self._at_roots(self._correlated(np.repeat(nodes, len(nodes)), np.tile(nodes, len(nodes))))
+        weight, residuals = maximum.arrow.weight, maximum.residuals()
+        pull = maximum.scores + weight * maximum.totals
+        squares = []
+        for variances in grid:
+            arrow = Arrow(layout, variances, weight)
+            moved = arrow.residuals(pull - weight * arrow.solve(pull))
+            squares.append(arrow.residual_variances() + (moved - residuals) ** 2)
+        mean_square = np.average(squares, axis=0, weights=np.outer(weights, weights).ravel())
+        return layout.per_level(np.sqrt(mean_square + self._from_coefficients))
+
+    def _correlated(self, first: Floats, second: Floats) -> list[Floats]:
+        correlation = self._maximum.arrow.variance_correlation()
+        return [first, correlation * first + np.sqrt(1 - correlation**2) * second]
+
+    @cached_property
+    def _profiles(self) -> list[tuple[Floats, Floats]]:
         free = np.array((False,) * (2 - len(self.estimable)) + self.estimable)
-        spreads = [np.interp(roots[level], *_profile(maximum, free, level)) for level in range(2)]
-        return model.variances(np.column_stack(spreads))[:, model.layout.present]
+        return [_profile(self._maximum, free, level) for level in range(2)]
+
+    def _at_roots(self, roots: list[Floats]) -> Floats:
+        """The outer and inner variances at which their signed root deviances take these values."""
+        spreads = [np.interp(root, *profile) for root, profile in zip(roots, self._profiles, strict=True)]
+        return self._maximum.model.variances(np.column_stack(spreads))
 
 
 def wald(estimates: Floats, errors: Floats) -> Floats:
@@ -77,19 +103,18 @@ def fit(counts: Counts) -> LaplaceFit:
     interior = np.append(np.ones(terms, bool), (spreads > 0) & (spreads < model.ceiling))
     # Differences cannot resolve the vanishing curvature along a separated direction.
     information, slopes = point.information(interior, exact=free.any() and not separated)
-    covariance = _inverse(information)
-    residual_variances = point.arrow.residual_variances() + ((slopes @ covariance) * slopes).sum(axis=1)
+    covariance, slopes = _inverse(information)[:terms, :terms], slopes[:, :terms]
     return LaplaceFit(
         coefficients=layout.from_basis @ point.parameters[:terms],
-        covariance=layout.from_basis @ covariance[:terms, :terms] @ layout.from_basis.T,
+        covariance=layout.from_basis @ covariance @ layout.from_basis.T,
         variances=point.variances[layout.present],
         residuals=layout.per_level(point.residuals()),
-        residual_errors=layout.per_level(np.sqrt(residual_variances)),
         log_likelihood=point.log_likelihood,
         converged=converged and bool(np.all(spreads < model.ceiling)),
         separated=separated,
         estimable=tuple(free[layout.present].tolist()),
         _maximum=point,
+        _from_coefficients=((slopes @ covariance) * slopes).sum(axis=1),
     )
 
 
@@ -140,6 +165,10 @@ class Arrow:
 
     def parent_variances(self) -> Floats:
         return (self.outer * self.outer_left)[self.layout.parent]
+
+    def residuals(self, scores: Floats) -> Floats:
+        """The outer then the inner residuals. Adding zero turns -0.0 into 0.0."""
+        return np.append(self.outer * self.layout.by_outer(scores), self.inner * scores) + 0.0
 
     def residual_variances(self) -> Floats:
         inner = self.inner * self.inner_left + (self.inner * self.inner_passed) ** 2 * self.parent_variances()
@@ -196,6 +225,7 @@ class _Point:
                 while share * longest > 0.5 and penalised(totals + share * step, scores + share * score_step) < floor:
                     share /= 2
             totals, scores = totals + share * step, scores + share * score_step
+        self.totals: Floats = totals
         self.scores: Floats = scores + score_step
         self.log_likelihood = penalised(totals, scores) + self.arrow.log_shrinkage()
 
@@ -203,9 +233,7 @@ class _Point:
         return _Point(self.model, self.parameters + step, self)
 
     def residuals(self) -> Floats:
-        outer, inner = self.variances
-        # Adding zero turns -0.0 into 0.0.
-        return np.append(outer * self.model.layout.by_outer(self.scores), inner * self.scores) + 0.0
+        return self.arrow.residuals(self.scores)
 
     @cached_property
     def gradient(self) -> Floats:

@@ -62,7 +62,7 @@ def _approximated(fit: laplace.LaplaceFit, seed: int) -> tuple[Row, Floats]:
     levels = [
         {"estimate": variance, "draws": draws, "residuals": laplace.wald(residuals, residual_errors)}
         for variance, draws, residuals, residual_errors in zip(
-            fit.variances, fit.variance_draws(seed).T, fit.residuals, fit.residual_errors, strict=True
+            fit.variances, fit.variance_draws(seed).T, fit.residuals, fit.residual_errors(), strict=True
         )
     ]
     normal = np.random.default_rng([seed, 1]).standard_normal((laplace.DRAWS, 1))
