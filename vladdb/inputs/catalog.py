@@ -1,0 +1,122 @@
+"""Opens what [sources] and [inputs] name, whatever its format."""
+
+from collections.abc import Set
+from pathlib import Path
+
+import duckdb
+
+from vladdb.definitions.schema import Source
+from vladdb.errors import VladdbError, suggestion
+from vladdb.inputs.delimited import TextFile
+from vladdb.inputs.files import find_files, partitions, path_literal, shown
+from vladdb.inputs.problems import Problems, brief
+from vladdb.inputs.table import Column, Table, how_to_set
+from vladdb.text import identifier, literal
+
+SCHEMA = "vladdb_sources"
+
+
+class Catalog:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path, scratch: Path) -> None:
+        self.connection = connection
+        self.folder = folder
+        self.scratch = scratch
+        self.attached: dict[Path, str] = {}
+        self.texts: list[tuple[TextFile, Table, Set[str]]] = []
+        self.files: list[Table] = []
+
+    def tables(self, key: str, source: Source, expected: Set[str]) -> list[Table]:
+        """One table for each file. `expected` holds names that its header is likely to have."""
+        tables = []
+        problems = Problems()
+        for path in find_files(self.folder, key, source.path):
+            with problems.noted():
+                table = self._table(path, key, source, expected)
+                for name, value in partitions(table.file).items():
+                    column = Column(name, "null::varchar" if value is None else literal(value))
+                    table.add_unless_present(column)
+                tables.append(table)
+                self.files.append(table)
+        problems.raise_any()
+        return tables
+
+    def _table(self, path: Path, key: str, source: Source, expected: Set[str]) -> Table:
+        file = shown(path, self.folder)
+        copy = self.scratch / f"input_{len(self.files)}.csv"
+        try:
+            start = _start(path)
+            if is_database(path):
+                return self._database_table(path, file, key, source)
+            if start.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
+                return self._typed(file, key, source, f"read_parquet({path_literal(path)}, hive_partitioning = false)")
+            if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+                from vladdb.inputs.workbook import sheet_table
+
+                return sheet_table(path, file, key, source, expected, copy)
+            text = TextFile(path, file, key, source, gzipped=start.startswith(b"\x1f\x8b"))
+            table = text.table(expected, copy)
+            self.texts.append((text, table, expected))
+            return table
+        except OSError as error:
+            raise VladdbError(f"{file}: cannot be read: {error.strerror}. Check that you may open it.") from None
+        except duckdb.Error as error:
+            raise damaged(file, error) from None
+
+    def _typed(self, file: str, key: str, source: Source, rows: str) -> Table:
+        return Table(file, key, source, rows, typed_columns(self.connection.sql(f"from {rows}")))
+
+    def attach(self, path: Path, name: str) -> list[str]:
+        """Attach a database for reading, unless it is already, and list its tables."""
+        path = path.resolve()
+        if path not in self.attached:
+            try:
+                self.connection.execute(f"attach {literal(path)} as {identifier(name)} (read_only)")
+            except duckdb.Error as error:
+                raise VladdbError(
+                    f'{shown(path, self.folder.resolve())}: cannot be opened as "{name}": {brief(error)} '
+                    "Close any program that is writing to it, or give the source another name."
+                ) from None
+            self.attached[path] = name
+        tables = self.connection.execute(
+            "select if(table_schema = 'main', '', table_schema || '.') || table_name "
+            "from information_schema.tables where table_catalog = ? order by all",
+            [self.attached[path]],
+        )
+        return [table for (table,) in tables.fetchall()]
+
+    def _database_table(self, path: Path, file: str, key: str, source: Source) -> Table:
+        names = {name.lower(): name for name in self.attach(path, f"{SCHEMA}_{len(self.attached)}")}
+        wanted = source.table or (next(iter(names)) if len(names) == 1 else key.split(".", 1)[1])
+        if not (name := names.get(wanted.lower().removeprefix("main."))):
+            raise VladdbError(
+                f'{file}: has no table "{wanted}". {suggestion(wanted, names.values())} '
+                + how_to_set(key, source, 'table = "..."')
+            )
+        parts = [self.attached[path.resolve()], *(name.split(".", 1) if "." in name else ["main", name])]
+        return self._typed(file, key, source, ".".join(map(identifier, parts)))
+
+    def close(self) -> None:
+        for name in self.attached.values():
+            self.connection.execute(f"detach {identifier(name)}")
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(12)
+
+
+def is_database(path: Path) -> bool:
+    try:
+        return _start(path)[8:] == b"DUCK"
+    except OSError:
+        return False
+
+
+def typed_columns(relation: duckdb.DuckDBPyRelation) -> list[Column]:
+    return [
+        Column(name, identifier(name), str(kind)) for name, kind in zip(relation.columns, relation.types, strict=True)
+    ]
+
+
+def damaged(file: str, error: duckdb.Error) -> VladdbError:
+    return VladdbError(f"{file}: cannot be read: {brief(error)} Copy or export it again.")

@@ -1,0 +1,62 @@
+"""Finds the files that a path in vladdb.toml stands for."""
+
+import glob
+import os
+from pathlib import Path
+from urllib.parse import unquote
+
+from vladdb.errors import VladdbError, suggestion
+from vladdb.text import literal
+
+# What Spark, Office and file managers leave beside data.
+_CLUTTER = (".", "_", "~$", "readme", "thumbs.db", "desktop.ini")
+
+
+def find_files(folder: Path, key: str, written: str) -> list[Path]:
+    """The file itself, or the files in a folder or matching a pattern, in the order of their names."""
+    path = folder / written
+    if os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it is false for a name that is too long.
+        return [path]
+    pattern = glob.escape(written) if os.path.isdir(path) else written  # noqa: PTH112
+    matches = [folder / match for match in glob.glob(pattern, root_dir=folder, recursive=True)]  # noqa: PTH207
+    files = {file for match in matches for file in _within(match)}
+    if "**" in written:
+        files = {file for file in files if not any(map(_is_clutter, _below(file, folder, written)))}
+    if files:
+        return sorted(files)
+    where = f'vladdb.toml: {key}: "{written}"'
+    if matches or glob.has_magic(written):
+        raise VladdbError(f"{where} holds or matches no data file. Paths are relative to {folder}.")
+    beside = glob.glob("*", root_dir=path.parent)  # noqa: PTH207
+    near = suggestion(written, [(Path(written).parent / name).as_posix() for name in beside]) if beside else ""
+    raise VladdbError(f"{where} does not exist. Paths are relative to {folder}. {near}".strip())
+
+
+def _within(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [] if _is_clutter(path.name) else [path]
+    return [file for child in path.iterdir() if not _is_clutter(child.name) for file in _within(child)]
+
+
+def _is_clutter(name: str) -> bool:
+    return name.lower().startswith(_CLUTTER)
+
+
+def _below(file: Path, folder: Path, written: str) -> tuple[str, ...]:
+    """The parts of a file's path that a pattern's ** stands for."""
+    return file.parts[len((folder / written.split("**")[0]).parts) :]
+
+
+def shown(file: Path, folder: Path) -> str:
+    return (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()
+
+
+def partitions(file: str) -> dict[str, str | None]:
+    """The columns that a partitioned export keeps in folder names, such as hospital=007/."""
+    pairs = [part.split("=", 1) for part in file.split("/")[:-1] if "=" in part]
+    return {unquote(name): None if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value) for name, value in pairs}
+
+
+def path_literal(path: Path) -> str:
+    """DuckDB takes every path for a pattern, so that d[1] would read d1."""
+    return literal(glob.escape(str(path.absolute())))

@@ -1,0 +1,31 @@
+"""Gathers problems, so that one run tells the user of them all."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import duckdb
+
+from vladdb.errors import VladdbError
+
+_MOST_LISTED = 40
+
+
+class Problems(list[str]):
+    @contextmanager
+    def noted(self) -> Iterator[None]:
+        try:
+            yield
+        except VladdbError as error:
+            self.extend(error.problems)
+
+    def raise_any(self) -> None:
+        if distinct := list(dict.fromkeys(self)):
+            more = [f"... and {len(distinct) - _MOST_LISTED} more."] if len(distinct) > _MOST_LISTED + 1 else []
+            raise VladdbError(*(distinct[:_MOST_LISTED] + more if more else distinct))
+
+
+def brief(error: duckdb.Error) -> str:
+    """DuckDB's own words, as a sentence without the query that it quotes."""
+    words = " ".join(re.sub(r"^[\w ]+ Error: ", "", str(error).split("\n\n")[0]).split())[:500]
+    return words if words.endswith((".", "?", "!")) else f"{words}."

@@ -1,0 +1,156 @@
+"""Checks every input, and creates the input_* views and tables that the steps read."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import duckdb
+
+from vladdb.definitions.needs import Needs
+from vladdb.definitions.project import Project
+from vladdb.definitions.schema import Source
+from vladdb.errors import VladdbError
+from vladdb.inputs import failures, mapping, views
+from vladdb.inputs.catalog import SCHEMA, Catalog
+from vladdb.inputs.checks import column_problems, present
+from vladdb.inputs.conventions import Conventions, prove
+from vladdb.inputs.problems import Problems
+from vladdb.inputs.shapes import Field, Shape, shapes
+from vladdb.inputs.table import Table
+from vladdb.text import literal
+
+Files = list[tuple[int, Table, Conventions]]
+
+
+@contextmanager
+def reading(connection: duckdb.DuckDBPyConnection, project: Project, needs: Needs, scratch: Path) -> Iterator[None]:
+    """Raise one error for all that is wrong with the inputs. Within the block, explain any scan that fails."""
+    reader = _Reader(Catalog(connection, project.folder, scratch), project, needs)
+    try:
+        reader.create_views()
+        yield
+    except duckdb.Error as error:
+        failures.explain(reader.catalog, reader.mappings, error)
+        raise
+    finally:
+        with suppress(duckdb.Error):  # It must not hide the error that spoiled the connection.
+            reader.catalog.close()
+
+
+class _Reader:
+    def __init__(self, catalog: Catalog, project: Project, needs: Needs) -> None:
+        self.catalog = catalog
+        self.connection = catalog.connection
+        self.sources = project.settings.sources
+        self.inputs: dict[str, Source] = {name: source for name, source in project.settings.inputs if source}
+        self.needed_inputs = needs.inputs
+        self.shapes = shapes(needs)
+        self.problems = Problems()
+        self.mappings: list[Table] = []
+
+    def create_views(self) -> None:
+        self.connection.execute(
+            f"set global timezone = 'UTC'; set global file_search_path = {literal(self.catalog.folder)}; "
+            f"create schema {SCHEMA}"
+        )
+        tables = self._open()
+        columns = {name: {column for table in found for column in present(table)} for name, found in tables.items()}
+        borrowed = self._borrowed_labels(columns)
+        supplied = {name for name, _ in borrowed} | ({"secondary_diagnoses"} if "diagnoses" in self.inputs else set())
+        files: dict[str, Files] = {name: [] for name in self.shapes}
+        for name, found in tables.items():
+            shape = self.shapes[name]
+            self.problems += column_problems(shape, found, supplied if name == "episodes" else set())
+            for table in found:
+                with self.problems.noted():
+                    files[name].append((sum(map(len, files.values())) + 1, table, self._conventions(shape, table)))
+        self.problems.raise_any()
+        by_hospital = self._by_hospital(borrowed, files["hospitals"])
+        for name, shape in self.shapes.items():
+            self.connection.execute(f"create view main.input_{name} as {views.select(shape, files[name], by_hospital)}")
+        columns["episodes"] |= supplied
+        self._store(
+            "input_files (file_id integer, input varchar, file varchar)",
+            [(file_id, name, table.file) for name, found in files.items() for file_id, table, _ in found],
+        )
+        self._store(
+            "input_columns (input varchar, column_name varchar)",
+            [(name, column) for name, found in columns.items() for column in sorted(found)],
+        )
+
+    def _open(self) -> dict[str, list[Table]]:
+        """The tables of each input that can be opened."""
+        for name, key in self.needed_inputs.items():
+            if name not in self.inputs:
+                self.problems.append(
+                    f'vladdb.toml: {key} needs the {name} input. Under [inputs], add {name} = "{name}.csv", '
+                    f"with the columns {' and '.join(self.shapes[name].required_by)}."
+                )
+        queries = {}
+        for name, source in self.inputs.items():
+            if mapping.is_mapping(source):
+                with self.problems.noted():
+                    queries[name] = mapping.read_query(self.catalog, f"inputs.{name}", source)
+        offered, broken = self._create_sources(mapping.names_in("\n".join(queries.values())))
+        tables = {}
+        for name, source in self.inputs.items():
+            with self.problems.noted():
+                if not mapping.is_mapping(source):
+                    tables[name] = self.catalog.tables(f"inputs.{name}", source, self.shapes[name].expected)
+                elif name in queries and not broken & mapping.names_in(queries[name]):
+                    source = mapping.with_settings_of(self.sources, source, queries[name])
+                    tables[name] = [
+                        mapping.mapped_table(self.catalog, f"inputs.{name}", source, queries[name], offered)
+                    ]
+                    self.mappings += tables[name]
+        return tables
+
+    def _create_sources(self, mentioned: set[str]) -> tuple[list[str], set[str]]:
+        """The tables that the sources offer, and the names of the sources that cannot be read."""
+        expected = {column for shape in self.shapes.values() for column in shape.expected}
+        offered, broken = [], set(map(str.lower, self.sources))
+        # A database can be attached only once, so a source that is a whole database comes first, and names it.
+        for name, source in sorted(self.sources.items(), key=lambda item: item[1].table is not None):
+            with self.problems.noted():
+                offered += mapping.create_source(self.catalog, name, source, mentioned, expected)
+                broken.discard(name.lower())
+        return offered, broken
+
+    def _conventions(self, shape: Shape, table: Table) -> Conventions:
+        try:
+            return prove(self.connection, table, shape.of_kind("date"), shape.of_kind("number", "risk"))
+        except duckdb.Error as error:
+            failures.explain(self.catalog, self.mappings, error)
+            raise
+
+    def _borrowed_labels(self, columns: dict[str, set[str]]) -> list[Field]:
+        """The labels that the episodes lack and the hospitals have."""
+        episodes = self.shapes["episodes"]
+        spare = columns.get("hospitals", set()) - columns.get("episodes", set()) - {"hospital"}
+        borrowed = [field for field in episodes.lists["labels"] if field[0] in spare]
+        for name, _ in borrowed:
+            episodes.required_by.setdefault("hospital", episodes.required_by[name])
+        return borrowed
+
+    def _by_hospital(self, labels: list[Field], files: Files) -> dict[Field, str]:
+        maps = {}
+        for field in labels:
+            shape = replace(self.shapes["hospitals"], lists={"numbers": [], "labels": [field]})
+            found = self.connection.execute(
+                f"select hospital, min(labels[1]), max(labels[1]) from ({views.select(shape, files, {})}) "
+                "where hospital is not null and labels[1] is not null group by hospital order by hospital"
+            ).fetchall()
+            for hospital, first, last in found:
+                if first != last:
+                    raise VladdbError(
+                        f'{self.inputs["hospitals"].path}: hospital "{hospital}" is listed with {field[0]} '
+                        f'"{first}" and "{last}". Keep one row for each hospital.'
+                    )
+            pairs = ", ".join(f"{literal(hospital)}: {literal(value)}" for hospital, value, _ in found)
+            maps[field] = f"map {{{pairs}}}::map(varchar, varchar)"
+        return maps
+
+    def _store(self, table: str, rows: list[tuple[object, ...]]) -> None:
+        listed = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
+        self.connection.execute(f"create table main.{table}; insert into main.{table.split()[0]} values {listed}")

@@ -1,0 +1,66 @@
+"""The columns that each input hands on, and which of a user's columns they come from."""
+
+import re
+from dataclasses import dataclass, field
+
+from vladdb.definitions.needs import Needs
+
+_EPISODE_COLUMNS = {
+    "episode_id": "name",
+    "patient_id": "patient",
+    "hospital": "name",
+    "admitted": "date",
+    "discharged": "date",
+    "age": "number",
+    "principal_diagnosis": "name",
+    "secondary_diagnoses": "codes",
+    "died": "flag",
+    "emergency": "flag",
+    "transfer_in": "flag",
+    "transfer_out": "flag",
+}
+_OTHER_INPUTS = {
+    "diagnoses": ({"episode_id": "name", "code": "name", "present_on_admission": "onset"}, ["episode_id", "code"]),
+    "deaths": ({"patient_id": "patient", "died_on": "date", "cause": "category"}, ["patient_id", "died_on"]),
+    "hospitals": ({"hospital": "name", "name": "name"}, ["hospital"]),
+}
+TYPES = {"date": "date", "number": "double", "risk": "double", "flag": "boolean", "onset": "boolean"}
+WIDE_DIAGNOSIS = re.compile(r"diagnosis_(\d+)")
+
+# A column's name, and the kind of value to read it as.
+Field = tuple[str, str]
+
+
+@dataclass
+class Shape:
+    input: str
+    columns: dict[str, str]
+    required_by: dict[str, str]
+    unused: set[str] = field(default_factory=set)
+    lists: dict[str, list[Field]] = field(default_factory=dict)
+
+    @property
+    def fields(self) -> list[Field]:
+        """What is parsed, in the order in which faults are reported."""
+        named = [(name, kind) for name, kind in self.columns.items() if name not in self.unused]
+        return list(dict.fromkeys(named + [item for items in self.lists.values() for item in items]))
+
+    @property
+    def expected(self) -> set[str]:
+        return {*self.columns, *(name for name, _ in self.fields)}
+
+    def of_kind(self, *kinds: str) -> list[str]:
+        return list(dict.fromkeys(name for name, kind in self.fields if kind in kinds))
+
+
+def shapes(needs: Needs) -> dict[str, Shape]:
+    labels = [
+        (name, "name" if kind == "unit" else "sex" if name == "sex" else "category")
+        for name, kind in needs.labels.items()
+    ]
+    lists: dict[str, list[Field]] = {"numbers": list(needs.numbers.items()), "labels": labels}
+    unused = set(_EPISODE_COLUMNS) - needs.named
+    return {"episodes": Shape("episodes", _EPISODE_COLUMNS, dict(needs.required_by), unused, lists)} | {
+        name: Shape(name, columns, dict.fromkeys(required, f"the {name} input"))
+        for name, (columns, required) in _OTHER_INPUTS.items()
+    }

@@ -1,0 +1,65 @@
+"""One file, sheet, database table or mapping query, before any value in it is parsed."""
+
+from dataclasses import dataclass, field
+
+from vladdb.definitions.schema import Source, column_key
+from vladdb.errors import VladdbError
+
+MAX_COLUMNS = 2000
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    sql: str
+    type: str = "VARCHAR"
+
+
+@dataclass
+class Table:
+    file: str  # As messages name it.
+    key: str  # Where vladdb.toml describes it.
+    source: Source
+    rows: str  # What follows FROM.
+    listed: list[Column]
+    separator: str | None = None
+    columns: dict[str, Column] = field(init=False, default_factory=dict)
+    repeated: set[str] = field(init=False, default_factory=set)
+
+    def __post_init__(self) -> None:
+        check_width(self.file, len(self.listed))
+        for column in self.listed:
+            if name := column_key(column.name):
+                if name in self.columns:
+                    self.repeated.add(name)
+                self.columns.setdefault(name, column)
+
+    def add_unless_present(self, column: Column) -> None:
+        self.columns.setdefault(column_key(column.name), column)
+
+    @property
+    def is_text(self) -> bool:
+        return self.separator is not None
+
+    def fault(self, name: str) -> str | None:
+        """Why a column that other files of the same input have cannot be taken from this one."""
+        if name in self.repeated:
+            return f'{self.file}: has two columns named "{name}". Rename or remove one.'
+        if name not in self.columns:
+            return f'{self.file}: has no column "{name}", though other files of {self.key} have. Add it to the file.'
+        return None
+
+    def remedy(self, setting: str) -> str:
+        return how_to_set(self.key, self.source, setting)
+
+
+def check_width(file: str, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise VladdbError(
+            f"{file}: has {columns:,} columns, past the limit of {MAX_COLUMNS:,}. Export only the columns you need."
+        )
+
+
+def how_to_set(key: str, source: Source, setting: str) -> str:
+    section, name = key.split(".", 1)
+    return f'In vladdb.toml, under [{section}], write {name} = {{ path = "{source.path}", {setting} }}.'
