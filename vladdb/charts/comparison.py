@@ -24,6 +24,7 @@ _MARKS = {
     "as_expected": ("As expected", "circle", GREY),
     "unsure": ("Outside, but too few cases to tell", "cross", "#97a1ad"),
 }
+_ENDS = ("odds_ratio_lower", "odds_ratio_upper")
 _LIMITS = {"overdispersed": "95%, allowing for usual variation", "poisson": "99.8%, chance alone"}
 
 
@@ -114,25 +115,27 @@ def league(results: Results, indicator: Row, unit_type: str | None, own: Collect
     listed = own is None and len(units) <= _MOST_NAMED_ROWS
     labelled = [row for row in units if row["unit"] in (own or ())]
 
-    scale, axis = figure.ratio_axis(row[end] for row in units for end in ("lower", "upper"))
+    scale, axis = figure.ratio_axis(row[end] for row in units for end in _ENDS)
     against = f"the average {kind}" if unit_type == next(iter(by_type)) else f"its own {next(iter(by_type))}"
     x = alt.X("odds_ratio:Q", scale=scale, axis=axis, title=f"Odds ratio against {against}")
     y = alt.Y("place:O", axis=None, scale=alt.Scale(padding=0.6 if listed else math.ceil(len(units) / 40)))
     details = tooltips(
-        name="Unit", rank="Rank", odds_ratio=("Odds ratio", ".2f"), lower=("From", ".2f"), upper=("To", ".2f")
-    )
+        name="Unit", rank="Rank", odds_ratio=("Odds ratio", ".2f"), odds_ratio_lower=("From", ".2f"),
+        odds_ratio_upper=("To", ".2f"),
+    )  # fmt: skip
     each = source("units").encode(y=y, tooltip=details if own is None else details[2:])
     names = source("labels").encode(y=y)
+    span: Row = {"x": "odds_ratio_lower:Q", "x2": "odds_ratio_upper:Q"}
     layers = [
         once().mark_rule(color=INK, strokeDash=[4, 3]).encode(x=alt.datum(1)),
-        each.mark_rule(color=GREY if listed else figure.PALE).encode(x="lower:Q", x2="upper:Q"),
+        each.mark_rule(color=GREY if listed else figure.PALE).encode(**span),
         _banded(each, units, 60 if listed else 28).encode(x=x),
     ]
     if listed:
         room = alt.expr("width < 380 ? 120 : 230")
         layers.append(each.mark_text(align="right", x=0, dx=-8, limit=room).encode(text="name:N"))
     if labelled:
-        layers.append(names.mark_rule(color=INK, strokeWidth=2).encode(x="lower:Q", x2="upper:Q"))
+        layers.append(names.mark_rule(color=INK, strokeWidth=2).encode(**span))
         layers.append(names.mark_point(size=120, color=INK, strokeWidth=1.2, opacity=1).encode(x=x))
     if 0 < len(labelled) <= _MOST_LABELS:
         layers.append(_names(names.encode(x=x), "datum.odds_ratio > 1"))
@@ -144,7 +147,7 @@ def league(results: Results, indicator: Row, unit_type: str | None, own: Collect
     if own is not None:
         notes.append("Other units are not named.")
     named = ("name", "rank") if own is None else ()
-    place = ("place", "odds_ratio", "lower", "upper")
+    place = ("place", "odds_ratio", *_ENDS)
     datasets = {"units": _only(units, *place, "band", *named), "labels": _only(labelled, *place, "name")}
     layout = layered(*layers, width=520, height=17 * len(units) + 10 if listed else 380)
     return Figure(f"League table by {kind}", notes, layout, datasets)

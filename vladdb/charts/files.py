@@ -42,9 +42,13 @@ def save(chart: alt.LayerChart, path: str | os.PathLike[str]) -> None:
     render = _FORMATS.get(target.suffix.lower())
     if not render:
         raise VladdbError(f"{target}: a chart's format comes from its extension. Use one of {', '.join(_FORMATS)}.")
-    content = render(chart.to_dict(validate=False))
+    write_file(target, render(chart.to_dict(validate=False)))
+
+
+def write_file(target: Path, content: bytes) -> Path:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(content)
     except OSError as error:
         raise VladdbError(f"{target} cannot be written: {error.strerror}. Choose another place.") from None
+    return target

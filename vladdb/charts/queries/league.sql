@@ -8,8 +8,8 @@ select
     rank,
     band,
     exp(residual) as odds_ratio,
-    exp(residual_lower) as lower,
-    exp(residual_upper) as upper
+    exp(residual_lower) as odds_ratio_lower,
+    exp(residual_upper) as odds_ratio_upper
 from league_table
 left join (select indicator, unit, name from units) using (indicator, unit)
 left join profile_reading using (indicator, unit_type)

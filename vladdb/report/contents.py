@@ -1,0 +1,86 @@
+"""What the site and a unit's file both say: the run, the indicators, and each VLAD with its alerts."""
+
+from __future__ import annotations
+
+import io
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vladdb.charts import curves
+from vladdb.charts.figure import Figure
+from vladdb.charts.reading import NothingToDrawError, Row, batches, from_project, grouped, rows
+from vladdb.errors import VladdbError
+from vladdb.text import write_csv
+
+if TYPE_CHECKING:
+    from vladdb.results import Results
+
+QUERIES = Path(__file__).with_name("queries")
+_MOST_LISTED = 25
+
+
+class Contents:
+    """The small result tables, read once and arranged for look-up."""
+
+    def __init__(self, results: Results) -> None:
+        if not from_project(results):
+            raise VladdbError("The results of vladdb.monitor have no report. For one, build a project.")
+        self.results = results
+        [self.run] = rows(results, "from runs order by run_id desc limit 1")
+        self.indicators = {
+            row["indicator"]: row | {"settings": json.loads(row["definition"])}
+            for row in rows(results, "from indicators order by title, indicator")
+        }
+        self.charts = {(row["indicator"], row["unit"]): row for row in rows(results, QUERIES / "charts.sql")}
+        self.alerts = rows(results, QUERIES / "alerts.sql")
+        self.findings = rows(results, QUERIES / "findings.sql")
+        self.reviews = grouped(rows(results, "from reviews order by review_id"), "alert_id")
+        self._alerts = grouped(self.alerts, "indicator", "unit")
+        self._context = grouped(rows(results, "from alert_context order by alert_id, label"), "alert_id")
+        self._history = grouped(rows(results, "from alert_history order by run_id, change"), "alert_id")
+        self._limits = grouped(rows(results, "from unit_limits order by direction desc, level"), "indicator", "unit")
+        self._sensitivity = grouped(
+            rows(results, "from sensitivity order by variation"), "indicator", "unit", "direction"
+        )
+
+    def vlads(self, indicator: Row, unit: str | None = None) -> Iterator[Row]:
+        """All that is said about one unit's VLAD, or about each unit's in turn."""
+        key = indicator["indicator"]
+        findings = grouped(self.findings, "indicator", "unit")
+        cases = dict(batches(self.results, QUERIES / "review_cases.sql", "alert_id", indicator=key, unit=unit))
+        for code, datasets in curves.series(self.results, key, unit):
+            chart, alerts = self.charts[key, code], self._alerts.get((key, code), [])
+            concerned = dict.fromkeys([(key, code), (key, chart["hospital"]), (None, chart["hospital"])])
+            yield chart | {
+                "about": indicator,
+                "datasets": datasets,
+                "notes": curves.reading(indicator["event_name"], datasets),
+                "limits": self._limits.get((key, code), []),
+                "findings": [found for place in concerned if place[1] for found in findings.get(place, [])],
+                "alerts": [
+                    self._investigated(row, cases[row["alert_id"]]) for row in alerts if row["state"] == "active"
+                ],
+                "past_alerts": [row for row in alerts if row["state"] != "active"],
+            }
+
+    def _investigated(self, alert: Row, cases: list[Row]) -> Row:
+        telling = [case for case in cases if case["observed"] == (alert["direction"] == "worse")]
+        sheet = io.StringIO()
+        write_csv(sheet, list(cases[0]), (list(case.values()) for case in cases))
+        return alert | {
+            "context": self._context.get(alert["alert_id"], []),
+            "history": self._history.get(alert["alert_id"], []),
+            "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),
+            "telling": len(telling),
+            "listed": telling[:_MOST_LISTED],
+            # Without the byte order mark, Excel garbles accents.
+            "csv": sheet.getvalue().encode("utf-8-sig"),
+        }
+
+    def figure(self, draw: Callable[..., Figure], indicator: Row, *choices: object) -> Figure | None:
+        try:
+            return draw(self.results, indicator, *choices)
+        except NothingToDrawError:
+            return None

@@ -1,0 +1,55 @@
+"""Numbers and dates as the pages print them. A missing value is a dash."""
+
+from datetime import date
+
+from vladdb.charts.reading import Row
+
+MISSING = "\N{EN DASH}"
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def number(value: float | None, form: str = ",.0f") -> str:
+    return MISSING if value is None else format(value, form)
+
+
+def interval(row: Row, column: str, form: str = ".2f") -> str:
+    """A value, with the ends from its `_lower` and `_upper` columns."""
+    value, lower, upper = (row[column + end] for end in ("", "_lower", "_upper"))
+    if value is None or (lower is None and upper is None):
+        return number(value, form)
+    return f"{number(value, form)} ({number(lower, form)} to {number(upper, form)})"
+
+
+def p_value(value: float | None) -> str:
+    return "<0.001" if value is not None and value < 0.001 else number(value, ".3f")
+
+
+def month(value: date | None) -> str:
+    return MISSING if value is None else f"{_MONTHS[value.month - 1]}\N{NO-BREAK SPACE}{value.year}"
+
+
+def day(value: date | None) -> str:
+    return MISSING if value is None else f"{value.day}\N{NO-BREAK SPACE}{month(value)}"
+
+
+def chance(probability: float | None) -> str:
+    """A natural frequency, which readers judge better than a small percentage."""
+    if probability is None:
+        return MISSING
+    if probability < 0.001:
+        return "under 1 in 1,000"
+    if probability > 0.99:
+        return "over 99 in 100"
+    if probability >= 0.1:
+        return f"about {100 * probability:.0f} in 100"
+    return f"about 1 in {float(f'{1 / probability:.2g}'):,.0f}"
+
+
+def duration(months: float | None) -> str:
+    if months is None:
+        return MISSING
+    if months > 1200:
+        return "over 100 years"
+    if months >= 24:
+        return f"{months / 12:.0f} years"
+    return f"{months:.0f} months" if months >= 1.5 else "a month or less"

@@ -1,0 +1,28 @@
+"""File names that are safe and distinct on every system, whatever a unit or an indicator is called."""
+
+import hashlib
+import re
+
+
+def unit_stem(unit: str) -> str:
+    return _stem(unit, "[A-Z0-9_]{1,40}")
+
+
+def indicator_page(indicator: str) -> str:
+    return f"indicator-{_stem(indicator, '[a-z0-9_]{1,40}')}.html"
+
+
+def chart_page(indicator: str, unit: str) -> str:
+    return f"vlad-{_stem(indicator, '[a-z0-9_]{1,40}')}.{unit_stem(unit)}.html"
+
+
+def cases_file(alert_id: int) -> str:
+    return f"alert-{alert_id}-cases.csv"
+
+
+def _stem(text: str, as_it_is: str) -> str:
+    """`as_it_is` allows letters of one case only, because many file systems take H1 and h1 for the same name."""
+    if re.fullmatch(as_it_is, text):
+        return text
+    readable = "-".join(re.findall("[A-Za-z0-9_]+", text))[:40]
+    return f"{readable}-{hashlib.sha256(text.encode()).hexdigest()[:10]}".lstrip("-")

@@ -1,0 +1,14 @@
+-- One unit and those inside it, by indicator. If a hospital and, say, a surgeon share an identifier, it is the hospital.
+with own as (
+    select *
+    from units
+    where unit = $unit
+    qualify rank() over (order by unit_type <> 'hospital', unit_type) = 1
+)
+
+select * from own
+union all
+select inside.*
+from units as inside
+semi join own on inside.indicator = own.indicator and inside.parent_unit = own.unit
+order by indicator, parent_unit nulls first, unit

@@ -1,0 +1,67 @@
+"""Fills the templates, and packs charts for the script that draws them."""
+
+import base64
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from vladdb.charts import curves, words
+from vladdb.charts.bundle import script_json
+from vladdb.charts.figure import Figure
+from vladdb.charts.reading import Row
+from vladdb.report import formats, names
+
+STATIC = Path(__file__).with_name("static")
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(**values)
+
+
+def vlad_layouts(indicators: Iterable[Row]) -> str:
+    """A script that holds the few layouts from which every VLAD is drawn."""
+    layouts = {
+        f"{events} {style} {along}": curves.layout(events, style, along).to_dict(validate=False)
+        for events in sorted({indicator["event_name"] for indicator in indicators if indicator["monitored"]})
+        for style in curves.STYLES
+        for along in curves.AXES
+    }
+    return f"const vladLayouts = {script_json(layouts)};"
+
+
+def _packed(datasets: dict[str, list[Row]], figure: Figure | None = None) -> Markup:
+    """Each dataset names its columns once, which leaves about a third of the bytes."""
+    tables = {
+        name: [list(rows[0] if rows else ()), *(list(row.values()) for row in rows)] for name, rows in datasets.items()
+    }
+    return Markup(script_json({"tables": tables, "layout": figure and figure.layout.to_dict(validate=False)}))
+
+
+def _csv_link(content: bytes) -> str:
+    return "data:text/csv;base64," + base64.b64encode(content).decode()
+
+
+def _css_text(text: str) -> Markup:
+    """A CSS string in which every character is an escape, so that none can end it."""
+    return Markup('"' + "".join(f"\\{ord(character):06x}" for character in text) + '"')
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("vladdb.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    shown = (formats.number, formats.interval, formats.p_value, formats.day, formats.month, formats.chance)
+    worded = (formats.duration, words.plain, words.counted, words.term_words)
+    environment.filters.update({function.__name__: function for function in (*shown, *worded)})
+    environment.filters.update(packed=_packed, csv_link=_csv_link, css_text=_css_text)
+    environment.globals.update(names=names, unit_words=words.unit_words)
+    return environment

@@ -1,0 +1,77 @@
+"""The static site over all units."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vladdb.charts.bundle import vega_script
+from vladdb.charts.reading import grouped, rows
+from vladdb.errors import VladdbError
+from vladdb.report import names
+from vladdb.report.contents import QUERIES, Contents
+from vladdb.report.indicator import indicator_values
+from vladdb.report.rendering import STATIC, render, vlad_layouts
+
+if TYPE_CHECKING:
+    from vladdb.results import Results
+
+
+def write_site(results: Results, folder: str | os.PathLike[str]) -> Path:
+    """Write the site in place of the one in `folder`, and return its index.html."""
+    target = Path(folder).resolve()
+    try:
+        if target.exists() and any(target.iterdir()) and not (target / "assets" / "layouts.js").exists():
+            raise VladdbError(f"{folder} holds other files, which the report would replace. Choose an empty folder.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".report-", dir=target.parent) as scratch:
+            draft = Path(scratch, "new")
+            _write(Contents(results), draft)
+            if target.exists():
+                target.rename(Path(scratch, "old"))
+            draft.rename(target)
+    except OSError as error:
+        raise VladdbError(f"{folder} cannot be written: {error.strerror}. Choose another place.") from None
+    return Path(folder) / "index.html"
+
+
+def _write(contents: Contents, folder: Path) -> None:
+    for part in ("assets", "pages"):
+        (folder / part).mkdir(parents=True)
+    for asset in STATIC.iterdir():
+        shutil.copyfile(asset, folder / "assets" / asset.name)
+    with ThreadPoolExecutor(1) as pool:
+        vega = pool.submit(vega_script)
+        for name, content in _files(contents):
+            (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        (folder / "assets" / "vega.js").write_text(vega.result(), encoding="utf-8")
+
+
+def _files(contents: Contents) -> Iterator[tuple[str, str | bytes]]:
+    results = contents.results
+    by_unit = grouped(contents.charts.values(), "unit_type", "unit")
+
+    def page(name: str, template: str, **values: object) -> tuple[str, str]:
+        return name, render(template, report=contents, root="../" * name.count("/"), alone=False, **values)
+
+    yield "assets/layouts.js", vlad_layouts(contents.indicators.values())
+    yield page("index.html", "overview.html", by_unit=by_unit, limits=rows(results, QUERIES / "limits.sql"))
+    yield page("pages/guide.html", "guide.html")
+    yield page(
+        "pages/quality.html",
+        "quality.html",
+        counts=rows(results, "from row_counts order by rows_read desc"),
+        rejections=rows(results, QUERIES / "rejections.sql"),
+    )
+    for key, about in contents.indicators.items():
+        yield page(f"pages/{names.indicator_page(key)}", "indicator.html", **indicator_values(contents, about))
+        for vlad in contents.vlads(about):
+            siblings = by_unit[vlad["unit_type"], vlad["unit"]]
+            yield page(f"pages/{names.chart_page(key, vlad['unit'])}", "vlad.html", vlad=vlad, siblings=siblings)
+            for alert in vlad["alerts"]:
+                yield f"pages/{names.cases_file(alert['alert_id'])}", alert["csv"]
