@@ -1,5 +1,7 @@
 -- state.duckdb, format version 1. A change here needs a new version, and a migration in vladdb/engine/state.py.
--- A build reads each table as stored_NAME, and replaces it with the step next_NAME.
+-- A build reads each table but `format` as stored_NAME, and replaces it with the step next_NAME.
+
+create table format as select 1 as version;
 
 create table fits (
     indicator varchar, model_hash varchar, model_id varchar, fitted_from date, fitted_to date, run_id integer,

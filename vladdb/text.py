@@ -25,3 +25,8 @@ def write_csv(stream: IO[str], columns: Sequence[str], rows: Iterable[Sequence[o
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(map(spreadsheet_safe, columns))
     writer.writerows(map(spreadsheet_safe, row) for row in rows)
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)

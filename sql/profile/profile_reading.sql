@@ -33,7 +33,7 @@ figures as (
         end as verdict
     from profile_unit_types
     inner join profiles using (indicator)
-    inner join indicators using (indicator)
+    inner join (select indicator, event_name, cases, events from indicators) as totals using (indicator)
     left join model_3 using (indicator, depth)
 ),
 

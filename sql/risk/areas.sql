@@ -1,9 +1,7 @@
 -- The area under each ROC curve, with ties as a half, and DeLong's 95% interval.
-with placements as (
+with scored as (
     select
         *,
-        (others_below + others / 2) / all_others as event_placement,
-        (events_above + events / 2) / all_events as other_placement,
         sum(events * (2 * others_below + others)) over (partition by indicator, curve)
         / (2 * all_events * all_others) as auc
     from ranked_risks
@@ -19,7 +17,7 @@ spread as (
             sum(events * (event_placement - auc) ^ 2 order by risk) / nullif(all_events * (all_events - 1), 0)
             + sum(others * (other_placement - auc) ^ 2 order by risk) / nullif(all_others * (all_others - 1), 0)
         ) as margin
-    from placements
+    from scored
     group by indicator, curve, auc, all_events, all_others
 )
 

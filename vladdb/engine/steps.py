@@ -26,9 +26,13 @@ class Step:
     source: Path | Callable[..., Any]
 
     @property
+    def stage(self) -> str:
+        return self.source.parent.name if isinstance(self.source, Path) else "fitting"
+
+    @property
     def is_audit(self) -> bool:
         """An audit returns a `problem` for each fault that it finds, and any row stops the build."""
-        return isinstance(self.source, Path) and self.source.parent.name == "audits"
+        return self.stage == "audits"
 
 
 def step(function: Function) -> Function:
@@ -50,24 +54,31 @@ def all_steps() -> dict[str, Step]:
 
 
 def plan(targets: Iterable[str], given: Collection[str]) -> list[Step]:
-    """The steps that make the targets from the given tables, in order. An audit follows the last table that it reads."""
+    """The steps that make the targets from the given tables, in order.
+
+    Intake comes first, so that the extract's ledger is soon dropped. An audit follows the last table that it reads.
+    """
     steps = all_steps()
-    ordered: dict[str, Step] = {}
-    audits = [steps[name] for name in targets if name in steps and steps[name].is_audit]
 
-    def visit(name: str) -> None:
-        if name in ordered or name in given:
-            return
-        for table in steps[name].reads:
-            visit(table)
-        ordered[name] = steps[name]
-        for audit in audits:
-            if all(table in ordered or table in given for table in audit.reads):
-                ordered.setdefault(audit.name, audit)
+    def in_order(names: Iterable[str], audits: Collection[Step] = ()) -> list[Step]:
+        ordered: dict[str, Step] = {}
 
-    for name in targets:
-        visit(name)
-    return list(ordered.values())
+        def visit(name: str) -> None:
+            if name in ordered or name in given:
+                return
+            for table in steps[name].reads:
+                visit(table)
+            ordered[name] = steps[name]
+            for audit in audits:
+                if all(table in ordered or table in given for table in audit.reads):
+                    ordered.setdefault(audit.name, audit)
+
+        for name in names:
+            visit(name)
+        return list(ordered.values())
+
+    needed = sorted(in_order(targets), key=lambda each: each.stage != "intake")
+    return in_order([each.name for each in needed], [each for each in needed if each.is_audit])
 
 
 def _tables_read(parser: duckdb.DuckDBPyConnection, path: Path) -> tuple[str, ...]:

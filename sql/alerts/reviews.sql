@@ -1,0 +1,3 @@
+-- Every review.
+select * from next_reviews
+order by review_id

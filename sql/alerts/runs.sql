@@ -1,0 +1,3 @@
+-- Every published build, this one included.
+select * from next_runs
+order by run_id

@@ -1,0 +1,17 @@
+-- An episode past the limit of 1,000 codes, which usually comes from a faulty join.
+with crowded as (
+    select episode_key, count(*) as codes
+    from written_codes
+    group by episode_key
+    having count(*) > 1000
+)
+
+select
+    format(
+        'Episode {} has {:,} diagnosis codes, past the limit of 1,000. Check how its diagnoses were joined.',
+        episode_id, codes
+    ) as problem
+from crowded
+inner join episodes using (episode_key)
+order by episode_id
+limit 5

@@ -1,0 +1,31 @@
+-- Spiegelhalter's additive overdispersion, as in the SHMI: the variance of the log ratio between units, from those
+-- with events and at least 10 expected, less the tenth at each end. Units with equal z share their mean rank.
+with scores as (
+    select indicator, unit, expected, sqrt(expected) * ln(observed / expected) as z
+    from funnel_totals
+    where observed > 0 and expected >= 10
+),
+
+ranked as (
+    select
+        *,
+        count(*) over (partition by indicator) as units,
+        rank() over (partition by indicator order by z) + (count(*) over (partition by indicator, z) - 1) / 2 as z_rank
+    from scores
+)
+
+select
+    indicator,
+    units,
+    if(
+        count(*) > 1,
+        greatest(
+            0,
+            (sum(z * z order by unit) - (count(*) - 1))
+            / (sum(expected order by unit) - sum(expected * expected order by unit) / sum(expected order by unit))
+        ),
+        0
+    ) as tau_squared
+from ranked
+where floor(10 * z_rank / (units + 1)) between 1 and 8
+group by all

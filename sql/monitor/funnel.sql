@@ -1,0 +1,30 @@
+-- One row per unit. The log ratio's limits are too narrow for a small unit, so a band also needs the exact Poisson tail.
+with limited as (
+    select
+        poisson_limits.*,
+        observed / nullif(expected, 0) as ratio,
+        coalesce(tau_squared, 0) as tau_squared,
+        least(1.959963984540054 * sqrt(1 / expected + coalesce(tau_squared, 0)), 700) as margin
+    from poisson_limits
+    left join dispersion using (indicator)
+)
+
+select
+    indicator,
+    unit,
+    cases,
+    observed,
+    expected,
+    ratio,
+    poisson_lower,
+    poisson_upper,
+    exp(-margin) as overdispersed_lower,
+    exp(margin) as overdispersed_upper,
+    tau_squared,
+    case
+        when ratio > exp(margin) and chance_of_more < 0.025 then 'higher'
+        when ratio < exp(-margin) and chance_of_fewer < 0.025 then 'lower'
+        else 'as_expected'
+    end as band
+from limited
+order by indicator, unit

@@ -1,0 +1,10 @@
+-- Each unit's totals over the monitored period, or over the baseline until there is one.
+select
+    indicator,
+    unit,
+    sum(cases)::bigint as cases,
+    sum(observed)::bigint as observed,
+    sum(expected)::double as expected
+from unit_months
+where is_monitored or indicator not in (select indicator from unit_months where is_monitored)
+group by all

@@ -1,0 +1,18 @@
+-- One row per unit and direction with a signal, and variation of the indicator that could be fitted.
+with tallies as (
+    select base_indicator as indicator, unit, direction, variation, count(*) as crossed
+    from crossings
+    group by all
+),
+
+variations as (
+    select distinct base_indicator as indicator, variation
+    from segments
+    where variation is not null
+)
+
+select indicator, unit, direction, variation, coalesce(crossed, 0) as signals, crossed is not null as still_signals
+from (select distinct indicator, unit, direction from signals) as signalled
+inner join variations using (indicator)
+left join tallies using (indicator, unit, direction, variation)
+order by indicator, unit, direction desc, variation

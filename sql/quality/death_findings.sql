@@ -1,0 +1,50 @@
+-- Deaths that look misrecorded: almost none where a principal code brings many elsewhere, or before a later admission.
+with by_code as (
+    select indicator, hospital, left(principal_code, 3) as stem, count(died) as episodes, count_if(died) as deaths
+    from candidates
+    inner join episode_coding using (episode_key)
+    where
+        hospital is not null
+        and indicator in (
+            select base_indicator from definitions
+            where outcome_kind in ('in_hospital_death', 'death_within')
+        )
+    group by all
+),
+
+beside_peers as (
+    select
+        *,
+        episodes * (sum(deaths) over code - deaths) / nullif(sum(episodes) over code - episodes, 0) as usual_deaths
+    from by_code
+    window code as (partition by indicator, stem)
+)
+
+select
+    'few_deaths' as kind,
+    indicator,
+    hospital as unit,
+    episodes as affected,
+    format(
+        'It records {} deaths in {:,} episodes coded {}, where other hospitals'' rate would give {:.0f}. '
+        || 'Check how its deaths are coded.',
+        deaths, episodes, stem, usual_deaths
+    ) as message
+from beside_peers
+where usual_deaths >= 10 and deaths <= usual_deaths / 10
+
+union all
+
+select
+    'admitted_after_death' as kind,
+    null as indicator,
+    hospital as unit,
+    count(*) as affected,
+    format(
+        '{:,} episodes began after the patient''s recorded death, such as {}. Check patient_id and the dates.',
+        count(*), min(episode_id)
+    ) as message
+from episodes
+inner join patient_deaths using (patient_id)
+where admitted > died_on
+group by hospital

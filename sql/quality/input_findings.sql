@@ -1,0 +1,39 @@
+-- Every warning about the extract itself.
+select
+    'skipped_rule' as kind,
+    indicator,
+    null::varchar as unit,
+    null::bigint as affected,
+    format('The extract has no {} column, so the rule on it is skipped.', column_name) as message
+from skipped_rules
+
+union all
+
+select 'skipped_rule', indicator, null, null, 'The extract has no emergency column, so every admission counts as one.'
+from definitions
+where
+    outcome_kind = 'readmission'
+    and variation is null
+    and 'emergency' not in (select column_name from input_columns where input = 'episodes')
+
+union all
+
+select
+    'rejected_rows',
+    null,
+    null,
+    rows_rejected,
+    format('{:,} of the {:,} rows of {} were rejected. See rejected_rows.', rows_rejected, rows_read, input)
+from input_counts
+where rows_rejected > 0
+
+union all
+select * from month_findings
+union all
+select * from coding_findings
+union all
+select * from death_findings
+union all
+select * from name_findings
+union all
+select * from linkage_findings

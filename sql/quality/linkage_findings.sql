@@ -1,0 +1,77 @@
+-- What limits the linking of episodes to each other, to diagnoses and to deaths.
+with look_backs as (
+    select indicator, greatest(first_in_years, look_back_years) as years, count(*) as cases
+    from cases
+    inner join definitions using (indicator)
+    cross join extract_span
+    where variation is null and admitted - to_years(years) < date_trunc('month', first_discharged)
+    group by all
+),
+
+matched_deaths as (
+    select count(*) as deaths, count_if(patient_id in (select patient_id from episodes)) as matched
+    from death_rows
+    where fault is null and exists (select 1 from definitions where outcome_kind = 'death_within')
+),
+
+other_stays as (
+    select
+        (select count(*) from spell_stays where not opens_spell) as joined,
+        count_if(spell > 1 and is_transfer) as transfers,
+        count_if(spell > 1 and is_readmission and is_same_day) as same_day
+    from spells
+)
+
+select
+    'short_look_back' as kind,
+    indicator,
+    null::varchar as unit,
+    cases as affected,
+    format(
+        'The extract starts less than {} years before {:,} cases were admitted, so their history is incomplete. '
+        || 'Add earlier episodes, or start the period later.',
+        years, cases
+    ) as message
+from look_backs
+
+union all
+
+select
+    'unlinked_diagnoses',
+    null,
+    null,
+    diagnoses,
+    format('{:,} rows of the diagnoses input name an episode_id that is not in the episodes.', diagnoses)
+from unlinked_rows
+where diagnoses > 0
+
+union all
+
+select
+    'unlinked_deaths',
+    null,
+    null,
+    (deaths - matched)::bigint,
+    format(
+        'Only {:,} of the {:,} rows of the deaths input match a patient_id in the episodes. If the two are written '
+        || 'differently, deaths after discharge are being missed.',
+        coalesce(matched, 0)::bigint, deaths
+    )
+from matched_deaths
+where coalesce(matched, 0) <= deaths / 2 and exists (select 1 from definitions where outcome_kind = 'death_within')
+
+union all
+
+select
+    'stays_not_readmissions',
+    indicator,
+    null,
+    (joined + transfers + if(overnight_only, same_day, 0))::bigint,
+    format(
+        'Among these patients'' stays, {:,} overlap or follow straight on from another and are joined to it, and {:,} '
+        || 'more are transfers in{}. None counts as a readmission.',
+        joined, transfers::bigint, if(overnight_only, format('; {:,} end on the day they begin', same_day::bigint), '')
+    )
+from other_stays
+cross join definitions
+where outcome_kind = 'readmission' and variation is null and joined + transfers + if(overnight_only, same_day, 0) > 0

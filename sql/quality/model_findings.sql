@@ -1,0 +1,78 @@
+-- Warnings about the models that score cases. One that holds for many rolling models is given once.
+with notes as (
+    select
+        'firth' as kind,
+        indicator,
+        model_id,
+        'A term separates events from non-events, so the fit used Firth''s penalty.' as note
+    from models
+    where method = 'firth'
+
+    union all
+
+    select 'dropped_term', indicator, model_id, format('{} is {}, and was left out.', term, status)
+    from fitted_terms
+    semi join models using (indicator, model_id)
+    where status in ('constant', 'collinear')
+
+    union all
+
+    select
+        'absent_reference',
+        indicator,
+        model_id,
+        format('No case has the reference level {}={}, so {} is the reference.', variable, reference, term)
+    from fitted_terms
+    semi join models using (indicator, model_id)
+    inner join risk_variables using (indicator)
+    where
+        status in ('reference', 'constant') and starts_with(term, variable || '=')
+        and term <> variable || '=' || reference
+
+    union all
+
+    select
+        'large_odds_ratio',
+        indicator,
+        model_id,
+        format(
+            '{} has an odds ratio above 10. That usually means that it is coded as part of the outcome, so that the '
+            || 'model adjusts for the outcome itself.',
+            term
+        )
+    from coefficients
+    inner join risk_variables using (indicator)
+    where term = variable and kind = 'comorbidity' and odds_ratio > 10
+
+    union all
+
+    select 'few_events', indicator, model_id, 'There are fewer than five events per term, so the risks are imprecise.'
+    from models
+    inner join coefficients using (indicator, model_id)
+    group by indicator, model_id, cases, events
+    having least(events, cases - events) < 5 * count(*)
+
+    union all
+
+    select
+        'baseline_changed',
+        indicator,
+        model_id,
+        'The data that the stored model was fitted on has changed since. The model is kept; --refit replaces it.'
+    from fits
+    semi join models using (indicator, model_id)
+    where data_changed
+)
+
+select
+    kind,
+    indicator,
+    null::varchar as unit,
+    null::bigint as affected,
+    case
+        when min(model_id) = 'baseline' then note
+        when count(*) = 1 then format('Model {}: {}', min(model_id), note)
+        else format('{} models from {} to {}: {}', count(*), min(model_id), max(model_id), note)
+    end as message
+from notes
+group by kind, indicator, note

@@ -1,0 +1,75 @@
+-- Warnings about how cases were scored, and about what the totals then show.
+with unseen as (
+    select indicator, term, kind, sum(cases)::bigint as cases
+    from applied_counts
+    semi join models using (indicator, model_id)
+    inner join pattern_terms using (indicator, pattern_id)
+    inner join term_effects using (indicator, model_id, term)
+    where unseen
+    group by all
+),
+
+unscored as (
+    select indicator, (any_value(indicators.cases) - sum(unit_months.cases))::bigint as cases
+    from indicators
+    inner join unit_months using (indicator)
+    group by indicator
+)
+
+select 'no_results' as kind, indicator, null::varchar as unit, null::bigint as affected, problem as message
+from indicators
+where problem is not null
+
+union all
+
+select
+    'unseen_level',
+    indicator,
+    null,
+    cases,
+    format(
+        '{:,} cases have {}, which their model never saw. They are scored as the {}.',
+        cases, term, if(kind = 'band', 'nearest band', 'reference level')
+    )
+from unseen
+
+union all
+
+select
+    'unscored_cases',
+    indicator,
+    null,
+    cases,
+    format('{:,} cases have no model, since the months before them have no events or no others. They are not charted.', cases)
+from unscored
+where cases > 0
+
+union all
+
+select
+    'drift',
+    indicator,
+    null,
+    cases,
+    format(
+        'In {}, all units together had {:,} {} against {:.0f} expected. That points at the model, not at a unit.',
+        strftime(month, '%Y-%m'), observed, event_name, expected
+    )
+from drift
+inner join (select indicator, event_name from definitions) as named using (indicator)
+where drifting
+
+union all
+
+select
+    'few_funnel_units',
+    indicator,
+    null,
+    coalesce(units, 0),
+    format(
+        'Only {} units expect 10 events or more, so the funnel''s allowance for variation between units is rough.',
+        coalesce(units, 0)
+    )
+from (select distinct indicator from funnel_totals) as charted
+left join dispersion using (indicator)
+where coalesce(units, 0) < 20

@@ -1,0 +1,12 @@
+-- What a command tells the steps about itself.
+
+create table this_run (
+    run_id integer, started_at timestamp, seconds double, vladdb_version varchar, duckdb_version varchar,
+    definitions_hash varchar, refit boolean, label varchar
+);
+
+create table step_times (step varchar, seconds double, row_count bigint);
+
+create table new_review (
+    alert_id integer, status varchar, finding varchar, note varchar, reviewed_by varchar, reviewed_at timestamp
+);

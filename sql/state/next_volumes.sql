@@ -1,0 +1,7 @@
+-- This run's volumes, and those of indicators that it does not chart.
+select * from volumes
+union all by name
+select * from stored_volumes
+anti join volumes using (indicator)
+semi join (select indicator, model_id from next_fits where run_id < (select run_id from this_run)) as kept
+    using (indicator, model_id)

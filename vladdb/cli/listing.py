@@ -1,0 +1,112 @@
+"""Prints rows of the results as a table, CSV or JSON, with no library but DuckDB."""
+
+import json
+import math
+import sys
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Literal
+
+from vladdb.errors import VladdbError, suggestion
+from vladdb.text import literal, printable, write_csv
+
+Format = Literal["table", "csv", "json"]
+Rows = Sequence[Sequence[Any]]
+
+# A terminal has room for the main columns only. CSV and JSON hold them all.
+_SIGNAL_COLUMNS = """indicator, unit, direction, level, discharged, review_from_case as from_case,
+    case_number as to_case, window_observed as observed, round(window_expected, 1) as expected,
+    if(provisional, 'provisional', '') as notes"""
+_ALERT_COLUMNS = """alert_id as id, indicator, unit, direction, level, from_date, to_date, cases, observed,
+    round(expected, 1) as expected, review_status as review,
+    concat_ws(', ', if(is_new, 'new', null), nullif(state, 'active'), if(provisional, 'provisional', null),
+        if(check_data_first, 'check the data first', null)) as notes"""
+
+
+def signals(folder: Path, indicator: str | None, unit: str | None, form: Format) -> None:
+    columns = _SIGNAL_COLUMNS if form == "table" else "*"
+    query(folder, f"select {columns} from signals where {_chosen(folder, indicator, unit)}", form, "No signals.")
+
+
+def alerts(folder: Path, new: bool, everything: bool, indicator: str | None, unit: str | None, form: Format) -> int:
+    """Returns how many it listed."""
+    wanted = "is_new" if new else "true" if everything else "state = 'active'"
+    return query(
+        folder,
+        f"""select {_ALERT_COLUMNS if form == "table" else "*"} from alerts
+        where {wanted} and {_chosen(folder, indicator, unit)}
+        order by is_new desc, review_status = 'closed', level desc, to_date desc, alert_id""",
+        form,
+        "No new alerts." if new else "No alerts.",
+    )
+
+
+def query(folder: Path, sql: str, form: Format, if_none: str | None = None) -> int:
+    columns, rows = _fetch(folder, sql)
+    if form == "csv":
+        write_csv(sys.stdout, columns, rows)
+    elif form == "json":
+        if len(set(columns)) < len(columns):
+            raise VladdbError("Two columns have one name, and JSON would keep only one. Rename the other with AS.")
+        records = [dict(zip(columns, map(_json_value, row), strict=True)) for row in rows]
+        print(json.dumps(records, default=str, indent=2))
+    else:
+        print(table(columns, rows) if rows or not if_none else if_none)
+    return len(rows)
+
+
+def table(columns: Sequence[str], rows: Rows) -> str:
+    """Aligned text, with numbers to the right."""
+    lines = [[printable(name) for name in columns], *([_cell(value) for value in row] for row in rows)]
+    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
+    numeric = [any(type(row[place]) in (int, float, Decimal) for row in rows) for place in range(len(columns))]
+    return "\n".join(
+        "  ".join(
+            cell.rjust(width) if right else cell.ljust(width)
+            for cell, width, right in zip(line, widths, numeric, strict=True)
+        ).rstrip()
+        for line in lines
+    )
+
+
+def _fetch(folder: Path, sql: str) -> tuple[list[str], Rows]:
+    import duckdb
+
+    from vladdb.results import connect_to_results
+
+    with connect_to_results(folder) as connection:
+        try:
+            if not connection.extract_statements(sql):
+                raise VladdbError('The query is empty. Try: vladdb query "show tables"')
+            connection.execute(sql)
+            return [column[0] for column in connection.description], connection.fetchall()
+        except duckdb.Error as error:
+            raise VladdbError(str(error)) from None
+
+
+def _chosen(folder: Path, indicator: str | None, unit: str | None) -> str:
+    """A condition for the options given. A mistyped name is an error, since an empty list would read as all clear."""
+    conditions = ["true"]
+    for column, value, source in (("indicator", indicator, "indicators"), ("unit", unit, "units")):
+        if value is not None:
+            known = [
+                name
+                for (name,) in _fetch(folder, f"select {column} from {source} union select {column} from alerts")[1]
+            ]
+            if value not in known:
+                raise VladdbError(f'There is no {column} "{value}". {suggestion(value, known)}')
+            conditions.append(f"{column} = {literal(value)}")
+    return " and ".join(conditions)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return repr(float(f"{value:.6g}") if abs(value) < 1e5 else round(value, 1))
+    return "" if value is None else printable(str(value))
+
+
+def _json_value(value: object) -> object:
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return float(value) if isinstance(value, Decimal) else value

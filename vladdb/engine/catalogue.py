@@ -1,0 +1,27 @@
+"""The result tables, as each stage's tables.toml declares them."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+from vladdb.paths import SQL
+
+STAGES = ("cohort", "risk", "monitor", "profile", "alerts", "quality")
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    stage: str
+    about: str
+    key: list[str]
+    comments: dict[str, str]
+
+
+@cache
+def result_tables() -> dict[str, ResultTable]:
+    common = tomllib.loads((SQL / "columns.toml").read_text(encoding="utf-8"))
+    return {
+        name: ResultTable(stage, table["about"], table["key"], common | table.get("columns", {}))
+        for stage in STAGES
+        for name, table in tomllib.loads((SQL / stage / "tables.toml").read_text(encoding="utf-8")).items()
+    }

@@ -1,0 +1,28 @@
+"""Opens DuckDB as every command needs it."""
+
+from pathlib import Path
+
+import duckdb
+
+from vladdb.text import literal
+
+Connection = duckdb.DuckDBPyConnection
+
+
+def connect() -> Connection:
+    """A fresh in-memory database. Files are attached to it, since `duckdb.connect(path)` may return an older run."""
+    connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+    connection.execute("set global timezone = 'UTC'; set enable_progress_bar = false")
+    return connection
+
+
+def attach(connection: Connection, path: Path, name: str, write: bool = False) -> None:
+    """A file is written in the storage format that DuckDB 1.0 and all later clients read."""
+    options = "storage_version 'v1.0.0'" if write else "read_only"
+    connection.execute(f"attach {literal(path.absolute())} as {name} (type duckdb, {options})")
+
+
+def table_names(connection: Connection, database: str = "memory") -> list[str]:
+    """The tables and views."""
+    query = f"select table_name from information_schema.tables where table_catalog = {literal(database)}"
+    return [name for (name,) in connection.execute(f"{query} and table_schema = 'main' order by 1").fetchall()]

@@ -1,0 +1,93 @@
+"""Runs steps in a scratch database. A table that is already there is taken as given."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from vladdb.engine.database import Connection, connect, table_names
+from vladdb.engine.progress import tracking
+from vladdb.engine.steps import Step, plan
+from vladdb.errors import VladdbError
+from vladdb.paths import SQL
+from vladdb.text import literal
+
+Row = Mapping[str, object]
+
+
+@contextmanager
+def workspace(scratch: Path, memory_limit: str | None = None, threads: int | None = None) -> Iterator[Connection]:
+    """A database with the empty definition tables, which spills into `scratch`. Its failures become VladdbErrors."""
+    with connect() as connection:
+        connection.execute(f"set temp_directory = {literal(scratch.absolute() / 'spill')}")
+        if memory_limit is not None:
+            if not re.fullmatch(r"(?i)\d+(\.\d+)? ?[KMGT]i?B", memory_limit):
+                raise VladdbError(f'The memory limit "{memory_limit}" is not a size. Write one such as 4GB.')
+            connection.execute(f"set memory_limit = {literal(memory_limit)}")
+        if threads is not None:
+            if not 1 <= threads <= 1024:
+                raise VladdbError(f"{threads} threads cannot be used. Give a number from 1 to 1024.")
+            connection.execute(f"set threads = {threads:d}")
+        try:
+            for file in ("definitions.sql", "run.sql"):
+                connection.execute((SQL / file).read_text(encoding="utf-8"))
+            yield connection
+        except (duckdb.Error, MemoryError) as error:
+            where = " ".join(getattr(error, "__notes__", ["The run failed."]))
+            if isinstance(error, duckdb.OutOfMemoryException | MemoryError):
+                where += " It ran out of memory or of disk to spill to: raise --memory-limit, or lower --threads."
+            raise VladdbError(f"{where} Nothing was published.\n{str(error).partition(chr(10))[0]}") from error
+
+
+def insert(connection: Connection, tables: Mapping[str, Sequence[Row]]) -> None:
+    """Add rows to tables that exist. A key that a row lacks is null."""
+    for name, rows in tables.items():
+        schema = connection.sql(f"from {name} limit 0").to_arrow_table().schema
+        connection.from_arrow(pa.Table.from_pylist(list(rows), schema)).insert_into(name)
+
+
+def run(connection: Connection, targets: Collection[str], published: Collection[str] = ()) -> list[Row]:
+    """Make the targets, dropping each other table once nothing more reads it. Returns a row of step_times for each step.
+
+    A table in `published` is written straight into the attached database `results`, and read through a view.
+    """
+    steps = plan(targets, table_names(connection))
+    readers = Counter(table for step in steps for table in step.reads)
+    passing = {step.name for step in steps} - {*targets, *published}
+    times: list[Row] = []
+    with tracking("", len(steps)) as advance:
+        for step in steps:
+            advance(0, step.name.replace("_", " "))
+            started = time.perf_counter()
+            try:
+                rows = _make(connection, step, f"results.{step.name}" if step.name in published else step.name)
+            except duckdb.Error as error:
+                error.add_note(f"The step {step.name} failed.")
+                raise
+            if step.name in published:
+                connection.execute(f"create view {step.name} as from results.{step.name}")
+            if step.is_audit and rows:
+                raise VladdbError(*(problem for (problem,) in connection.execute(f"from {step.name}").fetchall()))
+            readers.subtract(step.reads)
+            for table in passing.intersection(step.reads):
+                if not readers[table]:
+                    connection.execute(f"drop table {table}")
+            times.append({"step": step.name, "seconds": time.perf_counter() - started, "row_count": rows})
+            advance(1)
+    return times
+
+
+def _make(connection: Connection, step: Step, table: str) -> int:
+    if isinstance(step.source, Path):
+        query = step.source.read_text(encoding="utf-8")
+    else:
+        made = step.source(*(connection.table(name).to_arrow_table() for name in step.reads))
+        connection.register("made_in_python", made)
+        query = "from made_in_python"
+    ((rows,),) = connection.execute(f"create table {table} as\n{query}").fetchall()
+    return int(rows)

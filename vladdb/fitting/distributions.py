@@ -1,0 +1,60 @@
+"""Tests and limits that need a distribution function, of which DuckDB has none."""
+
+import numpy as np
+import pyarrow as pa
+
+from vladdb.engine.steps import step
+from vladdb.fitting.logistic import Counts, Floats
+from vladdb.fitting.tables import rows_of
+
+CALIBRATION = pa.schema(
+    [("indicator", pa.string()), ("period", pa.string()), ("refitted", pa.bool_())]
+    + [(name, pa.float64()) for name in ("hl_p", "calibration_intercept", "calibration_slope")]
+)
+
+
+@step
+def calibration_tests(hosmer_lemeshow: pa.Table, risk_counts: pa.Table) -> pa.Table:
+    """One row per period and model: the Hosmer-Lemeshow p, and the calibration intercept and slope."""
+    import pyarrow.compute as pc
+    from scipy.special import chdtrc
+
+    found = hosmer_lemeshow.to_pylist()
+    for row in found:
+        if row["hl_df"] and row["hl_statistic"] is not None:
+            row["hl_p"] = chdtrc(row["hl_df"], row["hl_statistic"])
+        own = rows_of(risk_counts, row["indicator"])
+        own = own.filter(pc.and_(pc.equal(own["period"], row["period"]), pc.equal(own["refitted"], row["refitted"])))
+        own = own.sort_by("risk")
+        row |= _calibration(*(own[name].to_numpy().astype(float) for name in ("risk", "cases", "events")))
+    return pa.Table.from_pylist(found, CALIBRATION)
+
+
+def _calibration(risk: Floats, cases: Floats, events: Floats) -> dict[str, float]:
+    finite = (risk > 0) & (risk < 1)
+    log_odds, cases, events = np.log(risk[finite] / (1 - risk[finite])), cases[finite], events[finite]
+    if not 0 < events.sum() < cases.sum():
+        return {}
+    counts = Counts(np.column_stack([np.ones(len(log_odds)), log_odds]), cases, events)
+    found = {"calibration_intercept": counts.with_columns([0]).newton(offset=log_odds).estimates[0]}
+    if len(log_odds) > 1 and (line := counts.finite_maximum()):
+        found["calibration_slope"] = line.estimates[1]
+    return found
+
+
+@step
+def poisson_limits(funnel_totals: pa.Table) -> pa.Table:
+    """Each unit's totals with its 99.8% limits, and the exact chances of at least and at most its events."""
+    from scipy.special import gammaincinv, pdtr, pdtrc
+
+    observed, expected = (funnel_totals[name].to_numpy().astype(float) for name in ("observed", "expected"))
+    expected[expected == 0] = np.nan
+    figures = {
+        "poisson_lower": gammaincinv(expected, 0.001) / expected,
+        "poisson_upper": gammaincinv(expected + 1, 0.999) / expected,
+        "chance_of_more": np.where(observed > 0, pdtrc(np.maximum(observed - 1, 0), expected), 1),
+        "chance_of_fewer": pdtr(observed, expected),
+    }
+    for name, values in figures.items():
+        funnel_totals = funnel_totals.append_column(name, pa.array(values, mask=np.isnan(values)))
+    return funnel_totals

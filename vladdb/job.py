@@ -1,0 +1,89 @@
+"""The main job: from a project's extract to its published results."""
+
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import duckdb
+
+from vladdb import __version__
+from vladdb.definitions.needs import Needs
+from vladdb.definitions.project import Project, load
+from vladdb.definitions.rows import as_rows, digest
+from vladdb.engine import state
+from vladdb.engine.catalogue import result_tables
+from vladdb.engine.database import Connection, attach
+from vladdb.engine.folder import RESULTS, STATE, ProjectFolder
+from vladdb.engine.publish import finish_results
+from vladdb.engine.runner import insert, run, workspace
+from vladdb.engine.steps import all_steps
+from vladdb.inputs import reading
+from vladdb.results import Results, open
+
+_ABOUT_THE_RUN = ["runs", "run_steps", "next_runs", "next_run_steps"]
+
+
+def build(
+    folder: str | os.PathLike[str] = ".",
+    *,
+    refit: bool = False,
+    memory_limit: str | None = None,
+    threads: int | None = None,
+) -> Results:
+    """Build the project in `folder`, and publish its results and state. If anything fails, both stay as they were.
+
+    `refit` replaces the stored risk models. Past `memory_limit`, such as "4GB", the work spills to disk.
+    """
+    started = time.perf_counter()
+    project = load(Path(folder))
+    home = ProjectFolder(project.folder)
+    published = list(result_tables())
+    with home.writing(), workspace(home.scratch, memory_limit, threads) as connection:
+        with _prepared(connection, project, home.scratch, refit) as stored:
+            attach(connection, home.next / RESULTS, "results", write=True)
+            audits = [name for name, step in all_steps().items() if step.is_audit]
+            targets = [*published, *(f"next_{name}" for name in stored), *audits, "extract_span"]
+            times = run(connection, [name for name in targets if name not in _ABOUT_THE_RUN], published)
+        insert(connection, {"step_times": times})
+        connection.execute(f"update this_run set seconds = {time.perf_counter() - started}")
+        run(connection, _ABOUT_THE_RUN, published)
+        state.save(connection, home.next / STATE)
+        finish_results(connection, published, home.next)
+    return open(folder)
+
+
+@contextmanager
+def check(folder: Path) -> Iterator[Results]:
+    """Read the inputs, apply the rules and fit the risk models, and change nothing in the folder."""
+    project = load(folder)
+    audits = ["audit_rejections", "audit_code_counts", "audit_term_counts", "audit_row_balance"]
+    tables = ["indicators", "row_counts", "rejected_rows", "input_findings", "model_findings"]
+    with tempfile.TemporaryDirectory() as scratch, workspace(Path(scratch)) as connection:
+        with _prepared(connection, project, Path(scratch), refit=False):
+            run(connection, [*tables, *audits])
+        yield Results(connection, folder)
+
+
+@contextmanager
+def _prepared(connection: Connection, project: Project, scratch: Path, refit: bool) -> Iterator[list[str]]:
+    """Give the steps what they start from: definitions, inputs and the state, whose tables it yields."""
+    needs = Needs.of(project.indicators)
+    definitions = as_rows(project.settings, project.indicators, needs)
+    stored = state.load(connection, ProjectFolder(project.folder).state)
+    ((run_id,),) = connection.execute("select coalesce(max(run_id), 0) + 1 from stored_runs").fetchall()
+    this_run = {
+        "run_id": run_id,
+        "started_at": datetime.now(UTC).replace(tzinfo=None, microsecond=0),
+        "vladdb_version": __version__,
+        "duckdb_version": duckdb.__version__,
+        "definitions_hash": digest(definitions),
+        "refit": refit,
+        "label": project.settings.label,
+    }
+    insert(connection, {**definitions, "this_run": [this_run]})
+    with reading(connection, project, needs, scratch):
+        yield stored
