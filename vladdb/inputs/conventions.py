@@ -53,10 +53,10 @@ def prove(
     orders = _settle(table, {name: _orders(table, name, seen.get(name, [])) for name in dates}, _ask_order)
     evidence = {name: _marks(table, seen.get(name, []), digits[name]) for name in open_numbers}
     marks = dict.fromkeys(numbers, source.decimal) | _settle(table, evidence, _ask_mark)
-    for name, order in orders.items():
-        if order:
-            separator = next(match[2] for text in seen[name] if (match := re.match(_NUMERIC_DATE, text)))
-            orders[name] = order.replace("/", separator)
+    for name in dates:
+        if match := next(filter(None, (re.match(_NUMERIC_DATE, text) for text in seen.get(name, []))), None):
+            # Only dates such as 01/01/2020 leave the order open without raising a doubt.
+            orders[name] = (orders[name] or "%d/%m/%Y").replace("/", match[2])
     return Conventions(source.date_format, tuple(orders.items()), tuple(marks.items()))
 
 
@@ -105,11 +105,9 @@ def _orders(table: Table, column: str, texts: list[str]) -> Evidence:
         # A placeholder such as 31/12/9999 may come from another system than the real dates do.
         if 1902 <= year < 2300:
             fits = {"%d/%m/%Y": _is_day(year, second, first), "%m/%d/%Y": _is_day(year, first, second)}
-            if possible := [order for order, fit in fits.items() if fit]:
-                verdict = possible[0] if len(possible) == 1 else None if first != second else "same"
-                evidence.setdefault(verdict, match.string[: match.end(4)])
-    same = evidence.pop("same", None)
-    return evidence or ({"%d/%m/%Y": same} if same else {})
+            if first != second and (possible := [order for order, fit in fits.items() if fit]):
+                evidence.setdefault(possible[0] if len(possible) == 1 else None, match.string[: match.end(4)])
+    return evidence
 
 
 def _is_day(year: int, month: int, day: int) -> bool:

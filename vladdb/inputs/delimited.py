@@ -1,9 +1,8 @@
-"""Reads delimited text strictly. DuckDB's sniffer can lose rows without a word, so everything is told to it."""
+"""Works out how a delimited text file is laid out, and what is wrong with one that cannot be read."""
 
 import csv
 import gzip
 import io
-import shutil
 import zlib
 from collections.abc import Iterator, Set
 from contextlib import contextmanager, suppress
@@ -14,12 +13,10 @@ from typing import IO
 
 from vladdb.definitions.schema import Source
 from vladdb.errors import VladdbError
-from vladdb.inputs.files import path_literal
 from vladdb.inputs.header import SEARCHED_ROWS, find_header
-from vladdb.inputs.table import Column, Table, check_width, how_to_set
-from vladdb.text import literal
+from vladdb.inputs.layout import MAX_LINE, Layout
+from vladdb.inputs.table import Table, check_width, how_to_set
 
-MAX_LINE = 1_000_000
 _SEPARATORS = ",;\t|"
 
 
@@ -32,15 +29,15 @@ class TextFile:
     gzipped: bool = False
 
     def table(self, expected: Set[str], copy: Path) -> Table:
-        """`copy` is where the text goes if it is not in UTF-8, the only encoding that DuckDB reads well."""
-        separator, skip, names = self._layout(expected)
-        if self.source.encoding in ("utf-8", "utf-8-sig"):
-            rows = scan(self.path, len(names), separator, skip, self.gzipped)
+        """`copy` is where the text goes if DuckDB cannot read it as it is."""
+        layout, needs_copy = self._layout(expected)
+        if needs_copy:
+            with self._text() as text, copy.open("w", encoding="utf-8") as tidy:
+                tidy.writelines(line if layout.has_values(line) else "\n" for line in self._lines(text))
+            rows = layout.scan(copy, expected)
         else:
-            with self._text() as text, copy.open("w", encoding="utf-8") as utf8:
-                shutil.copyfileobj(text, utf8)
-            rows = scan(copy, len(names), separator, skip)
-        return Table(self.file, self.key, self.source, rows, text_columns(names), separator)
+            rows = layout.scan(self.path, expected, self.gzipped)
+        return Table(self.file, self.key, self.source, rows, layout.columns, layout.separator)
 
     def _bytes(self) -> IO[bytes] | gzip.GzipFile:
         return gzip.open(self.path) if self.gzipped else self.path.open("rb")
@@ -67,15 +64,15 @@ class TextFile:
                 )
             yield line
 
-    def _layout(self, expected: Set[str]) -> tuple[str, int, list[str]]:
-        """The separator, how many rows stand above the header, and the header."""
+    def _layout(self, expected: Set[str]) -> tuple[Layout, bool]:
+        """The layout, and whether DuckDB needs a copy: in UTF-8, with one kind of line end and no blank-like lines."""
         lines: list[str] = []
         with self._text() as text:
             for line in islice(self._lines(text), SEARCHED_ROWS):
-                check_width(self.file, max(map(line.count, _SEPARATORS)) + 1 if not lines else 0)
                 lines.append(line)
                 if sum(map(len, lines)) > MAX_LINE:
                     break
+            mixed = _mixes_line_ends(text)
         readings = {separator: _first_rows(lines, separator) for separator in _SEPARATORS}
         headers = {separator: find_header(rows, expected) for separator, rows in readings.items()}
         separator = max(headers, key=lambda separator: headers[separator][0])
@@ -84,9 +81,11 @@ class TextFile:
             raise VladdbError(f"{self.file}: is empty. It needs a header row that names its columns.")
         names, *body = readings[separator][skip:]
         # Some exports end every row but the header with a separator.
-        if (body := [row for row in body if row]) and all(row[len(names) :] == [""] for row in body):
+        if (full := [row for row in body if "".join(row).strip()]) and all(row[len(names) :] == [""] for row in full):
             names.append("")
-        return separator, skip, names
+        check_width(self.file, len(names))
+        blank = any(len(row) not in (0, len(names)) and not "".join(row).strip() for row in body)
+        return Layout(names, separator, skip), mixed or blank or self.source.encoding not in ("utf-8", "utf-8-sig")
 
     def _wrong_encoding(self) -> VladdbError:
         with self._bytes() as raw:
@@ -104,14 +103,15 @@ class TextFile:
 
     def check(self, expected: Set[str]) -> None:
         """Raise the file's first fault. It is slow, so it serves only to explain why a scan failed."""
-        separator, skip, names = self._layout(expected)
+        layout, copied = self._layout(expected)
         limit = csv.field_size_limit(MAX_LINE)
         with self._text() as text:
-            reader = csv.reader(self._lines(text), delimiter=separator, strict=True, skipinitialspace=True)
+            reader = csv.reader(self._lines(text), delimiter=layout.separator, strict=True, skipinitialspace=True)
             line = 1
             try:
                 for index, row in enumerate(reader):
-                    if row and index > skip and (fault := _row_fault(row, len(names), separator)):
+                    tidied = copied and not "".join(row).strip()
+                    if row and index > layout.skip and not tidied and (fault := _row_fault(row, layout)):
                         raise VladdbError(f"{self.file}: line {line} {fault}")
                     line = reader.line_num + 1
             except csv.Error:
@@ -121,7 +121,7 @@ class TextFile:
                 ) from None
             finally:
                 csv.field_size_limit(limit)
-            if isinstance(getattr(text, "newlines", None), tuple):
+            if _mixes_line_ends(text) and not copied:
                 raise VladdbError(
                     f"{self.file}: mixes Windows and Unix line ends, as when two files are joined. "
                     "Save it with one kind, or keep the files apart in a folder and name that."
@@ -135,7 +135,12 @@ def _first_rows(lines: list[str], separator: str) -> list[list[str]]:
     return rows
 
 
-def _row_fault(row: list[str], width: int, separator: str) -> str | None:
+def _mixes_line_ends(text: IO[str]) -> bool:
+    return isinstance(getattr(text, "newlines", None), tuple)
+
+
+def _row_fault(row: list[str], layout: Layout) -> str | None:
+    width, separator = len(layout.names), layout.separator
     if len(row) != width:
         return (
             f"has {len(row)} value{'s' * (len(row) > 1)} where the header has {width}. "
@@ -144,29 +149,3 @@ def _row_fault(row: list[str], width: int, separator: str) -> str | None:
     if any("\n" in value and value.count(separator) >= width - 1 for value in row):
         return "opens a quote that closes only on a later row, so the rows between would be lost. Remove both quotes."
     return None
-
-
-def text_columns(names: list[str]) -> list[Column]:
-    return [Column(name.strip(), f"c{index}") for index, name in enumerate(names)]
-
-
-def scan(path: Path, width: int, separator: str = ",", skip: int = 0, gzipped: bool = False) -> str:
-    """The rows that are not wholly empty, as text columns c0, c1, ... in which an empty value is ''."""
-    columns = [f"c{index}" for index in range(width)]
-    # With DuckDB's usual null text, a row with one value too many passes whenever its last value is empty.
-    reader = (
-        f"read_csv({path_literal(path)}, auto_detect = false, header = true, skip = {skip}, "
-        f"delim = {literal(separator)}, quote = '\"', escape = '\"', strict_mode = true, nullstr = chr(1), "
-        f"max_line_size = {MAX_LINE}, compression = '{'gzip' if gzipped else 'none'}', hive_partitioning = false, "
-        f"columns = {dict.fromkeys(columns, 'varchar')})"
-    )
-    # A stray pair of quotes makes one value of the rows between them.
-    swallowed = " or ".join(
-        f"(strlen({column}) >= {width} and contains({column}, chr(10)) "
-        f"and len(string_split({column}, {literal(separator)})) >= {width})"
-        for column in columns
-    )
-    return (
-        f"(from {reader} where case when {swallowed} then error('stray quotes') "
-        f"when c0 >= '!' then true else trim(concat({', '.join(columns)})) <> '' end)"
-    )

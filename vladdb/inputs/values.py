@@ -62,7 +62,7 @@ def trimmed(text: str, empty: str = "('', 'null')") -> str:
     """Text without the spaces around it, or NULL if it is one of the words for empty."""
     return (
         f"case when {text} between '0' and '{{' and not suffix({text}, ' ') and strlen({text}) = length({text}) "
-        f"and not suffix({text}, chr(9)) and not prefix({text}, 'N') and not prefix({text}, 'n') then {text} "
+        f"and not suffix({text}, chr(9)) and (strlen({text}) > 4 or not prefix(lower({text}), 'n')) then {text} "
         f"when {text} is null or {text} = '' then null "
         f"when lower({stripped(text)}) not in {empty} then {stripped(text)} end"
     )

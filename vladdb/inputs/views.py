@@ -130,7 +130,7 @@ def _codes(raw: Raw) -> Parsed | None:
             parts.append(text)
     if not parts:
         return None
-    joined = parts[0] if len(parts) == 1 else f"rtrim(concat_ws(';', {', '.join(parts)}), ';')"
+    joined = parts[0] if len(parts) == 1 else f"concat_ws(';', {', '.join(parts)})"
     few = f"strlen({QUICK}) <= {MAX_CODES} or len(regexp_extract_all({QUICK}, '[A-Za-z][0-9]')) <= {MAX_CODES}"
     reason = f"has more codes than the limit of {MAX_CODES:,} to an episode"
     return Parsed(f"case when {few} then {QUICK} end", joined, f"{QUICK} is null", reason)

@@ -10,8 +10,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from vladdb.definitions.schema import Source
 from vladdb.errors import VladdbError, suggestion
-from vladdb.inputs.delimited import scan, text_columns
 from vladdb.inputs.header import SEARCHED_ROWS, find_header
+from vladdb.inputs.layout import Layout
 from vladdb.inputs.table import Table, check_width, how_to_set
 
 
@@ -30,7 +30,8 @@ def sheet_table(path: Path, file: str, key: str, source: Source, expected: Set[s
     _, skip = find_header(first, expected)
     with copy.open("w", encoding="utf-8", newline="") as text:
         csv.writer(text, lineterminator="\n").writerows(chain(first[skip:], rows))
-    return Table(file, key, source, scan(copy, len(first[skip])), text_columns(first[skip]), ",")
+    layout = Layout(first[skip])
+    return Table(file, key, source, layout.scan(copy, expected), layout.columns, layout.separator)
 
 
 def _sheet(book: CalamineWorkbook, file: str, key: str, source: Source, expected: Set[str]) -> CalamineSheet:

@@ -1,0 +1,59 @@
+"""The strict scan of a delimited file. DuckDB's sniffer can lose rows without a word, so it is told everything."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from pathlib import Path
+
+from vladdb.definitions.schema import column_key
+from vladdb.inputs.files import path_literal
+from vladdb.inputs.table import Column
+from vladdb.text import literal
+
+MAX_LINE = 1_000_000
+_NOT_QUOTE_OR_LINE_END = bytes(set(range(256)) - set(b'"\r\n'))
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    separator: str = ","
+    skip: int = 0  # Rows above the header.
+
+    @property
+    def columns(self) -> list[Column]:
+        return [Column(name.strip(), f"c{index}") for index, name in enumerate(self.names)]
+
+    def has_values(self, line: str) -> bool:
+        return bool(line.strip(f" \t\n{self.separator}"))
+
+    def scan(self, path: Path, expected: Set[str], gzipped: bool = False) -> str:
+        """The rows that are not empty, as text in which an empty value is ''."""
+        columns = [column.sql for column in self.columns]
+        # With DuckDB's usual null text, a row with one value too many passes whenever its last value is empty.
+        reader = (
+            f"read_csv({path_literal(path)}, auto_detect = false, header = true, skip = {self.skip}, "
+            f"delim = {literal(self.separator)}, quote = '\"', escape = '\"', strict_mode = true, nullstr = chr(1), "
+            f"max_line_size = {MAX_LINE}, compression = '{'gzip' if gzipped else 'none'}', "
+            f"hive_partitioning = false, columns = {dict.fromkeys(columns, 'varchar')})"
+        )
+        # Testing columns that nothing else reads would slow the scan of a wide file.
+        telling = [column.sql for column in self.columns if column_key(column.name) in expected] or columns
+        keep = f"when {telling[0]} >= '!' then true else trim(concat({', '.join(telling)})) <> ''"
+        if gzipped or _quotes_span_lines(path):
+            swallowed = " or ".join(f"contains({column}, chr(10))" for column in columns)
+            widest = ", ".join(f"if(contains({c}, chr(10)), {c}, '')" for c in columns)
+            rows = f"lambda value: len(string_split(value, {literal(self.separator)})) >= {len(columns)}"
+            keep = (
+                f"when if({swallowed}, len(list_filter([{widest}], {rows})) > 0, false) "
+                f"then error('a stray pair of quotes has made one value of the rows between them') {keep}"
+            )
+        return f"(from {reader} where case {keep} end)"
+
+
+def _quotes_span_lines(path: Path) -> bool:
+    """Whether any line has an odd number of quotes. This costs a small part of what testing every value does."""
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 18) + stream.readline(MAX_LINE):
+            if b'"' in block and b'"' in block.translate(None, _NOT_QUOTE_OR_LINE_END).replace(b'""', b""):
+                return True
+    return False
