@@ -79,6 +79,7 @@ def mapped_table(catalog: Catalog, key: str, source: Source, query: str, offered
             raise VladdbError(f"{source.path}: must hold one SELECT and nothing else. Put earlier steps in a WITH.")
         connection.execute(f"set search_path = '{SCHEMA}'")
         try:
+            connection.execute(f"describe {statements[0].query}").fetchall()
             columns = typed_columns(connection.sql(query))
             connection.execute(f"create view {view} as {statements[0].query}")
         finally:

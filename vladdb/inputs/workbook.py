@@ -1,12 +1,15 @@
 """Reads a sheet of a workbook, by way of a CSV file."""
 
 import csv
-from collections.abc import Set
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence, Set
 from datetime import date
 from itertools import chain, islice
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from vladdb.definitions.schema import Source
 from vladdb.errors import VladdbError, suggestion
@@ -14,18 +17,23 @@ from vladdb.inputs.header import SEARCHED_ROWS, find_header
 from vladdb.inputs.layout import Layout
 from vladdb.inputs.table import Table, check_width, how_to_set
 
+MAX_CELLS = 30_000_000
+_TYPED_DATE = re.compile(r"\s*(\d\d?)[-/.](\d\d?)[-/.]\d{4}\b")
+
 
 def sheet_table(path: Path, file: str, key: str, source: Source, expected: Set[str], copy: Path) -> Table:
     try:
+        _check_size(path, file)
         with path.open("rb") as stream:
             sheet = _sheet(CalamineWorkbook.from_filelike(stream), file, key, source, expected)
-    except CalamineError as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise VladdbError(
             f"{file}: cannot be read as a workbook ({error}). Unpack it if it is a zip file, or save it again as "
             "xlsx or CSV, without a password."
         ) from None
     check_width(file, sheet.width)
-    rows = ([_text(cell, source.decimal) for cell in row] for row in sheet.iter_rows())
+    cells = sheet.iter_rows() if source.date_format else _unswapped(sheet.iter_rows(), file)
+    rows = ([_text(cell, source.decimal) for cell in row] for row in cells)
     first = list(islice(rows, SEARCHED_ROWS))
     _, skip = find_header(first, expected)
     with copy.open("w", encoding="utf-8", newline="") as text:
@@ -34,14 +42,53 @@ def sheet_table(path: Path, file: str, key: str, source: Source, expected: Set[s
     return Table(file, key, source, layout.scan(copy, expected), layout.columns, layout.separator)
 
 
+def _check_size(path: Path, file: str) -> None:
+    """A sheet is held in memory as a full rectangle, so one stray cell in a far corner would exhaust it."""
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            with archive.open(name) as part:
+                corner = re.search(r'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096).decode("latin-1"))
+            if corner:
+                width = sum((ord(letter) - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
+                if width * int(corner[2]) > MAX_CELLS:
+                    raise VladdbError(
+                        f"{file}: a sheet reaches to cell {corner[1]}{corner[2]}, past the limit of {MAX_CELLS:,} "
+                        "cells. Delete the rows and columns beyond the data, or save it as CSV."
+                    )
+
+
+def _unswapped(rows: Iterable[Sequence[object]], file: str) -> Iterator[Sequence[object]]:
+    """A spreadsheet that expects the other order reads 05/03/2020 wrongly, and leaves 31/12/2020 as text."""
+    left_as_text: dict[int, str] = {}
+    swappable, proper = set(), set()
+    for row in rows:
+        for column, cell in enumerate(row):
+            if isinstance(cell, date) and cell.day != cell.month:
+                (swappable if cell.day <= 12 else proper).add(column)
+            elif isinstance(cell, str) and (typed := _TYPED_DATE.match(cell)) and max(map(int, typed.groups())) > 12:
+                left_as_text.setdefault(column, cell)
+        yield row
+    for column in sorted(left_as_text.keys() & swappable - proper):
+        raise VladdbError(
+            f'{file}: a column has text such as "{left_as_text[column]}" among dates whose day is never above 12, so '
+            "the spreadsheet has probably swapped their days and months. Use the file that it was made from. If the "
+            "dates are right, set date_format."
+        )
+
+
 def _sheet(book: CalamineWorkbook, file: str, key: str, source: Source, expected: Set[str]) -> CalamineSheet:
     """The sheet that is named, or else the only one that looks like the data."""
     if source.sheet is not None and source.sheet not in book.sheet_names:
         raise VladdbError(f'{file}: has no sheet "{source.sheet}". {suggestion(source.sheet, book.sheet_names)}')
-    visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-    named = {}
+    visible = [
+        sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+    ]
+    named, sheets = {}, {}
     for name in visible if source.sheet is None else [source.sheet]:
-        top = book.get_sheet_by_name(name).to_python(nrows=SEARCHED_ROWS)
+        sheets[name] = book.get_sheet_by_name(name)
+        top = sheets[name].to_python(nrows=SEARCHED_ROWS)
         (names, filled), _ = find_header([list(map(str, row)) for row in top], expected)
         if filled:
             named[name] = names
@@ -53,7 +100,7 @@ def _sheet(book: CalamineWorkbook, file: str, key: str, source: Source, expected
             f"{file}: the data could be on any of the sheets {', '.join(likely)}. Name one. "
             + how_to_set(key, source, f'sheet = "{likely[0]}"')
         )
-    return book.get_sheet_by_name(likely[0])
+    return sheets[likely[0]]
 
 
 def _text(cell: object, decimal: str | None) -> str:
