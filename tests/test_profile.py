@@ -17,7 +17,7 @@ from vladdb.fitting.profile import FITS
 
 TOLERANCES = {
     "profile_models": (["model"], {"log_likelihood": {"abs": 1e-3}, "auc": {"abs": 1e-4}}),
-    "profile_variances": (["model", "unit_type"], dict.fromkeys(["variance", "icc", "mor"], {"rel": 1e-3})),
+    "profile_variances": (["model", "unit_type"], {name: {"rel": 1e-3} for name in ("variance", "icc", "mor")}),
     "profile_effects": (["model", "term"], {"estimate": {"abs": 2e-4}, "std_error": {"rel": 1e-3}}),
     "league_table": (["unit_type", "unit"], {"residual": {"abs": 1e-4}}),
 }
@@ -162,7 +162,7 @@ profile = { unit_types = ["hospital", "ward"], context = { hospital_type = "regi
 """
 BY_AGE = 'outcome.kind = "in_hospital_death"\nrisk.numeric = ["age"]'
 VARIANTS = {
-    "sampled": 'profile = { method = "mcmc", chains = 2, draws = 600, risk_groups = 2, context = { hospital_type = "regional" } }',
+    "sampled": 'profile = { method = "mcmc", chains = 2, risk_groups = 2, context.hospital_type = "regional" }',
     "hasty": 'profile = { method = "mcmc", chains = 2, draws = 20, risk_groups = 2 }',
     "teams": 'profile = { unit_types = ["hospital", "team"], thresholds = { icc = 0.9 } }',
     "wards": 'profile.unit_types = ["hospital", "ward"]',

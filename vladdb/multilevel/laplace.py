@@ -151,7 +151,7 @@ class Arrow:
     def solve(self, score: Floats) -> Floats:
         """Multiply by the covariance of the inner units' totals (own residual plus parent's)."""
         parents = self.outer * self.outer_left * self.layout.by_outer(self.inner_left * score)
-        return self.inner_left * (self.inner * score + parents[self.layout.parent])
+        return self.inner_left * (self.inner * score + parents.take(self.layout.parent))
 
     def absorbed(self, cross: Floats) -> Floats:
         """The part of the columns' products that the residuals absorb: cross' covariance cross."""
@@ -164,7 +164,7 @@ class Arrow:
         return float(np.log(self.inner_left).sum() + np.log(self.outer_left).sum()) / 2
 
     def parent_variances(self) -> Floats:
-        return (self.outer * self.outer_left)[self.layout.parent]
+        return (self.outer * self.outer_left).take(self.layout.parent)
 
     def residuals(self, scores: Floats) -> Floats:
         """The outer then the inner residuals. Adding zero turns -0.0 into 0.0."""
