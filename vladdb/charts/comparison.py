@@ -159,7 +159,7 @@ def _banded(chart: alt.Chart, units: list[Row], size: int) -> alt.Chart:
     words, shapes, colours = zip(*(_MARKS[band] for band in bands), strict=True)
     legend = alt.Legend(title="Units", labelExpr=f"{list(words)}[indexof({bands}, datum.value)]", symbolSize=90)
     flagged = alt.when("datum.band == 'higher' || datum.band == 'lower'")
-    return chart.mark_point(filled=True, opacity=0.85, name="units").encode(
+    return chart.mark_point(filled=True, opacity=0.85).encode(
         shape=alt.Shape("band:N", scale=alt.Scale(domain=bands, range=list(shapes)), legend=legend),
         color=alt.Color("band:N", scale=alt.Scale(domain=bands, range=list(colours)), legend=legend),
         size=flagged.then(alt.value(size * 1.8)).otherwise(alt.value(size * 0.7)),

@@ -110,7 +110,7 @@ def _windows(along: str) -> alt.Chart:
     return (
         source("windows")
         .transform_calculate(x=start, x2=_place(along, "to_case", "to_date"), key="'Cases to review'")
-        .mark_rect(fillOpacity=0.16, stroke=GREY, strokeWidth=0.4, name="windows")
+        .mark_rect(fillOpacity=0.16, stroke=GREY, strokeWidth=0.4)
         .encode(x2="x2:Q", fill=alt.Fill("key:N", scale=alt.Scale(range=[GREY]), title=None))
     )
 
@@ -121,7 +121,7 @@ def _limits(cases: alt.Chart) -> alt.Chart:
         .transform_calculate(level="sequence(1, length(datum.limits) + 1)")
         .transform_flatten(["limits", "level"], as_=["vlad", "level"])
         .transform_lookup("level", from_=alt.LookupData(alt.NamedData("levels"), "level", ["purpose"]))
-        .mark_line(strokeWidth=1.2, aria=False, name="limits")
+        .mark_line(strokeWidth=1.2, aria=False)
         .encode(
             stroke=alt.Stroke("direction:N", scale=alt.Scale(domain=_DIRECTIONS, range=[WORSE, BETTER]), legend=None),
             strokeDash=alt.StrokeDash(
@@ -146,7 +146,7 @@ def _curve(cases: alt.Chart, along: str) -> alt.Chart:
             turn="datum.case_number - datum.back",
             x="datum.turn" if along == "case" else "datum.x",
         )
-        .mark_line(color=INK, strokeWidth=2, strokeJoin="round", aria=False, name="curve")
+        .mark_line(color=INK, strokeWidth=2, strokeJoin="round", aria=False)
         .encode(detail="segment:N", order="turn:Q")
         # Without the key, scrolling a page would stop at each chart.
         .add_params(alt.selection_interval("zoom", bind="scales", encodings=["x"], zoom="wheel![event.ctrlKey]"))
@@ -190,7 +190,7 @@ def _markers(signals: alt.Chart) -> list[alt.Chart]:
     marked = signals.encode(tooltip=details)
     return [
         signals.mark_rule(color=GREY, y2Offset=offset, aria=False).encode(y2="vlad:Q"),
-        marked.mark_point(filled=True, size=460, opacity=1, yOffset=offset, name="signals").encode(
+        marked.mark_point(filled=True, size=460, opacity=1, yOffset=offset).encode(
             shape=alt.Shape(
                 "direction:N", scale=alt.Scale(domain=_DIRECTIONS, range=["triangle-down", "triangle"]), legend=legend
             ),
