@@ -1,7 +1,8 @@
-"""A risk-adjusted CUSUM as a Markov chain: mean run lengths, and the chance of a signal within n cases."""
+"""A risk-adjusted CUSUM as a Markov chain: mean run lengths, and the chance of a signal within so many cases."""
 
 import math
-from functools import cached_property
+from collections.abc import Iterator
+from itertools import count, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,110 +10,158 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 CERTAIN = 1e-9  # A risk this near 0 or 1 has a weight lost in rounding, and leaves the CUSUM where it is.
-BLOCK = 16  # Exact points on the curve of chances, for each doubling of the number of cases.
+POOLED = 0.002  # Risks this close in log odds are taken as one, which bounds the work for any case mix.
+WIDEST_STEP = 0.002  # A run length grows like exp(h), so half a step is 0.1% of it.
+BLOCK = 32  # Exact points on the curve of chances, for each doubling of the number of cases.
+
+
+def pooled(risks: Floats, cases: Floats) -> tuple[Floats, Floats]:
+    """A case mix as risks and their shares: the same to the last bit whatever the order of the rows."""
+    risks, position = np.unique(risks, return_inverse=True)
+    shares = np.bincount(position, cases) / cases.sum()
+    uncertain = np.minimum(risks, 1 - risks) > CERTAIN
+    risks, shares = risks[uncertain], shares[uncertain]
+    _, starts = np.unique(np.round(np.log(risks / (1 - risks)) / POOLED), return_index=True)
+    totals = np.add.reduceat(shares, starts)
+    return np.add.reduceat(shares * risks, starts) / totals, totals
 
 
 class Weights:
-    """The distribution of one case's CUSUM weight, over a case mix of distinct risks and their shares."""
+    """The distribution of one case's CUSUM weight in control.
+
+    A weight is a log likelihood ratio, so multiplying its chance by exp(weight) gives the chance out of control.
+    """
 
     def __init__(self, risks: Floats, shares: Floats, odds_ratio: float) -> None:
-        uncertain = np.minimum(risks, 1 - risks) > CERTAIN
-        risks, shares = risks[uncertain], shares[uncertain]
         no_event = -np.log1p((odds_ratio - 1) * risks)
         values = np.concatenate([no_event, no_event + math.log(odds_ratio)])
         order = np.argsort(values, kind="stable")
-        self.odds_ratio = odds_ratio
         self.values = values[order]
-        in_control = np.concatenate([shares * (1 - risks), shares * risks])[order]
-        # A weight is a log likelihood ratio, so exp(weight) turns one distribution into the other.
-        self.totals = {1: self._running(in_control, 1), -1: self._running(in_control * np.exp(self.values), -1)}
-
-    def _running(self, chances: Floats, tilt: int) -> Floats:
-        """Running totals, from 0, of the chance, of chance * (exp(tilt * weight) - 1) and of chance * weight."""
-        terms = chances * np.array([np.ones_like(chances), np.expm1(tilt * self.values), self.values])
-        return np.pad(terms.cumsum(axis=1), ((0, 0), (1, 0)))
+        self.chances = np.concatenate([shares * (1 - risks), shares * risks])[order]
+        self.span = abs(math.log(odds_ratio))  # Between a case's two weights. Neither is larger than this.
+        self.lumpiness = float(np.square(shares).sum())  # 1 for a single risk, near 0 for many.
+        terms = self.chances * np.array([np.ones_like(values), np.expm1(self.values), self.values])
+        self.running_totals = np.pad(terms.cumsum(axis=1), ((0, 0), (1, 0)))
 
 
-class Chain:
-    """The CUSUM on a grid over [0, h]. The states are the grid's points, then the head start, then the signal."""
+def run_lengths(weights: Weights, h: Floats) -> Floats:
+    """Mean cases to a signal from zero at each h: a row in control, and a row out of control."""
+    found = np.full((2, len(h)), np.inf)
+    octaves = np.ceil(np.log2(h))
+    steps = {octave: _step(weights, 2**octave) for octave in set(octaves) if len(weights.values)}
+    for step in set(steps.values()):
+        chosen = np.isin(octaves, [octave for octave in steps if steps[octave] == step])
+        points = np.ceil(h[chosen] / step).astype(int)
+        found[:, chosen] = np.array(list(islice(_widening(weights, step), points.max())))[points - 1].T
+    return found
 
-    def __init__(self, weights: Weights, h: float, head_start: float, points: int) -> None:
-        self.weights = weights
-        self.h = h
-        # Close together at both ends, where the overshoot of even the smallest weights matters.
-        self._grid = h * (1 - np.cos(np.linspace(0, math.pi, points))) / 2
-        self._gaps = self._grid - np.append(self._grid, head_start * h)[:, None]
-        self._below = np.searchsorted(weights.values, self._gaps)
 
-    def _moves(self, tilt: int) -> Floats:
-        """One case's transition matrix: in control for a tilt of 1, out of control for -1.
+def h_for_run_length(weights: Weights, cases: float) -> float:
+    """The least h with an in-control run length of so many cases."""
+    h, step = math.log(cases), math.inf  # A run length is at least exp(h).
+    while (finer := _step(weights, 2 ** math.ceil(math.log2(h)))) < step:
+        step = finer
+        points = next(n for n, (in_control, _) in enumerate(_widening(weights, step), 1) if in_control >= cases)
+        h = (points - 0.5) * step
+    return h
 
-        A move that ends between two points is split between them so as to keep E[exp(tilt * weight)] = 1, which
-        fixes how fast run lengths grow with h. The split adds variance, and so drift. Each state then holds the
-        CUSUM back just often enough to make the drift exact too, even where weights are far smaller than the grid.
-        """
-        chance, growth, mean = self.weights.totals[tilt]
-        points, widths, gaps = len(self._grid), np.diff(self._grid), self._gaps[:, :-1]
-        reached = chance[self._below]
-        inside = np.diff(reached)
-        upper = (inside + np.diff(growth[self._below])) * np.exp(-tilt * gaps) - inside
-        upper = np.clip(upper / np.expm1(tilt * widths), 0, inside)
 
-        moves = np.zeros((points + 2, points + 2))
-        moves[:-1, : points - 1] = inside - upper
-        moves[:-1, 1:points] += upper
-        moves[:-1, 0] += reached[:, 0]
-        moves[:-1, -1] = chance[-1] - reached[:, -1]
+def _step(weights: Weights, h: float) -> float:
+    """The spacing of an even grid that is fine enough for this h.
 
-        true_drift = mean[self._below[:, -1]] - mean[self._below[:, 0]]
-        added_drift = (inside * gaps + upper * widths).sum(axis=1) - true_drift
-        if mean[-1]:
-            moves[:-1] /= 1 + np.abs(added_drift / mean[-1])[:, None]
-        np.fill_diagonal(moves, 0)
-        np.fill_diagonal(moves, np.maximum(1 - moves.sum(axis=1), 0))
-        return moves
+    With few distinct risks a run length rises in jumps, which a grid blurs. So the grid is finer then, and
+    holds the commonest risk's two weights as nearly on its points as it can.
+    """
+    wanted = min(h / 2000, WIDEST_STEP) / (1 + 3 * weights.lumpiness)
+    fewest = min(math.ceil(weights.span / wanted), 2**14)
+    steps = weights.span / np.arange(fewest, fewest * 5 // 4 + 1)
+    commonest = weights.values[weights.chances.argmax()] / steps
+    return float(steps[np.abs(commonest - commonest.round()).argmin()])
 
-    @cached_property
-    def _in_control_moves(self) -> Floats:
-        return self._moves(1)
 
-    def _run_length(self, moves: Floats) -> float:
-        """Page's decomposition: an excursion's mean length over its chance of signalling. Sound even at 1e40."""
-        if not len(self.weights.values):
-            return math.inf
-        above_zero = slice(1, len(self._grid))
-        leaving = np.eye(len(self._grid) - 1) - moves[above_zero, above_zero]
-        visits = np.linalg.solve(leaving.T, moves[0, above_zero])
-        return float((1 + visits.sum()) / (moves[0, -1] + visits @ moves[above_zero, -1]))
+def _widening(weights: Weights, step: float) -> Iterator[tuple[float, float]]:
+    """Both run lengths on a grid of 1, 2, 3, ... points: Schur's recursion for a Toeplitz matrix.
 
-    @cached_property
-    def in_control(self) -> float:
-        """Mean cases to a signal from zero, when the odds are as expected."""
-        return self._run_length(self._in_control_moves)
+    It follows two walks until they leave the grid, one from its lowest point and one from its highest. On a grid
+    one point wider, a walk that left by just one point carries on as the other. A run length is the first walk's
+    mean length over its chance of leaving by the top. Chances are only ever added, so it is sound even at 1e40.
+    """
+    # A weight is split between two points so as to keep E[exp(weight)] = 1, which fixes the growth with h.
+    lower = np.floor(weights.values / step).astype(int)
+    upper = weights.chances * np.expm1(weights.values - lower * step) / math.expm1(step)
+    zero, size = 1 - lower[0], lower[-1] - lower[0] + 4
+    moves = np.bincount(lower + zero, weights.chances - upper, size) + np.bincount(lower + zero + 1, upper, size)
+    moves[zero] = 0
+    moves /= moves.sum()
+    # The split adds variance, and so drift. A move counts as however many cases it takes to drift as far.
+    distance = (np.arange(size) - zero) * step
+    low_in = high_in = float(moves @ distance / (weights.chances @ weights.values))
+    low_out = high_out = float(
+        moves @ (distance * np.exp(distance)) / (weights.chances @ (weights.values * np.exp(weights.values)))
+    )
 
-    @cached_property
-    def out_of_control(self) -> float:
-        """The same when the odds are multiplied by the odds ratio."""
-        return self._run_length(self._moves(-1))
+    low = np.delete(moves, zero)  # Where each walk leaves: below the grid up to `zero`, then above it.
+    high = low.copy()
+    low_above, high_below = low[zero:], high[:zero]
+    signals = np.array([np.ones(len(low_above)), np.exp(distance[zero + 1 :] - step)])
+    for points in count(1):
+        tilt = math.exp(points * step)
+        signal_in, signal_out = signals.dot(low_above).tolist()
+        yield low_in / signal_in, low_out / (signal_out * tilt)
+        up, down = low_above.item(0), high_below.item(-1)
+        low_above[:-1], high_below[1:] = low_above[1:], high_below[:-1]
+        rounds = 1 / (1 - up * down)
+        low += up * high
+        low *= rounds
+        high += down * low
+        low_in, low_out = (low_in + up * high_in) * rounds, (low_out + up * tilt * high_out) * rounds
+        high_in, high_out = high_in + down * low_in, high_out + down / tilt * low_out
 
-    def chances(self, most_cases: float) -> tuple[Floats, Floats]:
-        """Numbers of cases up to at least most_cases, and the in-control chance of a signal by each."""
-        leap = self._in_control_moves
-        cases, states = np.ones(1), leap[-2:-1]
-        all_cases, all_chances = [np.zeros(1), cases], [np.zeros(1), states[:, -1]]
-        while True:
-            later_cases, later_states = cases + cases[-1], states @ leap
-            all_cases.append(later_cases)
-            all_chances.append(later_states[:, -1])
-            cases, states = np.append(cases, later_cases), np.vstack([states, later_states])
-            if cases[-1] >= most_cases:
-                return np.concatenate(all_cases), np.concatenate(all_chances)
-            if len(cases) > BLOCK:
-                cases, states = cases[1::2], states[1::2]
-            leap = leap @ leap
-            leap[leap < 1e-100] = 0  # Subnormal numbers are slow to multiply.
 
-    def hazard(self, cases: Floats) -> Floats:
-        """-ln P(no in-control signal within so many cases of the head start). It adds over a chart's segments."""
-        known, chances = self.chances(cases.max(initial=0))
-        return np.interp(cases, known, -np.log1p(-np.minimum(chances, 1 - 1e-15)))
+def hazards(weights: Weights, h: float, head_start: float, cases: Floats, points: int) -> Floats:
+    """-ln P(no in-control signal within so many cases of the head start). It adds over a chart's segments."""
+    leap = _transitions(weights, h, head_start, points)
+    counts, states = np.ones(1), leap[-2:-1]
+    all_counts, chances = [np.zeros(1), counts], [np.zeros(1), states[:, -1]]
+    while True:
+        later_counts, later_states = counts + counts[-1], states @ leap
+        all_counts.append(later_counts)
+        chances.append(later_states[:, -1])
+        if later_counts[-1] >= cases.max():
+            known = -np.log1p(-np.minimum(np.concatenate(chances), 1 - 1e-15))
+            return np.interp(cases, np.concatenate(all_counts), known)
+        counts, states = np.append(counts, later_counts), np.vstack([states, later_states])
+        if len(counts) > BLOCK:
+            counts, states = counts[1::2], states[1::2]
+        leap = leap @ leap
+        leap[leap < 1e-100] = 0  # Subnormal numbers are slow to multiply.
+
+
+def _transitions(weights: Weights, h: float, head_start: float, points: int) -> Floats:
+    """One in-control case's transition matrix. The states are a grid over [0, h], the head start and the signal.
+
+    Its powers are costly, so the grid is coarse. Moves are split as in `_widening`, and each state holds the
+    CUSUM back just often enough to undo the drift that this adds.
+    """
+    # Close together at both ends, where the overshoot of even the smallest weights matters.
+    grid = h * (1 - np.cos(np.linspace(0, math.pi, points))) / 2
+    gaps = grid - np.append(grid, head_start * h)[:, None]
+    below, widths = np.searchsorted(weights.values, gaps), np.diff(grid)
+    chance, growth, mean = weights.running_totals
+    reached = chance[below]
+    inside = np.diff(reached)
+    upper = (inside + np.diff(growth[below])) * np.exp(-gaps[:, :-1]) - inside
+    upper = np.clip(upper / np.expm1(widths), 0, inside)
+
+    moves = np.zeros((points + 2, points + 2))
+    moves[:-1, : points - 1] = inside - upper
+    moves[:-1, 1:points] += upper
+    moves[:-1, 0] += reached[:, 0]
+    moves[:-1, -1] = chance[-1] - reached[:, -1]
+
+    added_drift = (inside * gaps[:, :-1] + upper * widths).sum(axis=1) - (mean[below[:, -1]] - mean[below[:, 0]])
+    if mean[-1]:
+        moves[:-1] /= 1 + np.abs(added_drift / mean[-1])[:, None]
+    np.fill_diagonal(moves, 0)
+    np.fill_diagonal(moves, np.maximum(1 - moves.sum(axis=1), 0))
+    return moves
