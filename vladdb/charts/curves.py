@@ -21,6 +21,7 @@ STYLES = ("limits", "signals")
 AXES = ("case", "date")
 MOST_CASES = 2400
 _DIRECTIONS = ["worse", "better"]
+_SHADED = "Cases to review"
 
 
 def vlad(results: Results, indicator: Row, unit: str, style: str, along: str) -> Figure:
@@ -109,21 +110,22 @@ def _windows(along: str) -> alt.Chart:
     start = _place(along, "from_case - 1", "from_date")
     return (
         source("windows")
-        .transform_calculate(x=start, x2=_place(along, "to_case", "to_date"), key="'Cases to review'")
+        .transform_calculate(x=start, x2=_place(along, "to_case", "to_date"), key=repr(_SHADED))
         .mark_rect(fillOpacity=0.16, stroke=GREY, strokeWidth=0.4)
-        .encode(x2="x2:Q", fill=alt.Fill("key:N", scale=alt.Scale(range=[GREY]), title=None))
+        # Without a domain, a chart with no window has an empty legend, which Vega gives an infinite size.
+        .encode(x2="x2:Q", fill=alt.Fill("key:N", scale=alt.Scale(domain=[_SHADED], range=[GREY]), title=None))
     )
 
 
 def _limits(cases: alt.Chart) -> alt.Chart:
     return (
-        cases.transform_fold(_DIRECTIONS, as_=["direction", "limits"])
+        cases.transform_fold(_DIRECTIONS, as_=["side", "limits"])
         .transform_calculate(level="sequence(1, length(datum.limits) + 1)")
         .transform_flatten(["limits", "level"], as_=["vlad", "level"])
         .transform_lookup("level", from_=alt.LookupData(alt.NamedData("levels"), "level", ["purpose"]))
         .mark_line(strokeWidth=1.2, aria=False)
         .encode(
-            stroke=alt.Stroke("direction:N", scale=alt.Scale(domain=_DIRECTIONS, range=[WORSE, BETTER]), legend=None),
+            stroke=alt.Stroke("side:N", scale=alt.Scale(domain=_DIRECTIONS, range=[WORSE, BETTER]), legend=None),
             strokeDash=alt.StrokeDash(
                 "purpose:N",
                 scale=alt.Scale(range=figure.DASHES[1:]),
