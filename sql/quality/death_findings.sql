@@ -26,9 +26,9 @@ select
     hospital as unit,
     episodes as affected,
     format(
-        'It records {} deaths in {:,} episodes coded {}, where other hospitals'' rate would give {:.0f}. '
+        'Of its {:,} episodes coded {}, {} ended in death, where other hospitals'' rate would give {:.0f}. '
         || 'Check how its deaths are coded.',
-        deaths, episodes, stem, usual_deaths
+        episodes, stem, deaths, usual_deaths
     ) as message
 from beside_peers
 where usual_deaths >= 10 and deaths <= usual_deaths / 10

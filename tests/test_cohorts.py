@@ -1,0 +1,213 @@
+"""Cohort rules and outcomes at their edges. Each row's `want` is its outcome, or the rule that excludes it."""
+
+import csv
+from textwrap import dedent
+
+import pytest
+from helpers import build_project, rows
+
+VERDICTS = "select episode_id, observed::text from vlad union all select episode_id, rule from exclusions"
+
+
+def built(folder, indicator, table, inputs="", **others):
+    """Build with a supplied risk, and hold every episode to its `want`. An empty one is no candidate."""
+    header, *lines = dedent(table).strip().splitlines()
+    records = list(csv.DictReader([header, *lines]))
+    text = "\n".join([f"risk,{header}", *(f"0.1,{line}" for line in lines)])
+    toml = f'inputs.episodes = "episodes.csv"\n{inputs}\n[indicators.x]\nrisk.expected = "risk"\n{dedent(indicator)}'
+    results = build_project(folder, toml, episodes=text, **others)
+    assert dict(rows(results, VERDICTS)) == {row["episode_id"]: row["want"] for row in records if row["want"]}
+    return results
+
+
+def test_an_episode_is_excluded_by_the_first_rule_that_it_fails(tmp_path):
+    results = built(
+        tmp_path,
+        """
+        outcome = { kind = "in_hospital_death" }
+        monitor.to = 2020-12-31
+        [indicators.x.cohort]
+        principal_diagnosis = ["I21", "I22"]
+        age = [30, 89]
+        stay_days = [0, 30]
+        min_stay_if_survived = 4
+        require = ["acute"]
+        exclude = ["transfer_out"]
+        """,
+        """
+        episode_id,hospital,admitted,discharged,age,principal_diagnosis,died,acute,transfer_out,want
+        other code,A,2020-01-01,2020-01-05,20,I20.0,0,1,0,
+        late,A,2021-01-01,2021-01-05,20,I21.0,0,1,0,discharged outside the period
+        age 29,A,2020-01-01,2020-01-05,29,I21.0,0,0,1,age outside 30-89
+        age 30,A,2020-01-01,2020-01-05,30,I21.0,0,1,0,0
+        age 89.9,A,2020-01-01,2020-01-05,89.9,I22,1,1,,1
+        age 90,A,2020-01-01,2020-01-05,90,I21.0,0,1,0,age outside 30-89
+        no age,A,2020-01-01,2020-01-05,,I21.0,0,1,0,age is empty
+        not acute,A,2020-01-01,2020-03-05,50,I21.0,0,,1,acute is false
+        sent on,A,2020-01-01,2020-03-05,50,I21.0,0,1,1,transfer_out is true
+        30 days,A,2020-01-01,2020-01-31,50,I21.0,0,1,0,0
+        31 days,A,2020-01-01,2020-02-01,50,I21.0,1,1,0,stay outside 0-30 days
+        3 days,A,2020-01-01,2020-01-04,50,I21.0,0,1,0,survived with a stay under 4 days
+        4 dates,A,2020-01-01 23:00,2020-01-05 01:00,50,I21.0,0,1,0,0
+        died at once,A,2020-01-01,2020-01-01,50,I21.0,1,1,0,1
+        unknown fate,A,2020-01-01,2020-01-09,50,I21.0,,1,0,died is empty
+        no admission,A,,2020-01-09,50,I21.0,0,1,0,admitted is empty
+        """,
+    )
+    flow = rows(results, "select excluded, remaining from cohort_flow order by step")
+    assert [remaining for _, remaining in flow] == [
+        16 - sum(row[0] for row in flow[:n]) for n in range(1, len(flow) + 1)
+    ]
+    assert flow[-1][1] == 5
+
+
+DEATHS = 'inputs.deaths = { path = "deaths.csv", complete_to = 2020-06-30 }'
+
+
+def test_death_within_30_days_of_discharge(tmp_path):
+    built(
+        tmp_path,
+        'cohort.principal_diagnosis = ["I50"]\noutcome = { kind = "death_within", days = 30, from = "discharge" }',
+        """
+        episode_id,patient_id,hospital,admitted,discharged,principal_diagnosis,died,want
+        day 30,1,A,2020-02-20,2020-03-01,I50,0,1
+        day 31,2,A,2020-02-20,2020-03-01,I50,0,0
+        in hospital,3,A,2020-02-20,2020-03-01,I50,1,1
+        in another hospital,4,A,2020-02-20,2020-03-01,I50,0,1
+        that hospital,4,B,2020-03-10,2020-03-20,C34,1,
+        dead before,5,A,2020-02-20,2020-03-01,I50,0,death recorded before admission
+        last day covered,6,A,2020-05-20,2020-05-31,I50,0,0
+        window open,7,A,2020-05-20,2020-06-01,I50,0,follow-up runs past the end of the deaths data
+        died in open window,8,A,2020-05-20,2020-06-01,I50,0,follow-up runs past the end of the deaths data
+        leading zero,01,A,2020-02-20,2020-03-01,I50,0,0
+        no patient,,A,2020-02-20,2020-03-01,I50,0,patient_id is empty
+        """,
+        DEATHS,
+        deaths="patient_id,died_on\n1,2020-03-31\n2,2020-04-01\n5,2020-02-19\n8,2020-06-02",
+    )
+
+
+def test_death_within_30_days_of_admission(tmp_path):
+    built(
+        tmp_path,
+        'outcome = { kind = "death_within", days = 30, from = "admission" }',
+        """
+        episode_id,patient_id,hospital,admitted,discharged,died,want
+        day 30,1,A,2020-03-01,2020-03-10,0,1
+        day 31,2,A,2020-03-01,2020-03-10,0,0
+        in hospital on day 31,3,A,2020-03-01,2020-04-01,1,0
+        last day covered,4,A,2020-05-31,2020-06-20,0,0
+        """,
+        DEATHS,
+        deaths="patient_id,died_on\n1,2020-03-31\n2,2020-04-01",
+    )
+
+
+def test_first_admission_in_five_years_and_a_minimum_per_hospital(tmp_path):
+    results = built(
+        tmp_path,
+        """
+        cohort = { principal_diagnosis = ["I50"], first_in_years = 5, min_unit_cases = 3 }
+        outcome = { kind = "in_hospital_death" }
+        """,
+        """
+        episode_id,patient_id,hospital,admitted,discharged,principal_diagnosis,secondary_diagnoses,died,want
+        a,1,B,2015-03-01,2015-03-10,J18,I50.9,0,
+        exactly five years,1,A,2020-03-10,2020-03-15,I50,,0,had the diagnosis in the previous 5 years
+        b,2,B,2015-03-01,2015-03-09,J18,I50.9,0,
+        and a day,2,A,2020-03-10,2020-03-15,I50,,0,0
+        same-day stay,3,A,2020-03-10,2020-03-10,I50,,0,0
+        back that day,3,A,2020-03-10,2020-03-12,I50,,0,had the diagnosis in the previous 5 years
+        only later,4,A,2020-03-10,2020-03-12,I50,,0,0
+        c,4,B,2020-04-01,2020-04-09,J18,I50.9,0,
+        small 1,5,C,2020-03-10,2020-03-12,I50,,0,hospital has fewer than 3 cases
+        small 2,6,C,2020-03-10,2020-03-12,I50,,1,hospital has fewer than 3 cases
+        small 3,1,C,2020-04-10,2020-04-12,I50,,0,had the diagnosis in the previous 5 years
+        """,
+    )
+    assert not rows(results, "from data_quality where kind = 'admitted_after_death'")
+
+
+READMISSIONS = """
+    episode_id,patient_id,hospital,admitted,discharged,principal_diagnosis,died,emergency,transfer_in,transfer_out,want
+    day 30,1,A,2020-02-20,2020-03-01,I50,0,1,0,0,1
+    1b,1,B,2020-03-31,2020-04-02,J18,0,1,0,0,
+    day 31,2,A,2020-02-20,2020-03-01,I50,0,1,0,0,0
+    2b,2,A,2020-04-01,2020-04-02,J18,0,1,0,0,
+    planned return,3,A,2020-02-20,2020-03-01,I50,0,1,0,0,0
+    3b,3,A,2020-03-10,2020-03-12,Z51,0,0,0,0,
+    planned then emergency,4,A,2020-02-20,2020-03-01,I50,0,1,0,0,1
+    4b,4,A,2020-03-10,2020-03-12,Z51,0,0,0,0,
+    4c,4,A,2020-03-20,2020-03-22,J18,0,1,0,0,
+    transferred,5,A,2020-02-20,2020-03-01,I50,0,1,0,0,0
+    5b,5,B,2020-03-02,2020-03-12,J18,0,1,1,0,
+    back the same day,6,A,2020-02-20,2020-03-01,I50,0,1,0,0,0
+    6b,6,B,2020-03-01,2020-03-12,J18,0,1,0,0,
+    overlapping,7,A,2020-02-20,2020-03-01,I50,0,1,0,0,0
+    7b,7,B,2020-02-25,2020-02-27,J18,0,1,0,0,
+    first half,8,A,2020-02-20,2020-03-01,I50,0,1,0,1,part of the same stay as a later case
+    second half,8,B,2020-03-01,2020-03-20,I50,0,1,1,0,1
+    8c,8,A,2020-04-19,2020-04-22,J18,0,1,0,0,
+    died,9,A,2020-02-20,2020-03-01,I50,1,1,0,0,"died, so not at risk"
+    died after transfer,10,A,2020-02-20,2020-03-01,I50,0,1,0,1,"died, so not at risk"
+    10b,10,B,2020-03-01,2020-03-04,J18,1,1,1,0,
+    next day,11,A,2020-02-20,2020-03-01,I50,0,1,0,0,1
+    itself a case,11,A,2020-03-02,2020-03-05,I50,0,1,0,0,0
+    last day covered,12,A,2020-05-20,2020-05-31,I50,0,1,0,0,0
+    window open,13,A,2020-05-20,2020-06-01,I50,0,1,0,0,follow-up runs past the end of the extract
+    13b,13,A,2020-06-10,2020-06-30,J18,0,1,0,0,
+    """
+
+
+def test_emergency_readmission_within_30_days(tmp_path):
+    indicator = 'cohort.principal_diagnosis = ["I50"]\noutcome = { kind = "readmission", days = 30 }'
+    results = built(tmp_path, indicator, READMISSIONS)
+    assert rows(results, "select count(*) > 0 from data_quality where kind = 'stays_not_readmissions'") == [(True,)]
+
+
+def test_long_stay(tmp_path):
+    built(
+        tmp_path,
+        'outcome = { kind = "long_stay", days = 21 }',
+        """
+        episode_id,hospital,admitted,discharged,died,want
+        21 days,A,2020-03-01,2020-03-22,0,0
+        22 days,A,2020-03-01,2020-03-23,0,1
+        died,A,2020-03-01,2020-03-03,1,"died, so not at risk"
+        """,
+    )
+
+
+def test_a_complication_is_a_secondary_code_that_was_not_present_on_admission(tmp_path):
+    built(
+        tmp_path,
+        'outcome = { kind = "diagnosis", codes = ["L89", "I80.1-I80.2"] }',
+        """
+        episode_id,hospital,discharged,principal_diagnosis,want
+        acquired,A,2020-03-01,S72.0,1
+        not stated,A,2020-03-01,S72.0,1
+        came with it,A,2020-03-01,S72.0,0
+        past the range,A,2020-03-01,S72.0,0
+        principal,A,2020-03-01,L89.1,0
+        """,
+        'inputs.diagnoses = "diagnoses.csv"',
+        diagnoses="episode_id,code,present_on_admission\nacquired,L89.1,N\nnot stated,I80.2,\n"
+        "came with it,L89.1,Y\npast the range,I80.3,N",
+    )
+
+
+@pytest.mark.parametrize("unit", ["ward", "surgeon"])
+def test_a_ward_belongs_to_its_hospital_and_a_surgeon_to_none(tmp_path, unit):
+    results = built(
+        tmp_path,
+        f'outcome = {{ kind = "column", column = "event" }}\nmonitor.unit = "{unit}"',
+        f"""
+        episode_id,hospital,{unit},discharged,event,want
+        1,A,1,2020-03-01,yes,1
+        2,B,1,2020-03-01,no,0
+        3,B,,2020-03-01,no,{unit} is empty
+        4,B,1,2020-03-01,,event is empty
+        """,
+    )
+    charted = rows(results, "select distinct unit, parent_unit from vlad join units using (unit) order by all")
+    assert charted == {"ward": [("A/1", "A"), ("B/1", "B")], "surgeon": [("1", None)]}[unit]
