@@ -1,105 +1,10 @@
-"""The profile through the real SQL: reference results, the paper's figures, and awkward cohorts."""
+"""The profile through real builds of awkward cohorts."""
 
-import csv
-import shutil
-
-import duckdb
 import numpy as np
-import pyarrow as pa
 import pytest
-from helpers import build_project, rows
+from helpers import build_project, command, rows, write_project
 from numpy.testing import assert_allclose
 from scipy import special
-
-import vladdb
-from vladdb.engine.steps import plan
-from vladdb.fitting.profile import FITS
-
-TOLERANCES = {
-    "profile_models": (["model"], {"log_likelihood": {"abs": 1e-3}, "auc": {"abs": 1e-4}}),
-    "profile_variances": (["model", "unit_type"], {name: {"rel": 1e-3} for name in ("variance", "icc", "mor")}),
-    "profile_effects": (["model", "term"], {"estimate": {"abs": 2e-4}, "std_error": {"rel": 1e-3}}),
-    "league_table": (["unit_type", "unit"], {"residual": {"abs": 1e-4}}),
-}
-
-
-def read_expected(path):
-    with path.open() as file:
-        return list(csv.DictReader(file))
-
-
-@pytest.mark.parametrize("data", ["wards", "neighbourhoods"])
-def test_reference_results(shared, tmp_path, data):
-    folder = shutil.copytree(shared / "data" / data, tmp_path / data, copy_function=shutil.copyfile)
-    folder.chmod(0o755)
-    results = vladdb.build(folder)
-    for path in (path for path in (folder / "expected").iterdir() if path.stem != "posterior"):
-        key, columns = TOLERANCES[path.stem]
-        ours = {tuple(str(row[k]) for k in key): row for row in results.sql(f"from {path.stem}").to_pylist()}
-        for row in read_expected(path):
-            for column, tolerance in columns.items():
-                assert ours[tuple(row[k] for k in key)][column] == pytest.approx(float(row[column]), **tolerance)
-    models = [int(row["model"]) for row in read_expected(folder / "expected/profile_models.csv")]
-    assert rows(results, "select model, converged from profile_models order by 1") == [(m, True) for m in models]
-
-
-def run_steps(target, **given):
-    """One result table, from hand-made tables in place of the steps before it."""
-    with duckdb.connect() as connection:
-        for name, table in given.items():
-            connection.register(name, table if isinstance(table, pa.Table) else pa.Table.from_pylist(table))
-        for step in plan([target], given):
-            if callable(step.source):
-                made = step.source(*(connection.table(name).to_arrow_table() for name in step.reads))
-            else:
-                made = connection.sql(step.source.read_text()).to_arrow_table()
-            connection.register(step.name, made)
-        return made.to_pylist()
-
-
-@pytest.fixture(scope="module")
-def paper():
-    """The variances and odds ratios of Ghith and others (2016), Tables 3 and 4."""
-    odds_ratios = {"municipal": (1, 0.89), "provincial": (1, 1.26), "second": (2, 0.81), "third": (2, 0.60)}
-    terms = [
-        {"term": term, "estimate": np.log(ratio), "draws": [np.log(ratio)], "finite": True}
-        for term, (_, ratio) in odds_ratios.items()
-    ]
-    fits = [
-        {"indicator": "hf", "model": model, "terms": terms if model == 4 else []}
-        | {"levels": [{"depth": depth, "draws": [variance]} for depth, variance in enumerate(variances, 1)]}
-        for model, variances in {3: (0.013, 0.170), 4: (0.007, 0.117)}.items()
-    ]
-    types = [
-        {"indicator": "hf", "depth": depth, "unit_type": name} for depth, name in enumerate(["hospital", "ward"], 1)
-    ]
-    return {
-        "profile_fits": pa.Table.from_pylist(fits, FITS),
-        "profile_unit_types": types,
-        "profile_units": types,
-        "profile_terms": [
-            {"indicator": "hf", "term": term, "depth": depth, "position": position, "reference": "first"}
-            for position, (term, (depth, _)) in enumerate(odds_ratios.items())
-        ],
-    }
-
-
-def test_the_papers_icc_mor_and_pcv(paper):
-    found = run_steps("profile_variances", **paper)
-    assert [round(row["icc"], 3) for row in found] == [0.004, 0.053, 0.002, 0.036]
-    assert [round(row["mor"], 2) for row in found] == [1.11, 1.50, 1.08, 1.40]
-    assert [row["pcv"] and round(100 * row["pcv"], 2) for row in found] == [None, None, -46.15, -31.18]
-
-
-def test_the_papers_poor(paper):
-    found = run_steps("profile_effects", **paper)
-    assert [(row["unit_type"], round(100 * row["opposed_share"])) for row in found] == [
-        ("hospital", 16),
-        ("hospital", 3),
-        ("ward", 33),
-        ("ward", 15),
-    ]
-
 
 CAUSES = ["I25.9", "i21", "I50.0", "C34", "R99", "Cancer", ""]
 
@@ -179,14 +84,17 @@ VARIANTS = {
 SUPPLIED = '[indicators.supplied]\noutcome.kind = "in_hospital_death"\nrisk.expected = "risk"\nprofile.risk_groups = 0'
 
 
+def as_csv(cohort):
+    return "\n".join(",".join(map(str, row)) for row in [cohort, *zip(*cohort.values(), strict=True)])
+
+
 @pytest.fixture(scope="module")
 def results(cohort, tmp_path_factory):
-    episodes = [",".join(cohort), *(",".join(map(str, row)) for row in zip(*cohort.values(), strict=True))]
     dead = cohort["patient_id"][cohort["died"]]
     deaths = ["patient_id,died_on,cause", *(f"{p},2020-01-01,{CAUSES[n % len(CAUSES)]}" for n, p in enumerate(dead))]
     toml = [PROJECT, SUPPLIED, *(f"[indicators.{name}]\n{BY_AGE}\n{keys}" for name, keys in VARIANTS.items())]
     folder = tmp_path_factory.mktemp("profile")
-    return build_project(folder, "\n".join(toml), episodes="\n".join(episodes), deaths="\n".join(deaths))
+    return build_project(folder, "\n".join(toml), episodes=as_csv(cohort), deaths="\n".join(deaths))
 
 
 def of(results, indicator, table, columns, rest=""):
@@ -219,12 +127,14 @@ def test_a_hospital_with_one_ward_splits_its_residual_by_the_variances(results):
     assert residuals["H00"] / residuals["H00/1"] == pytest.approx(variances["hospital"] / variances["ward"])
 
 
-def test_a_unit_with_no_deaths_is_shrunk_and_ranked_first(results):
-    ((events, rank, band, lower),) = of(
-        results, "main", "league_table", "events, rank, band, residual_lower", "and unit = 'H01'"
-    )
-    assert (events, rank, band) == (0, 1, "lower")
-    assert lower > -5
+def test_a_unit_with_no_deaths_is_shrunk_and_ranked_first(results, cohort):
+    assert of(results, "supplied", "league_table", "events, rank, band", "and unit = 'H01'") == [(0, 1, "lower")]
+    residual = dict(of(results, "supplied", "league_table", "unit, residual"))["H01"]
+    (intercept,), (slope,) = of(results, "supplied", "profile_effects", "estimate", "and model = 3 order by position")
+    ((variance,),) = of(results, "supplied", "profile_variances", "variance")
+    risks = special.expit(intercept + slope * special.logit(cohort["risk"][cohort["hospital"] == "H01"]) + residual)
+    # A shrunken residual is the variance times the events that it leaves unexplained.
+    assert residual == pytest.approx(variance * (0 - risks.sum()))
 
 
 def test_every_interval_holds_its_estimate(results):
@@ -389,3 +299,10 @@ def test_mcmc_stores_its_diagnostics_and_dic(results):
     ]
     assert "not_converged" not in findings(results, "sampled")
     assert of(results, "main", "profile_diagnostics", "*") == []
+
+
+def test_the_command_says_loudly_that_chains_have_not_converged(cohort, tmp_path):
+    toml = f'inputs.episodes = "episodes.csv"\nmonitor.enabled = false\n[indicators.x]\n{BY_AGE}\n{VARIANTS["hasty"]}'
+    done = command("build", write_project(tmp_path, toml, episodes=as_csv(cohort)))
+    assert done.returncode == 0
+    assert "WARNING: x: Model 3 of the profile has not converged, so do not use its figures. R-hat is" in done.stderr

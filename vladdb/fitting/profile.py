@@ -3,6 +3,7 @@
 import math
 
 import pyarrow as pa
+from threadpoolctl import threadpool_limits
 
 from vladdb.engine.steps import step
 
@@ -51,7 +52,10 @@ def profile_fits(
         own = pc.field("indicator") == profile["indicator"]
         cells = profile_cells.filter(own)
         if cells.num_rows and 0 < pc.sum(cells["events"]).as_py() < pc.sum(cells["cases"]).as_py():
-            rows += fitted_models(profile, Design(cells, profile_terms.filter(own), profile_pattern_terms.filter(own)))
+            # The matrices are small: BLAS threads would spend longer waiting for each other than working.
+            with threadpool_limits(1, "blas"):
+                design = Design(cells, profile_terms.filter(own), profile_pattern_terms.filter(own))
+                rows += fitted_models(profile, design)
     return pa.Table.from_pylist(rows, FITS)
 
 
