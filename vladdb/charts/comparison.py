@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
@@ -83,7 +82,7 @@ def funnel(results: Results, indicator: Row, unit: str | None = None, also: Coll
         ),
         _banded(source("units"), units, 60).encode(x=x, y=y, tooltip=details if unit is None else details[3:]),
         names.mark_point(size=260, color=INK, strokeWidth=1.2, opacity=1),
-        _names(names, "scale('x', datum.expected) > width / 2"),
+        *_names(names, "scale('x', datum.expected) > width / 2", "datum.height < 1 && datum.height > 0.2"),
     )
     notes = [
         f"Each mark is one {indicator['unit_type'].replace('_', ' ')} over the whole period. At 1, {events} are as"
@@ -118,7 +117,7 @@ def league(results: Results, indicator: Row, unit_type: str | None, own: Collect
     scale, axis = figure.ratio_axis(row[end] for row in units for end in _ENDS)
     against = f"the average {kind}" if unit_type == next(iter(by_type)) else f"its own {next(iter(by_type))}"
     x = alt.X("odds_ratio:Q", scale=scale, axis=axis, title=f"Odds ratio against {against}")
-    y = alt.Y("place:O", axis=None, scale=alt.Scale(padding=0.6 if listed else math.ceil(len(units) / 40)))
+    y = alt.Y("place:O", axis=None, scale=alt.Scale(type="point", padding=0.7 if listed else len(units) / 40))
     details = tooltips(
         name="Unit", rank="Rank", odds_ratio=("Odds ratio", ".2f"), odds_ratio_lower=("From", ".2f"),
         odds_ratio_upper=("To", ".2f"),
@@ -138,7 +137,7 @@ def league(results: Results, indicator: Row, unit_type: str | None, own: Collect
         layers.append(names.mark_rule(color=INK, strokeWidth=2).encode(**span))
         layers.append(names.mark_point(size=120, color=INK, strokeWidth=1.2, opacity=1).encode(x=x))
     if 0 < len(labelled) <= _MOST_LABELS:
-        layers.append(_names(names.encode(x=x), "datum.odds_ratio > 1"))
+        layers += _names(names.encode(x=x), "datum.odds_ratio > 1", "datum.odds_ratio < 1")
     notes = [
         f"Each line is one {kind}'s 95% interval, in order of rank, with the fewest {events} for its patients at the"
         " top. One that crosses 1 cannot be told from the average, whatever its rank.",
@@ -166,15 +165,17 @@ def _banded(chart: alt.Chart, units: list[Row], size: int) -> alt.Chart:
     )
 
 
-def _names(chart: alt.Chart, on_the_right: str) -> alt.Chart:
-    """Each name runs from its mark towards the middle of the chart."""
-    return chart.mark_text(
-        align=alt.expr(f"{on_the_right} ? 'right' : 'left'"),
-        dx=alt.expr(f"{on_the_right} ? -11 : 11"),
-        dy=-7,
-        limit=alt.expr("width / 2 - 12"),
-        fontWeight="bold",
-    ).encode(text="name:N")
+def _names(chart: alt.Chart, on_the_right: str, below: str) -> list[alt.Chart]:
+    """Each name runs from its mark towards the middle of the chart, on a white edge that hides what is under it."""
+    look: Row = {
+        "align": alt.expr(f"{on_the_right} ? 'right' : 'left'"),
+        "dx": alt.expr(f"{on_the_right} ? -11 : 11"),
+        "dy": alt.expr(f"{below} ? 11 : -9"),
+        "limit": alt.expr("width / 2 - 12"),
+        "fontWeight": "bold",
+    }
+    named = chart.encode(text="name:N")
+    return [named.mark_text(**look, stroke="white", strokeWidth=4, aria=False), named.mark_text(**look)]
 
 
 def _only(found: list[Row], *columns: str) -> list[Row]:

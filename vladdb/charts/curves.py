@@ -22,6 +22,7 @@ AXES = ("case", "date")
 MOST_CASES = 2400
 _DIRECTIONS = ["worse", "better"]
 _SHADED = "Cases to review"
+_MONTH, _DAY = "%b %Y", "%-d %b %Y"
 
 
 def vlad(results: Results, indicator: Row, unit: str, style: str, along: str) -> Figure:
@@ -96,7 +97,7 @@ def _place(along: str, case: str, date: str) -> str:
 def _x(along: str) -> alt.X:
     ticks = alt.expr("ceil(width / 90)")
     if along == "date":
-        formats = alt.TimeFormatSpecifier(year="%Y", month="%b %Y", week="%-d %b %Y", date="%-d %b %Y")
+        formats = alt.TimeFormatSpecifier(year=_MONTH, quarter=_MONTH, month=_MONTH, week=_DAY, date=_DAY, hours=" ")
         axis = alt.Axis(tickCount=ticks, format=formats, grid=False)
         return alt.X("x:T", title="Date of discharge", scale=alt.Scale(type="utc", padding=14), axis=axis)
     scale = alt.Scale(zero=False, nice=False, padding=14)
@@ -108,12 +109,13 @@ def _x(along: str) -> alt.X:
 def _windows(along: str) -> alt.Chart:
     # The step of the window's first case starts at the case before it.
     start = _place(along, "from_case - 1", "from_date")
+    legend = alt.Legend(title="Shaded", symbolSize=250)
     return (
         source("windows")
         .transform_calculate(x=start, x2=_place(along, "to_case", "to_date"), key=repr(_SHADED))
-        .mark_rect(fillOpacity=0.16, stroke=GREY, strokeWidth=0.4)
+        .mark_rect(opacity=0.15, stroke=INK, aria=False)
         # Without a domain, a chart with no window has an empty legend, which Vega gives an infinite size.
-        .encode(x2="x2:Q", fill=alt.Fill("key:N", scale=alt.Scale(domain=[_SHADED], range=[GREY]), title=None))
+        .encode(x2="x2:Q", fill=alt.Fill("key:N", scale=alt.Scale(domain=[_SHADED], range=[GREY]), legend=legend))
     )
 
 
@@ -125,7 +127,8 @@ def _limits(cases: alt.Chart) -> alt.Chart:
         .transform_lookup("level", from_=alt.LookupData(alt.NamedData("levels"), "level", ["purpose"]))
         .mark_line(strokeWidth=1.2, aria=False)
         .encode(
-            stroke=alt.Stroke("side:N", scale=alt.Scale(domain=_DIRECTIONS, range=[WORSE, BETTER]), legend=None),
+            # In the signals' order, this hidden legend would merge with theirs and hide it.
+            stroke=alt.Stroke("side:N", scale=alt.Scale(domain=_DIRECTIONS[::-1], range=[BETTER, WORSE]), legend=None),
             strokeDash=alt.StrokeDash(
                 "purpose:N",
                 scale=alt.Scale(range=figure.DASHES[1:]),

@@ -22,7 +22,7 @@ _THEME: Row = {
     "axis": {"labelFontSize": 12, "titleFontSize": 12, "labelColor": INK, "titleColor": INK, "titlePadding": 8}
     | {"gridColor": "#edf0f3", "domainColor": PALE, "tickColor": PALE, "labelSeparation": 6},
     "legend": {"orient": "bottom", "direction": "vertical", "labelFontSize": 12, "labelLimit": 320, "offset": 12}
-    | {"titleFontSize": 12, "labelColor": INK, "titleColor": INK},
+    | {"titleFontSize": 12, "titleLimit": 320, "labelColor": INK, "titleColor": INK, "clipHeight": 15},
     "text": {"fontSize": 12, "color": INK},
 }
 
