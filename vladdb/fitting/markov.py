@@ -6,6 +6,7 @@ from itertools import count, islice
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg.blas import daxpy, dscal
 
 Floats = NDArray[np.float64]
 
@@ -72,7 +73,7 @@ def _step(weights: Weights, h: float) -> float:
     With few distinct risks a run length rises in jumps, which a grid blurs. So the grid is finer then, and
     holds the commonest risk's two weights as nearly on its points as it can.
     """
-    wanted = min(h / 2000, WIDEST_STEP) / (1 + 3 * weights.lumpiness)
+    wanted = min(h / 1000, WIDEST_STEP) / (1 + 3 * weights.lumpiness)
     fewest = min(math.ceil(weights.span / wanted), 2**14)
     steps = weights.span / np.arange(fewest, fewest * 5 // 4 + 1)
     commonest = weights.values[weights.chances.argmax()] / steps
@@ -103,17 +104,19 @@ def _widening(weights: Weights, step: float) -> Iterator[tuple[float, float]]:
     low = np.delete(moves, zero)  # Where each walk leaves: below the grid up to `zero`, then above it.
     high = low.copy()
     low_above, high_below = low[zero:], high[:zero]
+    shifts = (low_above[:-1], low_above[1:]), (high_below[1:], high_below[:-1])
     signals = np.array([np.ones(len(low_above)), np.exp(distance[zero + 1 :] - step)])
     for points in count(1):
         tilt = math.exp(points * step)
         signal_in, signal_out = signals.dot(low_above).tolist()
         yield low_in / signal_in, low_out / (signal_out * tilt)
         up, down = low_above.item(0), high_below.item(-1)
-        low_above[:-1], high_below[1:] = low_above[1:], high_below[:-1]
+        for nearer, further in shifts:
+            nearer[...] = further
         rounds = 1 / (1 - up * down)
-        low += up * high
-        low *= rounds
-        high += down * low
+        # In place, low = (low + up * high) * rounds and high += down * low. NumPy's overhead would double the time.
+        dscal(rounds, daxpy(high, low, len(low), up))
+        daxpy(low, high, len(low), down)
         low_in, low_out = (low_in + up * high_in) * rounds, (low_out + up * tilt * high_out) * rounds
         high_in, high_out = high_in + down * low_in, high_out + down / tilt * low_out
 
