@@ -6,8 +6,18 @@ from pathlib import Path
 from vladdb.errors import VladdbError
 from vladdb.paths import WAREHOUSE
 
-# Named, so that neither the dbt host project nor anything built in a checkout's warehouse/ is copied.
-_PATTERNS = ("vladdb.toml", "README.md", "*.sql", "queries/*.sql", "schedule/*")
+# Named, so that nothing built in a checkout's warehouse/ is copied.
+_PATTERNS = (
+    "vladdb.toml",
+    "README.md",
+    "*.sql",
+    "queries/*.sql",
+    "schedule/*",
+    "dbt/dbt_project.yml",
+    "dbt/packages.yml",
+    "dbt/profiles.yml",
+    "dbt/models/*",
+)
 
 
 def deployment_files() -> dict[str, bytes]:

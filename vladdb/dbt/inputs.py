@@ -1,0 +1,85 @@
+"""Passes the host's models through vladdb's reader, which types their values and marks those it cannot read."""
+
+import json
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+import pyarrow as pa
+from duckdb import DuckDBPyRelation
+from pydantic import TypeAdapter
+
+from vladdb import __version__
+from vladdb.definitions.needs import Needs
+from vladdb.definitions.project import Project
+from vladdb.definitions.schema import Inputs, Settings
+from vladdb.engine.database import Connection, connect
+from vladdb.errors import VladdbError
+from vladdb.inputs import mapping, reading
+from vladdb.inputs.catalog import Catalog
+from vladdb.text import identifier
+
+
+def reader_settings(connection: Connection, project: Project, needs: Needs) -> dict[str, str]:
+    """The columns of the `package` seed that `read` uses."""
+    formats = {}
+    for name, source in project.settings.inputs:
+        if source and mapping.is_mapping(source):
+            query = mapping.read_query(Catalog(connection, project.folder, project.folder), f"inputs.{name}", source)
+            source = mapping.with_settings_of(project.settings.sources, source, query)
+        if source:
+            formats[name] = source.model_dump(include={"date_format", "decimal"}, exclude_none=True)
+    return {
+        "vladdb_version": __version__,
+        "needs": json.dumps(asdict(needs), default=sorted),
+        "formats": json.dumps(formats),
+    }
+
+
+def read(table: str, package: DuckDBPyRelation, **supplied: DuckDBPyRelation) -> pa.RecordBatchReader:
+    """One of the reader's input_* tables. The package's Python models call this while dbt runs."""
+    ((version, needs, formats),) = package.select("vladdb_version, needs, formats").fetchall()
+    if version != __version__:
+        raise VladdbError(f"vladdb {version} wrote this package, but dbt runs {__version__}. Run `vladdb dbt` again.")
+    # Of the other inputs only the columns matter, except that episodes may take labels from the hospitals.
+    whole = (table, "input_hospitals")
+    supplied = {name: rows if f"input_{name}" in whole else rows.limit(0) for name, rows in supplied.items()}
+    with ExitStack() as stack:
+        # The reader changes global settings, so it gets a database of its own.
+        connection = stack.enter_context(connect())
+        stack.enter_context(opened(connection, supplied, json.loads(formats), TypeAdapter(Needs).validate_json(needs)))
+        batches = connection.sql(f"from {table}").to_arrow_reader(100_000)
+        return pa.RecordBatchReader.from_batches(batches.schema, _then_close(batches, stack.pop_all()))
+
+
+@contextmanager
+def opened(
+    connection: Connection,
+    supplied: Mapping[str, DuckDBPyRelation],
+    formats: Mapping[str, dict[str, str]],
+    needs: Needs,
+) -> Iterator[None]:
+    """Within the block, the connection has the input_* tables."""
+    with tempfile.TemporaryDirectory(prefix="vladdb-") as scratch:
+        folder = Path(scratch)
+        for name, rows in supplied.items():
+            _exact(rows).write_parquet(str(folder / name))
+        inputs = Inputs.model_validate({name: {"path": name, **formats[name]} for name in supplied})
+        with reading(connection, Project(folder, Settings.model_construct(inputs=inputs), {}), needs, folder):
+            yield
+
+
+def _exact(rows: DuckDBPyRelation) -> DuckDBPyRelation:
+    """Parquet would round 128-bit integers, and so merge identifiers."""
+    columns = [
+        f"{name}::varchar as {name}" if str(kind).endswith("HUGEINT") else name
+        for name, kind in zip(map(identifier, rows.columns), rows.types, strict=True)
+    ]
+    return rows.select(", ".join(columns))
+
+
+def _then_close(batches: pa.RecordBatchReader, stack: ExitStack) -> Iterator[pa.RecordBatch]:
+    with stack:
+        yield from batches

@@ -1,0 +1,24 @@
+"""Tables as dbt seeds, with their types stated and their text unchanged."""
+
+import io
+
+from vladdb.dbt.models import column_types, node
+from vladdb.engine.database import Connection
+from vladdb.text import identifier, spreadsheet_safe, write_csv
+
+
+def seed(connection: Connection, table: str) -> tuple[str, dict[str, object]]:
+    """The CSV and its properties. Text that dbt or a spreadsheet would misread gets an apostrophe, until loaded."""
+    types = column_types(connection, table)
+    rows = connection.execute(f"from {table}").fetchall()
+    marked = [identifier(name) for at, name in enumerate(types) if any(_mark(row[at]) != row[at] for row in rows)]
+    unmark = [f"update {{{{ this }}}} set {name} = {name}[2:] where starts_with({name}, '''')" for name in marked]
+    text = io.StringIO()
+    write_csv(text, list(types), ([_mark(value) for value in row] for row in rows))
+    return text.getvalue(), {"name": node(table), "config": {"column_types": types, "post_hook": unmark}}
+
+
+def _mark(value: object) -> object:
+    if isinstance(value, str) and (value.strip().lower() in ("", "null") or value.startswith("'")):
+        return "'" + value
+    return spreadsheet_safe(value)

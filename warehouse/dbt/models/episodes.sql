@@ -1,0 +1,19 @@
+-- One row per episode, under vladdb's column names. In dbt, this model takes the place of ../../episodes.sql.
+select
+    episode_no as episode_id,
+    link_id as patient_id,
+    campus as hospital,
+    sep_ward as ward,
+    adm_date as admitted,
+    sep_date as discharged,
+    age_years as age,
+    sex_code as sex,
+    main_diag as principal_diagnosis,
+    other_diags as secondary_diagnoses,
+    sep_mode = 'DIED' as died,
+    sep_mode = 'TRANSFER' as transfer_out,
+    adm_source = 'TRANSFER' as transfer_in,
+    care_type = 'ACUTE' as acute,
+    adm_type = 'EMERGENCY' as emergency,
+    lower(usual_accom) as residence
+from {{ source('extract', 'admissions') }}
