@@ -112,10 +112,18 @@ def test_errors_match_dense_algebra(variances):
     risk = special.expit(counts.x @ fit.coefficients + z @ residuals)
     weights = (z.T * counts.cases * risk * (1 - risk)) @ z
     pull = z.T @ (counts.events - counts.cases * risk) + weights @ residuals
-    priors = np.repeat(fit.variance_draws(1), [8, 24], axis=1)[:, :, None] * np.eye(32)
+    rate = counts.events.sum() / counts.cases.sum()
+    noise = np.array([8, 24]) / (counts.cases.sum() * rate * (1 - rate))
+    grid = noise * np.expm1(np.mgrid[0.1:6:0.2, 0.1:4:0.2].reshape(2, -1).T)
+    likelihood = np.exp([dense_laplace(counts, fit.coefficients, point)[0] - fit.log_likelihood for point in grid])
+    likelihood = likelihood.reshape(30, 20)
+    profiles = [likelihood.max(axis, keepdims=True) for axis in (0, 1)]
+    for axis in (0, 1) * 10:  # Rake the margins to the profile likelihoods, keeping the dependence between them.
+        likelihood = likelihood * profiles[axis] / likelihood.sum(axis, keepdims=True)
+    priors = np.repeat(grid, [8, 24], axis=1)[:, :, None] * np.eye(32)
     given = np.linalg.solve(np.eye(32) + priors @ weights, priors)
     squares = given.diagonal(axis1=1, axis2=2) + (given @ pull - residuals) ** 2
-    errors = np.sqrt(squares.mean(axis=0) + np.diag(slopes @ covariance @ slopes.T))
+    errors = np.sqrt(np.average(squares, axis=0, weights=likelihood.ravel()) + np.diag(slopes @ covariance @ slopes.T))
     assert_allclose(np.concatenate(fit.residual_errors()), errors, rtol=0.05)
 
 

@@ -6,6 +6,7 @@ divide by a variance, which makes zero an ordinary value.
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,20 +48,24 @@ class LaplaceFit:
         The margins are stratified, so their quantiles are the profile-likelihood limits without sampling noise.
         """
         roots = self._correlated(*np.random.default_rng(seed).standard_normal((2, DRAWS)))
-        return self._at_roots([normal_scores(root) for root in roots])[:, self._maximum.model.layout.present]
+        spreads = [np.interp(normal_scores(root), *table) for root, table in zip(roots, self._profiles, strict=True)]
+        model = self._maximum.model
+        return model.variances(np.column_stack(spreads))[:, model.layout.present]
 
     def residual_errors(self) -> tuple[Floats, ...]:
-        """Each residual's root mean square error over that distribution, by quadrature.
+        """Each residual's root mean square error, by quadrature over the variances weighted by their likelihood.
 
-        Errors at the estimate alone would claim, at a variance of zero, that every unit is exactly average.
+        Errors at the estimate alone would claim, at a variance of zero, that every unit is exactly average. The
+        confidence distribution would not do either, since it then puts half its weight on zero.
         """
         maximum, layout = self._maximum, self._maximum.model.layout
         nodes, weights = np.polynomial.hermite_e.hermegauss(7)
-        grid = self._at_roots(self._correlated(np.repeat(nodes, len(nodes)), np.tile(nodes, len(nodes))))
+        scores = self._correlated(np.repeat(nodes, len(nodes)), np.tile(nodes, len(nodes)))
+        spreads = [_likely_spreads(score, *table) for score, table in zip(scores, self._profiles, strict=True)]
         weight, residuals = maximum.arrow.weight, maximum.residuals()
         pull = maximum.scores + weight * maximum.totals
         squares = []
-        for variances in grid:
+        for variances in maximum.model.variances(np.column_stack(spreads)):
             arrow = Arrow(layout, variances, weight)
             moved = arrow.residuals(pull - weight * arrow.solve(pull))
             squares.append(arrow.residual_variances() + (moved - residuals) ** 2)
@@ -76,10 +81,13 @@ class LaplaceFit:
         free = np.array((False,) * (2 - len(self.estimable)) + self.estimable)
         return [_profile(self._maximum, free, level) for level in range(2)]
 
-    def _at_roots(self, roots: list[Floats]) -> Floats:
-        """The outer and inner variances at which their signed root deviances take these values."""
-        spreads = [np.interp(root, *profile) for root, profile in zip(roots, self._profiles, strict=True)]
-        return self._maximum.model.variances(np.column_stack(spreads))
+
+def _likely_spreads(scores: Floats, roots: Floats, spreads: Floats) -> Floats:
+    """The quantiles, at these normal scores, of a profile likelihood taken as the density of the spread."""
+    grid = np.linspace(spreads[0], spreads[-1], 200)
+    density = np.exp(-(np.interp(grid, spreads, roots) ** 2) / 2)
+    shares = [NormalDist().cdf(score) for score in scores]
+    return np.interp(shares, (np.cumsum(density) - density / 2) / density.sum(), grid)
 
 
 def wald(estimates: Floats, errors: Floats) -> Floats:
