@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from typing import TYPE_CHECKING
 
 import altair as alt
@@ -12,16 +13,21 @@ from vladdb.charts.reading import Row, chart_rows
 if TYPE_CHECKING:
     from vladdb.results import Results
 
+_LINE = 56  # The characters that fit across a phone.
+
 
 def flow(results: Results, indicator: Row) -> Figure:
     steps = chart_rows(results, indicator, "flow", "no cohort.")
+    for step in steps:
+        step["lines"] = textwrap.wrap(step["words"], _LINE)
+    tallest = max(len(step["lines"]) for step in steps)
     each = source("steps").encode(y=alt.Y("step:O", axis=None))
     sized = each.encode(
         x=alt.X("remaining:Q", axis=None, scale=alt.Scale(nice=False, rangeMax=alt.expr("width - 120"))),
         tooltip=tooltips(words="Step", remaining=("Remaining", ",")),
     )
     layout = layered(
-        each.mark_text(align="left", x=0, dy=-9, limit=alt.expr("width")).encode(text="words:N"),
+        each.mark_text(align="left", x=0, dy=alt.expr("5 - 14 * length(datum.lines)")).encode(text="lines:N"),
         sized.mark_bar(height=12, yOffset=7).encode(
             color=alt.when("datum.last").then(alt.value(INK)).otherwise(alt.value(PALE))
         ),
@@ -29,7 +35,7 @@ def flow(results: Results, indicator: Row) -> Figure:
         .mark_text(align="left", dx=5, dy=8, fontWeight="bold")
         .encode(text="count:N"),
         width=560,
-        height=40 * len(steps),
+        height=(26 + 14 * tallest) * len(steps),
     )
     notes = ["Each bar is the episodes left after a rule. An episode leaves at the first rule that it fails."]
     return Figure("From the extract to the cases", notes, layout, {"steps": steps})

@@ -116,7 +116,7 @@ def league(results: Results, indicator: Row, unit_type: str | None, own: Collect
 
     scale, axis = figure.ratio_axis(row[end] for row in units for end in _ENDS)
     against = f"the average {kind}" if unit_type == next(iter(by_type)) else f"its own {next(iter(by_type))}"
-    x = alt.X("odds_ratio:Q", scale=scale, axis=axis, title=f"Odds ratio against {against}")
+    x = alt.X("odds_ratio:Q", scale=scale, axis=axis, title=["Odds ratio against", against])
     y = alt.Y("place:O", axis=None, scale=alt.Scale(type="point", padding=0.7 if listed else len(units) / 40))
     details = tooltips(
         name="Unit", rank="Rank", odds_ratio=("Odds ratio", ".2f"), odds_ratio_lower=("From", ".2f"),

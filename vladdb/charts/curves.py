@@ -21,7 +21,6 @@ STYLES = ("limits", "signals")
 AXES = ("case", "date")
 MOST_CASES = 2400
 _DIRECTIONS = ["worse", "better"]
-_SHADED = "Cases to review"
 _MONTH, _DAY = "%b %Y", "%-d %b %Y"
 
 
@@ -41,7 +40,8 @@ def vlad(results: Results, indicator: Row, unit: str, style: str, along: str) ->
     if along == "date" and any(case["discharged"] is None for case in datasets["cases"]):
         raise VladdbError('These cases have no dates to draw them by. Use x="case".')
     events = indicator["event_name"]
-    return Figure(unit_words(unit, names[unit]), reading(events, datasets), layout(events, style, along), datasets)
+    drawn = layout(events, style, along, bool(datasets["signals"]))
+    return Figure(unit_words(unit, names[unit]), reading(events, datasets), drawn, datasets)
 
 
 def series(results: Results, indicator: str, unit: str | None = None) -> Iterator[tuple[str, dict[str, list[Row]]]]:
@@ -71,21 +71,22 @@ def reading(events: str, datasets: dict[str, list[Row]]) -> list[str]:
 
 
 @cache
-def layout(events: str, style: str, along: str) -> alt.LayerChart:
+def layout(events: str, style: str, along: str, marked: bool) -> alt.LayerChart:
+    """`marked` adds the signals and their windows. Vega cannot size a legend or a scale from no rows."""
     x = _x(along)
     y = alt.Y("vlad:Q", title=f"Expected minus observed {events}", scale=alt.Scale(padding=36, nice=False))
     cases = source("cases").transform_calculate(x=_place(along, "case_number", "discharged"))
     signals = source("signals").transform_calculate(x=_place(along, "case_number", "discharged"))
     corner = once().encode(x=alt.value(6))
     return figure.layered(
-        _windows(along).encode(x=x),
+        *([_windows(along).encode(x=x)] if marked else []),
         once().mark_rule(color=GREY).encode(y=alt.datum(0)),
         *([_limits(cases).encode(x=x, y=y)] if style == "limits" else []),
         _curve(cases, along).encode(x=x, y=y),
         corner.mark_text(text=f"↑ Fewer {events} than expected", align="left", color=BETTER, y=8),
         corner.mark_text(text=f"↓ More {events} than expected", align="left", color=WORSE, y=alt.expr("height - 9")),
         _hover(cases).encode(x=x, y=y),
-        *(layer.encode(x=x, y=y) for layer in _markers(signals)),
+        *(layer.encode(x=x, y=y) for layer in (_markers(signals) if marked else [])),
     )
 
 
@@ -112,10 +113,9 @@ def _windows(along: str) -> alt.Chart:
     legend = alt.Legend(title="Shaded", symbolSize=250)
     return (
         source("windows")
-        .transform_calculate(x=start, x2=_place(along, "to_case", "to_date"), key=repr(_SHADED))
+        .transform_calculate(x=start, x2=_place(along, "to_case", "to_date"), key="'Cases to review'")
         .mark_rect(opacity=0.15, stroke=INK, aria=False)
-        # Without a domain, a chart with no window has an empty legend, which Vega gives an infinite size.
-        .encode(x2="x2:Q", fill=alt.Fill("key:N", scale=alt.Scale(domain=[_SHADED], range=[GREY]), legend=legend))
+        .encode(x2="x2:Q", fill=alt.Fill("key:N", scale=alt.Scale(range=[GREY]), legend=legend))
     )
 
 

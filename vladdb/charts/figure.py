@@ -21,8 +21,8 @@ _THEME: Row = {
     | {"subtitleFontSize": 12, "subtitleColor": GREY, "subtitlePadding": 6, "subtitleLineHeight": 16},
     "axis": {"labelFontSize": 12, "titleFontSize": 12, "labelColor": INK, "titleColor": INK, "titlePadding": 8}
     | {"gridColor": "#edf0f3", "domainColor": PALE, "tickColor": PALE, "labelSeparation": 6},
-    "legend": {"orient": "bottom", "direction": "vertical", "labelFontSize": 12, "labelLimit": 320, "offset": 12}
-    | {"titleFontSize": 12, "titleLimit": 320, "labelColor": INK, "titleColor": INK, "clipHeight": 15},
+    "legend": {"orient": "bottom", "direction": "vertical", "labelFontSize": 12, "labelLimit": 320, "offset": 6}
+    | {"padding": 7, "titleFontSize": 12, "titleLimit": 320, "labelColor": INK, "titleColor": INK, "clipHeight": 15},
     "text": {"fontSize": 12, "color": INK},
 }
 
@@ -45,6 +45,11 @@ class Figure:
         whole.title = alt.TitleParams(text=textwrap.wrap(self.title, characters * 2 // 3), subtitle=subtitle)
         whole.datasets = self.datasets
         return whole
+
+
+def as_dict(chart: alt.LayerChart) -> Row:
+    """Unchecked against Vega-Lite's schema, which is slow. The tests check it."""
+    return chart.to_dict(validate=False)
 
 
 def source(name: str) -> alt.Chart:

@@ -10,6 +10,7 @@ import altair as alt
 import vl_convert
 
 from vladdb.charts.bundle import script_json, vega_script
+from vladdb.charts.figure import as_dict
 from vladdb.charts.reading import Row
 from vladdb.errors import VladdbError
 
@@ -42,7 +43,7 @@ def save(chart: alt.LayerChart, path: str | os.PathLike[str]) -> None:
     render = _FORMATS.get(target.suffix.lower())
     if not render:
         raise VladdbError(f"{target}: a chart's format comes from its extension. Use one of {', '.join(_FORMATS)}.")
-    write_file(target, render(chart.to_dict(validate=False)))
+    write_file(target, render(as_dict(chart)))
 
 
 def write_file(target: Path, content: bytes) -> Path:

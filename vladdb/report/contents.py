@@ -38,7 +38,7 @@ class Contents:
         self.findings = rows(results, QUERIES / "findings.sql")
         self.reviews = grouped(rows(results, "from reviews order by review_id"), "alert_id")
         self._alerts = grouped(self.alerts, "indicator", "unit")
-        self._context = grouped(rows(results, "from alert_context order by alert_id, label"), "alert_id")
+        self._context = grouped(rows(results, QUERIES / "context.sql"), "alert_id")
         self._history = grouped(rows(results, "from alert_history order by run_id, change"), "alert_id")
         self._limits = grouped(rows(results, "from unit_limits order by direction desc, level"), "indicator", "unit")
         self._sensitivity = grouped(

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from vladdb.charts import curves, words
 from vladdb.charts.bundle import script_json
-from vladdb.charts.figure import Figure
+from vladdb.charts.figure import Figure, as_dict
 from vladdb.charts.reading import Row
 from vladdb.report import formats, names
 
@@ -24,10 +24,11 @@ def render(template: str, **values: object) -> str:
 def vlad_layouts(indicators: Iterable[Row]) -> str:
     """A script that holds the few layouts from which every VLAD is drawn."""
     layouts = {
-        f"{events} {style} {along}": curves.layout(events, style, along).to_dict(validate=False)
+        f"{events}{' marked' * marked} {style} {along}": as_dict(curves.layout(events, style, along, marked))
         for events in sorted({indicator["event_name"] for indicator in indicators if indicator["monitored"]})
         for style in curves.STYLES
         for along in curves.AXES
+        for marked in (False, True)
     }
     return f"const vladLayouts = {script_json(layouts)};"
 
@@ -37,7 +38,7 @@ def _packed(datasets: dict[str, list[Row]], figure: Figure | None = None) -> Mar
     tables = {
         name: [list(rows[0] if rows else ()), *(list(row.values()) for row in rows)] for name, rows in datasets.items()
     }
-    return Markup(script_json({"tables": tables, "layout": figure and figure.layout.to_dict(validate=False)}))
+    return Markup(script_json({"tables": tables, "layout": figure and as_dict(figure.layout)}))
 
 
 def _csv_link(content: bytes) -> str:

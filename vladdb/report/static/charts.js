@@ -3,16 +3,18 @@
   "use strict";
   const DAY = 864e5;
   const NARROW = 560;
+  const PAPER = 740;
 
   function unpack([columns, ...rows]) {
     return rows.map((row) => Object.fromEntries(columns.map((column, place) => [column, row[place]])));
   }
 
-  function fitted(layout, tables, room) {
+  function fitted(layout, tables, room, onPaper) {
     const spec = structuredClone(layout);
     spec.datasets = Object.fromEntries(Object.entries(tables).map(([name, table]) => [name, unpack(table)]));
     spec.width = Math.min(room, Math.round(layout.width * 1.5));
     spec.autosize = { type: "fit-x", contains: "padding" };
+    if (onPaper && layout.width > 700) spec.height = 245; // Two wide charts to a page.
     if (room < NARROW) spec.config.legend.layout = { bottom: { direction: "vertical" } };
     // Inside the picture, the label stays with a chart that is copied out of the page.
     const label = document.body.dataset.label;
@@ -27,10 +29,10 @@
       Object.assign(this, JSON.parse(figure.querySelector("script").textContent));
     }
 
-    async draw() {
-      this.room = this.holder.clientWidth;
+    async draw(onPaper = false) {
+      this.room = onPaper ? PAPER : this.holder.clientWidth;
       this.drawn?.finalize();
-      const spec = fitted(this.layout, this.tables, this.room);
+      const spec = fitted(this.layout, this.tables, this.room, onPaper);
       this.drawn = await vegaEmbed(this.holder, spec, { actions: false, renderer: "svg" });
       this.figure.dataset.drawn = "";
     }
@@ -50,9 +52,9 @@
       return this.figure.querySelector(`[name=${name}]`).value;
     }
 
-    async draw() {
-      this.layout = vladLayouts[`${this.figure.dataset.events} ${this.choice("style")} ${this.choice("along")}`];
-      await super.draw();
+    async draw(onPaper) {
+      this.layout = vladLayouts[`${this.figure.dataset.layout} ${this.choice("style")} ${this.choice("along")}`];
+      await super.draw(onPaper);
       this.whole = this.shown();
     }
 
@@ -83,7 +85,7 @@
     }
   }
 
-  const charts = [...document.querySelectorAll("figure")].map((figure) => new (figure.dataset.events ? Vlad : Chart)(figure));
+  const charts = [...document.querySelectorAll("figure")].map((figure) => new (figure.dataset.layout ? Vlad : Chart)(figure));
 
   // One at a time, so that the page can be read and scrolled meanwhile.
   async function drawAll() {
@@ -94,5 +96,7 @@
   }
 
   let drawing = drawAll();
-  addEventListener("resize", () => (drawing = drawing.then(drawAll)));
+  for (const change of ["resize", "afterprint"]) addEventListener(change, () => (drawing = drawing.then(drawAll)));
+  // Shrunk from a wide screen to the page, a chart's text would be too small to read.
+  addEventListener("beforeprint", () => charts.forEach((chart) => chart.draw(true)));
 })();
