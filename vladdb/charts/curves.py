@@ -75,19 +75,22 @@ def layout(events: str, style: str, along: str, marked: bool) -> alt.LayerChart:
     """`marked` adds the signals and their windows. Vega cannot size a legend or a scale from no rows."""
     x = _x(along)
     y = alt.Y("vlad:Q", title=f"Expected minus observed {events}", scale=alt.Scale(padding=36, nice=False))
-    cases = source("cases").transform_calculate(x=_place(along, "case_number", "discharged"))
-    signals = source("signals").transform_calculate(x=_place(along, "case_number", "discharged"))
-    corner = once().encode(x=alt.value(6))
+    cases, signals = _placed("cases", along), _placed("signals", along)
+    corner = once().encode(x=alt.XValue(6))
     return figure.layered(
         *([_windows(along).encode(x=x)] if marked else []),
-        once().mark_rule(color=GREY).encode(y=alt.datum(0)),
+        once().mark_rule(color=GREY).encode(y=alt.YDatum(0)),
         *([_limits(cases).encode(x=x, y=y)] if style == "limits" else []),
         _curve(cases, along).encode(x=x, y=y),
         corner.mark_text(text=f"↑ Fewer {events} than expected", align="left", color=BETTER, y=8),
         corner.mark_text(text=f"↓ More {events} than expected", align="left", color=WORSE, y=alt.expr("height - 9")),
-        _hover(cases).encode(x=x, y=y),
+        _hover(along).encode(x=x, y=y),
         *(layer.encode(x=x, y=y) for layer in (_markers(signals) if marked else [])),
     )
+
+
+def _placed(name: str, along: str) -> alt.Chart:
+    return source(name).transform_calculate(x=_place(along, "case_number", "discharged"))
 
 
 def _place(along: str, case: str, date: str) -> str:
@@ -158,10 +161,12 @@ def _curve(cases: alt.Chart, along: str) -> alt.Chart:
     )
 
 
-def _hover(cases: alt.Chart) -> alt.Chart:
+@cache
+def _hover(along: str) -> alt.Chart:
     near = alt.selection_point("near", on="pointerover", clear="pointerout", nearest=True, fields=["case_number"])
     return (
-        cases.transform_calculate(event="datum.observed ? 'yes' : 'no'")
+        _placed("cases", along)
+        .transform_calculate(event="datum.observed ? 'yes' : 'no'")
         .mark_point(filled=True, size=70, color=INK, aria=False)
         .encode(
             opacity=alt.when(near, empty=False).then(alt.value(1)).otherwise(alt.value(0)),

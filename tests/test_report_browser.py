@@ -1,0 +1,189 @@
+"""The report in headless Chromium. Every test also fails on a console message or a network request."""
+
+import re
+
+import pytest
+from helpers import rows
+from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, chromium, episode_id, show, watched
+
+from vladdb.report import names, write_site, write_unit_file
+
+SIGNALS = ".mark-symbol.role-mark path[aria-label*='Signal:']"
+NAMES = {code: name for code, name, *_ in HOSPITALS}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    with watched(browser) as page:
+        yield page
+
+
+@pytest.fixture(scope="module")
+def awkward(browser, tmp_path_factory):
+    """Alder Infirmary has 50,000 cases."""
+    hospitals = [(*row[:2], 50_000, 9) if row[0] == "ALDER" else row for row in HOSPITALS]
+    return build_awkward(tmp_path_factory.mktemp("awkward"), hospitals)
+
+
+@pytest.fixture(scope="module")
+def site(awkward, tmp_path_factory):
+    return write_site(awkward, tmp_path_factory.mktemp("site")).parent
+
+
+@pytest.fixture(scope="module")
+def demo_site(browser, demo, tmp_path_factory):
+    return write_site(demo, tmp_path_factory.mktemp("demo_site")).parent
+
+
+def chart_of(site, unit):
+    return site / "pages" / names.chart_page("deaths", unit)
+
+
+def ticks(page):
+    labels = page.locator(".role-axis[aria-label^='X-axis'] .role-axis-label text").all_text_contents()
+    return [label for label in labels if label]
+
+
+def grid_units(page):
+    return page.locator("#grid tbody tr:visible th").all_inner_texts()
+
+
+def test_from_the_overview_to_an_alert_and_its_cases(page, demo, demo_site):
+    show(page, demo_site / "index.html")
+    assert page.locator("header .label").inner_text() == "Synthetic data"
+    link = page.locator(".alerts tr", has_text="Worse").first.get_by_role("link")
+    alert_id = int(link.inner_text().split()[1])
+    link.click()
+    page.wait_for_url(f"**#alert-{alert_id}")
+    show(page)
+    events = rows(
+        demo,
+        """select episode_id from alerts inner join vlad using (indicator, unit)
+        where alert_id = ? and case_number between from_case and to_case and vlad.observed = 1
+        order by vlad.expected, case_number limit 25""",
+        [alert_id],
+    )
+    card = page.locator(f"#alert-{alert_id}")
+    assert card.locator(".cases tbody td:first-child").all_inner_texts() == [episode for (episode,) in events]
+    assert "with transfers kept" in card.inner_text()
+    assert "Secondary diagnoses per case" in card.inner_text()
+    assert "Synthetic data" in page.locator(".chart svg").text_content()
+    sheet = demo_site / "pages" / card.get_by_role("link", name="as CSV").get_attribute("href")
+    assert events[0][0] in sheet.read_text(encoding="utf-8-sig").splitlines()[1]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "index.html",
+        "pages/guide.html",
+        "pages/quality.html",
+        "pages/indicator-stroke_mortality.html",
+        "pages/indicator-heart_failure_30_day.html",
+        "pages/vlad-stroke_mortality.H03.html",
+    ],
+)
+def test_each_kind_of_page_fits_a_phone(page, demo_site, name):
+    page.set_viewport_size({"width": 360, "height": 740})
+    show(page, demo_site / name)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator(".chart svg").count() == page.locator("figure").count()
+    clipped = """[...document.querySelectorAll('.chart text')].filter(text => {
+        const own = text.getBoundingClientRect(), chart = text.closest('svg').getBoundingClientRect();
+        return own.left < chart.left - 1 || own.right > chart.right + 1;
+    }).map(text => text.textContent)"""
+    assert page.evaluate(clipped) == []
+
+
+def test_the_grid_sorts_and_searches(page, site):
+    show(page, site / "index.html")
+    heading = page.locator("#grid thead button").last
+    heading.click()
+    concern = grid_units(page)
+    assert concern[-2:] == ["Clínica Birch (BIRCH)", "Cedar Cottage (birch)"]
+    heading.click()
+    assert grid_units(page)[:2] == ["Cedar Cottage (birch)", "Clínica Birch (BIRCH)"]
+    page.get_by_label("Find a unit").fill("clinica")
+    assert grid_units(page) == ["Clínica Birch (BIRCH)"]
+    assert page.locator(".alerts tbody tr:visible").count() == 0
+    page.get_by_label("Find a unit").fill(FORMULA)
+    assert page.locator(".alerts tbody tr:visible").count() == 1
+
+
+def test_the_vlad_changes_style_and_axis(page, site):
+    show(page, chart_of(site, FORMULA))
+    signals = page.locator(SIGNALS).count()
+    page.get_by_text("Level 1: odds").last.wait_for()
+    page.locator("[name=style]").select_option("signals")
+    page.locator("[name=along]").select_option("date")
+    page.locator("svg").get_by_text("Date of discharge").wait_for()
+    assert "Level 1: odds" not in page.locator(".chart").text_content()
+    assert page.locator(SIGNALS).count() == signals > 0
+    assert all(re.fullmatch(r"\w{3} 202[01]", label) for label in ticks(page))
+
+
+def test_the_vlad_zooms(page, site):
+    show(page, chart_of(site, FORMULA))
+    whole = ticks(page)
+    page.get_by_role("button", name="Zoom in").click()
+    assert 30 < int(ticks(page)[0]) < int(ticks(page)[-1]) < 120
+    page.get_by_role("button", name="All cases").click()
+    assert ticks(page) == whole
+
+
+def test_pointing_at_a_case_gives_its_details(page, awkward, site):
+    show(page, chart_of(site, "BIRCH"))
+    page.locator(".chart svg").hover()
+    details = dict(row.split("\t") for row in page.locator("#vg-tooltip-element tr").all_inner_texts())
+    [(episode, discharged)] = rows(
+        awkward,
+        "select episode_id, discharged::text from vlad where unit = 'BIRCH' and case_number = ?",
+        [int(details["Case"])],
+    )
+    assert (details["Episode"], details["Discharged"]) == (episode, discharged)
+
+
+def test_50000_cases_draw_with_every_signal(page, awkward, site):
+    show(page, chart_of(site, "ALDER"))
+    labels = page.locator(SIGNALS).evaluate_all("marks => marks.map(mark => mark.ariaLabel)")
+    drawn = [
+        tuple(int(re.search(rf"{key}: ([\d,]+)", text)[1].replace(",", "")) for key in ("Case", "Level"))
+        for text in labels
+    ]
+    signals = rows(awkward, "select case_number, level from signals where unit = 'ALDER' order by all")
+    assert sorted(drawn) == signals
+    assert len(signals) > 3
+    assert "of the 50,000 cases are drawn" in page.locator("figcaption").inner_text()
+
+
+def test_names_stay_text(page, awkward, site, tmp_path):
+    own_file = write_unit_file(awkward, MARKUP, tmp_path)
+    indicator = site / "pages" / names.indicator_page("deaths")
+    for path in (site / "index.html", chart_of(site, MARKUP), own_file, indicator):
+        show(page, path)
+        assert NAMES[MARKUP] in page.locator("main").inner_text()
+        assert "Deaths <b>in</b> hospital" in page.locator("main").inner_text()
+        assert page.locator("img").count() == 0
+    assert NAMES[MARKUP] in page.locator(".chart svg").first.text_content()
+    page.locator(f".chart path[aria-label*='Unit: {NAMES[MARKUP]}']").hover(force=True)
+    assert NAMES[MARKUP] in page.locator("#vg-tooltip-element").inner_text()
+
+
+def test_a_unit_file_stands_alone_and_prints_on_a4(page, awkward, tmp_path):
+    show(page, write_unit_file(awkward, FORMULA, tmp_path))
+    assert page.locator(".draft").is_visible()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="as CSV").click()
+    assert f"'{episode_id(FORMULA, 28)}" in download.value.path().read_text(encoding="utf-8-sig")
+    sizes = re.findall(rb"/MediaBox \[0 0 (\d+)\S* (\d+)", page.pdf(prefer_css_page_size=True))
+    assert set(sizes) == {(b"594", b"841")}
+    page.set_viewport_size({"width": 680, "height": 986})
+    page.emulate_media(media="print")
+    assert page.evaluate("document.documentElement.scrollWidth") == 680
+    assert not page.get_by_role("button", name="Zoom in").is_visible()
