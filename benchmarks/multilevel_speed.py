@@ -2,9 +2,10 @@
 
 Both sides start from episodes in memory. Ours includes grouping them and the variances' intervals.
 
-Usage: VLADDB_SHARED=... python benchmarks/multilevel_speed.py    (needs Rscript with glmmTMB)
+Usage: VLADDB_SHARED=... python benchmarks/multilevel_speed.py [--cpu]    (needs Rscript with glmmTMB)
 """
 
+import argparse
 import os
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from pathlib import Path
 
 import duckdb
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from vladdb.multilevel import laplace, mcmc
 from vladdb.multilevel.counts import Counts
@@ -35,6 +37,12 @@ PATTERNS = """
     from episodes
     group by hospital, ward, risk_decile, sex_origin
     order by all
+"""
+# The peer's script prints only the clock time of its fit. This keeps the whole timing.
+TIMED_SCRIPT = """
+    system.time <- function(fit) timing <<- base::system.time(fit)
+    source(commandArgs(TRUE)[2])
+    cat(timing[["elapsed"]], timing[["user.self"]] + timing[["sys.self"]])
 """
 
 
@@ -57,15 +65,20 @@ def timed(job: Callable[[], object]) -> tuple[float, float]:
 
 
 def glmmtmb(script: Path, database: duckdb.DuckDBPyConnection) -> tuple[float, float]:
-    """The fit's own seconds, as the script reports them. It gives no CPU time."""
+    """The fit's own seconds on the clock and of CPU, without R's start or its reading of the data."""
     with tempfile.TemporaryDirectory() as folder:
         csv = str(Path(folder, "episodes.csv"))
         database.table("episodes").write_csv(csv)
-        output = subprocess.run(["Rscript", script, csv], check=True, capture_output=True, text=True).stdout
-    return float(output.split()[-1]), np.nan
+        line = ["Rscript", "-e", TIMED_SCRIPT, csv, str(script)]
+        *_, clock, cpu = subprocess.run(line, check=True, capture_output=True, text=True).stdout.split()
+    return float(clock), float(cpu)
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cpu", action="store_true", help="judge by CPU seconds, on a busy machine")
+    options = parser.parse_args()
+    threadpool_limits(1, "blas")  # As a build does.
     shared = Path(os.environ["VLADDB_SHARED"])
     wards, tenfold = (load(shared / "data/wards/episodes.parquet", copies) for copies in (1, 10))
     effective = []
@@ -84,9 +97,9 @@ def main() -> int:
     medians = np.median([[job() for job in jobs.values()] for _ in range(ROUNDS)], axis=0)
     print(f"{f'Median of {ROUNDS}':30}{'seconds':>9}{'CPU':>9}")
     for name, (clock, cpu) in zip(jobs, medians, strict=True):
-        print(f"{name:30}{clock:9.3f}{'' if np.isnan(cpu) else f'{cpu:9.3f}'}")
+        print(f"{name:30}{clock:9.3f}{cpu:9.3f}")
 
-    peer, fit, large, sampling = medians[:, 0]
+    peer, fit, large, sampling = medians[:, 1 if options.cpu else 0]
     targets = {
         f"Laplace is {peer / fit:.0f} times as fast as glmmTMB (at least 15)": peer / fit >= 15,
         f"Ten times the data takes {large / fit:.1f} times as long (at most 12)": large / fit <= 12,
