@@ -145,7 +145,7 @@ BROKEN = {
         "line 5002 opens a quote that closes only on a later row",
     ),
     "late bad byte": (MANY.encode() + GOOD.replace("H", "é").encode("cp1252"), "line 5002 is not utf-8 text"),
-    "late other line end": (MANY + GOOD.replace("\n", "\r\n") + GOOD, "mixes Windows and Unix line ends"),
+    "late other line end": (MANY + GOOD.replace("\n", "1\r\n"), "mixes Windows and Unix line ends"),
     "cut gzip": (gzip.compress((HEADER + "".join(f"{n}{GOOD}" for n in range(50000))).encode())[:-9000], "gzip"),
     "cut parquet": (b"PAR1" + b"x" * 99, "cannot be read"),
     "zip": (b"PK\x03\x04" + b"x" * 99, "cannot be read as a workbook"),

@@ -178,7 +178,7 @@ def day(raw: str, kind: str, date_format: str | None, order: str | None) -> Pars
     real = ", ".join(f"list_filter([{form}], lambda day: year(day) >= 1000)[1]" for form in forms)
     value = (
         f"case when {QUICK} between date '1971-01-01' and date '9999-12-31' then {QUICK} "
-        f"when {text} <> '' then coalesce({real}) end"
+        f"when regexp_matches({text}, '[0-9]') then coalesce({real}) end"
     )
     return Parsed(value, quick, is_empty(text), reason)
 
