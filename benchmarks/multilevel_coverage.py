@@ -1,12 +1,15 @@
 """Bias and coverage of 95% intervals, on seeded synthetic data shaped like the Swedish heart failure study.
 
-Usage: OPENBLAS_NUM_THREADS=1 python benchmarks/multilevel_coverage.py [--sets 200] [--method laplace]
+Usage: python benchmarks/multilevel_coverage.py [--sets 200] [--method laplace] [--chains 4] [--draws 1000]
 """
 
 import argparse
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from vladdb.multilevel import laplace, mcmc
 from vladdb.multilevel.counts import Counts, Floats
@@ -56,20 +59,17 @@ def by_laplace(counts: Counts, seed: int) -> Estimates:
     return Estimates(quantities, tuple(map(laplace.wald, fit.residuals, fit.residual_errors())), fit.converged)
 
 
-def by_mcmc(counts: Counts, seed: int) -> Estimates:
-    posterior = mcmc.sample(counts, laplace.fit(counts), seed=seed)
-    draws = np.column_stack([with_icc(posterior.variances), posterior.coefficients[:, -1]])
+def by_mcmc(counts: Counts, seed: int, chains: int, draws: int) -> Estimates:
+    posterior = mcmc.sample(counts, laplace.fit(counts), chains=chains, draws=draws, seed=seed)
+    values = np.column_stack([with_icc(posterior.variances), posterior.coefficients[:, -1]])
     converged = posterior.r_hat.max() <= 1.01 and posterior.effective_draws.min() >= 400
-    return Estimates(np.quantile(draws, mcmc.QUANTILES, axis=0).T, posterior.residuals, bool(converged))
+    return Estimates(np.quantile(values, mcmc.QUANTILES, axis=0).T, posterior.residuals, bool(converged))
 
 
-METHODS = {"laplace": by_laplace, "mcmc": by_mcmc}
-
-
-def report(method: str, sets: int) -> None:
+def report(method: str, estimate: Callable[[Counts, int], Estimates], sets: int) -> None:
     data = [simulate(seed) for seed in range(sets)]
     # Seeds apart from the data's, so that the two streams are unrelated.
-    fits = [METHODS[method](counts, sets + seed) for seed, (counts, _) in enumerate(data)]
+    fits = [estimate(counts, sets + seed) for seed, (counts, _) in enumerate(data)]
     zeros = sum(fit.quantities[0, 1] == 0 for fit in fits)
     print(
         f"\n{method}: {sets} data sets, {sum(fit.converged for fit in fits)} converged, {zeros} at no hospital variance"
@@ -93,10 +93,14 @@ def coverage(ends: Floats, truth: Floats) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sets", type=int, default=200, help="data sets to simulate")
-    parser.add_argument("--method", choices=METHODS, help="only this method")
+    parser.add_argument("--method", choices=["laplace", "mcmc"], help="only this method")
+    parser.add_argument("--chains", type=int, default=4, help="MCMC chains")
+    parser.add_argument("--draws", type=int, default=mcmc.DRAWS, help="draws kept from each chain")
     options = parser.parse_args()
-    for method in [options.method] if options.method else METHODS:
-        report(method, options.sets)
+    threadpool_limits(1, "blas")  # As a build does.
+    methods = {"laplace": by_laplace, "mcmc": partial(by_mcmc, chains=options.chains, draws=options.draws)}
+    for method in [options.method] if options.method else methods:
+        report(method, methods[method], options.sets)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,10 @@ with model_3 as (
     where model = 3 and icc is not null
 ),
 
+totals as (
+    select indicator, event_name, cases, events from indicators
+),
+
 figures as (
     select
         indicator,
@@ -33,7 +37,7 @@ figures as (
         end as verdict
     from profile_unit_types
     inner join profiles using (indicator)
-    inner join (select indicator, event_name, cases, events from indicators) as totals using (indicator)
+    inner join totals using (indicator)
     left join model_3 using (indicator, depth)
 ),
 
