@@ -30,8 +30,8 @@ def from_step(parser: Connection, step: Step, after: Sequence[str]) -> tuple[str
     if isinstance(step.source, Path):
         waits = "".join(f"-- depends_on: {ref(table)}\n" for table in after)
         return f"{node(step.name)}.sql", waits + with_refs(parser, step.source.read_text(encoding="utf-8"), step.reads)
-    call = f"{step.name}({', '.join(f'{table}.to_arrow_table()' for table in step.reads)})"
-    return f"{node(step.name)}.py", python_model(step.source.__module__, step.name, [*step.reads, *after], call)
+    arguments = [f"{table}.to_arrow_table()" for table in step.reads]
+    return f"{node(step.name)}.py", python_model(step.source.__module__, step.name, [*step.reads, *after], arguments)
 
 
 def with_refs(parser: Connection, query: str, reads: Sequence[str]) -> str:
@@ -54,9 +54,12 @@ def with_refs(parser: Connection, query: str, reads: Sequence[str]) -> str:
     return "".join([*pieces, verbatim(source[done:].decode())])
 
 
-def python_model(module: str, function: str, tables: Iterable[str], call: str) -> str:
+def python_model(module: str, function: str, tables: Iterable[str], arguments: Iterable[str]) -> str:
     refs = "".join(f'    {table} = dbt.ref("{node(table)}")\n' for table in tables)
-    return f"from {module} import {function}\n\n\ndef model(dbt, session):\n{refs}    return {call}\n"
+    listed = "".join(f"        {argument},\n" for argument in arguments)
+    return (
+        f"from {module} import {function}\n\n\ndef model(dbt, session):\n{refs}    return {function}(\n{listed}    )\n"
+    )
 
 
 def column_types(connection: Connection, table: str) -> dict[str, str]:

@@ -22,7 +22,7 @@ from vladdb.errors import VladdbError
 
 _SKELETON = Path(__file__).with_name("skeleton")
 _MANIFEST = ".vladdb-dbt"
-_HISTORY = ("step_times", "new_review")
+_ALWAYS_EMPTY = ("step_times", "new_review")
 _THIS_RUN = f"""union all by name
 select
     1 as run_id,
@@ -46,7 +46,7 @@ def write_package(folder: Path, out: Path) -> None:
         path.relative_to(_SKELETON).as_posix(): path.read_text(encoding="utf-8") for path in _SKELETON.rglob("*.*")
     }
     with tempfile.TemporaryDirectory() as scratch, workspace(Path(scratch)) as connection:
-        definitions = [name for name in table_names(connection) if name not in ("this_run", *_HISTORY)]
+        definitions = [name for name in table_names(connection) if name not in ("this_run", *_ALWAYS_EMPTY)]
         stored = [f"stored_{name}" for name in state.load(connection, Path(scratch) / "none")]
         no_episodes = {"episodes": connection.sql("select '' as episode_id, current_date as discharged limit 0")}
         with inputs.opened(connection, no_episodes, {"episodes": {}}, Needs.of({})):
@@ -56,7 +56,9 @@ def write_package(folder: Path, out: Path) -> None:
         files["models/results/results.yml"] = _yaml(models=[_documented(connection, name) for name in result_tables()])
         files |= _steps(connection, given)
         files |= _inputs(project, [name for name in given if name.startswith("input_")])
-        files |= {f"models/state/{node(name)}.sql": models.no_rows(connection, name) for name in [*stored, *_HISTORY]}
+        files |= {
+            f"models/state/{node(name)}.sql": models.no_rows(connection, name) for name in [*stored, *_ALWAYS_EMPTY]
+        }
         files[f"models/state/{node('this_run')}.sql"] = models.no_rows(connection, "this_run") + _THIS_RUN
         files |= _seeds(connection, project, definitions)
     _replace(out, files)
@@ -64,7 +66,9 @@ def write_package(folder: Path, out: Path) -> None:
 
 def _steps(connection: Connection, given: Sequence[str]) -> Files:
     audits = [name for name, step in all_steps().items() if step.is_audit]
-    for step, after in _gated(plan([*result_tables(), *audits], given)):
+    # Each audit as early as it can be, so that it guards the most tables.
+    audits.sort(key=lambda name: len(plan([name], given)))
+    for step, after in _gated(plan([*audits, *result_tables()], given)):
         name, text = models.from_step(connection, step, after)
         place = "results" if step.name in result_tables() else f"steps/{step.stage}"
         yield f"tests/audits/{name}" if step.is_audit else f"models/{place}/{name}", text
@@ -95,11 +99,12 @@ def _gated(steps: Sequence[Step]) -> Iterator[tuple[Step, list[str]]]:
 def _inputs(project: Project, tables: Sequence[str]) -> Files:
     names = [name for name, source in project.settings.inputs if source]
     for name in names:
-        yield f"models/host/{node(f'host_{name}')}.sql", f"from {{{{ ref(var('{node(name)}', '{name}')) }}}}\n"
+        model = f"ref(project_name, var('{node(name)}', '{name}'))"
+        yield f"models/host/{node(f'host_{name}')}.sql", f"select * from {{{{ {model} }}}}\n"
     reads = ["package", *(f"host_{name}" for name in names)]
-    supplied = ", ".join(f"{name}=host_{name}" for name in names)
+    supplied = [f"{name}=host_{name}" for name in names]
     for table in tables:
-        text = models.python_model(inputs.__name__, "read", reads, f'read("{table}", package, {supplied})')
+        text = models.python_model(inputs.__name__, "read", reads, [f'"{table}"', "package", *supplied])
         yield f"models/inputs/{node(table)}.py", text
 
 
