@@ -138,18 +138,19 @@ def test_the_hosts_models_keep_their_names(built):
     assert built.sql("from warehouse.main.signals, warehouse.main.cases").fetchall() == [(1, 1)]
 
 
-def test_faults_fail_their_tests_and_an_audit_stops_the_signals(built):
+def test_a_repeated_or_empty_key_fails_its_test(built):
     with duckdb.connect(built.host / "warehouse.duckdb") as connection:
         connection.execute("insert into main_vladdb.units from main_vladdb.units limit 1")
         connection.execute("insert into main_vladdb.funnel (indicator) values ('no_unit')")
+    expected = {"vladdb_key_of_units": "fail", "vladdb_key_of_funnel": "fail"}
+    assert dbt(built.host, "test", "--select", *expected).returncode == 1
+    assert statuses(built.host) == expected
+
+
+def test_too_many_rejected_rows_stop_the_signals(built):
+    with duckdb.connect(built.host / "warehouse.duckdb") as connection:
         connection.execute("update main_vladdb_work.vladdb_settings set max_rejected = 0")
-    expected = {
-        "vladdb_key_of_units": "fail",
-        "vladdb_key_of_funnel": "fail",
-        "vladdb_key_of_vlad": "pass",
-        "vladdb_audit_rejections": "fail",
-        "vladdb_signals": "skipped",
-    }
+    expected = {"vladdb_audit_rejections": "fail", "vladdb_signals": "skipped"}
     assert dbt(built.host, "build", "--indirect-selection", "empty", "--select", *expected).returncode == 1
     assert statuses(built.host) == expected
     with duckdb.connect(built.host / "warehouse.duckdb") as connection:
