@@ -59,7 +59,8 @@ def test_curves_limits_and_signals_follow_the_appendix(reset, units, limits, hea
     )
     found = rows(
         results,
-        """select vlad.vlad, vlad_limits.cusum, vlad_limits.limit_value, review_from_case, window_observed, window_expected
+        """select vlad.vlad, vlad_limits.cusum, vlad_limits.limit_value,
+            review_from_case, window_observed, window_expected
         from vlad join vlad_limits using (unit, case_number) left join signals using (unit, case_number, odds_ratio)
         order by unit, vlad_limits.odds_ratio, case_number""",
     )

@@ -93,7 +93,7 @@ def _widening(weights: Weights, step: float) -> Iterator[tuple[float, float]]:
     zero, size = 1 - lower[0], lower[-1] - lower[0] + 4
     moves = np.bincount(lower + zero, weights.chances - upper, size) + np.bincount(lower + zero + 1, upper, size)
     moves[zero] = 0
-    moves /= moves.sum()
+    moves = moves / moves.sum()
     # The split adds variance, and so drift. A move counts as however many cases it takes to drift as far.
     distance = (np.arange(size) - zero) * step
     low_in = high_in = float(moves @ distance / (weights.chances @ weights.values))
