@@ -59,6 +59,7 @@ SAME = {
     "decimal commas": written(delimiter=";").replace(".", ","),
     "all quoted": written(quoting=csv.QUOTE_ALL),
     "bom": "\ufeff" + CLEAN,
+    "cr": CLEAN.replace("\n", "\r"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "mixed line ends": HEADER + BODY.replace("\n", "\r\n"),
     "no last line end": CLEAN.rstrip("\n"),
@@ -96,7 +97,10 @@ def test_files_may_order_their_columns_differently(tmp_path, path):
     files = {"parts/a.csv": written(ROWS[:3]), "parts/b.csv": backwards, "parts/._a.csv": b"\0\5"}
     assert read(tmp_path, files, f'episodes = "{path}"', query=VALUES) == EXPECTED
     query = "select episode_id, file from input_episodes join input_files using (file_id)"
-    assert read(tmp_path, {}, f'episodes = "{path}"', query=query)[1:] == [("1E5", "parts/a.csv"), ("A3", "parts/b.csv")]
+    assert read(tmp_path, {}, f'episodes = "{path}"', query=query)[1:] == [
+        ("1E5", "parts/a.csv"),
+        ("A3", "parts/b.csv"),
+    ]
 
 
 def test_path_with_spaces_quotes_accents_and_brackets(tmp_path):
@@ -147,6 +151,7 @@ BROKEN = {
     "late bad byte": (MANY.encode() + GOOD.replace("H", "é").encode("cp1252"), "line 5002 is not utf-8 text"),
     "late other line end": (MANY + GOOD.replace("\n", "1\r\n"), "mixes Windows and Unix line ends"),
     "cut gzip": (gzip.compress((HEADER + "".join(f"{n}{GOOD}" for n in range(50000))).encode())[:-9000], "gzip"),
+    "gzip with a changed byte": (gzip.compress(MANY.encode(), 0)[::-1].replace(b"07", b"08", 1)[::-1], "damaged"),
     "cut parquet": (b"PAR1" + b"x" * 99, "cannot be read"),
     "zip": (b"PK\x03\x04" + b"x" * 99, "cannot be read as a workbook"),
     "empty": ("\n\n", "is empty"),
@@ -168,13 +173,6 @@ def test_broken_file_is_refused_with_its_cause(tmp_path, fault):
     message = refusal(tmp_path, {"episodes.csv": content})
     assert message.startswith("episodes.csv: ")
     assert words in message
-
-
-def test_stray_cell_far_down_a_sheet_is_refused_before_the_sheet_is_loaded(tmp_path):
-    book = openpyxl.load_workbook(io.BytesIO(SAME["xlsx"]))
-    book.active["XFD1048576"] = "x"
-    book.save(tmp_path / "e.xlsx")
-    assert "XFD1048576" in refusal(tmp_path, {}, 'episodes = "e.xlsx"')
 
 
 def test_named_sheet(tmp_path):

@@ -94,7 +94,9 @@ def test_first_of_identical_copies_is_kept_and_copies_that_differ_all_go(faulty)
         ("twice", "is repeated; the first copy is kept"),
         (None, "is empty"),
     ]
-    assert rows(faulty[0], "select episode_id from vlad where not regexp_full_match(episode_id, '\\d+')") == [("twice",)]
+    assert rows(faulty[0], "select episode_id from vlad where not regexp_full_match(episode_id, '\\d+')") == [
+        ("twice",)
+    ]
 
 
 def test_every_row_is_used_excluded_or_rejected(faulty):

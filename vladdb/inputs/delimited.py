@@ -6,7 +6,7 @@ import io
 import zlib
 from collections.abc import Iterator, Set
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -18,6 +18,7 @@ from vladdb.inputs.layout import MAX_LINE, Layout
 from vladdb.inputs.table import Table, check_width, how_to_set
 
 _SEPARATORS = ",;\t|"
+_NOT_QUOTE_OR_LINE_END = bytes(set(range(256)) - set(b'"\r\n'))
 
 
 @dataclass(frozen=True)
@@ -31,27 +32,45 @@ class TextFile:
     def table(self, expected: Set[str], copy: Path) -> Table:
         """`copy` is where the text goes if DuckDB cannot read it as it is."""
         layout, needs_copy = self._layout(expected)
+        readable = self
         if needs_copy:
             with self._text() as text, copy.open("w", encoding="utf-8") as tidy:
                 tidy.writelines(line if layout.has_values(line) else "\n" for line in self._lines(text))
-            rows = layout.scan(copy, expected)
-        else:
-            rows = layout.scan(self.path, expected, self.gzipped)
+            readable = replace(self, path=copy, gzipped=False)
+        rows = layout.scan(readable.path, expected, readable.gzipped, readable._quotes_span_lines(expected))
         return Table(self.file, self.key, self.source, rows, layout.columns, layout.separator)
 
-    def _bytes(self) -> IO[bytes] | gzip.GzipFile:
-        return gzip.open(self.path) if self.gzipped else self.path.open("rb")
+    def _quotes_span_lines(self, expected: Set[str]) -> bool:
+        """Whether any line has an odd number of quotes. This costs a small part of what testing every value does.
+
+        It reads to the end, since DuckDB ignores a gzip checksum, and drops a last line that outgrows its buffer.
+        """
+        found = False
+        with self._bytes() as stream:
+            while start := stream.read(1 << 18):
+                rest = stream.readline(MAX_LINE)
+                if len(rest) == MAX_LINE and b"\r" not in rest:
+                    self.check(expected)
+                if not found and b'"' in (block := start + rest):
+                    found = b'"' in block.translate(None, _NOT_QUOTE_OR_LINE_END).replace(b'""', b"")
+        return found
+
+    @contextmanager
+    def _bytes(self) -> Iterator[IO[bytes] | gzip.GzipFile]:
+        try:
+            with gzip.open(self.path) if self.gzipped else self.path.open("rb") as stream:
+                yield stream
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise VladdbError(f"{self.file}: is a damaged or unfinished gzip file. Copy or export it again.") from None
 
     @contextmanager
     def _text(self) -> Iterator[IO[str]]:
         encoding = "utf-8-sig" if self.source.encoding == "utf-8" else self.source.encoding
         try:
-            with io.TextIOWrapper(self._bytes(), encoding=encoding) as text:
+            with self._bytes() as raw, io.TextIOWrapper(raw, encoding=encoding) as text:
                 yield text
         except UnicodeError:
             raise self._wrong_encoding() from None
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise VladdbError(f"{self.file}: is a damaged or unfinished gzip file. Copy or export it again.") from None
 
     def _lines(self, text: IO[str]) -> Iterator[str]:
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
@@ -91,7 +110,7 @@ class TextFile:
         with self._bytes() as raw:
             start = raw.read(2)
         where = ""
-        with io.TextIOWrapper(self._bytes(), encoding=self.source.encoding, errors="replace") as text:
+        with self._bytes() as raw, io.TextIOWrapper(raw, encoding=self.source.encoding, errors="replace") as text:
             lines = enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1)
             with suppress(UnicodeError, StopIteration):
                 where = next(f"line {number} " for number, line in lines if "\ufffd" in line or "\0" in line)

@@ -10,7 +10,6 @@ from vladdb.inputs.table import Column
 from vladdb.text import literal
 
 MAX_LINE = 1_000_000
-_NOT_QUOTE_OR_LINE_END = bytes(set(range(256)) - set(b'"\r\n'))
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Layout:
     def has_values(self, line: str) -> bool:
         return bool(line.strip(f" \t\n{self.separator}"))
 
-    def scan(self, path: Path, expected: Set[str], gzipped: bool = False) -> str:
+    def scan(self, path: Path, expected: Set[str], gzipped: bool = False, quotes_span_lines: bool = False) -> str:
         """The rows that are not empty, as text in which an empty value is ''."""
         columns = [column.sql for column in self.columns]
         # With DuckDB's usual null text, a row with one value too many passes whenever its last value is empty.
@@ -39,7 +38,7 @@ class Layout:
         # Testing columns that nothing else reads would slow the scan of a wide file.
         telling = [column.sql for column in self.columns if column_key(column.name) in expected] or columns
         keep = f"when {telling[0]} >= '!' then true else trim(concat({', '.join(telling)})) <> ''"
-        if gzipped or _quotes_span_lines(path):
+        if quotes_span_lines:
             swallowed = " or ".join(f"contains({column}, chr(10))" for column in columns)
             widest = ", ".join(f"if(contains({c}, chr(10)), {c}, '')" for c in columns)
             rows = f"lambda value: len(string_split(value, {literal(self.separator)})) >= {len(columns)}"
@@ -48,12 +47,3 @@ class Layout:
                 f"then error('a stray pair of quotes has made one value of the rows between them') {keep}"
             )
         return f"(from {reader} where case {keep} end)"
-
-
-def _quotes_span_lines(path: Path) -> bool:
-    """Whether any line has an odd number of quotes. This costs a small part of what testing every value does."""
-    with path.open("rb") as stream:
-        while block := stream.read(1 << 18) + stream.readline(MAX_LINE):
-            if b'"' in block and b'"' in block.translate(None, _NOT_QUOTE_OR_LINE_END).replace(b'""', b""):
-                return True
-    return False

@@ -131,6 +131,8 @@ def _codes(raw: Raw) -> Parsed | None:
     if not parts:
         return None
     joined = parts[0] if len(parts) == 1 else f"concat_ws(';', {', '.join(parts)})"
-    few = f"strlen({QUICK}) <= {MAX_CODES} or len(regexp_extract_all({QUICK}, '[A-Za-z][0-9]')) <= {MAX_CODES}"
+    # Each code is counted by the letter that it loses, since a list of them could exhaust the memory.
+    codes = rf"strlen({QUICK}) - strlen(regexp_replace({QUICK}, '[A-Za-z]([0-9])', '\1', 'g'))"
+    few = f"strlen({QUICK}) <= {MAX_CODES} or {codes} <= {MAX_CODES}"
     reason = f"has more codes than the limit of {MAX_CODES:,} to an episode"
     return Parsed(f"case when {few} then {QUICK} end", joined, f"{QUICK} is null", reason)

@@ -83,7 +83,9 @@ def _sheet(book: CalamineWorkbook, file: str, key: str, source: Source, expected
     if source.sheet is not None and source.sheet not in book.sheet_names:
         raise VladdbError(f'{file}: has no sheet "{source.sheet}". {suggestion(source.sheet, book.sheet_names)}')
     visible = [
-        sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+        sheet.name
+        for sheet in book.sheets_metadata
+        if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
     ]
     named, sheets = {}, {}
     for name in visible if source.sheet is None else [source.sheet]:
