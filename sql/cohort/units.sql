@@ -1,26 +1,29 @@
 -- One row per indicator and unit with cases: the monitored units, the profiled ones, and the hospitals of wards.
-with unit_types as (
-    select indicator, 1 as precedence, unit_type, unit_slot as slot, null as parent_slot
-    from definitions
+with named as (
+    select distinct indicator, 1 as precedence, unit_type, labels[unit_slot] as unit, hospital, null as outer_unit
+    from cases
+    inner join definitions using (indicator)
     where variation is null
     union all
-    select indicator, 2 as precedence, outer_type as unit_type, outer_slot as slot, null as parent_slot
-    from profiles
-    union all
-    select indicator, 0 as precedence, inner_type as unit_type, inner_slot as slot, outer_slot as parent_slot
-    from profiles
-    where inner_type is not null
+    select distinct
+        indicator,
+        if(depth = 1, 2, 0) as precedence,
+        unit_type,
+        if(depth = 1, outer_unit, inner_unit) as unit,
+        hospital,
+        if(depth = 2, outer_unit, null) as outer_unit
+    from profile_cases
+    inner join profile_unit_types using (indicator)
 ),
 
 found as (
-    select distinct
+    select
         indicator,
         precedence,
         unit_type,
-        labels[slot] as unit,
-        if(unit_type = 'ward' and hospital is not null, hospital, labels[parent_slot]) as parent_unit
-    from cases
-    inner join unit_types using (indicator)
+        unit,
+        if(unit_type = 'ward' and hospital is not null, hospital, outer_unit) as parent_unit
+    from named
 ),
 
 with_parents as (

@@ -4,6 +4,7 @@ with scored as (
         case_key,
         cases.indicator,
         patient_id,
+        hospital,
         age,
         cases.observed,
         labels,
