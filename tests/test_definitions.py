@@ -180,6 +180,7 @@ def test_code_range_matches_something_or_is_refused_with_a_sound_suggestion(text
         ("I60.x-I69.x", ("I60", "I69")),
         ("T36.0X1", ("T360X1", "T360X1")),
         ("C", ("C", "C")),
+        ("X", ("X", "X")),
     ],
 )
 def test_code_range_spellings(text, ends):
@@ -236,7 +237,7 @@ def test_mistake_is_told_with_its_file_key_value_and_remedy(tmp_path, line, key,
         (START.replace('"e.csv"', '{ path = "e.csv", encoding = "ansii" }'), 'encoding: "ansii" is not an encoding'),
         (START.replace("e.csv", "C:\\data\\e.csv"), "line 2, column 17). Text needs straight quotes, paths need"),
         (START + "title = " + "1" * 5000, "is not valid TOML"),
-        (START + "title = " + "[" * 5000, "is not valid TOML"),
+        (START + "title = " + "[" * 5000, "is nested too deeply"),
         (START + "title." + "a." * 2000 + "a = 1", "vladdb.toml: "),
         (START + f"risk.numeric = {json.dumps([f'n{number}' for number in range(500)])}", "past the limit of 500"),
         ("", 'inputs: is missing. Add an [inputs] table with episodes = "episodes.csv"'),

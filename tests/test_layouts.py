@@ -49,7 +49,7 @@ def test_hes_spell_has_its_first_diagnosis_and_its_last_outcome(tmp_path):
         from input_episodes"""
     assert read_project(tmp_path, query) == [
         ("2", 9, 79, "I210", "E119", True, False),
-        ("3", 2, 0, "J13X", "", False, True),
+        ("3", 2, 0, "J13X", None, False, True),
     ]
 
 

@@ -3,15 +3,17 @@
 import re
 
 _PREFIX = re.compile(r"[A-Z]([0-9][0-9A-Z]{0,5})?")
+_TWO_CODES = re.compile(r"[0-9A-Z][\s*+\u2020]+[A-Z][0-9]")
 _EXAMPLE = 'Write a code such as "I21.0", or a range such as "I60-I69", one to a string.'
 
 
 def parse_range(text: str) -> tuple[str, str]:
     """The first and last prefix of a code or range, as the SQL compares them."""
     ends = re.split("[-\u2013]", re.sub("[.\\s*+\u2020]", "", text).upper())
-    if len(ends) > 2 or not all(_PREFIX.fullmatch(end) for end in ends):
+    if len(ends) > 2 or _TWO_CODES.search(text.upper()) or not all(_PREFIX.fullmatch(end) for end in ends):
         raise ValueError(f'"{text}" is not an ICD-10 code or range. {_EXAMPLE}')
-    first, last = ends[0], ends[-1]
+    # A closing X is padding, as in I10X, or stands for any digit, as in I21.x.
+    first, last = (end[0] + end[1:].rstrip("X") for end in (ends[0], ends[-1]))
     if first[: len(last)] > last:
         padded = f"{first[0]}0{first[1:]}"
         meant = f"{padded}-{last}" if len(first) == 2 and padded <= last else f"{last}-{first}"

@@ -40,6 +40,8 @@ def explain(error: ValidationError, model: type[BaseModel], prefix: tuple[str, .
             message = f"is missing. Add {_EXAMPLES.get(str(place[-1]), 'it')}."
         elif kind == "value_error":
             message = str(fault["ctx"]["error"])
+        elif fault["input"] is False and prefix:
+            message = "false unsets an inherited key, but there is none of this name. Check its spelling, or remove it."
         else:
             message = f"{value} " + _WANTED.get(kind, f"will not do: {fault['msg'].replace('Input', 'it')}.")
         key = ".".join(part for part in (*prefix, *place) if isinstance(part, str) and part != "[key]")

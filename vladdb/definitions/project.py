@@ -25,19 +25,26 @@ class Project:
 
 
 def load(folder: Path) -> Project:
-    path = folder / "vladdb.toml"
     try:
-        written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return Project(folder, *resolve(_parsed(folder)))
+    except RecursionError:
+        raise VladdbError("vladdb.toml: is nested too deeply. Look for a run of brackets or of dotted keys.") from None
+
+
+def _parsed(folder: Path) -> Toml:
+    try:
+        return tomllib.loads((folder / "vladdb.toml").read_text(encoding="utf-8-sig"))
     except (FileNotFoundError, NotADirectoryError):
         raise VladdbError(f"{folder} has no vladdb.toml. Name a project's folder, or make one: vladdb init") from None
+    except OSError as error:
+        raise VladdbError(f"vladdb.toml: cannot be read: {error.strerror}. Check that you may open it.") from None
     except UnicodeDecodeError:
         raise VladdbError("vladdb.toml: is not UTF-8 text. Save it as UTF-8.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except ValueError as error:
         raise VladdbError(
             f"vladdb.toml: is not valid TOML: {error}. Text needs straight quotes, paths need forward slashes, "
             "and a key may stand only once."
         ) from None
-    return Project(folder, *resolve(written))
 
 
 def resolve(written: Toml) -> tuple[Settings, dict[str, Indicator]]:
