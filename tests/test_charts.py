@@ -15,6 +15,7 @@ from vladdb.charts.curves import MOST_CASES
 from vladdb.charts.files import save
 
 PROFILED = "heart_failure_30_day"
+TIMES = "\N{MULTIPLICATION SIGN}"
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def test_a_vlad_explains_itself(awkward, style, x, axis):
     text = texts(awkward.chart("deaths", MARKUP, style, x))
     for words in (HOSPITALS[0][1], "Synthetic </style><b> data", axis, "Worse than expected", "Cases to review"):
         assert words in text
-    assert ("Level 3: odds ×1.75 or ×0.25" in text) == (style == "limits")
+    assert (f"Level 3: odds {TIMES}1.75 or {TIMES}0.25" in text) == (style == "limits")
 
 
 def test_a_vlad_draws_the_published_curve_limits_and_windows(awkward):
@@ -85,7 +86,7 @@ def test_monitor_results_draw_by_date_only_if_they_have_dates():
 
 def test_a_limit_on_one_side_alone_draws():
     results = monitored([1, 0] * 30, limits=[{"odds_ratio": 2, "h": 4.5}])
-    assert "Level 1: odds ×2" in texts(results.chart("monitor", "all"))
+    assert f"Level 1: odds {TIMES}2" in texts(results.chart("monitor", "all"))
 
 
 @pytest.mark.parametrize(

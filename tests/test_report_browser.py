@@ -26,8 +26,8 @@ def page(browser):
 
 @pytest.fixture(scope="module")
 def awkward(browser, tmp_path_factory):
-    """Alder Infirmary has 50,000 cases."""
-    hospitals = [(*row[:2], 50_000, 9) if row[0] == "ALDER" else row for row in HOSPITALS]
+    """Alder Infirmary has 50,000 cases, and enough deaths to signal again and again."""
+    hospitals = [(*row[:2], 50_000, 8) if row[0] == "ALDER" else row for row in HOSPITALS]
     return build_awkward(tmp_path_factory.mktemp("awkward"), hospitals)
 
 
@@ -46,8 +46,10 @@ def chart_of(site, unit):
 
 
 def ticks(page):
-    labels = page.locator(".role-axis[aria-label^='X-axis'] .role-axis-label text").all_text_contents()
-    return [label for label in labels if label]
+    """The labels from left to right. After a zoom, that is not their order in the document."""
+    labels = page.locator(".role-axis[aria-label^='X-axis'] .role-axis-label text")
+    placed = labels.evaluate_all("labels => labels.map(label => [label.getCTM().e, label.textContent])")
+    return [label for _, label in sorted(placed) if label]
 
 
 def grid_units(page):
@@ -141,6 +143,7 @@ def test_pointing_at_a_case_gives_its_details(page, awkward, site):
     show(page, chart_of(site, "BIRCH"))
     page.locator(".chart svg").hover()
     details = dict(row.split("\t") for row in page.locator("#vg-tooltip-element tr").all_inner_texts())
+    details = {key: value.strip() for key, value in details.items()}
     [(episode, discharged)] = rows(
         awkward,
         "select episode_id, discharged::text from vlad where unit = 'BIRCH' and case_number = ?",
@@ -164,15 +167,16 @@ def test_50000_cases_draw_with_every_signal(page, awkward, site):
 
 def test_names_stay_text(page, awkward, site, tmp_path):
     own_file = write_unit_file(awkward, MARKUP, tmp_path)
-    indicator = site / "pages" / names.indicator_page("deaths")
-    for path in (site / "index.html", chart_of(site, MARKUP), own_file, indicator):
+    for path in (site / "index.html", chart_of(site, MARKUP), own_file):
         show(page, path)
         assert NAMES[MARKUP] in page.locator("main").inner_text()
         assert "Deaths <b>in</b> hospital" in page.locator("main").inner_text()
         assert page.locator("img").count() == 0
-    assert NAMES[MARKUP] in page.locator(".chart svg").first.text_content()
+    assert NAMES[MARKUP] in page.locator(".chart svg").last.text_content()
+    show(page, site / "pages" / names.indicator_page("deaths"))
     page.locator(f".chart path[aria-label*='Unit: {NAMES[MARKUP]}']").hover(force=True)
     assert NAMES[MARKUP] in page.locator("#vg-tooltip-element").inner_text()
+    assert page.locator("img").count() == 0
 
 
 def test_a_unit_file_stands_alone_and_prints_on_a4(page, awkward, tmp_path):

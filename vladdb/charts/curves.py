@@ -164,20 +164,19 @@ def _curve(cases: alt.Chart, along: str) -> alt.Chart:
 @cache
 def _hover(along: str) -> alt.Chart:
     near = alt.selection_point("near", on="pointerover", clear="pointerout", nearest=True, fields=["case_number"])
+    details = (
+        "{'Case': format(datum.case_number, ','), 'Episode': datum.episode_id, 'Discharged': datum.discharged,"
+        " 'Had the event': datum.observed ? 'yes' : 'no', 'Expected risk': format(datum.expected, '.1%'),"
+        " 'VLAD': format(datum.vlad, '.2f')}"
+    )
     return (
         _placed("cases", along)
-        .transform_calculate(event="datum.observed ? 'yes' : 'no'")
+        .transform_calculate(details=details)
         .mark_point(filled=True, size=70, color=INK, aria=False)
         .encode(
             opacity=alt.when(near, empty=False).then(alt.value(1)).otherwise(alt.value(0)),
-            tooltip=tooltips(
-                case_number=("Case", ","),
-                episode_id="Episode",
-                discharged="Discharged",
-                event="Had the event",
-                expected=("Expected risk", ".1%"),
-                vlad=("VLAD", ".2f"),
-            ),
+            # `nearest` wraps each row in another, and Vega-Lite's own tooltips then show text as "undefined".
+            tooltip=alt.value(alt.expr("(datum.datum || datum).details")),
         )
         .add_params(near)
     )

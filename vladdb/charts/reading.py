@@ -107,5 +107,7 @@ def check_unit(unit: str, names: dict[str, str], where: str = "") -> None:
     if unit in names:
         return
     named = [code for code, name in names.items() if unit.casefold() in name.casefold()]
+    # A hospital's name is part of its wards' names too.
+    named = [code for code in named if unit.casefold() == names[code].casefold()] or named
     advice = f'Did you mean "{named[0]}"?' if len(named) == 1 else suggestion(unit, names)
     raise VladdbError(f'There is no unit "{unit}"{where}. {advice}')
