@@ -7,7 +7,7 @@ demo: .venv-demo/installed
 	.venv-demo/bin/vladdb demo
 
 test: .venv/installed
-	.venv/bin/pytest --numprocesses auto --dist loadfile
+	VLADDB_OLD_DUCKDB="$(CURDIR)/.venv/duckdb-1.4" .venv/bin/pytest --numprocesses auto --dist loadfile
 
 lint: .venv/installed
 	.venv/bin/ruff check
@@ -23,4 +23,5 @@ lint: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	.venv/bin/pip install --quiet --editable '.[dev]'
+	.venv/bin/pip install --quiet --upgrade --no-deps --target .venv/duckdb-1.4 'duckdb==1.4.*'
 	touch $@
