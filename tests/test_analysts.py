@@ -14,7 +14,7 @@ import vladdb
 from vladdb.paths import WAREHOUSE
 
 COLUMNS = {"unit": "unit", "order": "discharged", "observed": "observed", "expected": "expected"}
-SIGNALS = "select unit, direction, level, case_number, from_case, episode_id from signals {} order by all"
+SIGNALS = "select unit, direction, level, case_number, review_from_case, episode_id from signals {} order by all"
 STROKE = "where indicator = 'stroke_mortality'"
 
 
@@ -103,4 +103,4 @@ def test_the_cases_to_pull_are_the_events_of_the_latest_worse_signal(demo):
         "select window_observed from signals where direction = 'worse' order by discharged desc, level desc limit 1"
     )
     assert rows(demo, latest) == [(pulled.num_rows,)]
-    assert pulled["expected"].to_pylist() == sorted(pulled["expected"].to_pylist())
+    assert pulled["risk"].to_pylist() == sorted(pulled["risk"].to_pylist())

@@ -24,7 +24,12 @@ def published(folder):
 @pytest.mark.parametrize(
     ("file", "old", "new", "told"),
     [
-        ("vladdb.toml", "risk.age_reference = 60", "risk.age_reference = 65", ["risk.age_reference", "65", "60, 70"]),
+        (
+            "vladdb.toml",
+            "risk.age_reference = 60",
+            "risk.age_reference = 65",
+            ["indicators.hf.risk", "age_reference = 65", "60, 70"],
+        ),
         ("vladdb.toml", "principal_diagnosis", "principle_diagnosis", ["principle_diagnosis", "principal_diagnosis"]),
         ("episodes.csv", ",died", ",dead", ["died", "dead"]),
     ],
@@ -76,7 +81,7 @@ def test_a_mistyped_name_is_an_error_and_not_an_empty_list(demo, arguments, told
 def test_light_commands_import_nothing_heavy(demo, name):
     done = command(name, cwd=demo.folder, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "typer" in imported
+    assert "click" in imported
     assert not imported & {"altair", "ibis", "numpy", "pandas", "pyarrow", "pydantic", "scipy", "statsmodels"}
 
 

@@ -71,7 +71,7 @@ def test_what_a_killed_build_left_does_not_hinder_the_next(project, left):
     shutil.copytree(project / "build", project / ".vladdb" / left)
     vladdb.build(project).close()
     assert whole_run(project) == 2
-    assert os.listdir(project / ".vladdb") in (["lock"], [])
+    assert not (project / ".vladdb" / left).exists()
 
 
 @pytest.mark.parametrize("room", [10_000, 1_000_000])

@@ -1,40 +1,37 @@
 """The commands and their options."""
 
+import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal, get_args
 
-import typer
+import click
 
 import vladdb
 from vladdb.cli import listing
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-Folder = Annotated[Path, typer.Argument(metavar="[DIR]", help="The folder with vladdb.toml.")]
-Format = Annotated[listing.Format, typer.Option("--format", help="How to print the rows.")]
-Indicator = Annotated[str | None, typer.Option(help="Only this indicator.")]
-Unit = Annotated[str | None, typer.Option(help="Only this unit.")]
-HERE = Path()
-
-
-def _version(asked: bool) -> None:
-    if asked:
-        print(f"vladdb {vladdb.__version__}")
-        raise typer.Exit
+PATH = click.Path(path_type=Path)
+project = click.argument("folder", metavar="[DIR]", type=PATH, default=".")
+formatted = click.option(
+    "--format", "form", type=click.Choice(get_args(listing.Format)), default="table", help="How to print the rows."
+)
+one_indicator = click.option("--indicator", help="Only this indicator.")
+one_unit = click.option("--unit", help="Only this unit.")
 
 
-@app.callback()
-def about(
-    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
-) -> None:
+@click.group()
+@click.version_option(vladdb.__version__, message="vladdb %(version)s")
+def app() -> None:
     """Hospital outcome monitoring: VLAD charts with risk-adjusted CUSUM limits, and multilevel profiles.
+
+    DIR is the folder with vladdb.toml, by default the current one.
 
     Exit 0: done. 1: a problem in the data or definitions. 2: wrong usage. 3: `alerts --exit-code` found some.
     """
 
 
 @app.command()
-def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("vladdb-demo")) -> None:
+@click.argument("folder", metavar="[DIR]", type=PATH, default="vladdb-demo")
+def demo(folder: Path) -> None:
     """Make a synthetic extract, build it and write the report."""
     from vladdb.cli import summary
     from vladdb.demo import PLANTED, caught, write_project
@@ -62,10 +59,9 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("vladdb
 
 
 @app.command()
-def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR")],
-    layout: Annotated[str | None, typer.Option(help="Start from the mapping for hes, mimic or sih.")] = None,
-) -> None:
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--layout", help="Start from the mapping for hes, mimic or sih.")
+def init(folder: Path, layout: str | None) -> None:
     """Write a starter project."""
     from vladdb.starter import write_starter
 
@@ -74,7 +70,8 @@ def init(
 
 
 @app.command()
-def check(folder: Folder = HERE) -> None:
+@project
+def check(folder: Path) -> None:
     """Check the definitions and inputs, and publish nothing."""
     from contextlib import ExitStack
 
@@ -89,14 +86,11 @@ def check(folder: Folder = HERE) -> None:
 
 
 @app.command()
-def build(
-    folder: Folder = HERE,
-    refit: Annotated[bool, typer.Option("--refit", help="Replace the stored risk models.")] = False,
-    memory_limit: Annotated[
-        str | None, typer.Option(metavar="SIZE", help="Spill to disk past this, such as 4GB.")
-    ] = None,
-    threads: Annotated[int | None, typer.Option(min=1, metavar="N", help="Default: one for each core.")] = None,
-) -> None:
+@project
+@click.option("--refit", is_flag=True, help="Replace the stored risk models.")
+@click.option("--memory-limit", metavar="SIZE", help="Spill to disk past this, such as 4GB.")
+@click.option("--threads", type=click.IntRange(min=1), metavar="N", help="Default: one for each core.")
+def build(folder: Path, refit: bool, memory_limit: str | None, threads: int | None) -> None:
     """Build the charts, signals and alerts, and publish them."""
     from vladdb.cli import summary
     from vladdb.engine import progress
@@ -108,42 +102,57 @@ def build(
 
 
 @app.command()
-def signals(folder: Folder = HERE, indicator: Indicator = None, unit: Unit = None, form: Format = "table") -> None:
+@project
+@one_indicator
+@one_unit
+@formatted
+def signals(folder: Path, indicator: str | None, unit: str | None, form: listing.Format) -> None:
     """List the signals: each crossing of one limit."""
     listing.signals(folder, indicator, unit, form)
 
 
 @app.command()
+@project
+@click.option("--new", is_flag=True, help="Only those that appeared, returned or rose in the last build.")
+@click.option("--all", "everything", is_flag=True, help="Withdrawn and merged alerts too.")
+@click.option("--exit-code", is_flag=True, help="Exit 3 if any are listed.")
+@one_indicator
+@one_unit
+@formatted
 def alerts(
-    folder: Folder = HERE,
-    new: Annotated[
-        bool, typer.Option("--new", help="Only those that appeared, returned or rose in the last build.")
-    ] = False,
-    everything: Annotated[bool, typer.Option("--all", help="Withdrawn and merged alerts too.")] = False,
-    exit_code: Annotated[bool, typer.Option("--exit-code", help="Exit 3 if any are listed.")] = False,
-    indicator: Indicator = None,
-    unit: Unit = None,
-    form: Format = "table",
+    folder: Path,
+    new: bool,
+    everything: bool,
+    exit_code: bool,
+    indicator: str | None,
+    unit: str | None,
+    form: listing.Format,
 ) -> None:
     """List the alerts: what a person reviews."""
     if listing.alerts(folder, new, everything, indicator, unit, form) and exit_code:
-        raise typer.Exit(3)
+        sys.exit(3)
 
 
 @app.command()
-def query(sql: Annotated[str, typer.Argument(metavar="SQL")], folder: Folder = HERE, form: Format = "table") -> None:
+@click.argument("sql")
+@project
+@formatted
+def query(sql: str, folder: Path, form: listing.Format) -> None:
     """Run SQL on the result tables."""
     listing.query(folder, sql, form)
 
 
 @app.command()
+@project
+@click.option("--indicator", required=True, help="The indicator's key in vladdb.toml.")
+@click.option("--unit", required=True, help="The unit's identifier.")
+@click.option("--out", required=True, type=PATH, help="A .png, .svg, .pdf, .html or .json file.")
+@click.option(
+    "--style", type=click.Choice(["limits", "signals"]), default="limits", help="Limit lines, or a shape per signal."
+)
+@click.option("--x", type=click.Choice(["case", "date"]), default="case", help="The horizontal axis.")
 def chart(
-    indicator: Annotated[str, typer.Option(help="The indicator's key in vladdb.toml.")],
-    unit: Annotated[str, typer.Option(help="The unit's identifier.")],
-    out: Annotated[Path, typer.Option(help="A .png, .svg, .pdf, .html or .json file.")],
-    folder: Folder = HERE,
-    style: Annotated[Literal["limits", "signals"], typer.Option(help="Limit lines, or a shape per signal.")] = "limits",
-    x: Annotated[Literal["case", "date"], typer.Option("--x", help="The horizontal axis.")] = "case",
+    folder: Path, indicator: str, unit: str, out: Path, style: Literal["limits", "signals"], x: Literal["case", "date"]
 ) -> None:
     """Draw one unit's VLAD."""
     from vladdb.charts.files import save
@@ -153,10 +162,9 @@ def chart(
 
 
 @app.command()
-def report(
-    folder: Folder = HERE,
-    unit: Annotated[str | None, typer.Option(help="Write one file for this unit and its wards alone.")] = None,
-) -> None:
+@project
+@click.option("--unit", help="Write one file for this unit and its wards alone.")
+def report(folder: Path, unit: str | None) -> None:
     """Write the report, which opens from disk."""
     from vladdb.report import write_site, write_unit_file
 
@@ -168,17 +176,19 @@ def report(
 
 
 @app.command()
-def review(
-    alert_id: Annotated[int, typer.Argument(metavar="ALERT_ID")],
-    status: Annotated[Literal["open", "investigating", "closed"], typer.Option(help="Where the review stands.")],
-    folder: Folder = HERE,
-    finding: Annotated[
-        Literal["data", "case_mix", "resources", "process", "staff"] | None,
-        typer.Option(help="The step of the pyramid of investigation that explains it."),
-    ] = None,
-    note: Annotated[str | None, typer.Option(help="What was found.")] = None,
-    by: Annotated[str | None, typer.Option(help="Who wrote it. Default: your login name.")] = None,
-) -> None:
+@click.argument("alert_id", type=int)
+@project
+@click.option(
+    "--status", required=True, type=click.Choice(["open", "investigating", "closed"]), help="Where it stands."
+)
+@click.option(
+    "--finding",
+    type=click.Choice(["data", "case_mix", "resources", "process", "staff"]),
+    help="The step of the pyramid of investigation that explains it.",
+)
+@click.option("--note", help="What was found.")
+@click.option("--by", help="Who wrote it. Default: your login name.")
+def review(alert_id: int, folder: Path, status: str, finding: str | None, note: str | None, by: str | None) -> None:
     """Record a review of an alert, and republish."""
     import getpass
 
@@ -189,11 +199,13 @@ def review(
         f"Recorded {status} for {reviewing.review(folder, alert_id, status, finding, note, by or getpass.getuser())}."
     )
     if had_report:
-        report(folder)
+        click.get_current_context().invoke(report, folder=folder)
 
 
 @app.command()
-def dbt(out: Annotated[Path, typer.Option(help="The package's folder.")], folder: Folder = HERE) -> None:
+@project
+@click.option("--out", required=True, type=PATH, help="The package's folder.")
+def dbt(folder: Path, out: Path) -> None:
     """Write a dbt package that runs the same steps."""
     from vladdb.dbt import write_package
 
