@@ -61,7 +61,7 @@ def test_monitor_gives_the_signals_of_a_build(demo, given):
     cases = demo.sql(f"select unit, episode_id, discharged, observed, expected from vlad {STROKE} order by expected")
     results = vladdb.monitor(**given(cases), **COLUMNS, episode_id="episode_id")
     assert rows(results, SIGNALS.format("")) == rows(demo, SIGNALS.format(STROKE)) != []
-    for table, column in (("vlad", "vlad"), ("vlad_limits", "vlad_limit")):
+    for table, column in (("vlad", "vlad"), ("vlad_limits", "limit_value")):
         query = f"select {column} from {table} {{}} order by unit, case_number, 1"
         expected = [value for (value,) in rows(demo, query.format(STROKE))]
         assert [value for (value,) in rows(results, query.format(""))] == pytest.approx(expected)

@@ -54,7 +54,8 @@ def of_build(results: Results) -> None:
 def of_check(results: Results) -> None:
     """Raises if an indicator would have no results."""
     _inputs(results)
-    faults = """select count(*), input, column_name, reason, min(concat_ws(', ', file, 'episode ' || episode_id, '"' || value || '"'))
+    faults = """select count(*), input, column_name, reason,
+            min(concat_ws(', ', file, 'episode ' || episode_id, '"' || value || '"'))
         from rejected_rows group by all order by all desc"""
     for count, name, column, reason, example in _rows(results, faults):
         item(f"{count:,} of {name}: {column} {reason} ({example})")
