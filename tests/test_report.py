@@ -129,6 +129,8 @@ def test_a_unit_file_holds_its_wards_and_no_other_unit(awkward, tmp_path):
     assert episode_id(FORMULA, 4) in held
     assert f"{FORMULA}/W1" in held
     assert "League table by ward" in held
+    [(rank,)] = rows(awkward, "select rank from league_table where unit = ?", [f"{FORMULA}/W1"])
+    assert re.search(rf"{re.escape(FORMULA)}/W1\)?</td><td>[^<]*</td><td>{rank}<", held)
     for code, name, *_ in HOSPITALS:
         if code != FORMULA:
             assert name not in held
@@ -193,7 +195,7 @@ def test_sao_paulo_fits_in_40_mb_and_doubts_the_data_where_it_should(sao_paulo, 
 
 @pytest.mark.parametrize(
     ("probability", "said"),
-    [(0.0004, "under 1 in 1,000"), (0.0123, "about 1 in 81"), (0.25, "about 25 in 100"), (0.999, "over 99 in 100")],
+    [(0.0004, "under 1 in 1,000"), (0.0062, "about 6 in 1,000"), (0.25, "about 25 in 100"), (0.999, "over 99 in 100")],
 )
 def test_chances_are_natural_frequencies(probability, said):
     assert formats.chance(probability) == said

@@ -118,6 +118,15 @@ def test_the_grid_sorts_and_searches(page, site):
     assert page.locator(".alerts tbody tr:visible").count() == 1
 
 
+def test_the_alerts_narrow_to_one_direction(page, demo, demo_site):
+    show(page, demo_site / "index.html")
+    page.locator("#way").select_option("worse")
+    shown = page.locator(".alerts tbody tr:not([hidden]) a").all_text_contents()
+    worse = rows(demo, "select alert_id from alerts where direction = 'worse' order by all")
+    assert sorted((int(link.split()[1]),) for link in shown) == worse
+    assert page.locator("#grid tr[hidden]").count() == 0
+
+
 def test_the_vlad_changes_style_and_axis(page, site):
     show(page, chart_of(site, FORMULA))
     signals = page.locator(SIGNALS).count()

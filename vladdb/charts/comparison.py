@@ -17,12 +17,14 @@ if TYPE_CHECKING:
 
 _MOST_LABELS = 6
 _MOST_NAMED_ROWS = 50
+# No triangles: on a VLAD, one that points up means better, and here up is worse.
 _MARKS = {
-    "higher": ("Higher than expected", "triangle-up", WORSE),
-    "lower": ("Lower than expected", "triangle-down", BETTER),
+    "higher": ("Higher than expected", "diamond", WORSE),
+    "lower": ("Lower than expected", "square", BETTER),
     "as_expected": ("As expected", "circle", GREY),
     "unsure": ("Outside, but too few cases to tell", "cross", "#97a1ad"),
 }
+_ANONYMOUS = "This unit's marks are ringed. Other units are not named."
 _ENDS = ("odds_ratio_lower", "odds_ratio_upper")
 _LIMITS = {"overdispersed": "95%, allowing for usual variation", "poisson": "99.8%, chance alone"}
 
@@ -93,7 +95,7 @@ def funnel(results: Results, indicator: Row, unit: str | None = None, also: Coll
     if above := sum(row["ratio"] > top for row in units):
         notes.append(f"The top edge holds {counted(above, 'small units')} whose ratio is off the scale.")
     if unit is not None:
-        notes.append("Other units are not named.")
+        notes.append(_ANONYMOUS)
     named = ("name", "cases", "observed") if unit is None else ()
     datasets = {
         "units": _only(units, "expected", "ratio", "height", "band", *named),
@@ -144,7 +146,7 @@ def league(results: Results, indicator: Row, unit_type: str | None, own: Collect
         "Small units are drawn towards 1.",
     ]
     if own is not None:
-        notes.append("Other units are not named.")
+        notes.append(_ANONYMOUS)
     named = ("name", "rank") if own is None else ()
     place = ("place", "odds_ratio", *_ENDS)
     datasets = {"units": _only(units, *place, "band", *named), "labels": _only(labelled, *place, "name")}
@@ -157,11 +159,12 @@ def _banded(chart: alt.Chart, units: list[Row], size: int) -> alt.Chart:
     bands = [band for band in _MARKS if any(row["band"] == band for row in units)]
     words, shapes, colours = zip(*(_MARKS[band] for band in bands), strict=True)
     legend = alt.Legend(title="Units", labelExpr=f"{list(words)}[indexof({bands}, datum.value)]", symbolSize=90)
-    flagged = alt.when("datum.band == 'higher' || datum.band == 'lower'")
+    # At one size, a diamond covers half the area of a square.
+    flagged = alt.when("datum.band == 'higher'").then(alt.value(size * 2.2)).when("datum.band == 'lower'")
     return chart.mark_point(filled=True, opacity=0.85).encode(
         shape=alt.Shape("band:N", scale=alt.Scale(domain=bands, range=list(shapes)), legend=legend),
         color=alt.Color("band:N", scale=alt.Scale(domain=bands, range=list(colours)), legend=legend),
-        size=flagged.then(alt.value(size * 1.8)).otherwise(alt.value(size * 0.7)),
+        size=flagged.then(alt.value(size * 1.1)).otherwise(alt.value(size * 0.7)),
     )
 
 

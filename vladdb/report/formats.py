@@ -17,7 +17,8 @@ def interval(row: Row, column: str, form: str = ".2f") -> str:
     value, lower, upper = (row[column + end] for end in ("", "_lower", "_upper"))
     if value is None or (lower is None and upper is None):
         return number(value, form)
-    return f"{number(value, form)} ({number(lower, form)} to {number(upper, form)})"
+    ends = "\N{NO-BREAK SPACE}".join([number(lower, form), "to", number(upper, form)])
+    return f"{number(value, form)} ({ends})"
 
 
 def p_value(value: float | None) -> str:
@@ -33,16 +34,19 @@ def day(value: date | None) -> str:
 
 
 def chance(probability: float | None) -> str:
-    """A natural frequency, which readers judge better than a small percentage."""
+    """A natural frequency, which readers of a sentence judge better than a small percentage."""
     if probability is None:
         return MISSING
     if probability < 0.001:
         return "under 1 in 1,000"
     if probability > 0.99:
         return "over 99 in 100"
-    if probability >= 0.1:
-        return f"about {100 * probability:.0f} in 100"
-    return f"about 1 in {float(f'{1 / probability:.2g}'):,.0f}"
+    among = 100 if probability >= 0.01 else 1000
+    return f"about {among * probability:.0f} in {among:,}"
+
+
+def percentage(probability: float | None) -> str:
+    return "under 0.1%" if probability is not None and probability < 0.001 else number(probability, ".1%")
 
 
 def duration(months: float | None) -> str:

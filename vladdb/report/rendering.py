@@ -61,7 +61,7 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     shown = (formats.number, formats.interval, formats.p_value, formats.day, formats.month, formats.chance)
-    worded = (formats.duration, words.plain, words.counted, words.term_words)
+    worded = (formats.percentage, formats.duration, words.plain, words.counted, words.term_words)
     environment.filters.update({function.__name__: function for function in (*shown, *worded)})
     environment.filters.update(packed=_packed, csv_link=_csv_link, css_text=_css_text)
     environment.globals.update(names=names, unit_words=words.unit_words)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from vladdb.charts import comparison
 from vladdb.charts.bundle import vega_script
 from vladdb.charts.files import write_file
+from vladdb.charts.reading import QUERIES as CHART_QUERIES
 from vladdb.charts.reading import Row, check_unit, grouped, rows
 from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
@@ -73,15 +74,17 @@ def _section(contents: Contents, key: str, units: list[Row]) -> Row:
     charted = [code for code in codes if (key, code) in contents.charts]
     in_funnel = rows(contents.results, "select unit from funnel where indicator = $key and expected > 0", key=key)
     marked = sorted({row["unit"] for row in in_funnel}.intersection(codes))
-    kinds = {row["unit_type"] for row in units}
+    league = rows(contents.results, CHART_QUERIES / "league.sql", indicator=key)
+    own = {(row["unit_type"], row["unit"]) for row in units}
+    ranked = grouped((row for row in league if (row["unit_type"], row["unit"]) in own), "unit_type")
     readings = rows(contents.results, "from profile_reading where indicator = $key order by depth", key=key)
     return {
         "about": about,
         "vlads": [vlad for code in charted for vlad in contents.vlads(about, code)],
         "funnel": contents.figure(comparison.funnel, about, marked[0], marked) if marked else None,
         "leagues": [
-            (reading, contents.figure(comparison.league, about, reading["unit_type"], codes))
+            (reading, contents.figure(comparison.league, about, kind, codes), ranked[kind])
             for reading in readings
-            if reading["unit_type"] in kinds
+            if (kind := reading["unit_type"]) in ranked
         ],
     }

@@ -12,7 +12,7 @@
   function fitted(layout, tables, room, onPaper) {
     const spec = structuredClone(layout);
     spec.datasets = Object.fromEntries(Object.entries(tables).map(([name, table]) => [name, unpack(table)]));
-    spec.width = Math.min(room, Math.round(layout.width * 1.5));
+    spec.width = Math.min(room, Math.round(layout.width * 1.7));
     spec.autosize = { type: "fit-x", contains: "padding" };
     if (onPaper && layout.width > 700) spec.height = 245; // Two wide charts to a page.
     if (room < NARROW) spec.config.legend.layout = { bottom: { direction: "vertical" } };

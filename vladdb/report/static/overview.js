@@ -3,6 +3,7 @@
   "use strict";
   const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
   const search = document.getElementById("search");
+  const way = document.getElementById("way");
   const grid = document.getElementById("grid");
   const rows = [...document.querySelectorAll("tr[data-search]")];
   const list = document.querySelector("[data-first]");
@@ -11,7 +12,10 @@
 
   function filter() {
     const wanted = folded(search.value.trim());
-    for (const row of rows) row.hidden = !folded(row.dataset.search).includes(wanted);
+    for (const row of rows) {
+      const otherWay = way?.value && list.contains(row) && row.dataset.way !== way.value;
+      row.hidden = otherWay || !folded(row.dataset.search).includes(wanted);
+    }
     const matching = (part) => [...(part?.querySelectorAll("tbody tr:not([hidden])") ?? [])];
     const alerts = matching(list);
     alerts.forEach((row, place) => row.classList.toggle("later", place >= first));
@@ -37,6 +41,7 @@
     filter();
   });
   search.addEventListener("input", filter);
+  way?.addEventListener("change", filter);
   for (const heading of grid?.tHead.rows[0].cells ?? []) heading.addEventListener("click", () => sortBy(heading));
   filter();
 })();
