@@ -187,6 +187,13 @@ def test_code_range_spellings(text, ends):
     assert parse_range(text) == ends
 
 
+def test_column_and_level_match_however_accents_and_spaces_are_stored():
+    _, indicators = resolve(
+        changed(("indicators", "own", "risk"), {"categorical": {"Regia\u0303o": "Sa\u0303o\u00a0Paulo"}})
+    )
+    assert indicators["own"].risk.categorical == {"região": "São Paulo"}
+
+
 START = '[inputs]\nepisodes = "e.csv"\n[indicators.x]\nextends = "stroke_mortality"\n'
 # The line that is wrong, and the key, value and remedy that the message gives.
 MISTAKES = [

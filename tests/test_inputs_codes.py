@@ -15,12 +15,12 @@ outcome.kind = "in_hospital_death"
 [indicators.x.risk.comorbidities]
 hypertension = ["I10"]
 diabetes = ["E10-E14"]
-renal = ["E11.2", "N18"]
+renal = ["E11.2", "M99-N18"]
 """
 PRINCIPAL = ["I210", "i21.0", "I64 ", "I64X", "I50.0*", " I50.0\u2020"]
 # The spellings of each set of comorbidities. Each spelling gets ten episodes, of which so many die.
 SPELLINGS = {
-    "none": (1, ["", " ", "0000", "NA", "null", ";;", "-", "Z99;;0000"]),
+    "none": (1, ["", " ", "0000", "NA", "null", "\\N", ";;", "-", "Z99;;0000"]),
     "hypertension": (2, ["I10", "i10 ", "I10X", "I10.X", "I10;I10;i10x", ";I10;", "Z99 I10", "Z99|0000|I10"]),
     "diabetes": (3, ["E119", "e11.9", "E11.9+", "E10;E14", "E11 9"]),
     "renal": (4, ["N18", "N18.5*"]),

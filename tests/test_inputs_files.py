@@ -181,6 +181,16 @@ def test_named_sheet(tmp_path):
     assert 'Did you mean "new"?' in refusal(tmp_path, {}, 'episodes = { path = "e.xlsx", sheet = "neww" }')
 
 
+def test_error_cell_is_a_fault_and_not_an_empty_value(tmp_path):
+    rows = [[f"{number}", *TYPED_CELLS[1][1:9], "#REF!", "#N/A"] for number in range(4000)]
+    files = {"e.xlsx": workbook(data=[ROWS[0], *rows, [*TYPED_CELLS[2][:10], "#N/A"]])}
+    query = "select count(*), unreadable_column, unreadable_value from input_episodes group by all"
+    assert read(tmp_path, files, 'episodes = "e.xlsx"', query=query) == [
+        (1, None, None),
+        (4000, "transfer_in", "#REF!"),
+    ]
+
+
 def test_one_error_lists_every_problem(tmp_path):
     indicator = '[indicators.late]\noutcome = { kind = "death_within", days = 30 }\ncohort.age = [1, 9]'
     files = {"episodes.csv": "episode_id,hospital,discharge,patient_id\n", "hospital.csv": ""}

@@ -14,7 +14,7 @@ from input_helpers import DEATHS_ONLY, export, read, refusal
 from vladdb.errors import VladdbError
 
 REJECTED = "rejected"
-EMPTIES = dict.fromkeys(["", " ", "NA", " na ", "NULL", "Null", "N/A", "NaN"])
+EMPTIES = dict.fromkeys(["", " ", "NA", " na ", "NULL", "Null", "N/A", "NaN", "#N/A", "<NA>", "\\N", "."])
 DAY = date(2020, 3, 5)
 # For each column: the indicator's keys that use it, and where the view hands it on.
 USES = {
@@ -96,6 +96,8 @@ COLUMNS = {
     "category": ("grade", {"1.0": "1", "10": "10", "01": "01", " A ": "A", "None": "None", "TRUE": "true"} | EMPTIES),
     "identifier": ("episode_id", {"007": "007", "1E5": "1E5", "1.0": "1.0", " 7\t": "7", "NA": "NA", "NULL": None}),
     "unit": ("hospital", {"NA": "NA", "007": "007", "Évora ": "Évora", "": None, "NULL": None}),
+    "unseen differences": ("hospital", each("São João", "São João", "São\u00a0João", "Sa\u0303o Joa\u0303o")),
+    "no unit": ("hospital", each(None, "null", "<NA>", "\\N", "#N/A")),
     "patient": ("patient_id", {"007": "007", "12.0": "12", "Nan1": "Nan1"} | EMPTIES),
 }
 

@@ -23,4 +23,4 @@ codes as (
 
 select written, place, code
 from codes
-where not regexp_full_match(code, '0*|NA|NAN|NULL|NONE')
+where not regexp_full_match(code, '0*|N|NA|NAN|NULL|NONE')

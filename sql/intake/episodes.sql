@@ -1,6 +1,6 @@
 -- One row per sound episode that an indicator may use.
 with kept as (
-    select rowid as episode_key, episode_id, hospital, discharged, unnest(details[1])
+    select rowid as episode_key, episode_id, hospital, discharged, unnest(details[1])  -- noqa: AL03
     from episode_ledger
     where details is not null
 )

@@ -1,7 +1,7 @@
 -- The three-character principal codes that no indicator can use, so that their episodes need not be kept whole.
 -- There are none if an indicator takes any diagnosis, or follows patients across their episodes.
 with stems as (
-    select chr(letter::integer) || lpad(digits::varchar, 2, '0') as stem
+    select chr(letters.letter::integer) || lpad(numbers.digits::varchar, 2, '0') as stem
     from range(65, 91) as letters (letter)
     cross join range(100) as numbers (digits)
 ),
@@ -16,7 +16,10 @@ cohort_ranges as (
 select stem
 from stems
 where
-    not exists (select 1 from definitions where linked or not by_diagnosis)
+    not exists (
+        select 1 from definitions
+        where linked or not by_diagnosis
+    )
     and not exists (
         select 1 from cohort_ranges
         where stem >= left(first_code, 3) and left(stem, length(last_code)) <= last_code

@@ -43,7 +43,7 @@ def _parsed(folder: Path) -> Toml:
     except ValueError as error:
         raise VladdbError(
             f"vladdb.toml: is not valid TOML: {error}. Text needs straight quotes, paths need forward slashes, "
-            "and a key may stand only once."
+            "a space must not be a no-break one, and a key may stand only once."
         ) from None
 
 

@@ -89,7 +89,8 @@ def _indicator_rows(indicator: Indicator, needs: Needs) -> Tables:
     tables["needed_values"] = [
         {"column_name": column, "number_slot": needs.number(column)}
         for column in dict.fromkeys(filter(None, [outcome.column, risk.expected, *risk.numeric]))
-    ] + [
+    ]
+    tables["needed_values"] += [
         {"column_name": column, "label_slot": needs.label(column)}
         for column in dict.fromkeys(wording.unit_columns(indicator))
     ]
@@ -132,7 +133,8 @@ def _definition(indicator: Indicator, needs: Needs) -> Row:
         "definition": indicator.model_dump_json(by_alias=True, exclude_none=True),
         "model_hash": digest([*model, wording.minimum_column(indicator) if cohort.min_unit_cases else None]),
         "by_diagnosis": bool(cohort.principal_diagnosis),
-        "linked": bool(cohort.first_in_years or risk.look_back_years) or outcome.kind in ("death_within", "readmission"),
+        "linked": bool(cohort.first_in_years or risk.look_back_years)
+        or outcome.kind in ("death_within", "readmission"),
         "min_age": cohort.age and cohort.age[0],
         "max_age": cohort.age and cohort.age[1],
         "min_stay": cohort.stay_days and cohort.stay_days[0],
@@ -172,7 +174,9 @@ def _reference(column: str, level: str) -> str:
 def _variables(indicator: Indicator, needs: Needs) -> list[Row]:
     risk = indicator.risk
     if risk.expected:
-        return [{"variable_order": 1, "variable": risk.expected, "kind": "supplied", "slot": needs.number(risk.expected)}]
+        return [
+            {"variable_order": 1, "variable": risk.expected, "kind": "supplied", "slot": needs.number(risk.expected)}
+        ]
     details: dict[str, Row] = {
         **{name: {"kind": "principal"} for name in risk.principal_diagnosis},
         **{name: {"kind": "comorbidity"} for name in risk.comorbidities},

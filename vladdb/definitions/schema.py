@@ -3,6 +3,7 @@
 import codecs
 import math
 import re
+import unicodedata
 from datetime import date
 from itertools import pairwise
 from typing import Annotated, Literal, Self
@@ -14,9 +15,14 @@ from vladdb.definitions.codes import checked_range
 MAX_TERMS = 500
 
 
+def _as_seen(text: str) -> str:
+    """Text as the reader hands it on: with plain spaces, and each accent joined to its letter."""
+    return unicodedata.normalize("NFC", text.strip().replace("\u00a0", " "))
+
+
 def column_key(name: str) -> str:
     """Column names match whatever their case, and a space equals an underscore."""
-    return re.sub(r"\s+", "_", name.strip().lower())
+    return re.sub(r"\s+", "_", _as_seen(name).lower())
 
 
 def _date(value: object) -> object:
@@ -31,7 +37,7 @@ def _date(value: object) -> object:
 def _level(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", str(value).strip()) if isinstance(value, str | int | float) else value
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", _as_seen(str(value))) if isinstance(value, str | int | float) else value
 
 
 def _ordered(span: list[int]) -> list[int]:
@@ -97,8 +103,8 @@ class Inputs(Table):
 
 
 class Period(Table):
-    start: Day | None = Field(None, alias="from")
-    end: Day | None = Field(None, alias="to")
+    start: Day | None = Field(default=None, alias="from")
+    end: Day | None = Field(default=None, alias="to")
 
     @model_validator(mode="after")
     def _runs_forwards(self) -> Self:

@@ -9,7 +9,7 @@ def variations(indicator: Indicator) -> dict[str, Indicator]:
         return {}
     base = indicator.model_copy(update={"profile": None})
     cohort, risk = base.cohort, base.risk
-    changes = {
+    changes: dict[str, dict[str, object]] = {
         "transfers_kept": {
             "cohort": cohort.model_copy(
                 update={"exclude": [flag for flag in cohort.exclude if flag not in ("transfer_in", "transfer_out")]}

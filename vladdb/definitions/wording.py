@@ -66,7 +66,7 @@ def unit_columns(indicator: Indicator) -> list[str]:
 
 
 def minimum_column(indicator: Indicator) -> str:
-    """The units that `min_unit_cases` counts: the monitored ones, or a profile's outer ones where there are no charts."""
+    """The units that `min_unit_cases` counts: the monitored ones, or a profile's outer ones if there are no charts."""
     if indicator.profile and not indicator.monitor.enabled:
         return indicator.profile.unit_types[0]
     return indicator.monitor.unit

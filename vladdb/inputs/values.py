@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from vladdb.text import literal
 
 _SPACE = r"[\s\x{A0}\x{200B}\x{FEFF}]"
+_UNSEEN = r"[\x{A0}\x{300}-\x{36F}]"  # A no-break space, or an accent stored apart from its letter.
+_NEVER_A_NAME = "('', 'null', '#n/a', '<na>', '\\n')"
 _EMPTY = "('', 'na', 'n/a', '#n/a', 'null', 'nan', 'nat', '<na>', '\\n', '.')"
 _TIME = r"(?:(?:,? +|[T:_])\d{1,2}[:.]\d\d[\d:.,]* ?(?:[AaPp][Mm])? ?(?:[A-Z]{1,5})? ?(?:[+-][\d:]+)?)$"
 _NAMED_MONTHS = ["%d %b %y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y %b %d"]
@@ -58,13 +60,15 @@ def is_empty(text: str) -> str:
     return f"case when {text} is null or {text} = '' then true else lower({stripped(text)}) in {_EMPTY} end"
 
 
-def trimmed(text: str, empty: str = "('', 'null')") -> str:
-    """Text without the spaces around it, or NULL if it is one of the words for empty."""
+def trimmed(text: str, empty: str = _NEVER_A_NAME) -> str:
+    """Text without differences that the eye cannot see, or NULL if it is one of the words for empty."""
+    no_word = f"(strlen({text}) > 4 or lower({text}) not in {empty})"
     return (
         f"case when {text} between '0' and '{{' and not suffix({text}, ' ') and strlen({text}) = length({text}) "
-        f"and not suffix({text}, chr(9)) and (strlen({text}) > 4 or not prefix(lower({text}), 'n')) then {text} "
+        f"and not suffix({text}, chr(9)) and {no_word} then {text} "
         f"when {text} is null or {text} = '' then null "
-        f"when lower({stripped(text)}) not in {empty} then {stripped(text)} end"
+        f"when {no_word} and not regexp_matches({text}, '^{_SPACE}|{_SPACE}$|{_UNSEEN}') then {text} "
+        f"when lower({stripped(text)}) not in {empty} then nfc_normalize(replace({stripped(text)}, chr(160), ' ')) end"
     )
 
 
@@ -173,7 +177,7 @@ def day(raw: str, kind: str, date_format: str | None, order: str | None) -> Pars
         forms = [iso, _strptime(eight, "%Y%m%d")]
         forms += [_strptime(f"regexp_replace({bare}, '[-/.] ?', '{order[2]}', 'g')", order)] if order else []
         forms += [f"try_strptime(trim({spaced}), {_NAMED_MONTHS})::date"]
-        reason = "is not a date. Write it as 2020-12-31, or set date_format"
+        reason = "is not a date. Write it as 2020-12-31, not as a spreadsheet's day number, or set date_format"
     # DuckDB takes 05-03-20 for the year 5, and the word epoch for a day in 1970.
     real = ", ".join(f"list_filter([{form}], lambda day: year(day) >= 1000)[1]" for form in forms)
     value = (

@@ -63,8 +63,9 @@ def _typed(shape: Shape, rows: str, raw: Raw, conventions: Conventions, by_hospi
     shown = {name: f"left({values.as_text(*raw[name])}, 200)" if name in raw else "null" for _, name, _ in faults}
     details = [[literal(name), shown[name], literal(reason)] for _, name, reason in faults]
     described = [
-        f"case when fault is null then null {''.join(f'when fault = {i} then {d[part]} ' for i, d in enumerate(details))}"
-        f"end::varchar as {name}"
+        "case when fault is null then null "
+        + "".join(f"when fault = {index} then {detail[part]} " for index, detail in enumerate(details))
+        + f"end::varchar as {name}"
         for part, name in enumerate(_FAULT)
     ]
 

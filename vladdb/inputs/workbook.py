@@ -1,6 +1,7 @@
 """Reads a sheet of a workbook, by way of a CSV file."""
 
 import csv
+import io
 import re
 import zipfile
 import zlib
@@ -8,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from datetime import date
 from itertools import chain, islice
 from pathlib import Path
+from typing import BinaryIO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -18,13 +20,14 @@ from vladdb.inputs.layout import Layout
 from vladdb.inputs.table import Table, check_width, how_to_set
 
 MAX_CELLS = 30_000_000
+_ERROR_CELL = b' t="e"'
 _TYPED_DATE = re.compile(r"\s*(\d\d?)[-/.](\d\d?)[-/.]\d{4}\b")
 
 
 def sheet_table(path: Path, file: str, key: str, source: Source, expected: Set[str], copy: Path) -> Table:
     try:
         _check_size(path, file)
-        with path.open("rb") as stream:
+        with _showing_errors(path) as stream:
             sheet = _sheet(CalamineWorkbook.from_filelike(stream), file, key, source, expected)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise VladdbError(
@@ -59,10 +62,39 @@ def _check_size(path: Path, file: str) -> None:
                     )
 
 
+def _showing_errors(path: Path) -> BinaryIO:
+    """The workbook, with cells such as #REF! marked as text. Calamine would hand them on as empty."""
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            sheets = [name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/.*\.xml", name)]
+            if any(_ERROR_CELL in block for name in sheets for block in _blocks(archive, name)):
+                stream = io.BytesIO()
+                with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as marked:
+                    for name in archive.namelist():
+                        with marked.open(name, "w", force_zip64=True) as part:
+                            for block in _blocks(archive, name):
+                                part.write(block.replace(_ERROR_CELL, b' t="str"') if name in sheets else block)
+                stream.seek(0)
+                return stream
+    return path.open("rb")
+
+
+def _blocks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+    """A part of the archive, in blocks that never divide a tag."""
+    rest = b""
+    with archive.open(name) as part:
+        while more := part.read(1 << 20):
+            cut = more.rfind(b"<") if b"<" in more else len(more)
+            yield rest + more[:cut]
+            rest = more[cut:]
+    yield rest
+
+
 def _unswapped(rows: Iterable[Sequence[object]], file: str) -> Iterator[Sequence[object]]:
     """A spreadsheet that expects the other order reads 05/03/2020 wrongly, and leaves 31/12/2020 as text."""
     left_as_text: dict[int, str] = {}
-    swappable, proper = set(), set()
+    swappable: set[int] = set()
+    proper: set[int] = set()
     for row in rows:
         for column, cell in enumerate(row):
             if isinstance(cell, date) and cell.day != cell.month:
