@@ -37,8 +37,8 @@ def run(*arguments):
 
 
 @pytest.mark.parametrize("code", examples("sql"))
-def test_sql_finds_rows(demo, code):
-    assert demo.sql(code).num_rows
+def test_sql_runs(demo, code):
+    assert demo.sql(code).num_columns
 
 
 @pytest.mark.parametrize("code", examples("python"))

@@ -133,7 +133,7 @@ def alerts(
         sys.exit(3)
 
 
-@app.command()
+@app.command(context_settings={"ignore_unknown_options": True})  # A query may start with a -- comment.
 @click.argument("sql")
 @project
 @formatted
