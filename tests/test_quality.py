@@ -23,7 +23,7 @@ def spoiled(record):
         "B": {"secondary_diagnoses": ""},
         "C": {"secondary_diagnoses": record["secondary_diagnoses"] + ";428.0"},
         "D": {"died": 0},
-        "E": {"hospital": "St Ann" if day.day % 2 else "ST  ANN"},
+        "E": {"hospital": "St Ann's" if day.day % 2 else "ST  ANN\u2019S"},
     }
     record = record | {"patient_id": record["episode_id"]} | changes.get(hospital, {})
     if hospital == "F" and record["died"] and day.year == 2020:
@@ -40,8 +40,8 @@ def test_faults_in_the_extract_are_reported(tmp_path):
         ("low_coding", "B"),
         ("icd9_codes", "C"),
         ("few_deaths", "D"),
-        ("similar_names", "St Ann"),
-        ("similar_names", "ST  ANN"),
+        ("similar_names", "St Ann's"),
+        ("similar_names", "ST  ANN\u2019S"),
         ("admitted_after_death", "F"),
         ("incomplete_last_month", None),
     }

@@ -1,4 +1,4 @@
--- Hospitals whose identifiers or names differ only by case or spacing, and so may be one hospital on two charts.
+-- Hospitals whose identifiers or names differ only by case, spacing or apostrophes, and so may be one hospital.
 with hospitals as (
     select distinct hospital from hospital_months
 ),
@@ -14,7 +14,7 @@ alike as (
     select what, list(distinct hospital order by hospital) as twins, list(distinct spelling order by spelling) as forms
     from spellings
     where spelling is not null
-    group by what, regexp_replace(lower(spelling), '[\s\pZ]', '', 'g')
+    group by what, regexp_replace(lower(spelling), '[\s\pZ''’]', '', 'g')
     having count(distinct spelling) > 1 and count(distinct hospital) > 1
 )
 
@@ -24,7 +24,7 @@ select
     unnest(twins) as unit,
     len(twins) as affected,
     format(
-        'The {}s "{}" differ only by case or spacing, and are charted apart. If they are one hospital, spell it one way.',
+        'The {}s "{}" differ only by case, spacing or apostrophes, and are charted apart. Give one hospital one spelling.',
         what, array_to_string(forms, '" and "')
     ) as message
 from alike
