@@ -1,0 +1,153 @@
+"""Time whole builds beside their baselines. Exits with 1 if a target is missed.
+
+Usage: VLADDB_SHARED=... python benchmarks/scale.py FOLDER [WORK ...] [--rounds N]
+
+FOLDER keeps the synthetic extracts, and needs 15 GB. `against_r` needs Rscript with data.table and pROC.
+"""
+
+import argparse
+import shutil
+import sys
+from pathlib import Path
+
+import duckdb
+from processes import BASELINE_2019, MORTALITY, SHARED, THREE_INDICATORS, VLADDB, Bench
+
+import vladdb
+from vladdb.text import literal
+
+MILLION = 1_000_000
+LINKED = """
+[indicators.death_30_day]
+extends = "heart_failure_mortality"
+outcome = { kind = "death_within", days = 30 }
+risk.look_back_years = 1
+[indicators.readmission]
+extends = "heart_failure_readmission"
+"""
+
+
+def against_r(bench: Bench) -> None:
+    for millions, targets in ((1, {"csv": 1}), (10, {"csv": 1 / 3, "parquet": 1 / 4})):
+        out = bench.folder / "r"
+        csv = bench.extract(millions * MILLION, "csv")
+        r = bench.run("Rscript", SHARED / "peers" / "pipeline.R", csv, "2019-01-01", "2019-12-31", out)
+        print(f"  R, {millions} million: {r}")
+        theirs = duckdb.sql(
+            f"select episode_id, odds_ratio from {literal(out / 'signals.csv')} order by all"
+        ).fetchall()
+        for suffix, share in targets.items():
+            folder = bench.project(f"{millions}m-{suffix}", bench.extract(millions * MILLION, suffix))
+            ours = bench.build(folder)
+            bench.target(f"{millions} million, {suffix}: time over R's", ours.seconds / r.seconds, share)
+            if (millions, suffix) == (10, "csv"):
+                bench.target("10 million, csv: memory over R's", ours.gigabytes / r.gigabytes, 0.5)
+            with vladdb.open(folder) as results:
+                signals = results.sql("select episode_id, odds_ratio from signals").to_pylist()
+            differing = {tuple(signal.values()) for signal in signals} ^ set(theirs)
+            bench.target(f"signals that differ from R's {len(theirs):,}", len(differing), 0)
+
+
+def hundred_million(bench: Bench) -> None:
+    small, large = (
+        bench.build(bench.project(f"{n}m-4gb", bench.extract(n * MILLION, "parquet")), "--memory-limit", "4GB")
+        for n in (10, 100)
+    )
+    bench.target("100 million over 10 million", large.seconds / small.seconds, 12)
+    bench.target("100 million: resident GB", large.gigabytes, 6)
+
+
+def one_unit(bench: Bench) -> None:
+    seconds = []
+    for cases in (100_000, MILLION):
+        path = bench.folder / f"one-unit-{cases}.parquet"
+        duckdb.sql(f"""
+            select * replace ('H' as hospital) from {literal(bench.extract(MILLION, "parquet"))} limit {cases}
+        """).to_parquet(str(path))
+        every_case = '[indicators.all]\noutcome = { kind = "in_hospital_death" }\nrisk.age_bands = [0, 50, 70, 80]'
+        seconds.append(bench.build(bench.project(path.stem, path, every_case)).seconds)
+    bench.target("1 million cases in one unit over 100,000", seconds[1] / seconds[0], 12)
+
+
+def thirty_indicators(bench: Bench) -> None:
+    extract = bench.extract(10 * MILLION, "csv")
+    thirty = "".join(
+        f'[indicators.{name}_{copy}]\nextends = "{name}_mortality"\ncohort.age = [{30 + copy}, 89]\n'
+        for name in MORTALITY
+        for copy in range(10)
+    )
+    scans = [
+        bench.build(bench.project(name, extract, BASELINE_2019 + indicators)).bytes_read / extract.stat().st_size
+        for name, indicators in (("3-indicators", THREE_INDICATORS), ("30-indicators", thirty))
+    ]
+    print(f"  All bytes read, over the extract's size: {scans[0]:.2f} and {scans[1]:.2f}")
+    bench.target("whole scans for 30 indicators", int(scans[1]), int(scans[0]))
+
+
+def linked(bench: Bench) -> None:
+    seconds = []
+    for millions in (1, 10):
+        extract, path = bench.extract(millions * MILLION, "parquet"), bench.folder / f"linked-{millions}m.parquet"
+        duckdb.sql(f"""
+            select * exclude (frequent) replace (
+                if(frequent, 'frequent', patient_id) as patient_id,
+                if(frequent, 'I500', principal_diagnosis) as principal_diagnosis,
+                if(frequent, discharged - 1, admitted) as admitted,
+                died and not frequent as died
+            )
+            from (select *, episode_id < 'E0000005000' as frequent from {literal(extract)})
+        """).to_parquet(str(path))
+        deaths = path.with_stem(f"deaths-{millions}m")
+        duckdb.sql(f"""
+            select patient_id, max(discharged) + (hash(patient_id) % 90)::integer as death_date from {literal(path)}
+            where patient_id != 'frequent' group by patient_id having hash(patient_id) % 7 = 0
+        """).to_parquet(str(deaths))
+        settings = f"deaths = {{ path = '{deaths}', complete_to = 2024-03-31 }}\n{BASELINE_2019}{LINKED}"
+        seconds.append(bench.build(bench.project(path.stem, path, settings.replace("2019", "2020"))).seconds)
+    bench.target("linked indicators: 10 million over 1 million", seconds[1] / seconds[0], 12)
+
+
+def limits(bench: Bench) -> None:
+    folder = bench.folder / "sao_paulo"
+    shutil.copytree(SHARED / "data" / "sao_paulo", folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    plain = bench.build(folder).seconds
+    with vladdb.open(folder) as results:
+        steps = "select sum(seconds) from run_steps where regexp_matches(step, 'run_length|unit_limit|limit_')"
+        spent = results.sql(steps)[0][0].as_py()
+    bench.target("run lengths over the rest of a Sao Paulo build", spent / (plain - spent), 0.25)
+    own = (f"{{ odds_ratio = {ratio}, false_alarm.probability = 0.01 }}" for ratio in (1.3, 1.5, 1.75, 0.7, 0.5, 0.25))
+    with (folder / "vladdb.toml").open("a") as settings:
+        settings.write(f"\n[monitor]\nlimits = [{', '.join(own)}]\n")
+    bench.target("an h for each unit, over the default limits", bench.build(folder).seconds / plain, 2)
+
+
+def rolling(bench: Bench) -> None:
+    extract = bench.extract(MILLION, "csv")
+    fixed = bench.build(bench.project("fixed", extract))
+    refitted = bench.build(bench.project("rolling", extract, f"[baseline]\nrolling_months = 12\n{THREE_INDICATORS}"))
+    bench.target("48 monthly refits over one fit", refitted.seconds / fixed.seconds, 2)
+
+
+def start_up(bench: Bench) -> None:
+    folder = bench.project("start-up", bench.extract(MILLION, "parquet"))
+    bench.build(folder)
+    often = Bench(bench.folder, rounds=11)
+    bare = often.run(sys.executable, "-c", "import duckdb").seconds
+    print(f"  import duckdb: {bare:.3f} s")
+    for command in (["--help"], ["signals", folder]):
+        bench.target(f"vladdb {command[0]} over import duckdb", often.run(VLADDB, *command).seconds / bare, 3)
+
+
+if __name__ == "__main__":
+    every = (against_r, hundred_million, one_unit, thirty_indicators, linked, limits, rolling, start_up)
+    works = {work.__name__: work for work in every}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("work", nargs="*", help=f"any of {', '.join(works)}; by default all")
+    parser.add_argument("--rounds", type=int, default=3)
+    asked = parser.parse_args()
+    asked.folder.mkdir(parents=True, exist_ok=True)
+    bench = Bench(asked.folder.absolute(), asked.rounds)
+    for name in asked.work or works:
+        works[name](bench)
+    sys.exit(bench.missed > 0)
