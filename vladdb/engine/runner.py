@@ -52,7 +52,7 @@ def insert(connection: Connection, tables: Mapping[str, Sequence[Row]]) -> None:
 
 
 def run(connection: Connection, targets: Collection[str], published: Collection[str] = ()) -> list[Row]:
-    """Make the targets, dropping each other table once nothing more reads it. Returns a row of step_times for each step.
+    """Make the targets, dropping each other table once nothing more reads it. Returns the rows of step_times.
 
     A table in `published` is written straight into the attached database `results`, and read through a view.
     """
