@@ -148,8 +148,8 @@ def league(results: Results, indicator: Row, unit_type: str | None, own: Collect
     if own is not None:
         notes.append(_ANONYMOUS)
     named = ("name", "rank") if own is None else ()
-    place = ("place", "odds_ratio", *_ENDS)
-    datasets = {"units": _only(units, *place, "band", *named), "labels": _only(labelled, *place, "name")}
+    drawn = ("place", "odds_ratio", *_ENDS)
+    datasets = {"units": _only(units, *drawn, "band", *named), "labels": _only(labelled, *drawn, "name")}
     layout = layered(*layers, width=520, height=17 * len(units) + 10 if listed else 380)
     return Figure(f"League table by {kind}", notes, layout, datasets)
 
@@ -161,11 +161,12 @@ def _banded(chart: alt.Chart, units: list[Row], size: int) -> alt.Chart:
     legend = alt.Legend(title="Units", labelExpr=f"{list(words)}[indexof({bands}, datum.value)]", symbolSize=90)
     # At one size, a diamond covers half the area of a square.
     flagged = alt.when("datum.band == 'higher'").then(alt.value(size * 2.2)).when("datum.band == 'lower'")
-    return chart.mark_point(filled=True, opacity=0.85).encode(
+    marks: alt.Chart = chart.mark_point(filled=True, opacity=0.85).encode(
         shape=alt.Shape("band:N", scale=alt.Scale(domain=bands, range=list(shapes)), legend=legend),
         color=alt.Color("band:N", scale=alt.Scale(domain=bands, range=list(colours)), legend=legend),
         size=flagged.then(alt.value(size * 1.1)).otherwise(alt.value(size * 0.7)),
     )
+    return marks
 
 
 def _names(chart: alt.Chart, on_the_right: str, below: str) -> list[alt.Chart]:

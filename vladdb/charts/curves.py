@@ -76,7 +76,7 @@ def layout(events: str, style: str, along: str, marked: bool) -> alt.LayerChart:
     x = _x(along)
     y = alt.Y("vlad:Q", title=f"Expected minus observed {events}", scale=alt.Scale(padding=36, nice=False))
     cases, signals = _placed("cases", along), _placed("signals", along)
-    corner = once().encode(x=alt.XValue(6))
+    corner = once().encode(x=alt.value(6))
     return figure.layered(
         *([_windows(along).encode(x=x)] if marked else []),
         once().mark_rule(color=GREY).encode(y=alt.YDatum(0)),
@@ -114,17 +114,18 @@ def _windows(along: str) -> alt.Chart:
     # The step of the window's first case starts at the case before it.
     start = _place(along, "from_case - 1", "from_date")
     legend = alt.Legend(title="Shaded", symbolSize=250)
-    return (
+    shading: alt.Chart = (
         source("windows")
         .transform_calculate(x=start, x2=_place(along, "to_case", "to_date"), key="'Cases to review'")
         .mark_rect(opacity=0.15, stroke=INK, aria=False)
         .encode(x2="x2:Q", fill=alt.Fill("key:N", scale=alt.Scale(range=[GREY]), legend=legend))
     )
+    return shading
 
 
 def _limits(cases: alt.Chart) -> alt.Chart:
-    return (
-        cases.transform_fold(_DIRECTIONS, as_=["side", "limits"])
+    lines: alt.Chart = (
+        cases.transform_fold([*_DIRECTIONS], as_=["side", "limits"])
         .transform_calculate(level="sequence(1, length(datum.limits) + 1)")
         .transform_flatten(["limits", "level"], as_=["vlad", "level"])
         .transform_lookup("level", from_=alt.LookupData(alt.NamedData("levels"), "level", ["purpose"]))
@@ -142,11 +143,12 @@ def _limits(cases: alt.Chart) -> alt.Chart:
             order="case_number:Q",
         )
     )
+    return lines
 
 
 def _curve(cases: alt.Chart, along: str) -> alt.Chart:
     """Each segment sets out from zero, so that its first case shows as a step too."""
-    return (
+    curve: alt.Chart = (
         cases.transform_calculate(back="datum.opens ? [1, 0] : [0]")
         .transform_flatten(["back"])
         .transform_calculate(
@@ -159,6 +161,7 @@ def _curve(cases: alt.Chart, along: str) -> alt.Chart:
         # Without the key, scrolling a page would stop at each chart.
         .add_params(alt.selection_interval("zoom", bind="scales", encodings=["x"], zoom="wheel![event.ctrlKey]"))
     )
+    return curve
 
 
 @cache
@@ -169,7 +172,7 @@ def _hover(along: str) -> alt.Chart:
         " 'Had the event': datum.observed ? 'yes' : 'no', 'Expected risk': format(datum.expected, '.1%'),"
         " 'VLAD': format(datum.vlad, '.2f')}"
     )
-    return (
+    dot: alt.Chart = (
         _placed("cases", along)
         .transform_calculate(details=details)
         .mark_point(filled=True, size=70, color=INK, aria=False)
@@ -180,6 +183,7 @@ def _hover(along: str) -> alt.Chart:
         )
         .add_params(near)
     )
+    return dot
 
 
 def _markers(signals: alt.Chart) -> list[alt.Chart]:

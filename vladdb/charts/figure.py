@@ -84,7 +84,7 @@ def ratio_axis(values: Iterable[float | None]) -> tuple[alt.Scale, alt.Axis]:
     known = [min(max(value, 1e-3), 1e3) for value in values if value is not None]
     low, high = min([*known, 0.9]) / 1.05, max([*known, 1.1]) * 1.05
     span = math.log10(high / low)
-    steps = [1] if span > 3 else [1, 2, 5] if span > 0.9 else [1, 1.25, 1.5, 2, 3, 4, 5, 6.5, 8]
+    steps = (1,) if span > 3 else (1, 2, 5) if span > 0.9 else (1, 1.25, 1.5, 2, 3, 4, 5, 6.5, 8)
     ticks = [step * 10.0**power for power in range(-3, 4) for step in steps]
     return (
         alt.Scale(type="log", domain=[low, high], nice=False, clamp=True),

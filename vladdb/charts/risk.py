@@ -119,4 +119,5 @@ def _main_periods(found: list[Row]) -> list[Row]:
 
 def _diagonal(top: float) -> alt.Chart:
     line = once().mark_rule(color=figure.PALE, strokeWidth=1.5)
-    return line.encode(x=alt.datum(0), y=alt.datum(0), x2=alt.datum(top), y2=alt.datum(top))
+    diagonal: alt.Chart = line.encode(x=alt.datum(0), y=alt.datum(0), x2=alt.datum(top), y2=alt.datum(top))
+    return diagonal

@@ -1,4 +1,8 @@
 -- Each unit's residual as an odds ratio, in order of rank, the outer unit type first.
+with names as (
+    select indicator, unit, name from units
+)
+
 select
     unit_type,
     unit,
@@ -11,7 +15,7 @@ select
     exp(residual_lower) as odds_ratio_lower,
     exp(residual_upper) as odds_ratio_upper
 from league_table
-left join (select indicator, unit, name from units) using (indicator, unit)
+left join names using (indicator, unit)
 left join profile_reading using (indicator, unit_type)
 where indicator = $indicator
 order by depth, rank, unit

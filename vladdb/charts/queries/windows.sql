@@ -1,13 +1,15 @@
 -- The stretches to shade: a unit's review windows in one direction, joined where they overlap.
-with windows as (
-    select
-        unit,
-        direction,
-        review_from_case,
-        case_number,
-        coalesce(review_from_case > max(case_number) over earlier, true) as opens
-    from (select distinct indicator, unit, direction, review_from_case, case_number from signals)
+with crossings as (
+    select distinct indicator, unit, direction, review_from_case, case_number
+    from signals
     where indicator = $indicator and ($unit::varchar is null or unit = $unit)
+),
+
+windows as (
+    select
+        *,
+        coalesce(review_from_case > max(case_number) over earlier, true) as opens
+    from crossings
     window earlier as (
         partition by unit, direction order by review_from_case, case_number
         rows between unbounded preceding and 1 preceding
@@ -23,13 +25,13 @@ numbered as (
 
 stretches as (
     select
-        $indicator as indicator,
+        indicator,
         unit,
         direction,
         min(review_from_case) as from_case,
         max(case_number) as to_case
     from numbered
-    group by unit, direction, stretch
+    group by indicator, unit, direction, stretch
 )
 
 select

@@ -20,4 +20,4 @@ select
 from alerts
 left join unit_limits using (indicator, unit, direction, level)
 left join drifting using (alert_id)
-order by state <> 'active', is_new desc, level desc, to_date desc, alert_id
+order by state = 'active' desc, is_new desc, level desc, to_date desc, alert_id asc

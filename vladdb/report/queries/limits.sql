@@ -2,4 +2,4 @@
 select run_lengths.*, signal_summary.* exclude (indicator, direction, level)
 from run_lengths
 left join signal_summary using (indicator, direction, level)
-order by indicator, direction desc, level
+order by indicator asc, direction desc, level asc

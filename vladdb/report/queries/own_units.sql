@@ -1,4 +1,4 @@
--- One unit and those inside it, by indicator. If a hospital and, say, a surgeon share an identifier, it is the hospital.
+-- One unit and those inside it, by indicator. An identifier shared by a hospital and a surgeon means the hospital.
 with own as (
     select *
     from units
