@@ -7,6 +7,10 @@ with totals as (
         sum(exact_expected)::double as expected
     from found_episodes
     group by group_id
+),
+
+heirs as (
+    select distinct group_id, heir from alert_claims
 )
 
 select
@@ -18,4 +22,4 @@ select
     * exclude (heir)
 from found_alerts
 inner join totals using (group_id)
-left join (select distinct group_id, heir from alert_claims) as heirs using (group_id)
+left join heirs using (group_id)

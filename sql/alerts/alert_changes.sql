@@ -62,9 +62,15 @@ ended as (
     anti join active_alerts using (alert_id)
     left join alert_claims using (alert_id)
     where state = 'active'
+),
+
+changes as (
+    select * from carried
+    union all
+    select * from ended
 )
 
 select alert_id, run_id, told[1] as change, indicator, unit, direction, level, told[2] as detail
-from (select * from carried union all select * from ended) as changes
+from changes
 cross join this_run
 where told is not null

@@ -24,7 +24,13 @@ rivals as (
     select alert_id, measure, side, n, total, squares from sums
     where side = 'past'
     union all
-    select alert_id, measure, 'others' as side, every.n - own.n, every.total - own.total, every.squares - own.squares
+    select
+        alert_id,
+        measure,
+        'others' as side,
+        every.n - own.n as n,
+        every.total - own.total as total,
+        every.squares - own.squares as squares
     from sums as every
     inner join sums as own using (alert_id, measure)
     where every.side = 'all' and own.side = 'window'
@@ -63,12 +69,20 @@ judged as (
             when outcome_kind = 'diagnosis' then true
             else
                 departure = if(direction = 'worse', -1, 1)
-                and indicator in (select indicator from code_groups where role in ('comorbidity', 'charlson'))
+                and indicator in (
+                    select indicator from code_groups
+                    where role in ('comorbidity', 'charlson')
+                )
         end as bends_chart
     from compared
     inner join active_alerts using (alert_id)
     inner join definitions using (indicator)
-    where measure <> 'coding_depth' or exists (select 1 from context_days where codes > 0)
+    where
+        measure <> 'coding_depth'
+        or exists (
+            select 1 from context_days
+            where codes > 0
+        )
 )
 
 select

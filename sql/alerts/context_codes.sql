@@ -24,7 +24,8 @@ chosen as (
     select alert_id, indicator, from_date, to_date, principal_code, in_window, in_past
     from shifts
     inner join active_alerts using (alert_id)
-    qualify row_number() over (partition by alert_id order by round(abs(rise), 9) desc, rise desc, principal_code) = 1
+    qualify
+        row_number() over (partition by alert_id order by round(abs(rise), 9) desc, rise desc, principal_code asc) = 1
 ),
 
 code_days as (

@@ -1,4 +1,4 @@
--- For each alert and measure, a count and a total over its window's dates, its unit's past, and all units on those dates.
+-- Per alert and measure, a count and a total over its window's dates, its unit's past, and all units on those dates.
 with all_days as (
     select indicator, discharged, sum(columns(* exclude (indicator, unit, discharged, principal_code)))
     from context_days

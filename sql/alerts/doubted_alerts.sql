@@ -18,7 +18,10 @@ inner join coding_findings on hospital = coding_findings.unit
 where
     kind in ('icd9_codes', 'low_coding')
     and direction = 'worse'
-    and hospitals.indicator in (select indicator from code_groups where role in ('comorbidity', 'charlson'))
+    and hospitals.indicator in (
+        select indicator from code_groups
+        where role in ('comorbidity', 'charlson')
+    )
 
 union
 

@@ -20,7 +20,7 @@ select
         '{:,} of the {:,} rows of {} cannot be used ({:.2f}%), and max_rejected allows {:g}%. '
         || 'Mend them, leave them out in mapping SQL, or raise max_rejected in vladdb.toml.{}',
         rows_rejected, rows_read, input, 100 * rows_rejected / rows_read, 100 * max_rejected,
-        array_to_string(list(chr(10) || '  ' || told order by faulty desc, told)[1:20], '')
+        array_to_string(list(chr(10) || '  ' || told order by faulty desc, told asc)[1:20], '')
     ) as problem
 from input_counts
 cross join settings

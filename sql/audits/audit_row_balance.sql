@@ -15,7 +15,10 @@ where rows_read <> rows_used + rows_excluded + rows_rejected or rows_excluded < 
 
 union all
 
-select format('The rules of {} leave {} episodes, but it has {} cases. Please report this fault.', indicator, remaining, cases)
+select
+    format(
+        'The rules of {} leave {} episodes, but it has {} cases. Please report this fault.', indicator, remaining, cases
+    ) as problem
 from flows
 inner join indicators using (indicator)
 where remaining <> cases

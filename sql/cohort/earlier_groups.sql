@@ -5,7 +5,11 @@ with sought as (
     select case_key, episode_key, patient_id, admitted, indicator
     from members
     inner join episodes using (episode_key)
-    where indicator in (select indicator from code_groups where look_back_years is not null)
+    where
+        indicator in (
+            select indicator from code_groups
+            where look_back_years is not null
+        )
 ),
 
 coded_days as (

@@ -47,6 +47,11 @@ with judged as (
     from candidates
     inner join definitions using (indicator)
     inner join spans using (indicator)
+),
+
+coded as (
+    select episode_key from episode_codes
+    where is_principal
 )
 
 select case_key, indicator, code
@@ -72,5 +77,9 @@ union all
 
 select case_key, indicator, 'empty principal_diagnosis' as code
 from members
-anti join (select episode_key from episode_codes where is_principal) as coded using (episode_key)
-where indicator in (select indicator from code_groups where role = 'principal')
+anti join coded using (episode_key)
+where
+    indicator in (
+        select indicator from code_groups
+        where role = 'principal'
+    )

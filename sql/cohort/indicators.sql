@@ -63,7 +63,8 @@ select
                 when baseline_cases = 0
                     then coalesce('no cases. The rule that emptied it: ' || last_rule, 'no episodes. Check its dates')
                 when baseline_events = 0
-                    then format('no {} in its {:,} cases', event_name, baseline_cases)
+                    then
+                        format('no {} in its {:,} cases', event_name, baseline_cases)
                         || coalesce('. The rule that excluded the last of them: ' || last_event_rule, '')
                 when baseline_events = baseline_cases then 'no case without the outcome'
                 else 'no later cases to score'

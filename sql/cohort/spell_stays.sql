@@ -4,12 +4,15 @@ with stays as (
     select * replace (coalesce(admitted, discharged) as admitted)
     from episodes
     where
-        exists (select 1 from definitions where outcome_kind = 'readmission')
+        exists (
+            select 1 from definitions
+            where outcome_kind = 'readmission'
+        )
         and patient_id in (
-            select patient_id
+            select own.patient_id
             from members
             inner join definitions using (indicator)
-            inner join episodes using (episode_key)
+            inner join episodes as own using (episode_key)
             where outcome_kind = 'readmission'
         )
 ),

@@ -1,4 +1,5 @@
--- One row per unit. The log ratio's limits are too narrow for a small unit, so a band also needs the exact Poisson tail.
+-- One row per unit. The log ratio's limits are too narrow for a small unit, so a band also needs the exact
+-- Poisson tail.
 with limited as (
     select
         poisson_limits.*,

@@ -1,4 +1,9 @@
 -- Each unit's totals over the monitored period, or over the baseline until there is one.
+with begun as (
+    select indicator from unit_months
+    where is_monitored
+)
+
 select
     indicator,
     unit,
@@ -6,5 +11,5 @@ select
     sum(observed)::bigint as observed,
     sum(expected)::double as expected
 from unit_months
-where is_monitored or indicator not in (select indicator from unit_months where is_monitored)
+where is_monitored or indicator not in (select indicator from begun)
 group by all

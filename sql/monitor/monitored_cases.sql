@@ -26,4 +26,9 @@ select
 from scored_cases
 left join later_segments
     on scored_cases.indicator = later_segments.indicator and discharged >= restart_on and discharged < next_restart
-where is_monitored and scored_cases.indicator in (select indicator from definitions where monitored)
+where
+    is_monitored
+    and scored_cases.indicator in (
+        select indicator from definitions
+        where monitored
+    )

@@ -2,4 +2,4 @@
 select indicator, direction, level, odds_ratio, h, in_control, out_of_control
 from thresholds
 where unit is null
-order by indicator, direction desc, level
+order by indicator asc, direction desc, level asc

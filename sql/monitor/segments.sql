@@ -4,6 +4,10 @@ with counted as (
     select indicator, unit, segment, count(*) as cases, max(case_number) as last_case
     from monitored_cases
     group by all
+),
+
+own as (
+    select indicator, base_indicator, variation, reset, head_start from definitions
 )
 
 select
@@ -11,5 +15,5 @@ select
     (row_number() over in_order)::integer as segment_id,
     (sum(cases + 1) over in_order - last_case)::integer as shift
 from counted
-inner join (select indicator, base_indicator, variation, reset, head_start from definitions) as own using (indicator)
+inner join own using (indicator)
 window in_order as (order by indicator, unit, segment rows unbounded preceding)

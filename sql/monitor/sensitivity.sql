@@ -15,4 +15,4 @@ select indicator, unit, direction, variation, coalesce(crossed, 0) as signals, c
 from (select distinct indicator, unit, direction from signals) as signalled
 inner join variations using (indicator)
 left join tallies using (indicator, unit, direction, variation)
-order by indicator, unit, direction desc, variation
+order by indicator asc, unit asc, direction desc, variation asc

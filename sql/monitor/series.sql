@@ -1,6 +1,6 @@
 -- One row per segment and limit: one CUSUM to run. A sensitivity variation runs under its indicator's own limits.
 select
-    (row_number() over (order by segment_id, direction desc, level))::integer as series_id,
+    (row_number() over (order by segment_id asc, direction desc, level asc))::integer as series_id,
     segment_id,
     segments.indicator,
     base_indicator,

@@ -18,4 +18,4 @@ select
 from thresholds
 left join by_unit using (indicator, unit, direction, level)
 group by all
-order by indicator, direction desc, level
+order by indicator asc, direction desc, level asc

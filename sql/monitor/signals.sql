@@ -22,4 +22,4 @@ inner join curves as closing on crossings.place = closing.place
 inner join curves as opening on review_from = opening.place
 inner join spans using (indicator)
 where variation is null
-order by closing.place, direction desc, level
+order by closing.place asc, direction desc, level asc

@@ -34,4 +34,4 @@ select
 from thresholds
 inner join chart_sizes using (indicator, unit)
 inner join reachable using (indicator, unit, direction, level)
-order by indicator, unit, direction desc, level
+order by indicator asc, unit asc, direction desc, level asc

@@ -1,4 +1,5 @@
--- One row per chart, as it stands now. Silence is no reassurance where even the worst outcomes could not have signalled.
+-- One row per chart, as it stands now. Silence is no reassurance where even the worst outcomes could not have
+-- signalled.
 with totals as (
     select
         indicator,

@@ -2,7 +2,11 @@
 with icd9 as (
     select episode_key, min(code) as code
     from episode_codes
-    where code in (select code from code_dictionary where regexp_full_match(code, '[0-9]{3,5}'))
+    where
+        code in (
+            select code from code_dictionary
+            where regexp_full_match(code, '[0-9]{3,5}')
+        )
     group by episode_key
 ),
 

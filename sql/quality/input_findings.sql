@@ -9,21 +9,29 @@ from skipped_rules
 
 union all
 
-select 'skipped_rule', indicator, null, null, 'The extract has no emergency column, so every admission counts as one.'
+select
+    'skipped_rule' as kind,
+    indicator,
+    null as unit,
+    null as affected,
+    'The extract has no emergency column, so every admission counts as one.' as message
 from definitions
 where
     outcome_kind = 'readmission'
     and variation is null
-    and 'emergency' not in (select column_name from input_columns where input = 'episodes')
+    and 'emergency' not in (
+        select column_name from input_columns
+        where input = 'episodes'
+    )
 
 union all
 
 select
-    'rejected_rows',
-    null,
-    null,
-    rows_rejected,
-    format('{:,} of the {:,} rows of {} were rejected. See rejected_rows.', rows_rejected, rows_read, input)
+    'rejected_rows' as kind,
+    null as indicator,
+    null as unit,
+    rows_rejected as affected,
+    format('{:,} of the {:,} rows of {} were rejected. See rejected_rows.', rows_rejected, rows_read, input) as message
 from input_counts
 where rows_rejected > 0
 

@@ -11,12 +11,20 @@ with look_backs as (
 matched_deaths as (
     select count(*) as deaths, count_if(patient_id in (select patient_id from episodes)) as matched
     from death_rows
-    where fault is null and exists (select 1 from definitions where outcome_kind = 'death_within')
+    where
+        fault is null
+        and exists (
+            select 1 from definitions
+            where outcome_kind = 'death_within'
+        )
 ),
 
 other_stays as (
     select
-        (select count(*) from spell_stays where not opens_spell) as joined,
+        (
+            select count(*) from spell_stays
+            where not opens_spell
+        ) as joined,
         count_if(spell > 1 and is_transfer) as transfers,
         count_if(spell > 1 and is_readmission and is_same_day) as same_day
     from spells
@@ -37,41 +45,46 @@ from look_backs
 union all
 
 select
-    'unlinked_diagnoses',
-    null,
-    null,
-    diagnoses,
-    format('{:,} rows of the diagnoses input name an episode_id that is not in the episodes.', diagnoses)
+    'unlinked_diagnoses' as kind,
+    null as indicator,
+    null as unit,
+    diagnoses as affected,
+    format('{:,} rows of the diagnoses input name an episode_id that is not in the episodes.', diagnoses) as message
 from unlinked_rows
 where diagnoses > 0
 
 union all
 
 select
-    'unlinked_deaths',
-    null,
-    null,
-    (deaths - matched)::bigint,
+    'unlinked_deaths' as kind,
+    null as indicator,
+    null as unit,
+    (deaths - matched)::bigint as affected,
     format(
         'Only {:,} of the {:,} rows of the deaths input match a patient_id in the episodes. If the two are written '
         || 'differently, deaths after discharge are being missed.',
         coalesce(matched, 0)::bigint, deaths
-    )
+    ) as message
 from matched_deaths
-where coalesce(matched, 0) <= deaths / 2 and exists (select 1 from definitions where outcome_kind = 'death_within')
+where
+    coalesce(matched, 0) <= deaths / 2
+    and exists (
+        select 1 from definitions
+        where outcome_kind = 'death_within'
+    )
 
 union all
 
 select
-    'stays_not_readmissions',
+    'stays_not_readmissions' as kind,
     indicator,
-    null,
-    (joined + transfers + if(overnight_only, same_day, 0))::bigint,
+    null as unit,
+    (joined + transfers + if(overnight_only, same_day, 0))::bigint as affected,
     format(
         'Among these patients'' stays, {:,} overlap or follow straight on from another and are joined to it, and {:,} '
         || 'more are transfers in{}. None counts as a readmission.',
         joined, transfers::bigint, if(overnight_only, format('; {:,} end on the day they begin', same_day::bigint), '')
-    )
+    ) as message
 from other_stays
 cross join definitions
 where outcome_kind = 'readmission' and variation is null and joined + transfers + if(overnight_only, same_day, 0) > 0

@@ -10,7 +10,7 @@ with notes as (
 
     union all
 
-    select 'dropped_term', indicator, model_id, format('{} is {}, and was left out.', term, status)
+    select 'dropped_term' as kind, indicator, model_id, format('{} is {}, and was left out.', term, status) as note
     from fitted_terms
     semi join models using (indicator, model_id)
     where status in ('constant', 'collinear')
@@ -18,10 +18,10 @@ with notes as (
     union all
 
     select
-        'absent_reference',
+        'absent_reference' as kind,
         indicator,
         model_id,
-        format('No case has the reference level {}={}, so {} is the reference.', variable, reference, term)
+        format('No case has the reference level {}={}, so {} is the reference.', variable, reference, term) as note
     from fitted_terms
     semi join models using (indicator, model_id)
     inner join risk_variables using (indicator)
@@ -32,21 +32,25 @@ with notes as (
     union all
 
     select
-        'large_odds_ratio',
+        'large_odds_ratio' as kind,
         indicator,
         model_id,
         format(
             '{} has an odds ratio above 10. That usually means that it is coded as part of the outcome, so that the '
             || 'model adjusts for the outcome itself.',
             term
-        )
+        ) as note
     from coefficients
     inner join risk_variables using (indicator)
-    where term = variable and kind = 'comorbidity' and odds_ratio > 10
+    where term = variable and risk_variables.kind = 'comorbidity' and odds_ratio > 10
 
     union all
 
-    select 'few_events', indicator, model_id, 'There are fewer than five events per term, so the risks are imprecise.'
+    select
+        'few_events' as kind,
+        indicator,
+        model_id,
+        'There are fewer than five events per term, so the risks are imprecise.' as note
     from models
     inner join coefficients using (indicator, model_id)
     group by indicator, model_id, cases, events
@@ -55,10 +59,11 @@ with notes as (
     union all
 
     select
-        'baseline_changed',
+        'baseline_changed' as kind,
         indicator,
         model_id,
         'The data that the stored model was fitted on has changed since. The model is kept; --refit replaces it.'
+            as note
     from fits
     semi join models using (indicator, model_id)
     where data_changed

@@ -5,9 +5,13 @@ with filled as (
     group by month
 ),
 
+span as (
+    select unnest(generate_series(min(month), max(month), interval 1 month))::date as month from filled
+),
+
 calendar as (
     select month, coalesce(episodes, 0) as episodes
-    from (select unnest(generate_series(min(month), max(month), interval 1 month))::date as month from filled) as span
+    from span
     left join filled using (month)
 ),
 

@@ -24,7 +24,8 @@ select
     unnest(twins) as unit,
     len(twins) as affected,
     format(
-        'The {}s "{}" differ only by case, spacing or apostrophes, and are charted apart. Give one hospital one spelling.',
+        'The {}s "{}" differ only by case, spacing or apostrophes, and are charted apart. '
+        || 'Give one hospital one spelling.',
         what, array_to_string(forms, '" and "')
     ) as message
 from alike

@@ -14,6 +14,10 @@ unscored as (
     from indicators
     inner join unit_months using (indicator)
     group by indicator
+),
+
+named as (
+    select indicator, event_name from definitions
 )
 
 select 'no_results' as kind, indicator, null::varchar as unit, null::bigint as affected, problem as message
@@ -23,53 +27,56 @@ where problem is not null
 union all
 
 select
-    'unseen_level',
+    'unseen_level' as kind,
     indicator,
-    null,
-    cases,
+    null as unit,
+    cases as affected,
     format(
         '{:,} cases have {}, which their model never saw. They are scored as the {}.',
-        cases, term, if(kind = 'band', 'nearest band', 'reference level')
-    )
+        cases, term, if(unseen.kind = 'band', 'nearest band', 'reference level')
+    ) as message
 from unseen
 
 union all
 
 select
-    'unscored_cases',
+    'unscored_cases' as kind,
     indicator,
-    null,
-    cases,
-    format('{:,} cases have no model, since the months before them have no events or no others. They are not charted.', cases)
+    null as unit,
+    cases as affected,
+    format(
+        '{:,} cases have no model, since the months before them have no events or no others. They are not charted.',
+        cases
+    ) as message
 from unscored
 where cases > 0
 
 union all
 
 select
-    'drift',
+    'drift' as kind,
     indicator,
-    null,
-    cases,
+    null as unit,
+    cases as affected,
     format(
         'In {}, all units together had {:,} {} against {:.0f} expected. That points at the model, not at a unit.',
         strftime(month, '%Y-%m'), observed, event_name, expected
-    )
+    ) as message
 from drift
-inner join (select indicator, event_name from definitions) as named using (indicator)
+inner join named using (indicator)
 where drifting
 
 union all
 
 select
-    'few_funnel_units',
+    'few_funnel_units' as kind,
     indicator,
-    null,
-    coalesce(units, 0),
+    null as unit,
+    coalesce(units, 0) as affected,
     format(
         'Only {} units expect 10 events or more, so the funnel''s allowance for variation between units is rough.',
         coalesce(units, 0)
-    )
+    ) as message
 from (select distinct indicator from funnel_totals) as charted
 left join dispersion using (indicator)
 where coalesce(units, 0) < 20

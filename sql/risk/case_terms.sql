@@ -3,7 +3,7 @@ with band_of_age as (
     -- An age below the first edge falls in the first band.
     select
         indicator,
-        age::integer as age,
+        ages.age::integer as age,
         coalesce(max(lower_edge) filter (where lower_edge <= age), min(lower_edge))::varchar as band
     from age_bands
     cross join range(126) as ages (age)

@@ -5,7 +5,7 @@ with settled as (
         spans.*,
         least(spans.baseline_from, spans.monitor_from) as all_from,
         greatest(spans.baseline_to, spans.monitor_to) as all_to,
-        variation is not distinct from 'refitted' as fits_monitored,
+        (variation is not distinct from 'refitted') as fits_monitored,
         if(fits_monitored, null, rolling_months) as rolling_months,
         expected_slot is not null as supplied
     from spans
@@ -45,22 +45,52 @@ windows as (
 
     union all
 
-    select indicator, period, 'refit', period_from, period_to, period_from, period_to
+    select
+        indicator,
+        period as model_id,
+        'refit' as purpose,
+        period_from as fitted_from,
+        period_to as fitted_to,
+        period_from as applied_from,
+        period_to as applied_to
     from periods
     inner join settled using (indicator)
     where period <> 'baseline' and not supplied
 
     union all
 
-    select indicator, 'years', 'years', baseline_from, monitor_to, null, null
+    select
+        indicator,
+        'years' as model_id,
+        'years' as purpose,
+        baseline_from as fitted_from,
+        monitor_to as fitted_to,
+        null as applied_from,
+        null as applied_to
     from settled
-    where not supplied and indicator in (select indicator from periods where period = 'year_1')
+    where
+        not supplied
+        and indicator in (
+            select indicator from periods
+            where period = 'year_1'
+        )
 
     union all
 
-    select indicator, 'profile', 'profile', all_from, all_to, all_from, all_to
+    select
+        indicator,
+        'profile' as model_id,
+        'profile' as purpose,
+        all_from as fitted_from,
+        all_to as fitted_to,
+        all_from as applied_from,
+        all_to as applied_to
     from settled
     where indicator in (select indicator from profiles)
+),
+
+chosen as (
+    select indicator, model_hash, select_backward from definitions
 )
 
 select
@@ -76,6 +106,6 @@ select
     ) as closed
 from windows
 inner join settled using (indicator)
-inner join (select indicator, model_hash, select_backward from definitions) as chosen using (indicator)
+inner join chosen using (indicator)
 cross join extract_span
 where fitted_from <= fitted_to

@@ -6,6 +6,11 @@ with terms as (
     where kind <> 'supplied'
 ),
 
+usable as (
+    select indicator, model_id from fits
+    where method is not null
+),
+
 looked_up as (
     select
         terms.*,
@@ -14,7 +19,7 @@ looked_up as (
         coalesce(estimate, 0) as estimate,
         case when kind = 'band' then level::integer end as edge
     from terms
-    inner join (select indicator, model_id from fits where method is not null) as usable using (indicator)
+    inner join usable using (indicator)
     left join fitted_terms using (indicator, model_id, term)
 ),
 

@@ -1,4 +1,9 @@
 -- Every alert there has been: this run's, and the others as they last stood.
+with raised as (
+    select alert_id from alert_changes
+    where change in ('appeared', 'returned', 'rose')
+)
+
 select
     alert_id,
     found.indicator,
@@ -21,7 +26,7 @@ select
     alert_id in (select alert_id from doubted_alerts) as check_data_first,
     responses.response,
     coalesce(kept.first_run_id, run_id) as first_run_id,
-    alert_id in (select alert_id from alert_changes where change in ('appeared', 'returned', 'rose')) as is_new,
+    alert_id in (select alert_id from raised) as is_new,
     found.signal_keys
 from active_alerts as found
 inner join units using (indicator, unit)

@@ -56,7 +56,7 @@ class Counts:
         height = float(self.cases @ log_risk - others @ log_odds)
         weighted = self.design * np.sqrt(self.cases * risk * rest)[:, None]
         information = weighted.T @ weighted
-        covariance = np.linalg.pinv(information, hermitian=True)
+        covariance = np.asarray(np.linalg.pinv(information, hermitian=True), np.float64)
         residuals = self.events * rest - others * risk
         if not firth:
             return height, covariance @ (self.design.T @ residuals), covariance
