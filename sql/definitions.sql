@@ -1,6 +1,6 @@
 -- The tables that vladdb.toml is loaded into. A `slot` is a position in an episode's `numbers` or `labels`.
 
-create table settings (max_rejected double, deaths_complete_to date);
+create table settings (max_rejected double, episodes_complete_to date, deaths_complete_to date);
 
 create table responses (level integer, response varchar);
 

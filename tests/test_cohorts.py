@@ -165,6 +165,43 @@ def test_emergency_readmission_within_30_days(tmp_path):
     assert rows(results, "select count(*) > 0 from data_quality where kind = 'stays_not_readmissions'") == [(True,)]
 
 
+def test_a_stay_that_cannot_be_read_or_hides_behind_a_day_case_is_not_lost(tmp_path):
+    doubt = "a later episode that may hold the outcome is rejected or undated"
+    built(
+        tmp_path,
+        'cohort.principal_diagnosis = ["I50"]\noutcome = { kind = "readmission", days = 30 }',
+        f"""
+        episode_id,patient_id,hospital,admitted,discharged,principal_diagnosis,emergency,died,want
+        a,a,A,2020-03-01,2020-03-05,I50,1,0,1
+        planned day case,a,A,2020-03-15,2020-03-15,Z49,0,0,
+        emergency that day,a,A,2020-03-15,2020-03-25,J18,1,0,
+        b,b,A,2020-03-01,2020-03-05,I50,1,0,{doubt}
+        still in hospital,b,A,2020-03-15,,J18,1,0,
+        c,c,A,2020-03-01,2020-03-05,I50,1,0,{doubt}
+        undated,c,A,,2020-03-20,J18,1,0,
+        d,d,A,2020-03-01,2020-03-05,I50,1,0,0
+        rejected after the window,d,A,2020-05-15,,J18,1,0,
+        the end,e,A,2020-06-01,2020-06-30,J18,1,0,
+        """,
+        "max_rejected = 0.5",
+    )
+
+
+def test_a_transfer_leaves_one_first_admission(tmp_path):
+    again = "had the diagnosis in the previous year"
+    built(
+        tmp_path,
+        'cohort = { principal_diagnosis = ["I50"], first_in_years = 1 }\noutcome = { kind = "in_hospital_death" }',
+        f"""
+        episode_id,patient_id,hospital,admitted,discharged,principal_diagnosis,transfer_in,died,want
+        same day 2,a,A,2020-03-01,2020-03-01,I50,0,0,0
+        same day 1,a,B,2020-03-01,2020-03-01,I50,1,1,{again}
+        overlapped,b,A,2020-03-01,2020-03-05,I50,0,0,0
+        overlapping,b,B,2020-03-04,2020-03-09,I50,1,1,{again}
+        """,
+    )
+
+
 def test_long_stay(tmp_path):
     built(
         tmp_path,

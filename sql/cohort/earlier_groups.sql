@@ -13,12 +13,20 @@ with sought as (
 ),
 
 coded_days as (
-    select patient_id, group_id, discharged, min(episode_key) as first_key, max(episode_key) as last_key
+    select
+        patient_id,
+        group_id,
+        discharged,
+        -- A same-day stay is not its own history. Of several with the indicator's diagnosis, one is still the first.
+        case
+            when any_value(role) = 'earlier' then arg_min(episode_key, (admitted, transfer_in, episode_id))
+            when min(episode_key) = max(episode_key) then min(episode_key)
+        end as own_key
     from episode_codes
     inner join code_matches using (code)
     inner join episodes using (episode_key)
     where look_back_years is not null and patient_id in (select patient_id from sought)
-    group by all
+    group by patient_id, group_id, discharged
 ),
 
 history as (
@@ -41,7 +49,4 @@ asof join history
         questions.patient_id = history.patient_id
         and questions.group_id = history.group_id
         and questions.admitted >= history.discharged
--- A same-day stay ends on the day of its own admission, and is not its own history.
-where
-    case when first_key = episode_key and last_key = episode_key then day_before else discharged end
-    >= admitted - to_years(look_back_years)
+where case when own_key = episode_key then day_before else discharged end >= admitted - to_years(look_back_years)

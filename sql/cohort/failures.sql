@@ -75,6 +75,17 @@ where numbers[number_slot] is null and labels[label_slot] is null
 
 union all
 
+select distinct case_key, indicator, 'empty later stay' as code
+from candidates
+inner join definitions using (indicator)
+inner join doubtful_stays using (patient_id)
+where
+    observed = 0
+    and case outcome_kind when 'death_within' then may_be_death when 'readmission' then may_be_readmission end
+    and (ended < discharged or began > followed_from + outcome_days) is not true
+
+union all
+
 select case_key, indicator, 'empty principal_diagnosis' as code
 from members
 anti join coded using (episode_key)

@@ -3,15 +3,14 @@ with started as (
     select
         *,
         coalesce(
-            monitor_from,
+            greatest(monitor_from, date_trunc('month', covered_from) + to_months(rolling_months)),
             baseline_to + 1,
-            date_trunc('month', first_discharged) + to_months(rolling_months),
             first_discharged
         )::date as starts,
         least(monitor_to, last_discharged) as ends
     from definitions
     cross join extract_span
-    cross join settings
+    cross join follow_up_ends
 )
 
 select
@@ -27,11 +26,11 @@ select
     ends as monitor_to,
     case
         when provisional_months > 0
-            then (date_trunc('month', last_discharged) - to_months(provisional_months - 1))::date
+            then (date_trunc('month', covered_to) - to_months(provisional_months - 1))::date
     end as provisional_from,
     -- The last day on which a follow-up window may open, if its outcome is to be known.
     case outcome_kind
-        when 'death_within' then coalesce(deaths_complete_to, last_discharged) - outcome_days
-        when 'readmission' then last_discharged - outcome_days
+        when 'death_within' then deaths_known_to - outcome_days
+        when 'readmission' then admissions_known_to - outcome_days
     end as followed_to
 from started

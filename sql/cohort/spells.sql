@@ -8,7 +8,9 @@ with summed as (
         max(discharged) as ended,
         bool_or(died) as died_in_spell,
         bool_or(opens_spell and transfer_in is true) as is_transfer,
-        bool_or(opens_spell and emergency is not false) as is_emergency
+        -- A planned day case does not hide an emergency admission later that day.
+        coalesce(min(admitted) filter (where emergency is not false and transfer_in is not true) = min(admitted), false)
+            as is_emergency
     from spell_stays
     group by all
 ),

@@ -20,9 +20,9 @@ chosen as (
         unit_type,
         coalesce(has_baseline_cases, false) as from_baseline,
         greatest(
-            if(from_baseline, spans.baseline_from, spans.monitor_from), date_trunc('month', first_discharged)::date
+            if(from_baseline, spans.baseline_from, spans.monitor_from), date_trunc('month', covered_from)::date
         ) as design_from,
-        least(if(from_baseline, spans.baseline_to, spans.monitor_to), last_day(last_discharged)) as design_to
+        least(if(from_baseline, spans.baseline_to, spans.monitor_to), last_day(covered_to)) as design_to
     from first_models
     inner join spans using (indicator)
     inner join definitions using (indicator)

@@ -1,20 +1,21 @@
--- One row per charted unit and limit. It could have signalled if, in some segment, an event in every case (or in
--- none, for a better limit) would have taken the CUSUM to h.
+-- One row per charted unit and limit. It could have signalled if, since its last restart, an event in every case
+-- (or in none, for a better limit) would have taken the CUSUM to h.
 with extremes as (
     select
         indicator,
         unit,
         direction,
         level,
+        segment_id,
         head_start * h + sum(greatest(ln(odds_ratio), 0) - ln(1 + (odds_ratio - 1) * expected)) >= h as reaches
     from series
     inner join curves using (segment_id)
     where variation is null
-    group by series_id, indicator, unit, direction, level, head_start, h
+    group by series_id, segment_id, indicator, unit, direction, level, head_start, h
 ),
 
 reachable as (
-    select indicator, unit, direction, level, bool_or(reaches) as could_signal
+    select indicator, unit, direction, level, arg_max(reaches, segment_id) as could_signal
     from extremes
     group by all
 )

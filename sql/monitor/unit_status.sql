@@ -35,15 +35,21 @@ latest as (
     group by all
 ),
 
+restarts as (
+    select indicator, unit, max(last_case - cases) as cases_before from segments
+    group by all
+),
+
 signalled as (
     select
         indicator,
         unit,
-        arg_max(direction, (case_number, direction)) as last_direction,
+        arg_max(direction, (case_number, direction)) filter (where case_number > cases_before) as last_direction,
         count_if(direction = 'worse') as worse,
         count_if(direction = 'better') as better,
         max(discharged) as last_signal
     from signals
+    inner join restarts using (indicator, unit)
     group by all
 ),
 

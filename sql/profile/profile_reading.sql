@@ -1,6 +1,7 @@
 -- One row per profile and unit type: whether to act on all units or on particular ones. Units are worth singling out
 -- when their ICC and the AUC that their own residuals add both reach their thresholds. The ICC alone would not do:
--- wards that are all alike inherit that of their hospitals. The rate says how pressing action is.
+-- wards that are all alike inherit that of their hospitals. Noise can add AUC to a weak risk score, so some unit must
+-- also differ from the average. The rate says how pressing action is.
 with model_3 as (
     select indicator, depth, converged, icc, icc_lower, icc_upper, profile_auc.auc_change as auc_gain
     from profile_variances
@@ -11,6 +12,11 @@ with model_3 as (
 
 totals as (
     select indicator, event_name, cases, events from indicators
+),
+
+leagues as (
+    select indicator, unit_type, bool_or(band <> 'as_expected') as any_differs from league_table
+    group by all
 ),
 
 figures as (
@@ -29,9 +35,10 @@ figures as (
         auc_gain,
         auc_gain_threshold,
         converged,
+        icc >= icc_threshold and auc_gain >= auc_gain_threshold as reaches_both,
         case
             when icc is null or not converged then 'unknown'
-            when icc >= icc_threshold and auc_gain >= auc_gain_threshold then 'particular_units'
+            when reaches_both and any_differs then 'particular_units'
             when icc >= icc_threshold or auc_gain >= auc_gain_threshold then 'mixed'
             else 'all_units'
         end as verdict
@@ -39,6 +46,7 @@ figures as (
     inner join profiles using (indicator)
     inner join totals using (indicator)
     left join model_3 using (indicator, depth)
+    left join leagues using (indicator, unit_type)
 ),
 
 phrases as (
@@ -58,9 +66,11 @@ phrases as (
             when rate <= rate_threshold then 'no general action is called for, and any should address every {0} alike'
             else 'any action should address every {0} alike, not particular ones'
         end as advice,
-        case verdict
-            when 'particular_units' then 'the {0} matters to a patient''s outcome'
-            when 'mixed' then 'the case for singling out any {0} is weak, with only one of two thresholds reached'
+        case
+            when verdict = 'particular_units' then 'the {0} matters to a patient''s outcome'
+            when reaches_both then 'the case for singling out any {0} is weak, as none differs clearly from the average'
+            when verdict = 'mixed'
+                then 'the case for singling out any {0} is weak, with only one of two thresholds reached'
             else 'the {0} matters little to a patient''s outcome'
         end as finding
     from figures

@@ -38,6 +38,8 @@ where rows_rejected > 0
 union all
 select * from month_findings
 union all
+select * from date_findings
+union all
 select * from coding_findings
 union all
 select * from death_findings

@@ -4,7 +4,7 @@ with look_backs as (
     from cases
     inner join definitions using (indicator)
     cross join extract_span
-    where variation is null and admitted - to_years(years) < date_trunc('month', first_discharged)
+    where variation is null and admitted - to_years(years) < date_trunc('month', covered_from)
     group by all
 ),
 
@@ -36,8 +36,8 @@ select
     null::varchar as unit,
     cases as affected,
     format(
-        'The extract starts less than {} years before {:,} cases were admitted, so their history is incomplete. '
-        || 'Add earlier episodes, or start the period later.',
+        'The extract starts too late for the {}-year look-back of {:,} cases, so their history is incomplete. '
+        || 'Add earlier episodes, or set a baseline that starts later.',
         years, cases
     ) as message
 from look_backs

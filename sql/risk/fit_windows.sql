@@ -101,7 +101,7 @@ select
     -- A closed model is kept for later runs: the data has passed its last day, and its outcomes are all known.
     coalesce(
         purpose = 'score' and has_baseline and not fits_monitored
-        and fitted_to < last_discharged and fitted_to <= coalesce(followed_to, fitted_to),
+        and fitted_to < covered_to and fitted_to <= coalesce(followed_to, fitted_to),
         false
     ) as closed
 from windows

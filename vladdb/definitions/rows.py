@@ -25,8 +25,11 @@ def digest(value: object) -> str:
 def as_rows(settings: Settings, indicators: dict[str, Indicator], needs: Needs) -> Tables:
     """The rows of each table in sql/definitions.sql."""
     tables: Tables = defaultdict(list)
-    complete_to = settings.inputs.deaths.complete_to if settings.inputs.deaths else None
-    tables["settings"] = [{"max_rejected": settings.max_rejected, "deaths_complete_to": complete_to}]
+    ends = {
+        "episodes_complete_to": settings.inputs.episodes.complete_to,
+        "deaths_complete_to": settings.inputs.deaths.complete_to if settings.inputs.deaths else None,
+    }
+    tables["settings"] = [{"max_rejected": settings.max_rejected, **ends}]
     tables["responses"] = [
         {"level": level, "response": text} for level, text in enumerate(settings.responses.model_dump().values(), 1)
     ]

@@ -91,14 +91,14 @@ class Source(Table):
         return {"path": value} if isinstance(value, str) else value
 
 
-class DeathsSource(Source):
+class DatedSource(Source):
     complete_to: Day | None = None
 
 
 class Inputs(Table):
-    episodes: Source
+    episodes: DatedSource
     diagnoses: Source | None = None
-    deaths: DeathsSource | None = None
+    deaths: DatedSource | None = None
     hospitals: Source | None = None
 
 

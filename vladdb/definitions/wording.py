@@ -41,7 +41,7 @@ def rules(indicator: Indicator) -> Iterator[tuple[str, str]]:
         yield "survivor's stay", f"survived with a stay under {cohort.min_stay_if_survived} days"
     yield "empty patient_id", "patient_id is empty"
     if cohort.first_in_years:
-        yield "first", f"had the diagnosis in the previous {cohort.first_in_years} years"
+        yield "first", f"had the diagnosis in the previous {cohort.first_in_years} years".replace(" 1 years", " year")
     yield "empty died_on", "the date of death cannot be read"
     if outcome.kind in ("death_within", "readmission"):
         yield "dead before", "death recorded before admission"
@@ -51,6 +51,7 @@ def rules(indicator: Indicator) -> Iterator[tuple[str, str]]:
         yield "follow-up", "follow-up runs past the end of the deaths data"
     if outcome.kind == "readmission":
         yield "follow-up", "follow-up runs past the end of the extract"
+    yield "empty later stay", "a later episode that may hold the outcome is rejected or undated"
     if risk.principal_diagnosis:
         yield "empty principal_diagnosis", "principal_diagnosis is empty"
     for column in dict.fromkeys(filter(None, [outcome.column, risk.expected, *risk.numeric, *unit_columns(indicator)])):
@@ -66,7 +67,5 @@ def unit_columns(indicator: Indicator) -> list[str]:
 
 
 def minimum_column(indicator: Indicator) -> str:
-    """The units that `min_unit_cases` counts: the monitored ones, or a profile's outer ones if there are no charts."""
-    if indicator.profile and not indicator.monitor.enabled:
-        return indicator.profile.unit_types[0]
-    return indicator.monitor.unit
+    """The units that `min_unit_cases` counts: a profile's outer ones, or else the monitored ones."""
+    return indicator.profile.unit_types[0] if indicator.profile else indicator.monitor.unit
