@@ -194,7 +194,7 @@ def test_a_transfer_leaves_one_first_admission(tmp_path):
         'cohort = { principal_diagnosis = ["I50"], first_in_years = 1 }\noutcome = { kind = "in_hospital_death" }',
         f"""
         episode_id,patient_id,hospital,admitted,discharged,principal_diagnosis,transfer_in,died,want
-        same day 2,a,A,2020-03-01,2020-03-01,I50,0,0,0
+        same day 0,a,A,2020-03-01,2020-03-01,I50,0,0,0
         same day 1,a,B,2020-03-01,2020-03-01,I50,1,1,{again}
         overlapped,b,A,2020-03-01,2020-03-05,I50,0,0,0
         overlapping,b,B,2020-03-04,2020-03-09,I50,1,1,{again}

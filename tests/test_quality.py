@@ -96,7 +96,7 @@ profile = false
         ("eventless", "no_results", "no complications"),
         ("stroke", "skipped_rule", "no acute column"),
         (None, "unlinked_deaths", "Only 0 of the 1 rows"),
-        ("linked", "short_look_back", "less than 5 years"),
+        ("linked", "short_look_back", "5-year look-back"),
     ],
 )
 def test_an_indicator_says_what_it_lacks(with_empty_indicators, indicator, kind, words):

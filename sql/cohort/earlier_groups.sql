@@ -19,7 +19,7 @@ coded_days as (
         discharged,
         -- A same-day stay is not its own history. Of several with the indicator's diagnosis, one is still the first.
         case
-            when any_value(role) = 'earlier' then arg_min(episode_key, (admitted, transfer_in, episode_id))
+            when any_value(role) = 'earlier' then arg_min(episode_key, (admitted, episode_id))
             when min(episode_key) = max(episode_key) then min(episode_key)
         end as own_key
     from episode_codes
