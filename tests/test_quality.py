@@ -110,3 +110,49 @@ def test_an_indicator_says_what_it_lacks(with_empty_indicators, indicator, kind,
 
 def test_the_other_indicators_still_build(with_empty_indicators):
     assert rows(with_empty_indicators, "select distinct indicator from vlad order by all") == [("hf",), ("linked",)]
+
+
+def test_values_that_would_bend_a_chart_unseen_are_named(tmp_path):
+    def spoiled(number, record):
+        record |= {
+            "surgeon": record["hospital"],
+            "bmi": 20 + number % 15,
+            "priority": ["urgent", "planned"][number % 2],
+        }
+        late = record["discharged"].year == 2022
+        if record["hospital"] == "A" and late and record["died"]:
+            record["died"] = ""
+        if record["hospital"] == "B" and late:
+            record["died"] = 0
+        faults = [
+            {"principal_diagnosis": "#REF!", "hospital": "C"},
+            {"secondary_diagnoses": "PC509"},
+            {"bmi": 999},
+            {"priority": "URGENT"},
+            {"surgeon": "007"},
+            {"surgeon": "7"},
+        ]
+        return record | (faults[number] if number < len(faults) else {})
+
+    toml = HEART_FAILURE + 'risk.numeric = ["bmi"]\nrisk.categorical.priority = "planned"\nmonitor.unit = "surgeon"\n'
+    records = [spoiled(number, record) for number, record in enumerate(episodes(3000))]
+    results = build_project(tmp_path, toml + BASELINE_2020, episodes=as_csv(records))
+    assert set(rows(results, "select kind, unit from data_quality")) >= {
+        ("empty_values", None),
+        ("empty_values", "A"),
+        ("few_deaths", "B"),
+        ("no_principal_code", "C"),
+        ("not_codes", None),
+        ("extreme_values", None),
+        ("similar_levels", None),
+        ("similar_names", "007"),
+    }
+    assert rows(results, "select distinct check_data_first from alerts where unit = 'A' and level = 3") == [(True,)]
+
+
+def test_a_repeat_of_the_principal_code_is_no_comorbidity_and_no_charts_are_explained(tmp_path):
+    toml = HEART_FAILURE.replace('["N17"]', '["I50"]') + BASELINE_2020
+    records = [record | {"secondary_diagnoses": "I500" * (record["sex"] == "F")} for record in episodes(300, days=300)]
+    results = build_project(tmp_path, toml, episodes=as_csv(records))
+    assert ("renal is constant, and was left out.",) in rows(results, "select message from data_quality")
+    assert ("no_charts",) in rows(results, "select kind from data_quality")

@@ -14,11 +14,11 @@ select
     -- With a column per code, write [diag_2, diag_3, diag_4] in place of other_diags.
     other_diags as secondary_diagnoses,
     -- An empty sep_mode leaves `died` empty, so the episode is excluded and never counted as a survivor.
-    sep_mode = 'DIED' as died,
-    sep_mode = 'TRANSFER' as transfer_out,
-    adm_source = 'TRANSFER' as transfer_in,
-    care_type = 'ACUTE' as acute,
-    adm_type = 'EMERGENCY' as emergency,
+    upper(trim(sep_mode)) = 'DIED' as died,
+    upper(trim(sep_mode)) = 'TRANSFER' as transfer_out,
+    upper(trim(adm_source)) = 'TRANSFER' as transfer_in,
+    upper(trim(care_type)) = 'ACUTE' as acute,
+    upper(trim(adm_type)) = 'EMERGENCY' as emergency,
     -- Any further column can be named in vladdb.toml. The hip fracture indicator adjusts for this one.
     lower(usual_accom) as residence
 from admissions

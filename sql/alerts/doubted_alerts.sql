@@ -34,5 +34,11 @@ union
 
 select alert_id
 from active_alerts
+inner join lost_findings using (indicator, unit)
+
+union
+
+select alert_id
+from active_alerts
 inner join sensitivity using (indicator, unit, direction)
 where variation = 'no_comorbidities' and not still_signals

@@ -1,6 +1,12 @@
 -- Deaths that look misrecorded: almost none where a principal code brings many elsewhere, or before a later admission.
 with by_code as (
-    select indicator, hospital, left(principal_code, 3) as stem, count(died) as episodes, count_if(died) as deaths
+    select
+        indicator,
+        hospital,
+        left(principal_code, 3) as stem,
+        year(discharged) as in_year,
+        count(died) as episodes,
+        count_if(died) as deaths
     from candidates
     inner join episode_coding using (episode_key)
     where
@@ -9,7 +15,7 @@ with by_code as (
             select base_indicator from definitions
             where outcome_kind in ('in_hospital_death', 'death_within')
         )
-    group by all
+    group by indicator, hospital, stem, rollup (in_year)
 ),
 
 beside_peers as (
@@ -17,7 +23,7 @@ beside_peers as (
         *,
         episodes * (sum(deaths) over code - deaths) / nullif(sum(episodes) over code - episodes, 0) as usual_deaths
     from by_code
-    window code as (partition by indicator, stem)
+    window code as (partition by indicator, stem, in_year)
 )
 
 select
@@ -26,12 +32,14 @@ select
     hospital as unit,
     episodes as affected,
     format(
-        'Of its {:,} episodes coded {}, {} ended in death, where other hospitals'' rate would give {:.0f}. '
+        'Of its {:,} episodes coded {}{}, {} ended in death, where other hospitals'' rate would give {:.0f}. '
         || 'Check how its deaths are coded.',
-        episodes, stem, deaths, usual_deaths
+        episodes, stem, coalesce(' in ' || in_year, ''), deaths, usual_deaths
     ) as message
 from beside_peers
 where usual_deaths >= 10 and deaths <= usual_deaths / 10
+-- A single year is named only where the whole period passes.
+qualify in_year is null or not bool_or(in_year is null) over (partition by indicator, hospital, stem)
 
 union all
 

@@ -40,6 +40,10 @@ select * from month_findings
 union all
 select * from date_findings
 union all
+select * from lost_findings
+union all
+select * from value_findings
+union all
 select * from coding_findings
 union all
 select * from death_findings

@@ -1,21 +1,25 @@
--- Hospitals whose identifiers or names differ only by case, spacing or apostrophes, and so may be one hospital.
+-- Units that may be one, since their identifiers or names differ only by case, spacing, apostrophes or leading zeros.
 with hospitals as (
     select distinct hospital from hospital_months
 ),
 
 spellings as (
-    select hospital, hospital as spelling, 'identifier' as what from hospitals
+    select hospital as unit, hospital as spelling, 'hospital identifiers' as what from hospitals
     union
-    select hospital, name as spelling, 'name' as what from hospital_rows
+    select hospital as unit, name as spelling, 'hospital names' as what from hospital_rows
     semi join hospitals using (hospital)
+    union
+    select unit, unit as spelling, unit_type || ' identifiers' as what from cases
+    inner join definitions using (indicator)
+    where unit_type <> 'hospital'
 ),
 
 alike as (
-    select what, list(distinct hospital order by hospital) as twins, list(distinct spelling order by spelling) as forms
+    select what, list(distinct unit order by unit) as twins, list(distinct spelling order by spelling) as forms
     from spellings
     where spelling is not null
-    group by what, regexp_replace(lower(spelling), '[\s\pZ''’]', '', 'g')
-    having count(distinct spelling) > 1 and count(distinct hospital) > 1
+    group by what, regexp_replace(lower(spelling), '[\s\pZ''’]|\.0+$|\b0+\B', '', 'g')
+    having count(distinct spelling) > 1 and count(distinct unit) > 1
 )
 
 select
@@ -24,8 +28,7 @@ select
     unnest(twins) as unit,
     len(twins) as affected,
     format(
-        'The {}s "{}" differ only by case, spacing or apostrophes, and are charted apart. '
-        || 'Give one hospital one spelling.',
+        'The {} "{}" are nearly the same, and are charted apart. If they are one unit, spell it one way.',
         what, array_to_string(forms, '" and "')
     ) as message
 from alike

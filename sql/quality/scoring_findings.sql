@@ -27,6 +27,17 @@ where problem is not null
 union all
 
 select
+    'no_charts' as kind,
+    indicator,
+    null as unit,
+    null as affected,
+    format('No case is charted: none is from {} or later. Check [baseline] and [monitor].', monitor_from) as message
+from indicators
+where monitored and problem is null and indicator not in (select indicator from segments)
+
+union all
+
+select
     'unseen_level' as kind,
     indicator,
     null as unit,
@@ -74,7 +85,7 @@ select
     null as unit,
     coalesce(units, 0) as affected,
     format(
-        'Only {} units expect 10 events or more, so the funnel''s allowance for variation between units is rough.',
+        'The funnel''s allowance for variation between units is rough, as it rests on {} units that expect 10 events.',
         coalesce(units, 0)
     ) as message
 from (select distinct indicator from funnel_totals) as charted
