@@ -18,7 +18,8 @@ create table alerts (
     alert_id integer, indicator varchar, unit varchar, name varchar, direction varchar, state varchar,
     merged_into integer, level integer, signals integer, from_case integer, to_case integer, from_date date,
     to_date date, signalled_on date, cases integer, observed integer, expected double, provisional boolean,
-    check_data_first boolean, response varchar, first_run_id integer, is_new boolean, signal_keys varchar[]
+    check_data_first boolean, response varchar, first_run_id integer, is_new boolean, signal_keys varchar[],
+    reopened_after integer -- The last review_id, of any alert, when this one was reopened.
 );
 
 create table alert_episodes (alert_id integer, episode_id varchar);

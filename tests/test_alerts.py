@@ -6,10 +6,12 @@ from collections import defaultdict
 from datetime import date, timedelta
 
 import duckdb
+import pytest
 from helpers import command, copy_project, rows, write_project
 from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 import vladdb
+from vladdb.reviewing import review
 
 SIGNALS = "from signals order by all"
 ALERTS = "select alert_id, indicator, unit, direction, state, level, from_date, to_date, cases, signals from alerts"
@@ -50,7 +52,7 @@ def test_an_alert_keeps_its_id_through_every_kind_of_change(tmp_path):
     assert command("alerts", tmp_path, "--new", "--exit-code").returncode == 0
     assert chart(tmp_path, "..XXXX..")[1] == {(1, "moved")}
     results, changes = chart(tmp_path, "..XXXXX.")
-    assert changes == {(1, "rose")}
+    assert changes == {(1, "rose"), (1, "reopened")}
     assert rows(results, "select level, is_new from alerts") == [(2, True)]
     assert chart(tmp_path, "..XXXX..")[1] == {(1, "fell"), (1, "moved")}
     assert chart(tmp_path, "..X....." + quiet + "XXX")[1] == {(1, "withdrawn"), (2, "appeared")}
@@ -62,6 +64,46 @@ def test_an_alert_keeps_its_id_through_every_kind_of_change(tmp_path):
         (1, "closed", "case_mix", note, "QA")
     ]
     assert rows(results, "select count(*) from runs") == [(7,)]
+
+
+def test_a_closed_alert_that_signals_again_is_reopened_until_it_is_reviewed_again(tmp_path):
+    status = "select review_status, is_new, finding from alerts"
+    toml = SUPPLIED.replace("3, h = 4", "1.5, h = 1.5")
+    chart(tmp_path, "XXXXXX", toml)
+    review(tmp_path, 1, "closed", "staff", None, "QA")
+    assert rows(chart(tmp_path, "XXXXXX.", toml)[0], status) == [("closed", False, "staff")]
+    results, changes = chart(tmp_path, "XXXXXX.XXXXXX", toml)
+    assert (changes, rows(results, status)) == ({(1, "extended"), (1, "reopened")}, [("reopened", True, "staff")])
+    assert rows(vladdb.build(tmp_path), status) == [("reopened", False, "staff")]
+    review(tmp_path, 1, "closed", "none", None, "QA")
+    assert rows(vladdb.build(tmp_path), status) == [("closed", False, "none")]
+
+    (tmp_path / "state.duckdb").unlink()
+    with pytest.raises(vladdb.VladdbError, match="last copy of its reviews"):
+        vladdb.build(tmp_path)
+
+
+def test_when_a_merge_comes_undone_each_alert_gets_its_own_cases_back(tmp_path):
+    picture, windows = "XXX" + "." * 20 + "X.X.X.X.", "select alert_id, from_case, to_case from alerts order by 1"
+    apart = rows(chart(tmp_path, picture)[0], windows)
+    review(tmp_path, 1, "closed", "data", None, "QA")
+    assert (2, "merged") in chart(tmp_path, picture, SUPPLIED.replace("3, h = 4", "1.2, h = 0.65"))[1]
+    results, changes = chart(tmp_path, picture)
+    assert (rows(results, windows), (2, "returned") in changes) == (apart, True)
+
+    results, _ = chart(tmp_path, picture[:9], SUPPLIED.replace("indicators.x", "indicators.y"))
+    assert set(rows(results, "select kind from data_quality")) >= {("extract_shrank",), ("indicator_gone",)}
+
+
+def test_a_truncated_extract_does_not_cost_a_closed_baseline_its_model(tmp_path):
+    def model(records):
+        results = vladdb.build(write_project(tmp_path, HEART_FAILURE + BASELINE_2020, episodes=as_csv(records)))
+        return rows(results, "select term, estimate from coefficients order by term")
+
+    records = episodes(1500)
+    first = model(records)
+    model(records[:300])
+    assert model(records[100:]) == first
 
 
 def test_alerts_whose_windows_join_are_merged_into_the_reviewed_one(tmp_path):

@@ -70,6 +70,7 @@ def test_monitor_gives_the_signals_of_a_build(demo, given):
 def test_monitor_takes_numbered_cases_of_one_unit_and_its_own_limits():
     # Each death at a risk of 0.1 adds ln(2 / 1.1) = 0.598, so the fourth crosses h = 2.
     cases = pd.DataFrame({"number": [10, 9, 8, 7, 11], "died": [True, True, True, True, False], "risk": 0.1})
+    cases["unused"] = pd.cut(cases["number"], 2)
     results = vladdb.monitor(
         cases, order="number", observed="died", expected="risk", limits=[{"odds_ratio": 2, "h": 2}]
     )

@@ -54,6 +54,12 @@ def test_a_month_in_which_every_unit_is_high_is_drift(tmp_path):
     assert ("drift", None) in rows(results, ABOUT_THE_EXTRACT)
 
 
+def test_one_units_bad_month_is_not_blamed_on_the_model(tmp_path):
+    records = episodes(6000, odds=lambda hospital, day: 40 if (hospital, day.year, day.month) == ("A", 2021, 7) else 1)
+    results = build_project(tmp_path, TOML, episodes=as_csv(records))
+    assert rows(results, "select z > 3, drifting from drift where month = '2021-07-01'") == [(True, False)]
+
+
 def test_a_code_for_dying_is_a_suspect_comorbidity(tmp_path):
     records = [
         record | {"secondary_diagnoses": "N17" if n % (2 if record["died"] else 50) == 0 else "Z86.7"}

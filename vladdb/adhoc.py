@@ -48,7 +48,7 @@ def monitor(
     definition = {"indicator": _INDICATOR, "base_indicator": _INDICATOR, "reset": reset, "head_start": head_start}
     made = connect()
     with tempfile.TemporaryDirectory() as scratch, workspace(Path(scratch)) as work:
-        work.register("data", _scannable(data, connection))
+        work.register("data", _scannable(data, connection, set(columns.values())))
         _take(work, {role: name for role, name in columns.items() if name is not None})
         insert(work, {"definitions": [definition], "limits": limit_rows(_INDICATOR, settings)})
         work.execute((SQL / "adhoc.sql").read_text(encoding="utf-8"))
@@ -67,14 +67,15 @@ def _settings(written: dict[str, Any]) -> Monitor:
         raise VladdbError(*(text.removeprefix("vladdb.toml: ") for text in explain(error, Monitor))) from None
 
 
-def _scannable(data: Any, connection: Connection | None) -> object:
+def _scannable(data: Any, connection: Connection | None, names: set[str | None]) -> object:
     if isinstance(data, str) and connection is not None:
         try:
             data = connection.table(data)
         except duckdb.Error as error:
             raise VladdbError(str(error)) from None
     if "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame):
-        return data  # DuckDB takes its columns of mixed objects, which Arrow refuses.
+        # DuckDB takes its columns of mixed objects, which Arrow refuses. Others, which it may not know, are blanked.
+        return data.assign(**{name: 0 for name in data.columns if isinstance(name, str) and name not in names})
     if not hasattr(data, "__arrow_c_stream__"):
         raise VladdbError(
             f"data is a {type(data).__name__}. Give an Arrow table, a pandas or Polars frame, a DuckDB relation, "

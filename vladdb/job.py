@@ -43,6 +43,7 @@ def build(
     home = ProjectFolder(project.folder)
     published = list(result_tables())
     with home.writing(), workspace(home.scratch, memory_limit, threads) as connection:
+        _refuse_to_lose_reviews(home)
         with _prepared(connection, project, home.scratch, refit) as stored:
             attach(connection, home.next / RESULTS, "results", write=True)
             audits = [name for name, step in all_steps().items() if step.is_audit]
@@ -66,6 +67,17 @@ def check(folder: Path) -> Iterator[Results]:
         with _prepared(connection, project, Path(scratch), refit=False):
             run(connection, [*tables, *audits])
         yield Results(connection, folder)
+
+
+def _refuse_to_lose_reviews(home: ProjectFolder) -> None:
+    """With the state gone, the results hold the only copy."""
+    if not home.state.exists() and (home.build / RESULTS).exists():
+        with open(home.path) as last:
+            if last.sql("from reviews").num_rows:
+                raise VladdbError(
+                    f"{home.state} is missing, and a build would overwrite the last copy of its reviews. "
+                    f"Restore it from a backup, or delete {home.build} to start afresh."
+                )
 
 
 @contextmanager

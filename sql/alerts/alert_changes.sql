@@ -1,5 +1,13 @@
 -- What this run did to each alert. One alert can change in several ways at once.
-with compared as (
+with closed as (
+    select alert_id from stored_reviews
+    inner join stored_alerts using (alert_id)
+    where review_id > coalesce(reopened_after, 0)
+    group by alert_id
+    having arg_max(status, review_id) = 'closed'
+),
+
+compared as (
     select
         alert_id,
         indicator,
@@ -10,6 +18,9 @@ with compared as (
         kept.state as old_state,
         list_has_all(found.signal_keys, kept.signal_keys) as keeps_signals,
         found.signals > kept.signals as has_more,
+        -- A review speaks only for what the alert was when it was written.
+        alert_id in (select alert_id from closed)
+        and (found.level > kept.level or (has_more and found.to_date > kept.to_date)) as reopens,
         format(
             '{} to {}, {} cases, {} observed against {:.1f} expected',
             found.from_date, found.to_date, found.cases, found.observed, found.expected
@@ -40,7 +51,8 @@ carried as (
             case
                 when old_state = 'active' and not keeps_signals
                     then ['moved', format('Its signals moved. It was {}. It is now {}.', was, now)]
-            end
+            end,
+            case when reopens then ['reopened', 'It has signalled further since its review was closed.'] end
         ]) as told
     from compared
 ),

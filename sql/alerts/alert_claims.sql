@@ -14,13 +14,23 @@ shared as (
     group by all
 ),
 
-claims as (
+matches as (
     select alert_id, group_id, episodes, state, alert_id in (select alert_id from stored_reviews) as reviewed
     from shared
     inner join stored_alerts using (alert_id)
     inner join found_alerts using (group_id)
     where 2 * episodes >= least(stored_alerts.cases, found_alerts.to_case - found_alerts.from_case + 1)
-    qualify row_number() over (partition by alert_id order by episodes desc, group_id asc) = 1
+),
+
+-- When a merge comes undone, the alert that was merged away gets its own part back.
+contested as (
+    select *, state <> 'merged' and bool_or(state = 'merged') over (partition by group_id) as is_anothers
+    from matches
+),
+
+claims as (
+    select * from contested
+    qualify row_number() over (partition by alert_id order by is_anothers asc, episodes desc, group_id asc) = 1
 )
 
 select

@@ -40,6 +40,8 @@ select * from month_findings
 union all
 select * from date_findings
 union all
+select * from history_findings
+union all
 select * from lost_findings
 union all
 select * from value_findings

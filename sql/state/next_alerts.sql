@@ -1,7 +1,8 @@
 -- Every alert there has been: this run's, and the others as they last stood.
 with raised as (
-    select alert_id from alert_changes
-    where change in ('appeared', 'returned', 'rose')
+    select alert_id, bool_or(change = 'reopened') as reopened from alert_changes
+    where change in ('appeared', 'returned', 'rose', 'reopened')
+    group by alert_id
 )
 
 select
@@ -26,12 +27,14 @@ select
     alert_id in (select alert_id from doubted_alerts) as check_data_first,
     responses.response,
     coalesce(kept.first_run_id, run_id) as first_run_id,
-    alert_id in (select alert_id from raised) as is_new,
+    reopened is not null as is_new,
+    if(reopened, (select max(review_id) from stored_reviews), kept.reopened_after) as reopened_after,
     found.signal_keys
 from active_alerts as found
 inner join units using (indicator, unit)
 inner join responses on least(found.level, 3) = responses.level
 left join stored_alerts as kept using (alert_id)
+left join raised using (alert_id)
 cross join this_run
 
 union all by name

@@ -7,7 +7,7 @@ with scoring as (
         fitted_from,
         fitted_to,
         coalesce(reusable_fits.run_id, this_run.run_id) as run_id,
-        fit_windows.closed,
+        fit_windows.closed or reusable_fits.closed is true as closed,
         fits.method,
         fits.cases,
         fits.events,

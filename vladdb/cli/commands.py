@@ -113,7 +113,7 @@ def signals(folder: Path, indicator: str | None, unit: str | None, form: listing
 
 @app.command()
 @project
-@click.option("--new", is_flag=True, help="Only those that appeared, returned or rose in the last build.")
+@click.option("--new", is_flag=True, help="Only those that appeared, returned, rose or reopened in the last build.")
 @click.option("--all", "everything", is_flag=True, help="Withdrawn and merged alerts too.")
 @click.option("--exit-code", is_flag=True, help="Exit 3 if any are listed.")
 @one_indicator
@@ -183,8 +183,8 @@ def report(folder: Path, unit: str | None) -> None:
 )
 @click.option(
     "--finding",
-    type=click.Choice(["data", "case_mix", "resources", "process", "staff"]),
-    help="The step of the pyramid of investigation that explains it.",
+    type=click.Choice(["data", "case_mix", "resources", "process", "staff", "none"]),
+    help="The step of the pyramid of investigation that explains it, or none.",
 )
 @click.option("--note", help="What was found.")
 @click.option("--by", help="Who wrote it. Default: your login name.")
@@ -194,10 +194,12 @@ def review(alert_id: int, folder: Path, status: str, finding: str | None, note: 
 
     from vladdb import reviewing
 
-    had_report = (folder / "build" / "report").exists()
+    had_report, had_unit_files = ((folder / "build" / name).exists() for name in ("report", "unit-reports"))
     print(
         f"Recorded {status} for {reviewing.review(folder, alert_id, status, finding, note, by or getpass.getuser())}."
     )
+    if had_unit_files:
+        print("The units' files showed earlier reviews, and are removed. Write them again with: vladdb report --unit")
     if had_report:
         click.get_current_context().invoke(report, folder=folder)
 

@@ -43,6 +43,9 @@ def of_build(results: Results) -> None:
     found = results.sql(_BY_INDICATOR)
     rows = [tuple(row.values()) for row in found.to_pylist()]
     print("\n" + table(found.column_names, rows))
+    gone = f"select count(*) from alert_history where run_id = {run_id} and change = 'withdrawn'"
+    if withdrawn := _rows(results, gone)[0][0]:
+        print(f"Alerts withdrawn in this run: {withdrawn:,}. alert_history says why.")
     _warnings(results, "from data_quality", "data_quality lists them all")
     loud = "select indicator, message from data_quality where kind in ('no_results', 'not_converged') order by all"
     for indicator, message in _rows(results, loud):
