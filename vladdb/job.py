@@ -21,6 +21,7 @@ from vladdb.engine.folder import RESULTS, STATE, ProjectFolder
 from vladdb.engine.publish import finish_results
 from vladdb.engine.runner import insert, run, workspace
 from vladdb.engine.steps import all_steps
+from vladdb.errors import VladdbError
 from vladdb.inputs import reading
 from vladdb.results import Results, open
 
