@@ -1,7 +1,11 @@
 """A small synthetic project with awkward names, and a browser that notes whatever a page should not do."""
 
+import base64
 import csv
+import html
 import io
+import json
+import re
 import shutil
 from contextlib import contextmanager
 from datetime import date, timedelta
@@ -62,6 +66,20 @@ def _csv(header, rows):
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([header, *rows])
     return text.getvalue()
+
+
+def words(path):
+    """A page's text, without its scripts, styles and tags."""
+    page = re.sub(r"<(script|style)\b.*?</\1>", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", page)).split())
+
+
+def everything(path):
+    """All that a unit's file holds: its markup, with its charts' data and its CSV files decoded."""
+    page = path.read_text(encoding="utf-8")
+    data = [json.loads(text) for text in re.findall('<script type="application/json">(.*?)</script>', page)]
+    sheets = [base64.b64decode(text).decode() for text in re.findall('base64,([^"]*)">All', page)]
+    return "\n".join([html.unescape(page), json.dumps(data, ensure_ascii=False), *sheets])
 
 
 @contextmanager

@@ -114,6 +114,16 @@ def test_the_league_table_is_the_published_one(demo):
     assert [(unit["odds_ratio_lower"],) for unit in drawn] == rows(demo, published)
 
 
+def test_the_funnel_and_the_league_table_give_their_dates(demo):
+    [(start, monitored_from, end)] = rows(
+        demo, "select baseline_from, monitor_from, monitor_to from indicators where indicator = ?", [PROFILED]
+    )
+    assert start < monitored_from
+    for draw, first in ((charts.funnel, monitored_from), (charts.league_table, start)):
+        said = " ".join(texts(draw(demo, PROFILED)).split())
+        assert f"{first.day} {first:%b %Y} to {end.day} {end:%b %Y}" in said
+
+
 def test_a_funnel_for_one_unit_names_no_other(awkward):
     assert "Alder Infirmary" in charts.funnel(awkward, "deaths").to_json()
     own = charts.funnel(awkward, "deaths", "BIRCH")

@@ -1,16 +1,13 @@
 """What the report's files hold. test_report_browser.py has how they behave."""
 
-import base64
 import csv
-import html
 import io
-import json
 import re
 
 import pyarrow as pa
 import pytest
 from helpers import command, copy_project, rows
-from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, episode_id
+from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, episode_id, everything, words
 
 import vladdb
 from vladdb.report import formats, names, write_site, write_unit_file
@@ -32,20 +29,6 @@ def awkward(tmp_path_factory):
 @pytest.fixture(scope="module")
 def site(awkward, tmp_path_factory):
     return write_site(awkward, tmp_path_factory.mktemp("site")).parent
-
-
-def words(path):
-    """A page's text, without its scripts, styles and tags."""
-    page = re.sub(r"<(script|style)\b.*?</\1>", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
-    return " ".join(html.unescape(re.sub("<[^>]*>", "", page)).split())
-
-
-def everything(path):
-    """All that a unit's file holds: its markup, with its charts' data and its CSV files decoded."""
-    page = path.read_text(encoding="utf-8")
-    data = [json.loads(text) for text in re.findall('<script type="application/json">(.*?)</script>', page)]
-    sheets = [base64.b64decode(text).decode() for text in re.findall('base64,([^"]*)">All', page)]
-    return "\n".join([html.unescape(page), json.dumps(data, ensure_ascii=False), *sheets])
 
 
 def alert_of(results, unit):

@@ -10,7 +10,7 @@ import altair as alt
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
 from vladdb.charts.reading import Row, chart_rows, check_choice, check_unit, grouped
-from vladdb.charts.words import NO_PROFILE, counted
+from vladdb.charts.words import NO_PROFILE, counted, day
 
 if TYPE_CHECKING:
     from vladdb.results import Results
@@ -86,9 +86,12 @@ def funnel(results: Results, indicator: Row, unit: str | None = None, also: Coll
         names.mark_point(size=260, color=INK, strokeWidth=1.2, opacity=1),
         *_names(names, "scale('x', datum.expected) > width / 2", "datum.height < 1 && datum.height > 0.2"),
     )
+    begun = indicator["monitor_from"] <= indicator["monitor_to"]
+    period, prefix = ("monitored period", "monitor") if begun else ("baseline", "baseline")
     notes = [
-        f"Each mark is one {indicator['unit_type'].replace('_', ' ')} over the whole period. At 1, {events} are as"
-        " expected. The solid lines decide whether it is higher or lower."
+        f"Each mark is one {indicator['unit_type'].replace('_', ' ')} over the {period},"
+        f" {day(indicator[f'{prefix}_from'])} to {day(indicator[f'{prefix}_to'])}. At 1, {events} are as expected."
+        " The solid lines decide whether it is higher or lower."
     ]
     if any(row["band"] == "unsure" for row in units):
         notes.append("A cross is outside them, but with so few cases that chance could well explain it.")
@@ -140,10 +143,13 @@ def league(results: Results, indicator: Row, unit_type: str | None, own: Collect
         layers.append(names.mark_point(size=120, color=INK, strokeWidth=1.2, opacity=1).encode(x=x))
     if 0 < len(labelled) <= _MOST_LABELS:
         layers += _names(names.encode(x=x), "datum.odds_ratio > 1", "datum.odds_ratio < 1")
+    first = min(filter(None, (indicator["baseline_from"], indicator["monitor_from"])))
     notes = [
         f"Each line is one {kind}'s 95% interval, in order of rank, with the fewest {events} for its patients at the"
         " top. One that crosses 1 cannot be told from the average, whatever its rank.",
         "Small units are drawn towards 1.",
+        f"It covers every case from {day(first)} to {day(indicator['monitor_to'])}, any baseline included, so it can"
+        " differ from the funnel.",
     ]
     if own is not None:
         notes.append(_ANONYMOUS)

@@ -1,10 +1,13 @@
-"""Terms and counts as a reader would say them."""
+"""Terms, counts and dates as a reader would say them."""
 
 import json
+from datetime import date
 from itertools import pairwise
 
 from vladdb.charts.reading import Row
 
+MISSING = "\N{EN DASH}"
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 NO_PROFILE = "no profile. Add a `profile` table to it in vladdb.toml, or see data_quality for why it was not fitted."
 
 
@@ -27,6 +30,14 @@ def term_words(term: str, indicator: Row) -> str:
 def counted(number: int, noun: str) -> str:
     """`noun` is a regular plural."""
     return f"{number:,} {noun.removesuffix('s') if number == 1 else noun}"
+
+
+def month(value: date | None) -> str:
+    return MISSING if value is None else f"{_MONTHS[value.month - 1]}\N{NO-BREAK SPACE}{value.year}"
+
+
+def day(value: date | None) -> str:
+    return MISSING if value is None else f"{value.day}\N{NO-BREAK SPACE}{month(value)}"
 
 
 def unit_words(unit: str, name: str | None) -> str:

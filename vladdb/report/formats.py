@@ -1,11 +1,7 @@
-"""Numbers and dates as the pages print them. A missing value is a dash."""
-
-from datetime import date
+"""Numbers as the pages print them. A missing value is a dash."""
 
 from vladdb.charts.reading import Row
-
-MISSING = "\N{EN DASH}"
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+from vladdb.charts.words import MISSING
 
 
 def number(value: float | None, form: str = ",.0f") -> str:
@@ -23,14 +19,6 @@ def interval(row: Row, column: str, form: str = ".2f") -> str:
 
 def p_value(value: float | None) -> str:
     return "<0.001" if value is not None and value < 0.001 else number(value, ".3f")
-
-
-def month(value: date | None) -> str:
-    return MISSING if value is None else f"{_MONTHS[value.month - 1]}\N{NO-BREAK SPACE}{value.year}"
-
-
-def day(value: date | None) -> str:
-    return MISSING if value is None else f"{value.day}\N{NO-BREAK SPACE}{month(value)}"
 
 
 def chance(probability: float | None) -> str:

@@ -60,8 +60,8 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    shown = (formats.number, formats.interval, formats.p_value, formats.day, formats.month, formats.chance)
-    worded = (formats.percentage, formats.duration, words.plain, words.counted, words.term_words)
+    shown = (formats.number, formats.interval, formats.p_value, formats.chance, formats.percentage)
+    worded = (formats.duration, words.day, words.month, words.plain, words.counted, words.term_words)
     environment.filters.update({function.__name__: function for function in (*shown, *worded)})
     environment.filters.update(packed=_packed, csv_link=_csv_link, css_text=_css_text)
     environment.globals.update(names=names, unit_words=words.unit_words)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import re
 from pathlib import Path
@@ -19,6 +20,9 @@ from vladdb.report.rendering import STATIC, render, vlad_layouts
 if TYPE_CHECKING:
     from vladdb.results import Results
 
+# As in "hospital 2", "wards 1 and 2", "#2", or a risk term such as "sent_from=2".
+_BEFORE_A_NUMBER = r"(?:\b(?:hospital|unit|ward|site|team|surgeon|no\.)s?\s*(?:\d+(?:,|\s+and|\s+or)\s+)*|[#=])"
+
 
 def write_unit_file(results: Results, unit: str, folder: str | os.PathLike[str]) -> Path:
     """Write the unit's file into `folder`, and return its path."""
@@ -29,11 +33,16 @@ def write_unit_file(results: Results, unit: str, folder: str | os.PathLike[str])
     itself = next(row for row in own if row["unit"] == unit)
     # A ward's name and findings hold its hospital's.
     family = {row["unit"] for row in own} | {itself["parent_unit"]}
-    _withhold(contents, [row for row in everyone if row["unit"] not in family])
+    naming = _naming({row[column] for row in everyone if row["unit"] not in family for column in ("unit", "name")})
+    # A finding can quote a value that is a unit's name. Its first letter is skipped, as "A" opens a sentence there.
+    contents.findings = [
+        row for row in contents.findings if row["kind"] != "similar_names" and not naming.search(row["message"], 1)
+    ]
 
     sections = [_section(contents, key, units) for key, units in grouped(own, "indicator").items()]
     sections.sort(key=lambda section: section["about"]["title"])
     vlads = [vlad for section in sections for vlad in section["vlads"]]
+    _withhold_reviews(contents, [alert["alert_id"] for vlad in vlads for alert in vlad["alerts"]], naming)
     places = {(row["indicator"], row["unit"]) for row in own} | {(row["indicator"], None) for row in own}
     places.add((None, unit if itself["unit_type"] == "hospital" else itself["parent_unit"]))
     page = render(
@@ -57,16 +66,26 @@ def write_unit_file(results: Results, unit: str, folder: str | os.PathLike[str])
     return write_file(Path(folder) / f"unit-{names.unit_stem(unit)}.html", page.encode())
 
 
-def _withhold(contents: Contents, others: list[Row]) -> None:
-    """Take out the two kinds of text that can name other units: findings of similar names, and reviewers' notes."""
-    contents.findings = [row for row in contents.findings if row["kind"] != "similar_names"]
-    words = {re.escape(row[column]) for row in others for column in ("unit", "name")}
-    naming = re.compile(rf"(?<!\w)({'|'.join(words)})(?!\w)", re.IGNORECASE)
-    for reviews in contents.reviews.values():
-        for review in reviews:
-            for column in ("note", "reviewed_by"):
-                if others and naming.search(review[column] or ""):
+def _naming(words: set[str]) -> re.Pattern[str]:
+    """Finds these identifiers and names. A small number is a count unless it follows a word for a unit."""
+    numbers = {word for word in words if re.fullmatch("[0-9]{1,3}", word)}
+    # A single letter keeps its case, or a unit called A would be found in every "a".
+    forms = [f"(?-i:{re.escape(word)})" if len(word) == 1 else re.escape(word) for word in words - numbers]
+    patterns = [rf"(?<!\w){form}" for form in forms]
+    if numbers:
+        patterns.append(rf"{_BEFORE_A_NUMBER}(?:{'|'.join(numbers)})")
+    return re.compile(rf"(?:{'|'.join(patterns) or '(?!)'})(?!\w)", re.IGNORECASE)
+
+
+def _withhold_reviews(contents: Contents, alert_ids: list[int], naming: re.Pattern[str]) -> None:
+    for alert_id in alert_ids:
+        for review in contents.reviews.get(alert_id, []):
+            for column, what in (("note", "note"), ("reviewed_by", "reviewer's name")):
+                if found := naming.search(review[column] or ""):
                     review[column] = "(withheld, as it may name another unit)"
+                    logging.getLogger(__name__).warning(
+                        'A %s on alert %d is withheld, as "%s" may name another unit.', what, alert_id, found[0]
+                    )
 
 
 def _section(contents: Contents, key: str, units: list[Row]) -> Row:

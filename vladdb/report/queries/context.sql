@@ -1,5 +1,6 @@
 -- Each alert's measures in the order of an investigation: how episodes were recorded, then who the patients were.
-select *
+-- A code gets back its dot.
+select * replace (regexp_replace(label, '^(Cases coded [A-Z][0-9][0-9A-Z])([0-9A-Z]+)$', '\1.\2') as label)
 from alert_context
 order by
     alert_id,
