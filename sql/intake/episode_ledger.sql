@@ -11,7 +11,9 @@ with checked as (
             when admitted not between date '1901-01-02' and date '2299-12-31' then 'admitted'
             when discharged < admitted then 'backwards'
             when age not between 0 and 125 then 'age'
-        end as fault
+        end as fault,
+        -- Not a join: DuckDB cannot tell a CSV file's size, and would hold the whole extract as the join's small side.
+        left(principal_diagnosis, 3) in (select stem from unwanted_stems) as is_unwanted
     from input_episodes
 )
 
@@ -21,7 +23,7 @@ select
     discharged,
     file_id,
     case
-        when stem is null or fault is not null
+        when fault is not null or is_unwanted is not true
             then [{
                 'patient_id': patient_id,
                 'admitted': admitted,
@@ -40,4 +42,3 @@ select
             }]
     end as details
 from checked
-left join unwanted_stems on left(principal_diagnosis, 3) = stem
