@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that the light ones start at once."""
 
+import gc
 import sys
 
 from vladdb.cli.commands import app
@@ -7,7 +8,11 @@ from vladdb.errors import VladdbError
 
 
 def main() -> None:
+    # Importing the statistics libraries makes many objects and no garbage. Looking for some costs a second.
+    gc.set_threshold(500_000)
     try:
         app(prog_name="vladdb")
     except VladdbError as error:
         sys.exit(str(error))
+    finally:
+        gc.freeze()

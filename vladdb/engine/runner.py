@@ -4,13 +4,14 @@ import re
 import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import duckdb
 import pyarrow as pa
 
 from vladdb.engine.database import Connection, connect, table_names
+from vladdb.engine.overlap import overlapped
 from vladdb.engine.progress import tracking
 from vladdb.engine.steps import Step, plan
 from vladdb.errors import VladdbError
@@ -60,25 +61,28 @@ def run(connection: Connection, targets: Collection[str], published: Collection[
     readers = Counter(table for step in steps for table in step.reads)
     passing = {step.name for step in steps} - {*targets, *published}
     times: list[Row] = []
-    with tracking("", len(steps)) as advance:
-        for step in steps:
-            advance(0, step.name.replace("_", " "))
-            started = time.perf_counter()
-            try:
-                rows = _make(connection, step, f"results.{step.name}" if step.name in published else step.name)
-            except duckdb.Error as error:
-                error.add_note(f"The step {step.name} failed.")
-                raise
-            if step.name in published:
-                connection.execute(f"create view {step.name} as from results.{step.name}")
-            if step.is_audit and rows:
-                raise VladdbError(*(problem for (problem,) in connection.execute(f"from {step.name}").fetchall()))
+
+    def make(own: Connection, step: Step) -> Row:
+        started = time.perf_counter()
+        try:
+            rows = _make(own, step, f"results.{step.name}" if step.name in published else step.name)
+        except duckdb.Error as error:
+            error.add_note(f"The step {step.name} failed.")
+            raise
+        if step.name in published:
+            own.execute(f"create view {step.name} as from results.{step.name}")
+        if step.is_audit and rows:
+            raise VladdbError(*(problem for (problem,) in own.execute(f"from {step.name}").fetchall()))
+        return {"step": step.name, "seconds": time.perf_counter() - started, "row_count": rows}
+
+    with tracking("reading the inputs", len(steps)) as advance, closing(overlapped(connection, steps, make)) as made:
+        for step, timing in made:
             readers.subtract(step.reads)
             for table in passing.intersection(step.reads):
                 if not readers[table]:
                     connection.execute(f"drop table {table}")
-            times.append({"step": step.name, "seconds": time.perf_counter() - started, "row_count": rows})
-            advance(1)
+            times.append(timing)
+            advance(1, step.name.replace("_", " "))
     return times
 
 

@@ -19,7 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _FUNCTIONS: list[Callable[..., Any]] = []
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     name: str
     reads: tuple[str, ...]

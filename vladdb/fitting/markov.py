@@ -6,7 +6,6 @@ from itertools import count, islice
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg.blas import daxpy, dscal
 
 Floats = NDArray[np.float64]
 
@@ -100,6 +99,8 @@ def _widening(weights: Weights, step: float) -> Iterator[tuple[float, float]]:
     low_out = high_out = float(
         moves @ (distance * np.exp(distance)) / (weights.chances @ (weights.values * np.exp(weights.values)))
     )
+
+    from scipy.linalg.blas import daxpy, dscal
 
     low = np.delete(moves, zero)  # Where each walk leaves: below the grid up to `zero`, then above it.
     high = low.copy()
