@@ -99,7 +99,7 @@ def linked(bench: Bench) -> None:
         """).to_parquet(str(path))
         deaths = path.with_stem(f"deaths-{millions}m")
         duckdb.sql(f"""
-            select patient_id, max(discharged) + (hash(patient_id) % 90)::integer as death_date from {literal(path)}
+            select patient_id, max(discharged) + (hash(patient_id) % 90)::integer as died_on from {literal(path)}
             where patient_id != 'frequent' group by patient_id having hash(patient_id) % 7 = 0
         """).to_parquet(str(deaths))
         settings = f"deaths = {{ path = '{deaths}', complete_to = 2024-03-31 }}\n{BASELINE_2019}{LINKED}"
