@@ -143,7 +143,7 @@ def league(results: Results, indicator: Row, unit_type: str | None, own: Collect
         layers.append(names.mark_point(size=120, color=INK, strokeWidth=1.2, opacity=1).encode(x=x))
     if 0 < len(labelled) <= _MOST_LABELS:
         layers += _names(names.encode(x=x), "datum.odds_ratio > 1", "datum.odds_ratio < 1")
-    first = min(filter(None, (indicator["baseline_from"], indicator["monitor_from"])))
+    first = min(indicator["baseline_from"], indicator["monitor_from"])
     notes = [
         f"Each line is one {kind}'s 95% interval, in order of rank, with the fewest {events} for its patients at the"
         " top. One that crosses 1 cannot be told from the average, whatever its rank.",
