@@ -4,4 +4,4 @@ from verdicts
 inner join candidates using (case_key, indicator)
 inner join cohort_rules using (indicator, rule_order)
 where indicator in (select base_indicator from definitions)
-order by indicator, episode_id
+order by case_key

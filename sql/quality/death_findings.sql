@@ -1,5 +1,5 @@
 -- Deaths that look misrecorded: almost none where a principal code brings many elsewhere, or before a later admission.
-with by_code as (
+with by_year as (
     select
         indicator,
         hospital,
@@ -15,6 +15,12 @@ with by_code as (
             select base_indicator from definitions
             where outcome_kind in ('in_hospital_death', 'death_within')
         )
+    group by all
+),
+
+by_code as (
+    select indicator, hospital, stem, in_year, sum(episodes)::bigint as episodes, sum(deaths) as deaths
+    from by_year
     group by indicator, hospital, stem, rollup (in_year)
 ),
 

@@ -14,13 +14,16 @@ kept as (
     group by all
 ),
 
+readable as (
+    select written from code_dictionary
+    where place = 1 and regexp_matches(code, '^([A-Z][0-9]|[0-9]{3,5}$)')
+),
+
 uncoded as (
     select hospital, count(*) as episodes, min(principal_diagnosis) as example
     from episodes
-    left join episode_coding using (episode_key)
-    where
-        not coalesce(regexp_matches(principal_code, '^([A-Z][0-9]|[0-9]{3,5}$)'), false)
-        and 'cohort' in (select role from code_groups)
+    anti join readable on principal_diagnosis = written
+    where 'cohort' in (select role from code_groups)
     group by hospital
 )
 

@@ -1,6 +1,7 @@
 """Checks and documents the result tables in the attached database `results`, and copies them to Parquet."""
 
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from vladdb.engine.catalogue import result_tables
@@ -12,11 +13,15 @@ from vladdb.text import identifier, literal
 
 def finish_results(connection: Connection, names: Collection[str], folder: Path) -> None:
     (folder / "parquet").mkdir(exist_ok=True)
-    with tracking("checking and publishing", len(names)) as advance:
-        for name in names:
-            audit_key(connection, name)
+
+    def export(name: str) -> None:
+        with connection.cursor() as own:
+            audit_key(own, name)
             path = literal((folder / "parquet" / f"{name}.parquet").absolute())
-            connection.execute(f"copy results.{name} to {path} (format parquet)")
+            own.execute(f"copy results.{name} to {path} (format parquet)")
+
+    with tracking("checking and publishing", len(names)) as advance, ThreadPoolExecutor(2) as pool:
+        for _ in pool.map(export, names):
             advance(1)
     columns = connection.execute(
         "select table_name, column_name from duckdb_columns() where database_name = 'results'"

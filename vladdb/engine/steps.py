@@ -2,18 +2,15 @@
 
 import importlib
 import inspect
-import json
 import pkgutil
-from collections.abc import Callable, Collection, Iterable, Iterator
+import re
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import duckdb
-
 from vladdb.paths import PACKAGE, SQL
-from vladdb.text import literal
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _FUNCTIONS: list[Callable[..., Any]] = []
@@ -45,8 +42,7 @@ def step(function: Function) -> Function:
 def all_steps() -> dict[str, Step]:
     for module in pkgutil.iter_modules([str(PACKAGE / "fitting")]):
         importlib.import_module(f"vladdb.fitting.{module.name}")
-    with duckdb.connect() as parser:
-        steps = [Step(path.stem, _tables_read(parser, path), path) for path in sorted(SQL.glob("*/*.sql"))]
+    steps = [Step(path.stem, _tables_read(path), path) for path in sorted(SQL.glob("*/*.sql"))]
     steps += [Step(f.__name__, tuple(inspect.signature(f).parameters), f) for f in _FUNCTIONS]
     by_name = {each.name: each for each in steps}
     assert len(by_name) == len(steps), "two steps have one name"
@@ -81,22 +77,9 @@ def plan(targets: Iterable[str], given: Collection[str]) -> list[Step]:
     return in_order([each.name for each in needed], [each for each in needed if each.is_audit])
 
 
-def _tables_read(parser: duckdb.DuckDBPyConnection, path: Path) -> tuple[str, ...]:
-    ((text,),) = parser.execute(f"select json_serialize_sql({literal(path.read_text(encoding='utf-8'))})").fetchall()
-    tree = json.loads(text)
-    assert not tree["error"], f"{path.name}: {tree['error_message']}"
-    nodes = list(_nodes(tree))
-    own = {entry["key"] for node in nodes for entry in node.get("cte_map", {}).get("map", [])}
-    named = (node["table_name"] for node in nodes if node.get("type") == "BASE_TABLE")
+def _tables_read(path: Path) -> tuple[str, ...]:
+    """A test holds this to DuckDB's parser, which would add a third of a second to every build."""
+    query = re.sub(r"--.*|'[^']*'|distinct from", "", path.read_text(encoding="utf-8"))
+    own = re.findall(r"(?m)(?:^|\bwith |\brecursive )(\w+) (?:\(.*\) )?as (?:materialized )?\(", query)
+    named = re.findall(r"\b(?:from|join)\s+(\w+)\b(?![(.])", query)
     return tuple(name for name in dict.fromkeys(named) if name not in own)
-
-
-def _nodes(tree: object) -> Iterator[dict[str, Any]]:
-    waiting = [tree]
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, dict):
-            yield node
-            waiting += node.values()
-        elif isinstance(node, list):
-            waiting += node
