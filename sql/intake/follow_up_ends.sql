@@ -13,11 +13,16 @@ days as (
     group by died_on
 ),
 
+busiest as (
+    select max(recent) as most from days
+),
+
 -- A late death with hardly any before it is a stray.
 last_death as (
     select max(died_on) as last_died_on, arg_max(recent, died_on) / 90 as daily
     from days
-    where 20 * recent >= (select max(days.recent) from days)
+    cross join busiest
+    where 20 * recent >= most
 )
 
 select

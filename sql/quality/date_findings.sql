@@ -4,7 +4,11 @@ with strays as (
     from hospital_months
     cross join extract_span
     where hospital_months.first_discharged not between covered_from and covered_to
-    group by all
+    group by covered_from, covered_to, extract_span.first_discharged, extract_span.last_discharged
+    -- Thin months with no gap between them are a patchy history, or a last month that has just begun.
+    having
+        count(distinct month) < date_diff('month', extract_span.first_discharged, covered_from)
+        + date_diff('month', covered_to, extract_span.last_discharged)
 )
 
 select

@@ -4,7 +4,7 @@ with look_backs as (
     from cases
     inner join definitions using (indicator)
     cross join extract_span
-    where variation is null and admitted - to_years(years) < date_trunc('month', covered_from)
+    where variation is null and admitted - to_years(years) < date_trunc('month', first_discharged)
     group by all
 ),
 

@@ -20,7 +20,7 @@ select
     unit,
     cases as affected,
     format(
-        'It has had {:.0f} cases a year, where its limits assume {:.0f}, so it signals by chance more often than stated.',
+        'It has had {:.0f} cases a year, where its limits assume {:.0f}, so it has more false alarms than stated.',
         cases / years, assumed
     ) as message
 from compared
