@@ -7,7 +7,8 @@ demo: .venv-demo/installed
 	.venv-demo/bin/vladdb demo
 
 test: .venv/installed
-	VLADDB_OLD_DUCKDB="$(CURDIR)/.venv/duckdb-1.4" .venv/bin/pytest --numprocesses auto --dist loadfile
+	OPENBLAS_NUM_THREADS=1 VLADDB_OLD_DUCKDB="$(CURDIR)/.venv/duckdb-1.4" \
+		.venv/bin/pytest --numprocesses auto --dist loadfile
 
 lint: .venv/installed
 	.venv/bin/ruff check
@@ -22,6 +23,6 @@ lint: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --editable '.[dev]'
+	.venv/bin/pip install --quiet --no-compile --editable '.[dev]'
 	.venv/bin/pip install --quiet --upgrade --no-deps --target .venv/duckdb-1.4 'duckdb==1.4.*'
 	touch $@

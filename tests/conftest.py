@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -6,6 +7,8 @@ from helpers import copy_project
 
 import vladdb
 from vladdb.demo import write_project
+
+gc.set_threshold(100_000)  # As in the command line, frequent collections would slow every build.
 
 
 @pytest.fixture(scope="session")

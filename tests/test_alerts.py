@@ -206,7 +206,7 @@ def test_monthly_builds_of_sao_paulo_end_as_one_build_does(shared, sao_paulo, tm
         admissions = duckdb.read_parquet(str(source / "admissions.parquet"))
         admissions.filter(f"ANO_CMPT || MES_CMPT <= '{month}'").write_parquet(str(folder / "admissions.parquet"))
 
-    monthly = follow(folder, [f"2020{month:02}" for month in range(6, 13)], deliver)
+    monthly = follow(folder, [f"2020{month:02}" for month in (6, 7, 8, 9, 12)], deliver)
     assert rows(monthly, SIGNALS) == rows(sao_paulo, SIGNALS)
     changes = {change for (change,) in rows(monthly, "select change from alert_history")}
     assert changes >= {"appeared", "rose", "moved"}

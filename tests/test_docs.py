@@ -48,9 +48,8 @@ def test_python_runs(in_demo, code):
     assert "results" in names
 
 
-@pytest.mark.parametrize("code", examples("sh"))
-def test_commands_run(in_demo, code):
-    for line in code.splitlines():
+def test_commands_run(in_demo):
+    for line in dict.fromkeys(line for block in examples("sh") for line in block.values[0].splitlines()):
         program, *arguments = shlex.split(
             re.sub(r"\$\(cat (\S+)\)", lambda file: Path(file[1]).read_text(), line), True
         )
