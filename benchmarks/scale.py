@@ -48,6 +48,18 @@ def against_r(bench: Bench) -> None:
             bench.target(f"signals that differ from R's {len(theirs):,}", len(differing), 0)
 
 
+def floors(bench: Bench) -> None:
+    """What any build must pay."""
+    for suffix in ("csv", "parquet"):
+        wanted = "principal_diagnosis similar to 'I(2[12]|6[1-4]|50).*'"
+        scan = f"create table kept as from {literal(bench.extract(10 * MILLION, suffix))} where {wanted}"
+        print(
+            f"  Bare scan and filter, {suffix}: {bench.run(sys.executable, '-c', f'import duckdb; duckdb.sql({scan!r})')}"
+        )
+    imports = "import duckdb, pyarrow, statsmodels.genmod.generalized_linear_model"
+    print(f"  Importing the libraries: {bench.run(sys.executable, '-c', imports)}")
+
+
 def hundred_million(bench: Bench) -> None:
     small, large = (
         bench.build(bench.project(f"{n}m-4gb", bench.extract(n * MILLION, "parquet")), "--memory-limit", "4GB")
@@ -139,7 +151,7 @@ def start_up(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    every = (against_r, hundred_million, one_unit, thirty_indicators, linked, limits, rolling, start_up)
+    every = (against_r, floors, hundred_million, one_unit, thirty_indicators, linked, limits, rolling, start_up)
     works = {work.__name__: work for work in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
