@@ -53,9 +53,8 @@ def floors(bench: Bench) -> None:
     for suffix in ("csv", "parquet"):
         wanted = "principal_diagnosis similar to 'I(2[12]|6[1-4]|50).*'"
         scan = f"create table kept as from {literal(bench.extract(10 * MILLION, suffix))} where {wanted}"
-        print(
-            f"  Bare scan and filter, {suffix}: {bench.run(sys.executable, '-c', f'import duckdb; duckdb.sql({scan!r})')}"
-        )
+        bare = bench.run(sys.executable, "-c", f"import duckdb; duckdb.sql({scan!r})")
+        print(f"  Bare scan and filter, {suffix}: {bare}")
     imports = "import duckdb, pyarrow, statsmodels.genmod.generalized_linear_model"
     print(f"  Importing the libraries: {bench.run(sys.executable, '-c', imports)}")
 
