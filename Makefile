@@ -6,8 +6,9 @@ PYTHON ?= python3
 demo: .venv-demo/installed
 	.venv-demo/bin/vladdb demo
 
+# Many tests start a process, and without stored bytecode each would compile the libraries again.
 test: .venv/installed
-	OPENBLAS_NUM_THREADS=1 VLADDB_OLD_DUCKDB="$(CURDIR)/.venv/duckdb-1.4" \
+	PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 VLADDB_OLD_DUCKDB="$(CURDIR)/.venv/duckdb-1.4" \
 		.venv/bin/pytest --numprocesses auto --dist loadfile
 
 lint: .venv/installed

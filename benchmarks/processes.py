@@ -11,6 +11,7 @@ from pathlib import Path
 import vladdb
 
 SHARED = Path(os.environ["VLADDB_SHARED"])
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed library is not compiled at every start.
 VLADDB = Path(sys.executable).with_name("vladdb")
 BASELINE_2019 = "[baseline]\nfrom = 2019-01-01\nto = 2019-12-31\n"
 MORTALITY = ["ami", "stroke", "heart_failure"]
