@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import vladdb
@@ -23,6 +23,7 @@ class Cost:
     seconds: float
     gigabytes: float
     bytes_read: int
+    steps: str = ""
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.gigabytes:.2f} GB"
@@ -38,6 +39,29 @@ def timed(*command: str | Path) -> Cost:
     if status:
         sys.exit(f"{command} failed")
     return Cost(seconds, usage.ru_maxrss * 1024 / 1e9, bytes_read)
+
+
+class Command:
+    def __init__(self, name: str, *words: str | Path) -> None:
+        self.name, self.words = name, words
+
+    def run(self) -> Cost:
+        return timed(*self.words)
+
+
+class Build:
+    """A first build: no stored model or alert is reused."""
+
+    def __init__(self, folder: Path, *options: str) -> None:
+        self.name, self.folder, self.options = folder.name, folder, options
+
+    def run(self) -> Cost:
+        shutil.rmtree(self.folder / "build", ignore_errors=True)
+        (self.folder / "state.duckdb").unlink(missing_ok=True)
+        cost = timed(VLADDB, "build", self.folder, *self.options)
+        with vladdb.open(self.folder) as results:
+            slowest = results.sql("select step, seconds from run_steps order by seconds desc limit 10").to_pylist()
+        return replace(cost, steps=", ".join(f"{step['step']} {step['seconds']:.2f}" for step in slowest))
 
 
 @dataclass
@@ -62,22 +86,16 @@ class Bench:
         (folder / "vladdb.toml").write_text(f"[inputs]\nepisodes = '{extract}'\n{settings}")
         return folder
 
-    def run(self, *command: str | Path) -> Cost:
-        return sorted(timed(*command) for _ in range(self.rounds))[self.rounds // 2]
-
-    def build(self, folder: Path, *options: str) -> Cost:
-        """A first build: no stored model or alert is reused."""
-        costs = []
-        for _ in range(self.rounds):
-            shutil.rmtree(folder / "build", ignore_errors=True)
-            (folder / "state.duckdb").unlink(missing_ok=True)
-            costs.append(timed(VLADDB, "build", folder, *options))
-        cost = sorted(costs)[self.rounds // 2]
-        with vladdb.open(folder) as results:
-            steps = results.sql("select step, seconds from run_steps order by seconds desc").to_pylist()
-        slowest = ", ".join(f"{step['step']} {step['seconds']:.2f}" for step in steps[:10])
-        print(f"  {folder.name}: {cost}. Steps {sum(step['seconds'] for step in steps):.2f} s: {slowest}", flush=True)
-        return cost
+    def medians(self, *jobs: Command | Build) -> list[Cost]:
+        """The jobs take turns, so that a slow spell of the machine falls on them all."""
+        rounds = [[job.run() for job in jobs] for _ in range(self.rounds)]
+        middles = []
+        for job, costs in zip(jobs, map(sorted, zip(*rounds, strict=True)), strict=True):
+            middles.append(middle := costs[self.rounds // 2])
+            print(f"  {job.name}: {middle} ({costs[0].seconds:.2f} to {costs[-1].seconds:.2f} s)", flush=True)
+            if middle.steps:
+                print(f"    Slowest steps: {middle.steps}")
+        return middles
 
     def target(self, what: str, value: float, at_most: float) -> None:
         self.missed += value > at_most

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 import duckdb
-from processes import BASELINE_2019, MORTALITY, SHARED, THREE_INDICATORS, VLADDB, Bench
+from processes import BASELINE_2019, MORTALITY, SHARED, THREE_INDICATORS, VLADDB, Bench, Build, Command
 
 import vladdb
 from vladdb.text import literal
@@ -28,21 +28,18 @@ extends = "heart_failure_readmission"
 
 
 def against_r(bench: Bench) -> None:
+    out = bench.folder / "r"
     for millions, targets in ((1, {"csv": 1}), (10, {"csv": 1 / 3, "parquet": 1 / 4})):
-        out = bench.folder / "r"
-        csv = bench.extract(millions * MILLION, "csv")
-        r = bench.run("Rscript", SHARED / "peers" / "pipeline.R", csv, "2019-01-01", "2019-12-31", out)
-        print(f"  R, {millions} million: {r}")
-        theirs = duckdb.sql(
-            f"select episode_id, odds_ratio from {literal(out / 'signals.csv')} order by all"
-        ).fetchall()
-        for suffix, share in targets.items():
-            folder = bench.project(f"{millions}m-{suffix}", bench.extract(millions * MILLION, suffix))
-            ours = bench.build(folder)
+        extracts = {suffix: bench.extract(millions * MILLION, suffix) for suffix in targets}
+        folders = {suffix: bench.project(f"{millions}m-{suffix}", path) for suffix, path in extracts.items()}
+        pipeline = ("Rscript", SHARED / "peers" / "pipeline.R", extracts["csv"], "2019-01-01", "2019-12-31", out)
+        r, *builds = bench.medians(Command(f"R, {millions} million", *pipeline), *map(Build, folders.values()))
+        theirs = duckdb.sql(f"select episode_id, odds_ratio from {literal(out / 'signals.csv')}").fetchall()
+        for (suffix, share), ours in zip(targets.items(), builds, strict=True):
             bench.target(f"{millions} million, {suffix}: time over R's", ours.seconds / r.seconds, share)
             if (millions, suffix) == (10, "csv"):
                 bench.target("10 million, csv: memory over R's", ours.gigabytes / r.gigabytes, 0.5)
-            with vladdb.open(folder) as results:
+            with vladdb.open(folders[suffix]) as results:
                 signals = results.sql("select episode_id, odds_ratio from signals").to_pylist()
             differing = {tuple(signal.values()) for signal in signals} ^ set(theirs)
             bench.target(f"signals that differ from R's {len(theirs):,}", len(differing), 0)
@@ -50,34 +47,32 @@ def against_r(bench: Bench) -> None:
 
 def floors(bench: Bench) -> None:
     """What any build must pay."""
+    programs = {"Importing the libraries": "import duckdb, pyarrow, statsmodels.genmod.generalized_linear_model"}
+    wanted = "principal_diagnosis similar to 'I(2[12]|6[1-4]|50).*'"
     for suffix in ("csv", "parquet"):
-        wanted = "principal_diagnosis similar to 'I(2[12]|6[1-4]|50).*'"
         scan = f"create table kept as from {literal(bench.extract(10 * MILLION, suffix))} where {wanted}"
-        bare = bench.run(sys.executable, "-c", f"import duckdb; duckdb.sql({scan!r})")
-        print(f"  Bare scan and filter, {suffix}: {bare}")
-    imports = "import duckdb, pyarrow, statsmodels.genmod.generalized_linear_model"
-    print(f"  Importing the libraries: {bench.run(sys.executable, '-c', imports)}")
+        programs[f"Bare scan and filter, {suffix}"] = f"import duckdb; duckdb.sql({scan!r})"
+    bench.medians(*(Command(name, sys.executable, "-c", program) for name, program in programs.items()))
 
 
 def hundred_million(bench: Bench) -> None:
-    small, large = (
-        bench.build(bench.project(f"{n}m-4gb", bench.extract(n * MILLION, "parquet")), "--memory-limit", "4GB")
-        for n in (10, 100)
-    )
+    folders = (bench.project(f"{n}m-4gb", bench.extract(n * MILLION, "parquet")) for n in (10, 100))
+    small, large = bench.medians(*(Build(folder, "--memory-limit", "4GB") for folder in folders))
     bench.target("100 million over 10 million", large.seconds / small.seconds, 12)
     bench.target("100 million: resident GB", large.gigabytes, 6)
 
 
 def one_unit(bench: Bench) -> None:
-    seconds = []
+    builds = []
     for cases in (100_000, MILLION):
         path = bench.folder / f"one-unit-{cases}.parquet"
         duckdb.sql(f"""
             select * replace ('H' as hospital) from {literal(bench.extract(MILLION, "parquet"))} limit {cases}
         """).to_parquet(str(path))
         every_case = '[indicators.all]\noutcome = { kind = "in_hospital_death" }\nrisk.age_bands = [0, 50, 70, 80]'
-        seconds.append(bench.build(bench.project(path.stem, path, every_case)).seconds)
-    bench.target("1 million cases in one unit over 100,000", seconds[1] / seconds[0], 12)
+        builds.append(Build(bench.project(path.stem, path, every_case)))
+    small, large = bench.medians(*builds)
+    bench.target("1 million cases in one unit over 100,000", large.seconds / small.seconds, 12)
 
 
 def thirty_indicators(bench: Bench) -> None:
@@ -87,16 +82,15 @@ def thirty_indicators(bench: Bench) -> None:
         for name in MORTALITY
         for copy in range(10)
     )
-    scans = [
-        bench.build(bench.project(name, extract, BASELINE_2019 + indicators)).bytes_read / extract.stat().st_size
-        for name, indicators in (("3-indicators", THREE_INDICATORS), ("30-indicators", thirty))
-    ]
+    few = Build(bench.project("3-indicators", extract))
+    many = Build(bench.project("30-indicators", extract, BASELINE_2019 + thirty))
+    scans = [cost.bytes_read / extract.stat().st_size for cost in bench.medians(few, many)]
     print(f"  All bytes read, over the extract's size: {scans[0]:.2f} and {scans[1]:.2f}")
     bench.target("whole scans for 30 indicators", int(scans[1]), int(scans[0]))
 
 
 def linked(bench: Bench) -> None:
-    seconds = []
+    builds = []
     for millions in (1, 10):
         extract, path = bench.extract(millions * MILLION, "parquet"), bench.folder / f"linked-{millions}m.parquet"
         duckdb.sql(f"""
@@ -114,39 +108,41 @@ def linked(bench: Bench) -> None:
             where patient_id != 'frequent' group by patient_id having hash(patient_id) % 7 = 0
         """).to_parquet(str(deaths))
         settings = f"deaths = {{ path = '{deaths}', complete_to = 2024-03-31 }}\n{BASELINE_2019}{LINKED}"
-        seconds.append(bench.build(bench.project(path.stem, path, settings.replace("2019", "2020"))).seconds)
-    bench.target("linked indicators: 10 million over 1 million", seconds[1] / seconds[0], 12)
+        builds.append(Build(bench.project(path.stem, path, settings.replace("2019", "2020"))))
+    small, large = bench.medians(*builds)
+    bench.target("linked indicators: 10 million over 1 million", large.seconds / small.seconds, 12)
 
 
 def limits(bench: Bench) -> None:
-    folder = bench.folder / "sao_paulo"
-    shutil.copytree(SHARED / "data" / "sao_paulo", folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
-    plain = bench.build(folder).seconds
-    with vladdb.open(folder) as results:
+    default, own = bench.folder / "sao_paulo", bench.folder / "sao_paulo-own-limits"
+    for folder in (default, own):
+        shutil.copytree(SHARED / "data" / "sao_paulo", folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    each = (f"{{ odds_ratio = {ratio}, false_alarm.probability = 0.01 }}" for ratio in (1.3, 1.5, 1.75, 0.7, 0.5, 0.25))
+    with (own / "vladdb.toml").open("a") as settings:
+        settings.write(f"\n[monitor]\nlimits = [{', '.join(each)}]\n")
+    plain, designed = (cost.seconds for cost in bench.medians(Build(default), Build(own)))
+    with vladdb.open(default) as results:
         steps = "select sum(seconds) from run_steps where regexp_matches(step, 'run_length|unit_limit|limit_')"
         spent = results.sql(steps)[0][0].as_py()
     bench.target("run lengths over the rest of a Sao Paulo build", spent / (plain - spent), 0.25)
-    own = (f"{{ odds_ratio = {ratio}, false_alarm.probability = 0.01 }}" for ratio in (1.3, 1.5, 1.75, 0.7, 0.5, 0.25))
-    with (folder / "vladdb.toml").open("a") as settings:
-        settings.write(f"\n[monitor]\nlimits = [{', '.join(own)}]\n")
-    bench.target("an h for each unit, over the default limits", bench.build(folder).seconds / plain, 2)
+    bench.target("an h for each unit, over the default limits", designed / plain, 2)
 
 
 def rolling(bench: Bench) -> None:
     extract = bench.extract(MILLION, "csv")
-    fixed = bench.build(bench.project("fixed", extract))
-    refitted = bench.build(bench.project("rolling", extract, f"[baseline]\nrolling_months = 12\n{THREE_INDICATORS}"))
+    monthly = bench.project("rolling", extract, f"[baseline]\nrolling_months = 12\n{THREE_INDICATORS}")
+    fixed, refitted = bench.medians(Build(bench.project("fixed", extract)), Build(monthly))
     bench.target("48 monthly refits over one fit", refitted.seconds / fixed.seconds, 2)
 
 
 def start_up(bench: Bench) -> None:
     folder = bench.project("start-up", bench.extract(MILLION, "parquet"))
-    bench.build(folder)
-    often = Bench(bench.folder, rounds=11)
-    bare = often.run(sys.executable, "-c", "import duckdb").seconds
-    print(f"  import duckdb: {bare:.3f} s")
-    for command in (["--help"], ["signals", folder]):
-        bench.target(f"vladdb {command[0]} over import duckdb", often.run(VLADDB, *command).seconds / bare, 3)
+    Build(folder).run()
+    commands = Command("vladdb --help", VLADDB, "--help"), Command("vladdb signals", VLADDB, "signals", folder)
+    importing = Command("import duckdb", sys.executable, "-c", "import duckdb")
+    bare, *costs = Bench(bench.folder, rounds=11).medians(importing, *commands)
+    for command, cost in zip(commands, costs, strict=True):
+        bench.target(f"{command.name} over import duckdb", cost.seconds / bare.seconds, 3)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,16 @@
 -- Ledger rows that repeat an episode_id. Of identical copies the first is kept. Copies that differ all go, since
 -- choosing one would let the order of the rows decide an outcome.
-with repeated_hashes as (
-    -- Numbers group in a fraction of the memory that text needs.
+with id_hashes as (
     select hash(episode_id) as id_hash
     from episode_ledger
     where episode_id is not null
-    group by id_hash
-    having count(*) > 1
+),
+
+repeated_hashes as (
+    -- Sorting numbers takes less time and memory than grouping them, or their text.
+    select id_hash
+    from id_hashes
+    qualify id_hash = lag(id_hash) over (order by id_hash)
 ),
 
 copies as (
