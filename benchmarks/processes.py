@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,22 +24,23 @@ class Cost:
     seconds: float
     gigabytes: float
     bytes_read: int
-    steps: str = ""
+    details: str = ""
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.gigabytes:.2f} GB"
 
 
 def timed(*command: str | Path) -> Cost:
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)  # Its counters can be read until it is reaped.
-    seconds = time.perf_counter() - started
-    bytes_read = int(Path(f"/proc/{process.pid}/io").read_text().split()[1])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    return Cost(seconds, usage.ru_maxrss * 1024 / 1e9, bytes_read)
+    """GNU time reads the peak memory, since a child of this process would inherit this one's peak."""
+    with tempfile.NamedTemporaryFile() as peak:
+        started = time.perf_counter()
+        process = subprocess.Popen(["time", "-f", "%M", "-o", peak.name, *command], stdout=subprocess.DEVNULL)
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)  # Its counters can be read until it is reaped.
+        seconds = time.perf_counter() - started
+        bytes_read = int(Path(f"/proc/{process.pid}/io").read_text().split()[1])
+        if process.wait():
+            sys.exit(f"{command} failed")
+        return Cost(seconds, int(peak.read()) * 1024 / 1e9, bytes_read)
 
 
 class Command:
@@ -61,12 +63,16 @@ class Build:
         cost = timed(VLADDB, "build", self.folder, *self.options)
         with vladdb.open(self.folder) as results:
             slowest = results.sql("select step, seconds from run_steps order by seconds desc limit 10").to_pylist()
-        return replace(cost, steps=", ".join(f"{step['step']} {step['seconds']:.2f}" for step in slowest))
+            indicators = results.sql("select cases, problem from indicators").to_pylist()
+        if problems := [indicator["problem"] for indicator in indicators if indicator["problem"]]:
+            sys.exit(f"{self.name} timed an indicator with no results: {problems}")
+        steps = ", ".join(f"{step['step']} {step['seconds']:.2f}" for step in slowest)
+        return replace(cost, details=f"{sum(row['cases'] for row in indicators):,} cases. Slowest steps: {steps}")
 
 
 @dataclass
 class Bench:
-    """Extracts are kept in `folder` between runs. Each figure is the median of `rounds`."""
+    """Extracts are kept in `folder` between runs. Each time is the median of `rounds`, each memory the peak."""
 
     folder: Path
     rounds: int
@@ -91,10 +97,11 @@ class Bench:
         rounds = [[job.run() for job in jobs] for _ in range(self.rounds)]
         middles = []
         for job, costs in zip(jobs, map(sorted, zip(*rounds, strict=True)), strict=True):
-            middles.append(middle := costs[self.rounds // 2])
+            middle = replace(costs[self.rounds // 2], gigabytes=max(cost.gigabytes for cost in costs))
+            middles.append(middle)
             print(f"  {job.name}: {middle} ({costs[0].seconds:.2f} to {costs[-1].seconds:.2f} s)", flush=True)
-            if middle.steps:
-                print(f"    Slowest steps: {middle.steps}")
+            if middle.details:
+                print(f"    {middle.details}")
         return middles
 
     def target(self, what: str, value: float, at_most: float) -> None:

@@ -2,7 +2,8 @@
 
 Usage: VLADDB_SHARED=... python benchmarks/scale.py FOLDER [WORK ...] [--rounds N]
 
-FOLDER keeps the synthetic extracts, and needs 15 GB. `against_r` needs Rscript with data.table and pROC.
+FOLDER keeps the synthetic extracts, and needs 15 GB. It needs GNU time, and `against_r` Rscript with data.table and
+pROC. The slowest steps are printed; `vladdb query "from run_steps" FOLDER/NAME` lists them all.
 """
 
 import argparse
@@ -18,6 +19,9 @@ from vladdb.text import literal
 
 MILLION = 1_000_000
 LINKED = """
+[baseline]
+from = 2020-01-01
+to = 2020-12-31
 [indicators.death_30_day]
 extends = "heart_failure_mortality"
 outcome = { kind = "death_within", days = 30 }
@@ -86,13 +90,14 @@ def thirty_indicators(bench: Bench) -> None:
     many = Build(bench.project("30-indicators", extract, BASELINE_2019 + thirty))
     scans = [cost.bytes_read / extract.stat().st_size for cost in bench.medians(few, many)]
     print(f"  All bytes read, over the extract's size: {scans[0]:.2f} and {scans[1]:.2f}")
-    bench.target("whole scans for 30 indicators", int(scans[1]), int(scans[0]))
+    bench.target("further scans for 30 indicators", scans[1] - scans[0], 0.1)
 
 
 def linked(bench: Bench) -> None:
     builds = []
-    for millions in (1, 10):
-        extract, path = bench.extract(millions * MILLION, "parquet"), bench.folder / f"linked-{millions}m.parquet"
+    for millions, of_one_patient in ((1, 0), (1, 5000), (10, 5000)):
+        extract = bench.extract(millions * MILLION, "parquet")
+        path = bench.folder / f"linked-{millions}m-{of_one_patient}.parquet"
         duckdb.sql(f"""
             select * exclude (frequent) replace (
                 if(frequent, 'frequent', patient_id) as patient_id,
@@ -100,16 +105,18 @@ def linked(bench: Bench) -> None:
                 if(frequent, discharged - 1, admitted) as admitted,
                 died and not frequent as died
             )
-            from (select *, episode_id < 'E0000005000' as frequent from {literal(extract)})
+            from (select *, episode_id < 'E{of_one_patient:010}' as frequent from {literal(extract)})
         """).to_parquet(str(path))
-        deaths = path.with_stem(f"deaths-{millions}m")
+        deaths = path.with_stem(f"deaths-{path.stem}")
         duckdb.sql(f"""
             select patient_id, max(discharged) + (hash(patient_id) % 90)::integer as died_on from {literal(path)}
             where patient_id != 'frequent' group by patient_id having hash(patient_id) % 7 = 0
         """).to_parquet(str(deaths))
-        settings = f"deaths = {{ path = '{deaths}', complete_to = 2024-03-31 }}\n{BASELINE_2019}{LINKED}"
-        builds.append(Build(bench.project(path.stem, path, settings.replace("2019", "2020"))))
-    small, large = bench.medians(*builds)
+        settings = f"deaths = {{ path = '{deaths}', complete_to = 2024-03-31 }}\n{LINKED}"
+        builds.append(Build(bench.project(path.stem, path, settings)))
+    without, small, large = bench.medians(*builds)
+    # Were that patient's cost quadratic, it would fall on both sizes, and flatter their ratio.
+    bench.target("one patient with 5,000 episodes, over none", small.seconds / without.seconds, 1.5)
     bench.target("linked indicators: 10 million over 1 million", large.seconds / small.seconds, 12)
 
 

@@ -8,6 +8,7 @@ from helpers import command, rows
 from input_helpers import read_project
 
 import vladdb
+from vladdb.paths import WAREHOUSE
 from vladdb.starter import write_starter
 
 
@@ -101,3 +102,37 @@ def test_starter_overwrites_nothing(tmp_path):
     with pytest.raises(vladdb.VladdbError, match=r"already has episodes\.sql"):
         write_starter(tmp_path, "hes")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("episodes.sql", "mine")]
+
+
+def test_the_starter_takes_no_unknown_code_for_a_survivor(tmp_path):
+    write_starter(tmp_path)
+    assert "*.duckdb*" in (tmp_path / ".gitignore").read_text()
+    path = tmp_path / "synthetic" / "admissions.csv"
+    extract = pd.read_csv(path, dtype=str)
+    heart_failure = extract.main_diag.str.startswith("I50") & (extract.sep_mode == "DIED")
+    recoded = heart_failure & (extract.campus == "H01") & (extract.sep_date.str[-4:] >= "2006")
+    extract.loc[recoded, "sep_mode"] = "1"
+    extract["adm_source"] = extract.adm_source.replace("TRANSFER", "Other hospital")
+    extract.to_csv(path, index=False)
+    (tmp_path / "synthetic" / "hospitals.csv").write_text("hospital,name\nH01,Alder\n2,Birch\n")
+
+    results = vladdb.build(tmp_path)
+    faults = "select column_name, value, count(*) from rejected_rows group by all"
+    assert rows(results, faults) == [("died", "unlisted code 1", recoded.sum())]
+    assert set(rows(results, "select kind, indicator, unit, affected from data_quality")) >= {
+        ("rejected_episodes", "heart_failure_mortality", "H01", recoded.sum()),
+        ("unlinked_hospitals", None, None, 5),
+    }
+    idle = rows(results, "select distinct message[:11] from data_quality where kind = 'never_true'")
+    assert idle == [("transfer_in",)]
+    alerts = "select distinct unit, check_data_first from alerts where indicator like 'heart%' and unit <= 'H04'"
+    assert dict(rows(results, alerts)) == {"H01": True, "H04": False}
+    assert ("H03", "worse") in rows(results, "select unit, direction from alerts where indicator like 'stroke%'")
+
+
+def test_the_dbt_host_has_the_starters_mapping():
+    def selected(path):
+        lines = (WAREHOUSE / path).read_text("utf-8").splitlines()
+        return [line for line in lines if not line.lstrip().startswith(("--", "from"))]
+
+    assert selected("dbt/models/episodes.sql") == selected("episodes.sql")

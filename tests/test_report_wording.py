@@ -147,3 +147,13 @@ def test_a_reopened_alert_is_open_and_a_draft_and_keeps_its_reviews(project):
     overview = words(write_site(vladdb.open(project), project / "site"))
     assert "Reopened, as" in overview
     assert "Closed, withdrawn and merged" not in overview
+
+
+def test_a_closed_alert_is_not_counted_as_open(project):
+    def counted():
+        overview = words(write_site(vladdb.open(project), project / "site"))
+        return sum(map(int, re.findall(r"(\d+) open alerts", overview)))
+
+    before = counted()
+    review(project, 1, "closed", "none", None, "A. Reviewer")
+    assert counted() == before - 1

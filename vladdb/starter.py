@@ -1,9 +1,10 @@
 """Writes a starter project: the example deployment with a small synthetic extract, or a known layout's mapping."""
 
 import os
+from datetime import date
 from pathlib import Path
 
-from vladdb.demo.deployment import deployment_files, write_files
+from vladdb.deployment import deployment_files, write_files
 from vladdb.errors import VladdbError, suggestion
 from vladdb.paths import WAREHOUSE
 
@@ -21,13 +22,17 @@ def write_starter(folder: Path, layout: str | None = None) -> None:
         raise VladdbError(
             f"{folder} already has {', '.join(taken)}. Nothing was written. Name a new folder, or move them away."
         )
+    if not os.path.lexists(folder / ".gitignore"):
+        files[".gitignore"] = (WAREHOUSE / ".gitignore").read_bytes()
     write_files(folder, files)
 
 
 def _example_files() -> dict[str, bytes]:
     from vladdb.demo.extract import extract_files
+    from vladdb.demo.planted import Change
 
-    return deployment_files() | extract_files(hospitals=6, scale=0.3)
+    for_the_tutorial = Change("stroke_mortality", "H03", "worse", date(2006, 1, 1), odds_ratio=3.0)
+    return deployment_files() | extract_files(hospitals=6, scale=0.3, changes=[for_the_tutorial])
 
 
 def _layout_files(layout: str) -> dict[str, bytes]:

@@ -13,8 +13,13 @@ select
     main_diag as principal_diagnosis,
     -- With a column per code, write [diag_2, diag_3, diag_4] in place of other_diags.
     other_diags as secondary_diagnoses,
-    -- An empty sep_mode leaves `died` empty, so the episode is excluded and never counted as a survivor.
-    upper(trim(sep_mode)) = 'DIED' as died,
+    -- List every code, in upper case. Any other rejects its row, and an empty one excludes it, so that a death under
+    -- a new code is never counted as a survivor. A plain yes/no column needs only: in_hospital_death as died.
+    case
+        when upper(trim(sep_mode)) in ('DIED') then 'yes'
+        when upper(trim(sep_mode)) in ('HOME', 'TRANSFER') then 'no'
+        when trim(sep_mode) <> '' then 'unlisted code ' || sep_mode
+    end as died,
     upper(trim(sep_mode)) = 'TRANSFER' as transfer_out,
     upper(trim(adm_source)) = 'TRANSFER' as transfer_in,
     upper(trim(care_type)) = 'ACUTE' as acute,

@@ -1,14 +1,7 @@
 -- Stays that may hold a patient's death or readmission, but cannot be used: rejected rows, and emergency stays that
--- may or may not have been overnight. A repeated row whose first copy is kept is no loss.
-with rejected as (
-    select discharged, details[1] as detail
-    from episode_ledger
-    inner join episode_faults on episode_ledger.rowid = episode_key
-    where reason not like '%first copy is kept'
-),
-
-stays as (
-    select detail.patient_id, detail.admitted, discharged, detail.died, detail.emergency from rejected
+-- may or may not have been overnight.
+with stays as (
+    select detail.patient_id, detail.admitted, discharged, detail.died, detail.emergency from rejected_episodes
     union all
     select patient_id, admitted, discharged, false as died, emergency from episodes
     where admitted is null

@@ -9,6 +9,37 @@ with lost as (
     group by all
 ),
 
+cohort_ranges as (
+    select indicator, first_code, last_code
+    from code_ranges
+    inner join code_groups using (group_id)
+    where role = 'cohort'
+),
+
+rejected_codes as (
+    select *, regexp_replace(upper(detail.principal_diagnosis), '[^0-9A-Z]', '', 'g') as code
+    from rejected_episodes
+),
+
+rejected_members as (
+    select indicator, episode_key, detail
+    from rejected_codes
+    inner join cohort_ranges on code >= first_code and left(code, length(last_code)) <= last_code
+    union
+    select indicator, episode_key, detail
+    from rejected_codes
+    cross join definitions
+    where not by_diagnosis
+),
+
+rejected as (
+    select indicator, detail.labels[unit_slot] as unit, count(*) as episodes
+    from rejected_members
+    inner join definitions using (indicator)
+    where variation is null
+    group by all
+),
+
 kept as (
     select indicator, unit, count(*) as cases from cases
     group by all
@@ -46,6 +77,21 @@ select
     format('{:,} of its episodes are left out because {}, against {:,} cases.', episodes, rule, coalesce(cases, 0))
         as message
 from lost
+left join kept using (indicator, unit)
+where unit is not null and episodes >= greatest(5, cases / 50)
+
+union all
+
+select
+    'rejected_episodes' as kind,
+    indicator,
+    unit,
+    episodes as affected,
+    format(
+        '{:,} of its episodes that may be cases were rejected, against {:,} cases. See rejected_rows.',
+        episodes, coalesce(cases, 0)
+    ) as message
+from rejected
 left join kept using (indicator, unit)
 where unit is not null and episodes >= greatest(5, cases / 50)
 

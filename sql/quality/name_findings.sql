@@ -1,4 +1,5 @@
--- Units that may be one, since their identifiers or names differ only by case, spacing, apostrophes or leading zeros.
+-- Units that may be one, since their identifiers or names differ only by case, spacing, apostrophes or leading zeros;
+-- and hospitals that the hospitals input does not know.
 with hospitals as (
     select distinct hospital from hospital_months
 ),
@@ -32,3 +33,20 @@ select
         what, array_to_string(forms, '" and "')
     ) as message
 from alike
+
+union all
+
+select
+    'unlinked_hospitals' as kind,
+    null as indicator,
+    null as unit,
+    count(*) as affected,
+    format(
+        'The hospitals input lacks {:,} of the hospitals in the episodes, so they have no name or type. '
+        || 'Check that both write their identifiers alike.',
+        count(*)
+    ) as message
+from hospitals
+anti join hospital_rows using (hospital)
+where hospital is not null and 'hospitals' in (select input from input_files)
+having count(*) > 0

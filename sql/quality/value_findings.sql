@@ -28,6 +28,15 @@ levels as (
     from cases
     inner join terms using (indicator)
     where kind = 'category'
+),
+
+idle_flags as (
+    select indicator, column_name, count(*) as episodes
+    from candidates
+    inner join flag_rules using (indicator)
+    where wanted = 0 and numbers[slot] is not null and indicator in (select base_indicator from definitions)
+    group by all
+    having max(numbers[slot]) = 0 and count(*) >= 500
 )
 
 select
@@ -42,6 +51,17 @@ select
     ) as message
 from odd_codes
 where episodes > 0 and exists (select 1 from code_groups)
+
+union all
+
+select
+    'never_true' as kind,
+    indicator,
+    null as unit,
+    episodes as affected,
+    format('{} is never true, so the rule on it excludes nothing. Check the codes in its mapping.', column_name)
+        as message
+from idle_flags
 
 union all
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import altair as alt
 
 from vladdb.charts.figure import INK, PALE, Figure, layered, source, tooltips
-from vladdb.charts.reading import Row, chart_rows
+from vladdb.charts.reading import chart_rows
+from vladdb.records import Row
 
 if TYPE_CHECKING:
     from vladdb.results import Results

@@ -9,8 +9,10 @@ import altair as alt
 
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
-from vladdb.charts.reading import Row, chart_rows, check_choice, check_unit, grouped
+from vladdb.charts.reading import chart_rows
 from vladdb.charts.words import NO_PROFILE, counted, day
+from vladdb.errors import check_choice, check_unit
+from vladdb.records import Row, grouped
 
 if TYPE_CHECKING:
     from vladdb.results import Results

@@ -10,9 +10,10 @@ import altair as alt
 
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, once, source, tooltips
-from vladdb.charts.reading import QUERIES, Row, batches, check_choice, check_unit, from_project, rows
+from vladdb.charts.reading import QUERIES
 from vladdb.charts.words import unit_words
-from vladdb.errors import VladdbError
+from vladdb.errors import VladdbError, check_choice, check_unit
+from vladdb.records import Row, batches, from_project, rows
 
 if TYPE_CHECKING:
     from vladdb.results import Results

@@ -11,8 +11,8 @@ import vl_convert
 
 from vladdb.charts.bundle import script_json, vega_script
 from vladdb.charts.figure import as_dict
-from vladdb.charts.reading import Row
 from vladdb.errors import VladdbError
+from vladdb.records import Row
 
 
 def _page(spec: Row) -> bytes:

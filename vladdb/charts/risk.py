@@ -8,8 +8,9 @@ import altair as alt
 
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
-from vladdb.charts.reading import Row, chart_rows
+from vladdb.charts.reading import chart_rows
 from vladdb.charts.words import NO_PROFILE, plain, term_words
+from vladdb.records import Row
 
 if TYPE_CHECKING:
     from vladdb.results import Results

@@ -4,7 +4,7 @@ import json
 from datetime import date
 from itertools import pairwise
 
-from vladdb.charts.reading import Row
+from vladdb.records import Row
 
 MISSING = "\N{EN DASH}"
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")

@@ -98,7 +98,7 @@ def build(folder: Path, refit: bool, memory_limit: str | None, threads: int | No
     with progress.shown():
         results = vladdb.build(folder, refit=refit, memory_limit=memory_limit, threads=threads)
     summary.of_build(results)
-    print(f"\nNext: vladdb alerts {folder}, or vladdb report {folder}")
+    print(f"\nNext:\n  vladdb alerts {folder}\n  vladdb report {folder}")
 
 
 @app.command()

@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal
 
-from vladdb.errors import VladdbError, suggestion
+from vladdb.errors import VladdbError, check_choice, check_unit
 from vladdb.text import literal, printable, write_csv
 
 Format = Literal["table", "csv", "json"]
@@ -88,15 +88,14 @@ def _fetch(folder: Path, sql: str) -> tuple[list[str], Rows]:
 def _chosen(folder: Path, indicator: str | None, unit: str | None) -> str:
     """A condition for the options given. A mistyped name is an error, since an empty list would read as all clear."""
     conditions = ["true"]
-    for column, value, source in (("indicator", indicator, "indicators"), ("unit", unit, "units")):
-        if value is not None:
-            known = [
-                name
-                for (name,) in _fetch(folder, f"select {column} from {source} union select {column} from alerts")[1]
-            ]
-            if value not in known:
-                raise VladdbError(f'There is no {column} "{value}". {suggestion(value, known)}')
-            conditions.append(f"{column} = {literal(value)}")
+    if indicator is not None:
+        _, known = _fetch(folder, "select indicator from indicators union select indicator from alerts")
+        check_choice("indicator", indicator, (name for (name,) in known))
+        conditions.append(f"indicator = {literal(indicator)}")
+    if unit is not None:
+        _, known = _fetch(folder, "select unit, name from units union select unit, coalesce(name, unit) from alerts")
+        check_unit(unit, {code: name for code, name in known})
+        conditions.append(f"unit = {literal(unit)}")
     return " and ".join(conditions)
 
 

@@ -13,8 +13,8 @@ from vladdb.text import printable
 _BY_INDICATOR = """
 select
     indicator,
-    format('{:,}', cases) as cases,
-    format('{:,}', events) as events,
+    cases,
+    events,
     (select count(*) from unit_status where unit_status.indicator = indicators.indicator) as charts,
     (select count(*) from signals where signals.indicator = indicators.indicator) as signals,
     count(*) filter (where direction = 'worse') as "worse alerts",

@@ -12,7 +12,7 @@ from vladdb.dbt.seeds import seed
 from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project, load
 from vladdb.definitions.rows import as_rows, digest
-from vladdb.demo.deployment import write_files
+from vladdb.deployment import write_files
 from vladdb.engine import state
 from vladdb.engine.catalogue import result_tables
 from vladdb.engine.database import Connection, table_names

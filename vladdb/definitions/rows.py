@@ -94,8 +94,7 @@ def _indicator_rows(indicator: Indicator, needs: Needs) -> Tables:
         for column in dict.fromkeys(filter(None, [outcome.column, risk.expected, *risk.numeric]))
     ]
     tables["needed_values"] += [
-        {"column_name": column, "label_slot": needs.label(column)}
-        for column in dict.fromkeys(wording.unit_columns(indicator))
+        {"column_name": column, "label_slot": needs.label(column)} for column in dict.fromkeys(indicator.unit_columns)
     ]
     tables["age_bands"] = [{"lower_edge": edge} for edge in risk.age_bands]
     tables["restarts"] = [{"restart_on": day} for day in sorted(set(indicator.monitor.restart))]
@@ -134,7 +133,7 @@ def _definition(indicator: Indicator, needs: Needs) -> Row:
     return {
         "title": indicator.title,
         "definition": indicator.model_dump_json(by_alias=True, exclude_none=True),
-        "model_hash": digest([*model, wording.minimum_column(indicator) if cohort.min_unit_cases else None]),
+        "model_hash": digest([*model, indicator.minimum_column if cohort.min_unit_cases else None]),
         "by_diagnosis": bool(cohort.principal_diagnosis),
         "linked": bool(cohort.first_in_years or risk.look_back_years)
         or outcome.kind in ("death_within", "readmission"),
@@ -145,7 +144,7 @@ def _definition(indicator: Indicator, needs: Needs) -> Row:
         "min_stay_if_survived": cohort.min_stay_if_survived or None,
         "first_in_years": cohort.first_in_years,
         "min_unit_cases": cohort.min_unit_cases or None,
-        "minimum_slot": needs.label(wording.minimum_column(indicator)),
+        "minimum_slot": needs.label(indicator.minimum_column),
         "outcome_kind": outcome.kind,
         "outcome": words,
         "event_name": event_name,

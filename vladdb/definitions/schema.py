@@ -300,6 +300,15 @@ class Indicator(Table):
     baseline: Baseline | None = None
     monitor: Monitor = Monitor()
 
+    @property
+    def unit_columns(self) -> list[str]:
+        return [self.monitor.unit, *(self.profile.unit_types if self.profile else [])]
+
+    @property
+    def minimum_column(self) -> str:
+        """The units that `min_unit_cases` counts: a profile's outer ones, or else the monitored ones."""
+        return self.profile.unit_types[0] if self.profile else self.monitor.unit
+
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
         if self.outcome.column and self.outcome.column in self.risk.variables:

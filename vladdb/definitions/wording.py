@@ -54,18 +54,9 @@ def rules(indicator: Indicator) -> Iterator[tuple[str, str]]:
     yield "empty later stay", "a later episode that may hold the outcome is rejected or undated"
     if risk.principal_diagnosis:
         yield "empty principal_diagnosis", "principal_diagnosis is empty"
-    for column in dict.fromkeys(filter(None, [outcome.column, risk.expected, *risk.numeric, *unit_columns(indicator)])):
+    for column in dict.fromkeys(filter(None, [outcome.column, risk.expected, *risk.numeric, *indicator.unit_columns])):
         yield f"empty value {column}", f"{column} is empty"
     if outcome.kind == "readmission":
         yield "same stay", "part of the same stay as a later case"
     if cohort.min_unit_cases:
-        yield "unit minimum", f"{minimum_column(indicator)} has fewer than {cohort.min_unit_cases} cases"
-
-
-def unit_columns(indicator: Indicator) -> list[str]:
-    return [indicator.monitor.unit, *(indicator.profile.unit_types if indicator.profile else [])]
-
-
-def minimum_column(indicator: Indicator) -> str:
-    """The units that `min_unit_cases` counts: a profile's outer ones, or else the monitored ones."""
-    return indicator.profile.unit_types[0] if indicator.profile else indicator.monitor.unit
+        yield "unit minimum", f"{indicator.minimum_column} has fewer than {cohort.min_unit_cases} cases"

@@ -26,10 +26,10 @@ def find_files(folder: Path, key: str, written: str) -> list[Path]:
         return sorted(files)
     where = f'vladdb.toml: {key}: "{written}"'
     if matches or glob.has_magic(written):
-        raise VladdbError(f"{where} holds or matches no data file. Paths are relative to {folder}.")
+        raise VladdbError(f"{where} holds or matches no data file. Paths are relative to {folder.absolute()}.")
     beside = glob.glob("*", root_dir=path.parent)  # noqa: PTH207
     near = suggestion(written, [(Path(written).parent / name).as_posix() for name in beside]) if beside else ""
-    raise VladdbError(f"{where} does not exist. Paths are relative to {folder}. {near}".strip())
+    raise VladdbError(f"{where} does not exist. Paths are relative to {folder.absolute()}. {near}".strip())
 
 
 def _within(path: Path) -> list[Path]:

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from vladdb.charts import curves
 from vladdb.charts.figure import Figure
-from vladdb.charts.reading import NothingToDrawError, Row, batches, from_project, grouped, rows
+from vladdb.charts.reading import NothingToDrawError
 from vladdb.errors import VladdbError
+from vladdb.records import Row, batches, from_project, grouped, rows
 from vladdb.text import write_csv
 
 if TYPE_CHECKING:

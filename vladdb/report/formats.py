@@ -1,7 +1,7 @@
 """Numbers as the pages print them. A missing value is a dash."""
 
-from vladdb.charts.reading import Row
 from vladdb.charts.words import MISSING
+from vladdb.records import Row
 
 
 def number(value: float | None, form: str = ",.0f") -> str:

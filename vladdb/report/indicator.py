@@ -2,7 +2,7 @@
 
 from vladdb.charts import cohort, comparison, risk
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
-from vladdb.charts.reading import Row, grouped, rows
+from vladdb.records import Row, grouped, rows
 from vladdb.report.contents import QUERIES, Contents
 
 _PROFILE_ORDER = {

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from vladdb.charts import curves, words
 from vladdb.charts.bundle import script_json
 from vladdb.charts.figure import Figure, as_dict
-from vladdb.charts.reading import Row
+from vladdb.records import Row
 from vladdb.report import formats, names
 
 STATIC = Path(__file__).with_name("static")

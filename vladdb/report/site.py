@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vladdb.charts.bundle import vega_script
-from vladdb.charts.reading import grouped, rows
 from vladdb.errors import VladdbError
+from vladdb.records import grouped, rows
 from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.report.indicator import indicator_values

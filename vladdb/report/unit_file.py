@@ -12,7 +12,8 @@ from vladdb.charts import comparison
 from vladdb.charts.bundle import vega_script
 from vladdb.charts.files import write_file
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
-from vladdb.charts.reading import Row, check_unit, grouped, rows
+from vladdb.errors import check_unit
+from vladdb.records import Row, grouped, rows
 from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.report.rendering import STATIC, render, vlad_layouts

@@ -12,7 +12,7 @@ with drifting as (
 
 select
     alerts.* replace (coalesce(name, unit) as name),
-    state = 'active' and (is_new or review_status <> 'closed') as is_open,
+    state = 'active' and (is_new or review_status <> 'closed') as is_new_or_open,
     cases_per_year,
     false_alarm_probability,
     months_to_false_alarm,

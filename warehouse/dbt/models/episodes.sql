@@ -10,10 +10,14 @@ select
     sex_code as sex,
     main_diag as principal_diagnosis,
     other_diags as secondary_diagnoses,
-    sep_mode = 'DIED' as died,
-    sep_mode = 'TRANSFER' as transfer_out,
-    adm_source = 'TRANSFER' as transfer_in,
-    care_type = 'ACUTE' as acute,
-    adm_type = 'EMERGENCY' as emergency,
+    case
+        when upper(trim(sep_mode)) in ('DIED') then 'yes'
+        when upper(trim(sep_mode)) in ('HOME', 'TRANSFER') then 'no'
+        when trim(sep_mode) <> '' then 'unlisted code ' || sep_mode
+    end as died,
+    upper(trim(sep_mode)) = 'TRANSFER' as transfer_out,
+    upper(trim(adm_source)) = 'TRANSFER' as transfer_in,
+    upper(trim(care_type)) = 'ACUTE' as acute,
+    upper(trim(adm_type)) = 'EMERGENCY' as emergency,
     lower(usual_accom) as residence
 from {{ source('extract', 'admissions') }}

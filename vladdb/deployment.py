@@ -10,6 +10,7 @@ from vladdb.paths import WAREHOUSE
 _PATTERNS = (
     "vladdb.toml",
     "README.md",
+    "dbt/.gitignore",
     "*.sql",
     "queries/*.sql",
     "schedule/*",
