@@ -1,15 +1,20 @@
 # Each target makes the virtual environment that it needs.
 PYTHON ?= python3
+# Many tests start a process, and without stored bytecode each would compile the libraries again.
+PYTEST = PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 VLADDB_OLD_DUCKDB="$(CURDIR)/.venv/duckdb-1.4" \
+	.venv/bin/pytest --numprocesses auto --dist loadfile
+INSTALL = .venv/bin/uv pip install --quiet --python .venv/bin/python
 
-.PHONY: demo test lint
+.PHONY: demo test test-all lint
 
 demo: .venv-demo/installed
 	.venv-demo/bin/vladdb demo
 
-# Many tests start a process, and without stored bytecode each would compile the libraries again.
 test: .venv/installed
-	PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 VLADDB_OLD_DUCKDB="$(CURDIR)/.venv/duckdb-1.4" \
-		.venv/bin/pytest --numprocesses auto --dist loadfile
+	$(PYTEST) -m 'not slow'
+
+test-all: .venv/installed
+	$(PYTEST)
 
 lint: .venv/installed
 	.venv/bin/ruff check
@@ -24,6 +29,7 @@ lint: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --no-compile --editable '.[dev]'
-	.venv/bin/pip install --quiet --upgrade --no-deps --target .venv/duckdb-1.4 'duckdb==1.4.*'
+	.venv/bin/pip install --quiet uv
+	$(INSTALL) --editable '.[dev]'
+	$(INSTALL) --no-deps --target .venv/duckdb-1.4 'duckdb==1.4.*'
 	touch $@

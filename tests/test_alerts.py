@@ -198,6 +198,7 @@ def test_monthly_builds_of_a_synthetic_extract_end_as_one_build_does(tmp_path):
     assert rows(monthly, SIGNALS) == rows(once, SIGNALS) != []
 
 
+@pytest.mark.slow
 def test_monthly_builds_of_sao_paulo_end_as_one_build_does(shared, sao_paulo, tmp_path):
     source = shared / "data" / "sao_paulo"
     folder = copy_project(source, tmp_path / "monthly")

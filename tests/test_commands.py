@@ -45,6 +45,7 @@ def test_a_mistake_exits_1_and_leaves_the_last_results(tmp_path, file, old, new,
     assert published(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_a_starter_checks_without_writing_and_then_runs_on_its_schedule(tmp_path):
     folder = tmp_path / "my project"
     assert command("init", folder).returncode == 0

@@ -16,7 +16,7 @@ def pip(*arguments):
     )
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_an_install_runs_the_demo_outside_the_checkout(tmp_path, source):
     if source == "wheel":
         pip("wheel", CHECKOUT, "--wheel-dir", tmp_path)

@@ -61,6 +61,7 @@ def test_pcv_and_poor_follow_from_glmmtmbs_variances(results):
     assert dict(found) == pytest.approx(shares, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_the_posterior_on_wards_agrees_with_jags(shared, tmp_path):
     folder = copy_project(shared / "data/wards", tmp_path / "wards")
     toml = folder / "vladdb.toml"

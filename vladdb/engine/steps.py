@@ -6,7 +6,7 @@ import pkgutil
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,7 +22,7 @@ class Step:
     reads: tuple[str, ...]
     source: Path | Callable[..., Any]
 
-    @property
+    @cached_property
     def stage(self) -> str:
         return self.source.parent.name if isinstance(self.source, Path) else "fitting"
 
