@@ -1,4 +1,4 @@
-"""kill_build.py PROJECT OUT: builds copies of a project in OUT/0, OUT/1 and so on, each killed at a later point.
+"""kill_build.py PROJECT OUT N: builds copies of a project in OUT/0, OUT/1 and so on, each killed N points later.
 
 Prints the points. Each build is a process of its own, forked from this one so that it need not import again.
 """
@@ -50,7 +50,7 @@ def build_until(folder, last_point):
 for number in itertools.count():
     copy = shutil.copytree(sys.argv[1], Path(sys.argv[2], str(number)))
     if not os.fork():
-        build_until(copy, number)
+        build_until(copy, number * int(sys.argv[3]))
         os._exit(0)
     ending = os.waitstatus_to_exitcode(os.wait()[1])
     if ending != -signal.SIGKILL:

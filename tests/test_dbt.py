@@ -138,6 +138,7 @@ def test_the_hosts_models_keep_their_names(built):
     assert built.sql("from warehouse.main.signals, warehouse.main.cases").fetchall() == [(1, 1)]
 
 
+@pytest.mark.slow
 def test_a_repeated_or_empty_key_fails_its_test(built):
     with duckdb.connect(built.host / "warehouse.duckdb") as connection:
         connection.execute("insert into main_vladdb.units from main_vladdb.units limit 1")

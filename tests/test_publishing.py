@@ -55,12 +55,22 @@ def whole_run(folder):
     return run
 
 
-def test_sigkill_at_any_point_leaves_a_whole_run(first_run, tmp_path):
+def killed(project, out, apart):
+    """The points at which builds were killed, and the run that each left."""
     script = Path(__file__).with_name("kill_build.py")
-    killer = subprocess.run([sys.executable, script, first_run, tmp_path], capture_output=True, text=True, check=True)
-    points = killer.stdout.splitlines()
+    points = subprocess.check_output([sys.executable, script, project, out, str(apart)], text=True).splitlines()
+    return points, [whole_run(out / str(number)) for number in range(len(points))]
+
+
+def test_sigkill_before_or_during_publishing_leaves_a_whole_run(first_run, tmp_path):
+    _, runs = killed(first_run, tmp_path, apart=5)
+    assert (runs, set(runs)) == (sorted(runs), {1, 2})
+
+
+@pytest.mark.slow
+def test_sigkill_at_any_point_leaves_a_whole_run(first_run, tmp_path):
+    points, runs = killed(first_run, tmp_path, apart=1)
     assert len(points) >= 20
-    runs = [whole_run(tmp_path / str(number)) for number in range(len(points))]
     commit = points.index("after rename next")
     assert runs == [1] * commit + [2] * (len(points) - commit)
     assert {"after rename build", "after replace state.duckdb", "after rename ready"} < set(points[commit:])
