@@ -6,7 +6,10 @@ import subprocess
 import sys
 from textwrap import dedent
 
+from click.testing import CliRunner
+
 import vladdb
+from vladdb.cli.commands import app
 
 
 def write_project(folder, toml_text, **csv_texts):
@@ -31,6 +34,13 @@ def build_project(folder, toml_text, **csv_texts):
 
 def rows(results, query, parameters=None):
     return list(zip(*(column.to_pylist() for column in results.sql(query, parameters).columns), strict=True))
+
+
+def run(*arguments):
+    """Run a command that must succeed in this process, which saves importing the libraries again."""
+    done = CliRunner().invoke(app, [*map(os.fspath, arguments)], catch_exceptions=False)
+    assert done.exit_code in ((0, 3) if "--exit-code" in arguments else (0,)), done.output
+    return done
 
 
 def command(*arguments, **options):

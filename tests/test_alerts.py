@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 import duckdb
 import pytest
-from helpers import command, copy_project, rows, write_project
+from helpers import command, copy_project, rows, run, write_project
 from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 import vladdb
@@ -146,8 +146,7 @@ def follow(folder, months, deliver):
     before, reviewed = {}, {}
     for run_id, month in enumerate(months, 1):
         deliver(month)
-        done = command("build", folder, *(["--refit"] if month == months[-1] else []))
-        assert done.returncode == 0, done.stderr
+        run("build", folder, *(["--refit"] if month == months[-1] else []))
         results = vladdb.open(folder)
         now = {row["alert_id"]: row for row in results.sql(ALERTS).to_pylist()}
         told = defaultdict(set)
@@ -157,9 +156,9 @@ def follow(folder, months, deliver):
         for alert_id, alert in now.items():
             assert_explained(before.get(alert_id), alert, told[alert_id])
         before = now
-        listed = json.loads(command("alerts", folder, "--format", "json").stdout)
+        listed = json.loads(run("alerts", folder, "--format", "json").stdout)
         for alert in [alert for alert in listed if alert["alert_id"] not in reviewed][:1]:
-            assert command("review", str(alert["alert_id"]), folder, "--status", "open").returncode == 0
+            run("review", str(alert["alert_id"]), folder, "--status", "open")
             reviewed[alert["alert_id"]] = (alert["indicator"], alert["unit"])
     results = vladdb.open(folder)
     kept = (

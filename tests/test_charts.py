@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 import vl_convert
-from helpers import command, rows
+from helpers import command, rows, run
 from report_helpers import HOSPITALS, MARKUP, build_awkward
 
 import vladdb
@@ -159,7 +159,7 @@ def test_the_extension_picks_the_format(awkward, tmp_path, extension, start):
 
 def test_the_command_writes_the_chart_that_was_asked_for(awkward, tmp_path):
     asked = ["chart", awkward.folder, "--indicator", "deaths", "--unit", "ALDER", "--style", "signals", "--x", "date"]
-    assert command(*asked, "--out", tmp_path / "chart.json").returncode == 0
+    run(*asked, "--out", tmp_path / "chart.json")
     written = json.loads((tmp_path / "chart.json").read_text(encoding="utf-8"))
     assert written["datasets"] == awkward.chart("deaths", "ALDER").datasets
     assert "Date of discharge" in json.dumps(written)

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import duckdb
 import pytest
-from helpers import command, write_project
+from helpers import run, write_project
 
 import vladdb
 from vladdb.dbt import inputs, write_package
@@ -73,7 +73,7 @@ def built(tmp_path_factory):
     # The host has a model with the name of a result, and one with the name of a step.
     for name in ("signals", "cases"):
         (host / "models" / f"{name}.sql").write_text("select 1 as hosts_own", encoding="utf-8")
-    assert command("dbt", folder, "--out", host / "vladdb_package").returncode == 0
+    run("dbt", folder, "--out", host / "vladdb_package")
     for arguments in (["deps"], ["build", "--warn-error"]):
         done = dbt(host, *arguments)
         assert done.returncode == 0, done.stdout + done.stderr

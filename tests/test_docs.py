@@ -9,9 +9,7 @@ from pathlib import Path
 
 import pytest
 import tomli_w
-from click.testing import CliRunner
-
-from vladdb.cli.commands import app
+from helpers import run
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("warehouse/**/README.md"))]
@@ -28,12 +26,6 @@ def examples(language):
 @pytest.fixture
 def in_demo(demo, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(demo.folder, tmp_path / "demo"))
-
-
-def run(*arguments):
-    done = CliRunner().invoke(app, arguments, catch_exceptions=False)
-    assert done.exit_code in ((0, 3) if "--exit-code" in arguments else (0,)), done.output
-    return done.output
 
 
 @pytest.mark.parametrize("code", examples("sql"))
@@ -54,7 +46,7 @@ def test_commands_run(in_demo):
             re.sub(r"\$\(cat (\S+)\)", lambda file: Path(file[1]).read_text(), line), True
         )
         assert program == "vladdb"
-        assert run(*arguments)
+        assert run(*arguments).output
 
 
 def merged(base, extra):
@@ -68,7 +60,7 @@ def test_settings_pass_a_check(in_demo, code):
     shown = example.get("indicators", ["stroke_mortality"])
     settings["indicators"] = {name: keys for name, keys in settings["indicators"].items() if name in shown}
     Path("vladdb.toml").write_text(tomli_w.dumps(merged(settings, example)), "utf-8")
-    assert "0 rejected" in run("check")
+    assert "0 rejected" in run("check").output
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}/{page.stem}")

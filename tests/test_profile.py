@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import build_project, command, rows, write_project
+from helpers import build_project, rows, run, write_project
 from numpy.testing import assert_allclose
 from scipy import special
 
@@ -303,6 +303,5 @@ def test_mcmc_stores_its_diagnostics_and_dic(results):
 
 def test_the_command_says_loudly_that_chains_have_not_converged(cohort, tmp_path):
     toml = f'inputs.episodes = "episodes.csv"\nmonitor.enabled = false\n[indicators.x]\n{BY_AGE}\n{VARIANTS["hasty"]}'
-    done = command("build", write_project(tmp_path, toml, episodes=as_csv(cohort)))
-    assert done.returncode == 0
+    done = run("build", write_project(tmp_path, toml, episodes=as_csv(cohort)))
     assert "WARNING: x: Model 3 of the profile has not converged, so do not use its figures. R-hat is" in done.stderr

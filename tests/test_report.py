@@ -6,7 +6,7 @@ import re
 
 import pyarrow as pa
 import pytest
-from helpers import command, copy_project, rows
+from helpers import command, copy_project, rows, run
 from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, episode_id, everything, words
 
 import vladdb
@@ -153,7 +153,7 @@ def test_a_withdrawn_alert_stays_in_sight(awkward, tmp_path):
 
 
 def test_the_command_names_the_file_or_the_unit_that_was_meant(awkward):
-    written = command("report", awkward.folder, "--unit", "ALDER")
+    written = run("report", awkward.folder, "--unit", "ALDER")
     assert written.stdout.strip().endswith("unit-ALDER.html")
     refused = command("report", awkward.folder, "--unit", "Cedar Cottage")
     assert refused.returncode == 1
