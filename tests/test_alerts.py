@@ -182,6 +182,7 @@ def assert_explained(was, alert, told):
         assert told & {"moved", "extended"}, (was, alert)
 
 
+@pytest.mark.slow
 def test_monthly_builds_of_a_synthetic_extract_end_as_one_build_does(tmp_path):
     toml = HEART_FAILURE + BASELINE_2020
     records = episodes(

@@ -84,12 +84,14 @@ def built(tmp_path_factory):
         yield SimpleNamespace(folder=folder, host=host, sql=connection.sql, statuses=statuses(host))
 
 
+@pytest.mark.slow
 def test_the_signals_are_those_of_a_build(built):
     expected = built.sql("from results.signals order by all").fetchall()
     assert len(expected) > 10
     assert built.sql("from warehouse.main_vladdb.signals order by all").fetchall() == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(set(result_tables()) - {"runs", "run_steps"}))
 def test_each_result_is_that_of_a_build(built, name):
     order = ", ".join(f'"{column}"' for column in result_tables()[name].key)
@@ -104,21 +106,25 @@ def test_each_result_is_that_of_a_build(built, name):
         assert found == expected or list(found) == [near(value) for value in expected]
 
 
+@pytest.mark.slow
 def test_the_comparison_reaches_rejections_fits_and_profiles(built):
     for name in ("rejected_rows", "coefficients", "run_lengths", "league_table", "alerts", "sensitivity"):
         assert built.sql(f"from warehouse.main_vladdb.{name} limit 1").fetchall(), name
 
 
+@pytest.mark.slow
 def test_the_run_is_described_as_a_build_describes_it(built):
     query = "select * exclude (started_at, seconds) from {}.runs"
     assert built.sql(query.format("warehouse.main_vladdb")).fetchall() == built.sql(query.format("results")).fetchall()
 
 
+@pytest.mark.slow
 def test_text_in_seeds_is_unchanged(built):
     query = "from warehouse.main_vladdb_work.vladdb_definitions where indicator similar to 'text_[0-9]'"
     assert built.sql(f"select title {query} order by indicator").fetchall() == [(title,) for title in TITLES]
 
 
+@pytest.mark.slow
 def test_tables_and_columns_have_the_comments_of_a_build(built):
     for listing, column in (("duckdb_tables()", "''"), ("duckdb_columns()", "column_name")):
         ours, theirs = (
@@ -128,12 +134,14 @@ def test_tables_and_columns_have_the_comments_of_a_build(built):
         assert ours == theirs
 
 
+@pytest.mark.slow
 def test_each_audit_and_key_is_a_test(built):
     audits = {f"vladdb_{name}" for name, step in all_steps().items() if step.is_audit}
     keys = {f"vladdb_key_of_{name}" for name in result_tables()}
     assert {name for name, status in built.statuses.items() if status == "pass"} == audits | keys
 
 
+@pytest.mark.slow
 def test_the_hosts_models_keep_their_names(built):
     assert built.sql("from warehouse.main.signals, warehouse.main.cases").fetchall() == [(1, 1)]
 
@@ -148,6 +156,7 @@ def test_a_repeated_or_empty_key_fails_its_test(built):
     assert statuses(built.host) == expected
 
 
+@pytest.mark.slow
 def test_too_many_rejected_rows_stop_the_signals(built):
     with duckdb.connect(built.host / "warehouse.duckdb") as connection:
         connection.execute("update main_vladdb_work.vladdb_settings set max_rejected = 0")

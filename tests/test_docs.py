@@ -40,6 +40,7 @@ def test_python_runs(in_demo, code):
     assert "results" in names
 
 
+@pytest.mark.slow
 def test_commands_run(in_demo):
     for line in dict.fromkeys(line for block in examples("sh") for line in block.values[0].splitlines()):
         program, *arguments = shlex.split(

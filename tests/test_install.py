@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -16,11 +17,27 @@ def pip(*arguments):
     )
 
 
-@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
-def test_an_install_runs_the_demo_outside_the_checkout(tmp_path, source):
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    pip("wheel", CHECKOUT, "--wheel-dir", folder)
+    (path,) = folder.glob("*.whl")
+    return path
+
+
+@pytest.mark.parametrize(("folder", "inside"), [("vladdb", ""), ("sql", "vladdb/"), ("warehouse", "vladdb/")])
+def test_the_wheel_has_every_file(wheel, folder, inside):
+    files = [path for path in (CHECKOUT / folder).rglob("*.*") if path.is_file() and path.suffix != ".pyc"]
+    assert files
+    with zipfile.ZipFile(wheel) as archive:
+        assert {inside + path.relative_to(CHECKOUT).as_posix() for path in files} <= set(archive.namelist())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_runs_the_demo_outside_the_checkout(tmp_path, wheel, source):
     if source == "wheel":
-        pip("wheel", CHECKOUT, "--wheel-dir", tmp_path)
-        (package,) = tmp_path.glob("*.whl")
+        package = wheel
     elif (CHECKOUT / ".git").exists():
         package = f"git+{CHECKOUT.as_uri()}"
     else:
