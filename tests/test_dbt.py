@@ -10,26 +10,18 @@ from types import SimpleNamespace
 
 import duckdb
 import pytest
-from helpers import run, write_project
+from helpers import run
 
 import vladdb
-from vladdb.dbt import inputs, write_package
-from vladdb.dbt.models import with_refs
-from vladdb.definitions.needs import Needs
-from vladdb.definitions.project import load
 from vladdb.engine.catalogue import result_tables
 from vladdb.engine.database import attach, connect
 from vladdb.engine.steps import all_steps
 from vladdb.starter import write_starter
 
+pytestmark = pytest.mark.slow
+
 # Text that CSV, Jinja, dbt's seed reader or a spreadsheet would change.
 TITLES = ["007", "NA", "null", "", " '=1+1", "'quoted'", "=1+1", '{{ 1 / 0 }} {% x %} "é", \\ ? %s\nline\r\nend\r']
-SMALL = """
-    [inputs]
-    episodes = "episodes.csv"
-    [indicators.own]
-    outcome = { kind = "in_hospital_death" }
-"""
 
 
 def dbt(host, *arguments):
@@ -84,14 +76,12 @@ def built(tmp_path_factory):
         yield SimpleNamespace(folder=folder, host=host, sql=connection.sql, statuses=statuses(host))
 
 
-@pytest.mark.slow
 def test_the_signals_are_those_of_a_build(built):
     expected = built.sql("from results.signals order by all").fetchall()
     assert len(expected) > 10
     assert built.sql("from warehouse.main_vladdb.signals order by all").fetchall() == expected
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(set(result_tables()) - {"runs", "run_steps"}))
 def test_each_result_is_that_of_a_build(built, name):
     order = ", ".join(f'"{column}"' for column in result_tables()[name].key)
@@ -106,25 +96,21 @@ def test_each_result_is_that_of_a_build(built, name):
         assert found == expected or list(found) == [near(value) for value in expected]
 
 
-@pytest.mark.slow
 def test_the_comparison_reaches_rejections_fits_and_profiles(built):
     for name in ("rejected_rows", "coefficients", "run_lengths", "league_table", "alerts", "sensitivity"):
         assert built.sql(f"from warehouse.main_vladdb.{name} limit 1").fetchall(), name
 
 
-@pytest.mark.slow
 def test_the_run_is_described_as_a_build_describes_it(built):
     query = "select * exclude (started_at, seconds) from {}.runs"
     assert built.sql(query.format("warehouse.main_vladdb")).fetchall() == built.sql(query.format("results")).fetchall()
 
 
-@pytest.mark.slow
 def test_text_in_seeds_is_unchanged(built):
     query = "from warehouse.main_vladdb_work.vladdb_definitions where indicator similar to 'text_[0-9]'"
     assert built.sql(f"select title {query} order by indicator").fetchall() == [(title,) for title in TITLES]
 
 
-@pytest.mark.slow
 def test_tables_and_columns_have_the_comments_of_a_build(built):
     for listing, column in (("duckdb_tables()", "''"), ("duckdb_columns()", "column_name")):
         ours, theirs = (
@@ -134,19 +120,16 @@ def test_tables_and_columns_have_the_comments_of_a_build(built):
         assert ours == theirs
 
 
-@pytest.mark.slow
 def test_each_audit_and_key_is_a_test(built):
     audits = {f"vladdb_{name}" for name, step in all_steps().items() if step.is_audit}
     keys = {f"vladdb_key_of_{name}" for name in result_tables()}
     assert {name for name, status in built.statuses.items() if status == "pass"} == audits | keys
 
 
-@pytest.mark.slow
 def test_the_hosts_models_keep_their_names(built):
     assert built.sql("from warehouse.main.signals, warehouse.main.cases").fetchall() == [(1, 1)]
 
 
-@pytest.mark.slow
 def test_a_repeated_or_empty_key_fails_its_test(built):
     with duckdb.connect(built.host / "warehouse.duckdb") as connection:
         connection.execute("insert into main_vladdb.units from main_vladdb.units limit 1")
@@ -156,7 +139,6 @@ def test_a_repeated_or_empty_key_fails_its_test(built):
     assert statuses(built.host) == expected
 
 
-@pytest.mark.slow
 def test_too_many_rejected_rows_stop_the_signals(built):
     with duckdb.connect(built.host / "warehouse.duckdb") as connection:
         connection.execute("update main_vladdb_work.vladdb_settings set max_rejected = 0")
@@ -166,57 +148,3 @@ def test_too_many_rejected_rows_stop_the_signals(built):
     with duckdb.connect(built.host / "warehouse.duckdb") as connection:
         ((problem,),) = connection.execute("from main_vladdb_work.vladdb_audit_rejections").fetchall()
     assert "31/02/2005" in problem
-
-
-def test_only_tables_become_refs():
-    query = "-- é from cases\nselect cases, '{{', cases.n from cases join units u using (n), (from units) as x"
-    assert with_refs(connect(), query, ["cases", "units"]) == (
-        "-- é from cases\nselect cases, '{{ '{' }}{', cases.n from {{ ref('vladdb_cases') }} as cases "
-        "join {{ ref('vladdb_units') }} u using (n), (from {{ ref('vladdb_units') }} as units) as x"
-    )
-
-
-def read_episodes(folder, query, **changes):
-    project, connection = load(write_project(folder, SMALL)), connect()
-    settings = inputs.reader_settings(connection, project, Needs.of(project.indicators)) | changes
-    package = connection.sql(f"select {', '.join(f'${name} as {name}' for name in settings)}", params=settings)
-    return inputs.read("input_episodes", package, episodes=connection.sql(query)).read_all()
-
-
-def test_a_hosts_typed_columns_are_read_exactly(tmp_path):
-    query = f"select {10**25 + 1}::hugeint as episode_id, '007' as hospital, timestamp '2020-01-02 23:00' as discharged"
-    (row,) = read_episodes(tmp_path, f"{query}, 1 as died").to_pylist()
-    assert (row["episode_id"], row["hospital"], row["died"]) == (str(10**25 + 1), "007", True)
-    assert str(row["discharged"]) == "2020-01-02"
-
-
-def test_a_column_that_the_host_lacks_is_named(tmp_path):
-    with pytest.raises(vladdb.VladdbError, match=r"episodes: .*died"):
-        read_episodes(tmp_path, "select 1 as episode_id, 'A' as hospital, current_date as discharged")
-
-
-def test_a_package_of_another_version_is_refused(tmp_path):
-    with pytest.raises(vladdb.VladdbError, match="Run `vladdb dbt` again"):
-        read_episodes(tmp_path, "select 1", vladdb_version="0.1")
-
-
-def test_a_folder_of_other_files_is_left_alone(tmp_path):
-    write_project(tmp_path, SMALL)
-    with pytest.raises(vladdb.VladdbError, match="did not write"):
-        write_package(tmp_path, tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == ["vladdb.toml"]
-
-
-def test_writing_again_replaces_only_our_files(tmp_path):
-    out = tmp_path / "package"
-    with_deaths = SMALL.replace("[inputs]", '[inputs]\n    deaths = "deaths.csv"')
-    write_package(write_project(tmp_path, with_deaths), out)
-    deaths = out / "models" / "host" / "vladdb_host_deaths.sql"
-    assert deaths.exists()
-    write_package(write_project(tmp_path, SMALL), out)
-    assert not deaths.exists()
-    deaths.write_text("the user's")
-    with pytest.raises(vladdb.VladdbError, match=r"vladdb_host_deaths\.sql, which `vladdb dbt` did not write"):
-        write_package(write_project(tmp_path, with_deaths), out)
-    assert deaths.read_text() == "the user's"
-    assert (out / "dbt_project.yml").exists()

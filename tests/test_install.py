@@ -27,7 +27,7 @@ def wheel(tmp_path_factory):
 
 @pytest.mark.parametrize(("folder", "inside"), [("vladdb", ""), ("sql", "vladdb/"), ("warehouse", "vladdb/")])
 def test_the_wheel_has_every_file(wheel, folder, inside):
-    files = [path for path in (CHECKOUT / folder).rglob("*.*") if path.is_file() and path.suffix != ".pyc"]
+    files = [path for path in (CHECKOUT / folder).rglob("*") if path.is_file() and path.suffix != ".pyc"]
     assert files
     with zipfile.ZipFile(wheel) as archive:
         assert {inside + path.relative_to(CHECKOUT).as_posix() for path in files} <= set(archive.namelist())
