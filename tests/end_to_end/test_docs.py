@@ -11,7 +11,7 @@ import pytest
 import tomli_w
 from helpers import run
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("warehouse/**/README.md"))]
 
 

@@ -162,7 +162,7 @@ def test_time_zone_changes_nothing(tmp_path):
     elsewhere = subprocess.run(
         [sys.executable, "-c", code, tmp_path, query],
         env=os.environ | {"TZ": "Pacific/Auckland"},
-        cwd=Path(__file__).parent,
+        cwd=Path(__file__).parents[1],
         capture_output=True,
         text=True,
     )

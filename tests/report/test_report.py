@@ -1,4 +1,4 @@
-"""What the report's files hold. test_report_browser.py has how they behave."""
+"""What the report's files hold. test_browser.py has how they behave."""
 
 import csv
 import io
