@@ -1,0 +1,84 @@
+"""A program written against 1.0.0 keeps working: its commands, TOML keys, Python calls and result tables."""
+
+import json
+import shlex
+
+import click
+import pytest
+from helpers import command
+from release_helpers import RECORD, answer, broken_promises, command_facts, function_facts, surface, unpack
+
+import vladdb
+
+FIGURES = json.loads((RECORD / "every_key" / "results.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(scope="module")
+def every_key(tmp_path_factory):
+    return vladdb.build(unpack("every_key", tmp_path_factory.mktemp("every_key")))
+
+
+def test_no_command_flag_parameter_key_or_column_is_gone_and_nothing_more_is_needed(every_key):
+    released = set((RECORD / "surface.txt").read_text(encoding="utf-8").splitlines())
+    assert broken_promises(released, surface(every_key)) == []
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_every_toml_key_means_what_it_did(every_key, name):
+    assert answer(every_key, FIGURES[name]["query"]) == [pytest.approx(row) for row in FIGURES[name]["rows"]]
+
+
+def test_the_python_calls_of_the_manual_work(every_key):
+    with vladdb.open(every_key.folder) as results:
+        signals = results.sql("from signals where indicator = $name", {"name": "own"})
+        assert len(results.signals.filter(results["signals"].indicator == "own").to_pandas()) == len(signals) > 0
+        unit = signals["unit"][0].as_py()
+        charts = [results.chart("own", unit, style="signals", x="date"), vladdb.charts.vlad(results, "own", unit)]
+        for name in ("calibration", "cohort_flow", "funnel", "league_table", "odds_ratios", "profile_roc", "roc"):
+            charts.append(getattr(vladdb.charts, name)(results, "own"))
+        assert all(chart.layer for chart in charts)
+        with pytest.raises(vladdb.VladdbError) as error:
+            results.sql("from mistyped")
+        assert "mistyped" in error.value.problems[0]
+
+
+@pytest.mark.slow
+def test_each_command_line_exits_as_it_did(tmp_path):
+    released = json.loads((RECORD / "exit_codes.json").read_text(encoding="utf-8"))
+    assert set(released.values()) == {0, 1, 2, 3}
+    vladdb.build(unpack("reviewed", tmp_path)).close()
+    assert {line: command(*shlex.split(line), cwd=tmp_path).returncode for line in released} == released
+
+
+@pytest.mark.parametrize(
+    ("today", "keeps"),
+    [
+        (lambda a, b=1, c=2, *, d=3: None, True),
+        (lambda a=0, b=1: None, True),
+        (lambda a: None, False),
+        (lambda a, b: None, False),
+        (lambda a, b=2: None, False),
+        (lambda a, c=2, b=1: None, False),
+        (lambda a, *, b=1: None, False),
+        (lambda a, b=1, *, c: None, False),
+    ],
+)
+def test_a_function_may_gain_options_and_lose_nothing(today, keeps):
+    released = set(function_facts("f", lambda a, b=1: None))
+    assert (broken_promises(released, set(function_facts("f", today))) == []) == keeps
+
+
+@pytest.mark.parametrize(
+    ("options", "keeps"),
+    [
+        ({"--x": {"type": click.Choice("abc"), "multiple": True}, "--y": {}}, True),
+        ({"--y": {"type": click.Choice("ab")}}, False),
+        ({"--x": {"type": click.Choice("a")}}, False),
+        ({"--x": {"type": click.Choice("ab")}, "--y": {"required": True}}, False),
+    ],
+)
+def test_a_command_may_gain_options_and_lose_nothing(options, keeps):
+    def facts(options):
+        return set(command_facts("c", click.Command("c", params=[click.Option([k], **v) for k, v in options.items()])))
+
+    assert (broken_promises(facts({"--x": {"type": click.Choice("ab")}}), facts(options)) == []) == keeps
