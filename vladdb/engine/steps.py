@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from vladdb.paths import PACKAGE, SQL
+from vladdb.paths import MACROS, PACKAGE, SQL
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _FUNCTIONS: list[Callable[..., Any]] = []
@@ -42,7 +42,7 @@ def step(function: Function) -> Function:
 def all_steps() -> dict[str, Step]:
     for module in pkgutil.iter_modules([str(PACKAGE / "fitting")]):
         importlib.import_module(f"vladdb.fitting.{module.name}")
-    steps = [Step(path.stem, _tables_read(path), path) for path in sorted(SQL.glob("*/*.sql"))]
+    steps = [Step(path.stem, _tables_read(path), path) for path in sorted(SQL.glob("*/*.sql")) if path.parent != MACROS]
     steps += [Step(f.__name__, tuple(inspect.signature(f).parameters), f) for f in _FUNCTIONS]
     by_name = {each.name: each for each in steps}
     assert len(by_name) == len(steps), "two steps have one name"

@@ -8,7 +8,6 @@ from datetime import date
 import duckdb
 
 from vladdb.errors import VladdbError
-from vladdb.inputs import values
 from vladdb.inputs.table import Table
 
 _SAMPLE = 2000
@@ -67,7 +66,7 @@ def _distinct(
         return {}
     picked = [shape.format(f"{table.columns[name].sql}::varchar") for name, shape in shapes.items()]
     columns = ", ".join(f"{sql} as v{index}" for index, sql in enumerate(picked))
-    lists = ", ".join(f"list(distinct {values.stripped(f'v{index}')})[:100000]" for index in range(len(picked)))
+    lists = ", ".join(f"list(distinct stripped(v{index}))[:100000]" for index in range(len(picked)))
     sets = ", ".join(f"(v{index})" for index in range(len(picked)))
     rows = f"select {columns} from {table.rows} {limit}"
     (found,) = connection.execute(

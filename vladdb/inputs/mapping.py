@@ -11,7 +11,6 @@ from vladdb.inputs.catalog import SCHEMA, Catalog, is_database, typed_columns
 from vladdb.inputs.files import find_files
 from vladdb.inputs.problems import brief
 from vladdb.inputs.table import Column, Table
-from vladdb.inputs.values import trimmed
 from vladdb.text import identifier, literal
 
 _TOKEN = re.compile(r"""--[^\n]*|/\*.*?\*/|'[^']*'|"([^"]+)"|([^\W\d]\w*)""", re.DOTALL)
@@ -67,7 +66,7 @@ def _value(table: Table, key: str, elsewhere: Column) -> str:
     if fault := table.fault(key):
         return f"error({literal(fault)})::{elsewhere.type}"
     column = table.columns[key]
-    return trimmed(column.sql) if table.is_text else column.sql
+    return f"as_name({column.sql})" if table.is_text else column.sql
 
 
 def mapped_table(catalog: Catalog, key: str, source: Source, query: str, offered: list[str]) -> Table:

@@ -11,7 +11,7 @@ from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project
 from vladdb.definitions.schema import Source
 from vladdb.errors import VladdbError
-from vladdb.inputs import failures, mapping, views
+from vladdb.inputs import failures, mapping, values, views
 from vladdb.inputs.catalog import SCHEMA, Catalog
 from vladdb.inputs.checks import column_problems, present
 from vladdb.inputs.conventions import Conventions, prove
@@ -54,6 +54,7 @@ class _Reader:
             f"set global timezone = 'UTC'; set global file_search_path = {literal(self.catalog.folder)}; "
             f"create schema {SCHEMA}"
         )
+        values.create_macros(self.connection)
         tables = self._open()
         columns = {name: {column for table in found for column in present(table)} for name, found in tables.items()}
         borrowed = self._borrowed_labels(columns)

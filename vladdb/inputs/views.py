@@ -7,31 +7,31 @@ from vladdb.inputs import values
 from vladdb.inputs.conventions import Conventions
 from vladdb.inputs.shapes import TYPES, WIDE_DIAGNOSIS, Field, Shape
 from vladdb.inputs.table import Table
-from vladdb.inputs.values import QUICK, Parsed
-from vladdb.text import literal
+from vladdb.inputs.values import Cell, Reading
+from vladdb.text import identifier, literal
 
-MAX_CODES = 1000
-_FAULT = ("unreadable_column", "unreadable_value", "unreadable_reason")
-
-# Each of a user's columns that is read, with its name in the SELECT and its type.
-Raw = Mapping[str, tuple[str, str]]
+# Each of a user's columns that is read, by name.
+Cells = Mapping[str, Cell]
+Readings = Mapping[Field, Reading]
 
 
 def select(shape: Shape, files: list[tuple[int, Table, Conventions]], by_hospital: Mapping[Field, str]) -> str:
     """`by_hospital` has a SQL map from hospital to value for each label that the hospitals input supplies."""
-    alike: dict[tuple[tuple[tuple[str, str], ...], Conventions], list[str]] = {}
+    alike: dict[tuple[tuple[tuple[str, Cell], ...], Conventions], list[str]] = {}
     for file_id, table, conventions in files:
-        names = columns_read(shape, table)
-        picked = "".join(f", {table.columns[name].sql} as r{index}" for index, name in enumerate(names))
+        cells = {
+            name: Cell(identifier(f"{name}, as written"), table.columns[name].type)
+            for name in columns_read(shape, table)
+        }
+        picked = "".join(f", {table.columns[name].sql} as {cell.sql}" for name, cell in cells.items())
         scan = f"select {file_id} as file_id{picked} from {table.rows}"
-        alike.setdefault((tuple((name, table.columns[name].type) for name in names), conventions), []).append(scan)
+        alike.setdefault((tuple(cells.items()), conventions), []).append(scan)
     if not alike:
         return _typed(shape, "select 0 as file_id where false", {}, Conventions(None, (), ()), {})
-    selects = []
-    for (columns, conventions), scans in alike.items():
-        raw = {name: (f"r{index}", kind) for index, (name, kind) in enumerate(columns)}
-        selects.append(_typed(shape, " union all ".join(scans), raw, conventions, by_hospital))
-    return " union all ".join(selects)
+    return " union all ".join(
+        _typed(shape, " union all ".join(scans), dict(columns), conventions, by_hospital)
+        for (columns, conventions), scans in alike.items()
+    )
 
 
 def columns_read(shape: Shape, table: Table) -> list[str]:
@@ -44,67 +44,46 @@ def wide_diagnoses(table: Table) -> list[str]:
     return sorted(places, key=lambda name: places[name])
 
 
-def _typed(shape: Shape, rows: str, raw: Raw, conventions: Conventions, by_hospital: Mapping[Field, str]) -> str:
-    """Each layer names its results, so that DuckDB works nothing out twice."""
-    parsed = {field: found for field in shape.fields if (found := _parse(field, raw, conventions))}
-    place = {field: index for index, field in enumerate(parsed)}
-    quick = "".join(f", {found.quick} as q{place[field]}" for field, found in parsed.items())
-
-    def named(field: Field, sql: str) -> str:
-        return sql.replace(QUICK, f"q{place[field]}")
-
-    slow = "".join(f", {named(field, found.value)} as v{place[field]}" for field, found in parsed.items())
-    faults = [
-        (f"if(v{place[field]} is null, not ({named(field, found.empty)}), false)", field[0], found.reason)
-        for field, found in parsed.items()
-        if found.empty
+def _typed(shape: Shape, rows: str, cells: Cells, conventions: Conventions, by_hospital: Mapping[Field, str]) -> str:
+    """Each layer adds named columns to the one below, so that DuckDB works nothing out twice."""
+    readings = {field: found for field in shape.fields if (found := _reading(field, cells, conventions))}
+    layers = [
+        [f"{reading.draft} as {_draft(field)}" for field, reading in readings.items() if reading.draft],
+        [f"{reading.value} as {_value(field)}" for field, reading in readings.items()],
+        [_first_unreadable(readings)],
     ]
-    first = "".join(f"when {test} then {index} " for index, (test, _, _) in enumerate(faults))
-    shown = {name: f"left({values.as_text(*raw[name])}, 200)" if name in raw else "null" for _, name, _ in faults}
-    details = [[literal(name), shown[name], literal(reason)] for _, name, reason in faults]
-    described = [
-        "case when fault is null then null "
-        + "".join(f"when fault = {index} then {detail[part]} " for index, detail in enumerate(details))
-        + f"end::varchar as {name}"
-        for part, name in enumerate(_FAULT)
-    ]
-
-    def value(field: Field) -> str:
-        name, kind = field
-        hospital = f"v{place['hospital', 'name']}" if ("hospital", "name") in place else None
-        if field in by_hospital:
-            return f"({by_hospital[field]})[{hospital}]"
-        if field not in place:
-            return "false" if field == ("died", "flag") and name not in shape.unused else "null"
-        if kind == "flag" and name in STANDARD_FLAGS:
-            return f"coalesce(v{place[field]}, false)"
-        if field == ("ward", "name") and hospital:
-            return f"{hospital} || '/' || v{place[field]}"
-        return f"v{place[field]}"
-
-    outputs = [
-        f"({'null' if name in shape.unused else value((name, kind))})::{TYPES.get(kind, 'varchar')} as {name}"
-        for name, kind in shape.columns.items()
-    ]
-    for (name, fields), item in zip(shape.lists.items(), ("double", "varchar"), strict=False):
-        outputs.append(f"[{', '.join(f'({value(field)})::{item}' for field in fields)}]::{item}[] as {name}")
-    return (
-        f"select file_id, {', '.join(outputs + described)} from ("
-        f"select *, case {first}when false then 0 end as fault from ("
-        f"select *{slow} from (select *{quick} from ({rows}))))"
-    )
+    for layer in filter(None, layers):
+        rows = f"select *, {', '.join(layer)} from ({rows})"
+    outputs = [*_outputs(shape, readings, by_hospital), *_unreadable_outputs(readings, cells)]
+    return f"select file_id, {', '.join(outputs)} from ({rows})"
 
 
-def _parse(field: Field, raw: Raw, conventions: Conventions) -> Parsed | None:
+def _title(field: Field) -> str:
+    """One column may be read as two kinds: "age, as number" and "age, as category"."""
     name, kind = field
+    return f"{name}, as {kind}"
+
+
+def _value(field: Field) -> str:
+    return identifier(_title(field))
+
+
+def _draft(field: Field) -> str:
+    return identifier(f"{_title(field)}, draft")
+
+
+def _reading(field: Field, cells: Cells, conventions: Conventions) -> Reading | None:
+    name, kind = field
+    draft = _draft(field)
     if kind == "codes":
-        return _codes(raw)
-    if name not in raw:
+        return values.codes(texts, draft) if (texts := _secondary_diagnoses(cells)) else None
+    if name not in cells:
         return None
     if kind == "date":
-        return values.day(*raw[name], conventions.date_format, dict(conventions.orders).get(name))
+        return values.day(cells[name], draft, conventions.date_format, dict(conventions.orders).get(name))
     if kind in ("number", "risk"):
-        return values.number(*raw[name], dict(conventions.marks).get(name), risk=kind == "risk")
+        read = values.risk if kind == "risk" else values.number
+        return read(cells[name], draft, dict(conventions.marks).get(name))
     readers = {
         "name": values.name,
         "patient": values.patient,
@@ -113,27 +92,69 @@ def _parse(field: Field, raw: Raw, conventions: Conventions) -> Parsed | None:
         "flag": values.flag,
         "onset": values.onset,
     }
-    return readers[kind](*raw[name])
+    return readers[kind](cells[name], draft)
 
 
-def _codes(raw: Raw) -> Parsed | None:
-    """Secondary diagnoses in every form, as one text."""
-    parts = []
-    for name, (sql, kind) in raw.items():
+def _secondary_diagnoses(cells: Cells) -> list[str]:
+    """The text of each column that holds any."""
+    texts = []
+    for name, cell in cells.items():
         wide = WIDE_DIAGNOSIS.fullmatch(name)
-        text = f"array_to_string({sql}, ';')" if kind.endswith("]") else values.as_text(sql, kind)
         if wide and int(wide[1]) < 2:
-            # Some extracts repeat the principal diagnosis here, and others begin their secondary ones.
-            if "principal_diagnosis" in raw:
-                principal = values.as_text(*raw["principal_diagnosis"])
-                parts.append(f"case when trim({text}) is distinct from trim({principal}) then {text} end")
+            if "principal_diagnosis" in cells:
+                texts.append(f"unless_principal({values.code_text(cell)}, {cells['principal_diagnosis'].text})")
         elif wide or name == "secondary_diagnoses":
-            parts.append(text)
-    if not parts:
-        return None
-    joined = parts[0] if len(parts) == 1 else f"concat_ws(';', {', '.join(parts)})"
-    # Each code is counted by the letter that it loses, since a list of them could exhaust the memory.
-    codes = rf"strlen({QUICK}) - strlen(regexp_replace({QUICK}, '[A-Za-z]([0-9])', '\1', 'g'))"
-    few = f"strlen({QUICK}) <= {MAX_CODES} or {codes} <= {MAX_CODES}"
-    reason = f"has more codes than the limit of {MAX_CODES:,} to an episode"
-    return Parsed(f"case when {few} then {QUICK} end", joined, f"{QUICK} is null", reason)
+            texts.append(values.code_text(cell))
+    return texts
+
+
+def _outputs(shape: Shape, readings: Readings, by_hospital: Mapping[Field, str]) -> list[str]:
+    hospital = _value(("hospital", "name")) if ("hospital", "name") in readings else None
+
+    def output(field: Field) -> str:
+        name, kind = field
+        if field in by_hospital:
+            return f"({by_hospital[field]})[{hospital}]"
+        if field not in readings:
+            return "false" if field == ("died", "flag") and name not in shape.unused else "null"
+        if kind == "flag" and name in STANDARD_FLAGS:
+            return f"coalesce({_value(field)}, false)"
+        if field == ("ward", "name") and hospital:
+            return f"{hospital} || '/' || {_value(field)}"
+        return _value(field)
+
+    outputs = [
+        f"({'null' if name in shape.unused else output((name, kind))})::{TYPES.get(kind, 'varchar')} as {name}"
+        for name, kind in shape.columns.items()
+    ]
+    for (name, fields), item in zip(shape.lists.items(), ("double", "varchar"), strict=False):
+        outputs.append(f"[{', '.join(f'({output(field)})::{item}' for field in fields)}]::{item}[] as {name}")
+    return outputs
+
+
+def _is_unreadable(field: Field, reading: Reading) -> str:
+    return f"if({_value(field)} is null, not ({reading.empty}), false)"
+
+
+def _first_unreadable(readings: Readings) -> str:
+    arms = [
+        f"when {_is_unreadable(field, reading)} then {literal(_title(field))}"
+        for field, reading in readings.items()
+        if reading.empty
+    ]
+    return f"case {' '.join(arms)} when false then '' end as first_unreadable"
+
+
+def _unreadable_outputs(readings: Readings, cells: Cells) -> list[str]:
+    arms: dict[str, list[str]] = {"unreadable_column": [], "unreadable_value": [], "unreadable_reason": []}
+    for field, reading in readings.items():
+        if reading.empty:
+            name, _ = field
+            when = f"when first_unreadable = {literal(_title(field))} then"
+            arms["unreadable_column"].append(f"{when} {literal(name)}")
+            arms["unreadable_value"].append(f"{when} {f'left({cells[name].text}, 200)' if name in cells else 'null'}")
+            arms["unreadable_reason"].append(f"{when} {reading.reason}")
+    return [
+        f"case when first_unreadable is null then null {' '.join(found)} end::varchar as {output}"
+        for output, found in arms.items()
+    ]

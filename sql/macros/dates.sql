@@ -1,0 +1,80 @@
+-- Dates. `day_order` is the format of dates such as 05/03/2020, where the column has proved it, and otherwise NULL.
+-- `quick` is what a quick reading made of the cell. It is passed in so that it is worked out once, and may be NULL:
+-- as_date('5 March 2020', null, null).
+
+create macro without_time(cell) as
+regexp_replace(
+    stripped(cell), '(?:(?:,? +|[T:_])\d{1,2}[:.]\d\d[\d:.,]* ?(?:[AaPp][Mm])? ?(?:[A-Z]{1,5})? ?(?:[+-][\d:]+)?)$', ''
+);
+
+-- DuckDB takes 05-03-20 for the year 5. The list lets the date be named twice and worked out once.
+create macro if_full_year(parsed) as list_filter([parsed], lambda found: year(found) >= 1000)[1];
+
+-- It also takes the word "epoch" for a day in 1970, and "infinity" for a date.
+create macro is_beyond_doubt(quick) as quick between date '1971-01-01' and date '9999-12-31';
+
+create macro date_in_format(cell, date_format) as try_strptime(cell, date_format)::date;
+
+-- 2020-03-05, 2020/3/5 or 2020.03.05.
+create macro year_first_date(cell) as
+case
+    when regexp_full_match(without_time(cell), '\d{4}[-/.]\d\d?[-/.]\d\d?')
+        then try_cast(replace(without_time(cell), '.', '-') as date)
+end;
+
+-- 20200305, 20200305.0 or 202003052359.
+create macro eight_digit_date(cell) as
+date_in_format(regexp_extract(without_time(cell), '^(\d{8})(\.0+|T?\d{4}|T?\d{6}Z?)?$', 1), '%Y%m%d');
+
+-- 05/03/2020, 5.3.2020 or 05-03-2020.
+create macro year_last_date(cell, day_order) as
+date_in_format(regexp_replace(without_time(cell), '[-/.] ?', substr(day_order, 3, 1), 'g'), day_order);
+
+-- 05-Mar-20, 05MAR2020, 5 March 2020 or Mar 5, 2020.
+create macro named_month_date(cell) as
+date_in_format(
+    trim(regexp_replace(regexp_replace(without_time(cell), '([A-Za-z]+)', ' \1 '), '[-/., ]+', ' ', 'g')),
+    ['%d %b %y', '%d %b %Y', '%d %B %Y', '%b %d %Y', '%B %d %Y', '%Y %b %d']
+);
+
+create macro quick_date(cell, day_order) as
+case
+    when strlen(cell) = 8 and cell >= '19' then date_in_format(cell, '%Y%m%d')
+    when day_order is null then try_cast(cell as date)
+    else date_in_format(cell, day_order)
+end;
+
+create macro as_date(cell, day_order, quick) as
+case
+    when is_beyond_doubt(quick) then quick
+    when regexp_matches(cell, '[0-9]')
+        then coalesce(
+            if_full_year(year_first_date(cell)),
+            if_full_year(eight_digit_date(cell)),
+            if_full_year(year_last_date(cell, day_order)),
+            if_full_year(named_month_date(cell))
+        )
+end;
+
+create macro why_not_a_date() as
+'is not a date. Write it as 2020-12-31, not as a spreadsheet''s day number, or set date_format';
+
+-- Stored as a number, 05032020 has lost its first digit.
+create macro with_leading_zero(digits) as if(strlen(digits) in (5, 7), '0', '') || digits;
+
+-- With the date_format setting. 2020-03-05 is read too, unless the format would make it the 3rd of May.
+create macro as_formatted_date(cell, date_format, quick) as
+case
+    when is_beyond_doubt(quick) then quick
+    when regexp_matches(cell, '[0-9]')
+        then coalesce(
+            if_full_year(date_in_format(stripped(cell), date_format)),
+            if_full_year(date_in_format(without_time(cell), date_format)),
+            case
+                when not (starts_with(lower(date_format), '%y') and contains(date_format, '%d-%m'))
+                    then if_full_year(year_first_date(cell))
+            end
+        )
+end;
+
+create macro why_not_a_formatted_date(date_format) as 'is not a date in the date_format "' || date_format || '"';

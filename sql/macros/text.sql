@@ -1,0 +1,67 @@
+-- Names, identifiers and categories, and the words that mean "no value".
+
+-- What R, pandas, SAS, spreadsheets and databases write in an empty cell, in lower case.
+create macro empty_words() as ['', 'na', 'n/a', '#n/a', 'null', 'nan', 'nat', '<na>', '\n', '.'];
+
+-- Those that could not be the name of a hospital, as NA could.
+create macro never_names() as ['', 'null', '#n/a', '<na>', '\n'];
+
+-- Without spaces at either end, among them no-break and zero-width ones.
+create macro stripped(cell) as
+regexp_replace(cell, '^[\s\x{A0}\x{200B}\x{FEFF}]+|[\s\x{A0}\x{200B}\x{FEFF}]+$', '', 'g');
+
+create macro is_empty(cell) as
+case when cell is null or cell = '' then true else list_contains(empty_words(), lower(stripped(cell))) end;
+
+-- 1.0 and 1,00 are 1.
+create macro without_zero_decimals(cell) as regexp_replace(cell, '^(-?\d+)[.,]0+$', '\1');
+
+-- The form in which a cell is looked up in a list of words.
+create macro as_word(cell) as without_zero_decimals(lower(stripped(cell)));
+
+-- A whole number is written without its .0, as tools store identifiers so once one of them is missing.
+create macro fraction_as_text(fraction) as
+case
+    when isnan(fraction) then null
+    when fraction = trunc(fraction) then coalesce(try_cast(fraction as hugeint)::varchar, fraction::varchar)
+    else fraction::varchar
+end;
+
+-- A quick test that most cells pass: all ASCII, with no space at either end.
+create macro is_plain_ascii(cell) as
+cell between '0' and '{' and not suffix(cell, ' ') and strlen(cell) = length(cell) and not suffix(cell, chr(9));
+
+-- Spaces at either end, a no-break space, or an accent stored apart from its letter.
+create macro has_unseen_characters(cell) as
+regexp_matches(cell, '^[\s\x{A0}\x{200B}\x{FEFF}]|[\s\x{A0}\x{200B}\x{FEFF}]$|[\x{A0}\x{300}-\x{36F}]');
+
+-- No word for empty has more than four letters, so longer cells are not looked up.
+create macro is_none_of(cell, words) as strlen(cell) > 4 or not list_contains(words, lower(cell));
+
+-- Text without differences that the eye cannot see, or NULL if it is one of the words. The last branch is the rule,
+-- and the others are quicker ways to the same answer.
+create macro tidied(cell, words) as
+case
+    when is_plain_ascii(cell) and is_none_of(cell, words) then cell
+    when cell is null or cell = '' then null
+    when is_none_of(cell, words) and not has_unseen_characters(cell) then cell
+    when not list_contains(words, lower(stripped(cell))) then nfc_normalize(replace(stripped(cell), chr(160), ' '))
+end;
+
+-- An episode's identifier, a unit or a code. NA is a name like any other.
+create macro as_name(cell) as tidied(cell, never_names());
+
+-- Text in which NA means no value. Were NA a patient, all who lack an identifier would be linked as one.
+create macro as_label(cell) as tidied(cell, empty_words());
+
+-- Patient 12.0 must link with patient 12: as_patient_id(as_label('12.0')).
+create macro as_patient_id(label) as
+case when suffix(label, '.0') then regexp_replace(label, '^(\d+)\.0$', '\1') else label end;
+
+-- TRUE is the same category as true, and 1.0 as 1: as_category(as_label('1.0')).
+create macro as_category(label) as
+case
+    when strlen(label) in (4, 5) and lower(label) in ('true', 'false') then lower(label)
+    when suffix(label, '0') then without_zero_decimals(label)
+    else label
+end;
