@@ -19,9 +19,9 @@ from vladdb.engine.catalogue import result_tables
 from vladdb.engine.database import Connection, attach
 from vladdb.engine.folder import RESULTS, STATE, ProjectFolder
 from vladdb.engine.publish import finish_results
+from vladdb.engine.restored import keep_published_reviews
 from vladdb.engine.runner import insert, run, workspace
 from vladdb.engine.steps import all_steps
-from vladdb.errors import VladdbError
 from vladdb.inputs import reading
 from vladdb.results import Results, open
 
@@ -44,8 +44,8 @@ def build(
     home = ProjectFolder(project.folder)
     published = list(result_tables())
     with home.writing(), workspace(home.scratch, memory_limit, threads) as connection:
-        _refuse_to_lose_reviews(home)
         with _prepared(connection, project, home.scratch, refit) as stored:
+            keep_published_reviews(connection, home)
             attach(connection, home.next / RESULTS, "results", write=True)
             audits = [name for name, step in all_steps().items() if step.is_audit]
             targets = [*published, *(f"next_{name}" for name in stored), *audits, "extract_span"]
@@ -68,17 +68,6 @@ def check(folder: Path) -> Iterator[Results]:
         with _prepared(connection, project, Path(scratch), refit=False):
             run(connection, [*tables, *audits])
         yield Results(connection, folder)
-
-
-def _refuse_to_lose_reviews(home: ProjectFolder) -> None:
-    """With the state gone, the results hold the only copy."""
-    if not home.state.exists() and (home.build / RESULTS).exists():
-        with open(home.path) as last:
-            if last.sql("from reviews").num_rows:
-                raise VladdbError(
-                    f"{home.state} is missing, and a build would overwrite the last copy of its reviews. "
-                    f"Restore it from a backup, or delete {home.build} to start afresh."
-                )
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from vladdb.engine import state
 from vladdb.engine.database import attach
 from vladdb.engine.folder import RESULTS, STATE, ProjectFolder
 from vladdb.engine.publish import finish_results
+from vladdb.engine.restored import is_of_published_run, keep_published_reviews
 from vladdb.engine.runner import insert, run, workspace
 from vladdb.errors import VladdbError
 
@@ -20,8 +21,11 @@ def review(folder: Path, alert_id: int, status: str, finding: str | None, note: 
     home.recover()
     if not home.state.exists():
         raise VladdbError(f"{folder} has no alerts yet. Name a project's folder, or run: vladdb build")
-    with home.writing(), workspace(home.scratch) as connection:
+    with home.writing(keep_reports=True), workspace(home.scratch) as connection:
         state.load(connection, home.state)
+        keep_published_reviews(connection, home)
+        if (home.build / RESULTS).exists() and not is_of_published_run(connection, home):
+            raise VladdbError(f"{home.state} and the results are of different builds. First run: vladdb build")
         described = connection.execute(
             "select format('alert {} ({}, {}, {}, {})', alert_id, indicator, name, direction, "
             "coalesce('merged into alert ' || merged_into, state)) from stored_alerts where alert_id::text = ?",

@@ -73,7 +73,8 @@ def test_sigkill_at_any_point_leaves_a_whole_run(first_run, tmp_path):
     assert len(points) >= 20
     commit = points.index("after rename next")
     assert runs == [1] * commit + [2] * (len(points) - commit)
-    assert {"after rename build", "after replace state.duckdb", "after rename ready"} < set(points[commit:])
+    swap = {"after rename results.duckdb", "after replace .state.duckdb.new", "after rename .parquet.new"}
+    assert swap < set(points[commit:])
 
 
 @pytest.mark.parametrize("left", ["next", "scratch", "previous"])
@@ -129,7 +130,7 @@ def test_where_the_system_forbids_the_swap_it_says_what_to_close(project, monkey
     real = getattr(Path, method)
 
     def as_on_windows(path, target):
-        if project / "build" == path or project / "state.duckdb" == target:
+        if project / "build" / "parquet" == path or project / "state.duckdb" == target:
             raise PermissionError(13, "The file is being used by another process")
         return real(path, target)
 

@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+import stat
 
+import duckdb
 import pyarrow as pa
 import pytest
 from helpers import command, copy_project, rows, run
@@ -143,13 +145,38 @@ def test_a_unit_file_is_a_draft_until_each_alert_has_a_review(awkward, tmp_path)
     assert "alder infirmary" not in everything(path)
 
 
-def test_a_withdrawn_alert_stays_in_sight(awkward, tmp_path):
+def test_a_withdrawn_alert_and_its_notes_stay_in_sight(awkward, tmp_path):
     folder = copy_project(awkward.folder, tmp_path / "project")
+    [(on_ward,)] = rows(awkward, "select min(alert_id) from alerts where starts_with(unit, ?)", [f"{FORMULA}/"])
+    review(folder, alert_of(awkward, FORMULA), "investigating", None, "Notes pulled.", "QA")
+    review(folder, alert_of(awkward, FORMULA), "closed", None, "As at Alder Infirmary.", "QA")
+    review(folder, on_ward, "closed", None, "Its indicator is gone.", "QA")
     mended = [(code, name, cases, 10 if code == FORMULA else gap) for code, name, cases, gap in HOSPITALS]
-    index = write_site(build_awkward(folder, mended), tmp_path / "site")
+    results = build_awkward(folder, mended)
+    index = write_site(results, tmp_path / "site")
     assert "Withdrawn, as its signals are gone" in words(index)
+    assert "Its indicator is gone." in words(index)
     page = words(index.parent / "pages" / names.chart_page("deaths", FORMULA))
     assert f"no active alert. Earlier alert {alert_of(awkward, FORMULA)}" in page
+    assert "Notes pulled." in page
+    own = words(write_unit_file(results, FORMULA, tmp_path))
+    assert ("Notes pulled." in own, "Alder" in own) == (True, False)
+
+
+def test_a_finding_with_no_text_is_still_shown(awkward, tmp_path):
+    folder = copy_project(awkward.folder, tmp_path / "project")
+    with duckdb.connect(folder / "build" / "results.duckdb") as connection:
+        connection.execute("insert into data_quality (finding_id, kind) values (999, 'odd_months')")
+    assert "no details: odd months" in words(write_unit_file(vladdb.open(folder), "ALDER", tmp_path))
+
+
+def test_the_site_inherits_from_its_folder_and_leaves_it_as_it_was(awkward, tmp_path):
+    folder = tmp_path / "site"
+    folder.mkdir()
+    folder.chmod(0o2750)
+    write_site(awkward, folder)
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o2750
+    assert (folder / "pages").stat().st_mode & stat.S_ISGID
 
 
 def test_the_command_names_the_file_or_the_unit_that_was_meant(awkward):

@@ -166,13 +166,9 @@ def chart(
 @click.option("--unit", help="Write one file for this unit and its wards alone.")
 def report(folder: Path, unit: str | None) -> None:
     """Write the report, which opens from disk."""
-    from vladdb.report import write_site, write_unit_file
+    from vladdb.cli import reporting
 
-    results = vladdb.open(folder)
-    if unit is None:
-        print(f"Open the report: {write_site(results, folder / 'build' / 'report')}")
-    else:
-        print(f"Wrote {write_unit_file(results, unit, folder / 'build' / 'unit-reports')}")
+    reporting.report(folder, unit)
 
 
 @app.command()
@@ -193,15 +189,12 @@ def review(alert_id: int, folder: Path, status: str, finding: str | None, note: 
     import getpass
 
     from vladdb import reviewing
+    from vladdb.cli import reporting
 
-    had_report, had_unit_files = ((folder / "build" / name).exists() for name in ("report", "unit-reports"))
     print(
         f"Recorded {status} for {reviewing.review(folder, alert_id, status, finding, note, by or getpass.getuser())}."
     )
-    if had_unit_files:
-        print("The units' files showed earlier reviews, and are removed. Write them again with: vladdb report --unit")
-    if had_report:
-        click.get_current_context().invoke(report, folder=folder)
+    reporting.renew(folder)
 
 
 @app.command()

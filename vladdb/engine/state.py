@@ -1,5 +1,6 @@
 """Reads and writes state.duckdb: the models, alerts, reviews and runs that outlive a build."""
 
+import os
 from pathlib import Path
 
 import duckdb
@@ -20,6 +21,8 @@ def load(connection: Connection, path: Path) -> list[str]:
     connection.execute("detach state")
     if not path.exists():
         return names
+    if not os.access(path, os.R_OK):
+        raise VladdbError(f"This account may not read {path}. Ask its owner for access, or run vladdb as them.")
     try:
         attach(connection, path, "state")
         ((version,),) = connection.execute("select max(version) from state.format").fetchall()

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vladdb.charts.bundle import vega_script
+from vladdb.engine.folder import remove
 from vladdb.errors import VladdbError
 from vladdb.records import grouped, rows
 from vladdb.report import names
@@ -25,16 +25,22 @@ if TYPE_CHECKING:
 def write_site(results: Results, folder: str | os.PathLike[str]) -> Path:
     """Write the site in place of the one in `folder`, and return its index.html."""
     target = Path(folder).resolve()
+    # Drafted inside the folder, the files inherit its permissions, and it may be a link or a mount.
+    draft = target / ".draft"
     try:
-        if target.exists() and any(target.iterdir()) and not (target / "assets" / "layouts.js").exists():
-            raise VladdbError(f"{folder} holds other files, which the report would replace. Choose an empty folder.")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".report-", dir=target.parent) as scratch:
-            draft = Path(scratch, "new")
+        target.mkdir(parents=True, exist_ok=True)
+        known = draft.exists() or (target / "assets" / "layouts.js").exists()
+        if not known and any(target.iterdir()):
+            raise VladdbError(f"{folder} holds other files, which the report could replace. Choose an empty folder.")
+        remove(draft)
+        try:
             _write(Contents(results), draft)
-            if target.exists():
-                target.rename(Path(scratch, "old"))
-            draft.rename(target)
+            for name in ("pages", "assets", "index.html"):
+                if (target / name).exists():
+                    (target / name).rename(draft / f"old-{name}")
+                (draft / name).rename(target / name)
+        finally:
+            remove(draft)
     except OSError as error:
         raise VladdbError(f"{folder} cannot be written: {error.strerror}. Choose another place.") from None
     return Path(folder) / "index.html"

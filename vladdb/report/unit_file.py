@@ -43,8 +43,16 @@ def write_unit_file(results: Results, unit: str, folder: str | os.PathLike[str])
     sections = [_section(contents, key, units) for key, units in grouped(own, "indicator").items()]
     sections.sort(key=lambda section: section["about"]["title"])
     vlads = [vlad for section in sections for vlad in section["vlads"]]
-    _withhold_reviews(contents, [alert["alert_id"] for vlad in vlads for alert in vlad["alerts"]], naming)
-    places = {(row["indicator"], row["unit"]) for row in own} | {(row["indicator"], None) for row in own}
+    charted = {(row["indicator"], row["unit"]) for row in own}
+    codes = {row["unit"] for row in own}
+    # A past alert's indicator may be gone from the results.
+    alerts = [
+        row
+        for row in contents.alerts
+        if (row["indicator"], row["unit"]) in charted or (row["state"] != "active" and row["unit"] in codes)
+    ]
+    _withhold_reviews(contents, [alert["alert_id"] for alert in alerts], naming)
+    places = charted | {(row["indicator"], None) for row in own}
     places.add((None, unit if itself["unit_type"] == "hospital" else itself["parent_unit"]))
     page = render(
         "unit.html",
@@ -53,9 +61,8 @@ def write_unit_file(results: Results, unit: str, folder: str | os.PathLike[str])
         unit=itself,
         sections=sections,
         vlads=vlads,
-        alerts=[
-            row for row in contents.alerts if row["state"] == "active" and (row["indicator"], row["unit"]) in places
-        ],
+        alerts=[row for row in alerts if row["state"] == "active"],
+        past_alerts=[row for row in alerts if row["state"] != "active"],
         findings=[row for row in contents.findings if (row["indicator"], row["unit"]) in places | {(None, None)}],
         style=(STATIC / "report.css").read_text(encoding="utf-8"),
         scripts=[
