@@ -1,9 +1,10 @@
 """The report in headless Chromium. Every test also fails on a console message or a network request."""
 
 import re
+from itertools import pairwise
 
 import pytest
-from helpers import rows
+from helpers import build_project, rows
 from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, chromium, episode_id, show, watched
 
 from vladdb.report import names, write_site, write_unit_file
@@ -200,3 +201,29 @@ def test_a_unit_file_stands_alone_and_prints_on_a4(page, awkward, tmp_path):
     page.emulate_media(media="print")
     assert page.evaluate("document.documentElement.scrollWidth") == 680
     assert not page.get_by_role("button", name="Zoom in").is_visible()
+
+
+def test_printed_comparisons_name_their_indicator_and_keep_wards_apart(page, tmp_path):
+    episodes = ["episode_id,hospital,ward,discharged,died,risk"] + [
+        f"{hospital}-{ward}-{case},{hospital},Ward {ward},2020-01-01,{case % (9 + place) == 0:d},0.1"
+        for place, hospital in enumerate(["ALDER", "BIRCH", "CEDAR"])
+        for ward in range(8)
+        for case in range(60)
+    ]
+    toml = """
+        inputs.episodes = "episodes.csv"
+        [indicators.deaths]
+        title = "Deaths by ward"
+        outcome.kind = "in_hospital_death"
+        risk.expected = "risk"
+        monitor.unit = "ward"
+    """
+    show(page, write_unit_file(build_project(tmp_path, toml, episodes="\n".join(episodes)), "ALDER", tmp_path))
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    funnel = page.locator("figure", has_text="(funnel): Deaths by ward")
+    funnel.locator("svg[width='740']").wait_for()
+    boxes = funnel.locator(".mark-text text[aria-label]").evaluate_all(
+        "names => names.map(name => name.getBoundingClientRect()).map(box => [box.top, box.bottom])"
+    )
+    assert len(boxes) == 8
+    assert all(above[1] <= below[0] for above, below in pairwise(sorted(boxes)))

@@ -187,6 +187,20 @@ def test_the_command_names_the_file_or_the_unit_that_was_meant(awkward):
     assert 'Did you mean "birch"?' in refused.stderr
 
 
+def test_alerted_units_get_their_files_where_no_build_deletes_them(awkward, tmp_path):
+    folder = copy_project(awkward.folder, tmp_path / "project")
+    run("report", folder, "--alerted-units", "--unit", "birch", "--unit", "ALDER", "--out", tmp_path / "out")
+    expected = {f"unit-{names.unit_stem(unit)}.html" for unit in (MARKUP, FORMULA, "ALDER", "birch")}
+    alerted = {unit for (unit,) in rows(awkward, "select regexp_replace(unit, '/W.$', '') from alerts")}
+    expected |= {f"unit-{names.unit_stem(unit)}.html" for unit in alerted}
+    assert {path.name for path in tmp_path.glob("out/*.html")} == expected
+    alone = write_unit_file(awkward, FORMULA, tmp_path)
+    assert words(tmp_path / "out" / alone.name) == words(alone)
+    assert "League table by ward: by_ward" in words(alone)
+    with pytest.raises(vladdb.VladdbError, match="next build would delete"):
+        run("report", folder, "--alerted-units", "--out", folder / "build" / "unit-reports" / "May")
+
+
 def test_monitor_results_have_no_report(tmp_path):
     results = vladdb.monitor(pa.table({"n": [1], "y": [0], "p": [0.1]}), order="n", observed="y", expected="p")
     with pytest.raises(vladdb.VladdbError, match="build a project"):

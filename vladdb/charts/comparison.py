@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import altair as alt
 
-from vladdb.charts import figure
+from vladdb.charts import figure, labels
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
 from vladdb.charts.reading import chart_rows
 from vladdb.charts.words import NO_PROFILE, counted, day
@@ -68,7 +68,8 @@ def funnel(results: Results, indicator: Row, unit: str | None = None, also: Coll
         name="Unit", cases=("Cases", ","), observed=("Observed", ","), expected=("Expected", ",.1f"),
         ratio=("Ratio", ".2f"),
     )  # fmt: skip
-    names = source("labels").encode(x=x, y=y)
+    # Where there is no room for every name, those outside the limits come first.
+    named_marks = sorted(labelled, key=lambda row: row not in flagged)[: labels.MOST]
     layout = layered(
         once().mark_rule(color=GREY).encode(y=alt.datum(1)),
         source("limits")
@@ -85,8 +86,8 @@ def funnel(results: Results, indicator: Row, unit: str | None = None, also: Coll
             ),
         ),
         _banded(source("units"), units, 60).encode(x=x, y=y, tooltip=details if unit is None else details[3:]),
-        names.mark_point(size=260, color=INK, strokeWidth=1.2, opacity=1),
-        *_names(names, "scale('x', datum.expected) > width / 2", "datum.height < 1 && datum.height > 0.2"),
+        source("rings").mark_point(size=260, color=INK, strokeWidth=1.2, opacity=1).encode(x=x, y=y),
+        *labels.layers(source("labels").encode(x=x, y=y), "expected", "height"),
     )
     begun = indicator["monitor_from"] <= indicator["monitor_to"]
     period, prefix = ("monitored period", "monitor") if begun else ("baseline", "baseline")
@@ -104,7 +105,10 @@ def funnel(results: Results, indicator: Row, unit: str | None = None, also: Coll
     named = ("name", "cases", "observed") if unit is None else ()
     datasets = {
         "units": _only(units, "expected", "ratio", "height", "band", *named),
-        "labels": _only(labelled, "name", "expected", "height"),
+        "rings": _only(labelled, "expected", "height"),
+        "labels": labels.placed(
+            _only(named_marks, "name", "expected", "height"), [1 - row["height"] / top for row in named_marks]
+        ),
         "limits": limits,
     }
     return Figure("Each unit against what was expected (funnel)", notes, layout, datasets)
@@ -124,13 +128,14 @@ def league(results: Results, indicator: Row, unit_type: str | None, own: Collect
     scale, axis = figure.ratio_axis(row[end] for row in units for end in _ENDS)
     against = f"the average {kind}" if unit_type == next(iter(by_type)) else f"its own {next(iter(by_type))}"
     x = alt.X("odds_ratio:Q", scale=scale, axis=axis, title=["Odds ratio against", against])
-    y = alt.Y("place:O", axis=None, scale=alt.Scale(type="point", padding=0.7 if listed else len(units) / 40))
+    padding = 0.7 if listed else len(units) / 40
+    y = alt.Y("place:O", axis=None, scale=alt.Scale(type="point", padding=padding))
     details = tooltips(
         name="Unit", rank="Rank", odds_ratio=("Odds ratio", ".2f"), odds_ratio_lower=("From", ".2f"),
         odds_ratio_upper=("To", ".2f"),
     )  # fmt: skip
     each = source("units").encode(y=y, tooltip=details if own is None else details[2:])
-    names = source("labels").encode(y=y)
+    rings = source("rings").encode(y=y)
     span: Row = {"x": "odds_ratio_lower:Q", "x2": "odds_ratio_upper:Q"}
     layers = [
         once().mark_rule(color=INK, strokeDash=[4, 3]).encode(x=alt.datum(1)),
@@ -141,10 +146,11 @@ def league(results: Results, indicator: Row, unit_type: str | None, own: Collect
         room = alt.expr("width < 380 ? 120 : 230")
         layers.append(each.mark_text(align="right", x=0, dx=-8, limit=room).encode(text="name:N"))
     if labelled:
-        layers.append(names.mark_rule(color=INK, strokeWidth=2).encode(**span))
-        layers.append(names.mark_point(size=120, color=INK, strokeWidth=1.2, opacity=1).encode(x=x))
-    if 0 < len(labelled) <= _MOST_LABELS:
-        layers += _names(names.encode(x=x), "datum.odds_ratio > 1", "datum.odds_ratio < 1")
+        layers.append(rings.mark_rule(color=INK, strokeWidth=2).encode(**span))
+        layers.append(rings.mark_point(size=120, color=INK, strokeWidth=1.2, opacity=1).encode(x=x))
+        layers += labels.layers(source("labels").encode(x=x, y=y), "odds_ratio", "place")
+    named_marks = sorted(labelled, key=lambda row: row["band"] == "as_expected")[: labels.MOST]
+    depths = [(row["place"] + padding) / max(1, len(units) - 1 + 2 * padding) for row in named_marks]
     first = min(indicator["baseline_from"], indicator["monitor_from"])
     notes = [
         f"Each line is one {kind}'s 95% interval, in order of rank, with the fewest {events} for its patients at the"
@@ -157,7 +163,11 @@ def league(results: Results, indicator: Row, unit_type: str | None, own: Collect
         notes.append(_ANONYMOUS)
     named = ("name", "rank") if own is None else ()
     drawn = ("place", "odds_ratio", *_ENDS)
-    datasets = {"units": _only(units, *drawn, "band", *named), "labels": _only(labelled, *drawn, "name")}
+    datasets = {
+        "units": _only(units, *drawn, "band", *named),
+        "rings": _only(labelled, *drawn),
+        "labels": labels.placed(_only(named_marks, *drawn, "name"), depths),
+    }
     layout = layered(*layers, width=520, height=17 * len(units) + 10 if listed else 380)
     return Figure(f"League table by {kind}", notes, layout, datasets)
 
@@ -175,19 +185,6 @@ def _banded(chart: alt.Chart, units: list[Row], size: int) -> alt.Chart:
         size=flagged.then(alt.value(size * 1.1)).otherwise(alt.value(size * 0.7)),
     )
     return marks
-
-
-def _names(chart: alt.Chart, on_the_right: str, below: str) -> list[alt.Chart]:
-    """Each name runs from its mark towards the middle of the chart, on a white edge that hides what is under it."""
-    look: Row = {
-        "align": alt.expr(f"{on_the_right} ? 'right' : 'left'"),
-        "dx": alt.expr(f"{on_the_right} ? -11 : 11"),
-        "dy": alt.expr(f"{below} ? 11 : -9"),
-        "limit": alt.expr("width / 2 - 12"),
-        "fontWeight": "bold",
-    }
-    named = chart.encode(text="name:N")
-    return [named.mark_text(**look, stroke="white", strokeWidth=4, aria=False), named.mark_text(**look)]
 
 
 def _only(found: list[Row], *columns: str) -> list[Row]:

@@ -163,12 +163,14 @@ def chart(
 
 @app.command()
 @project
-@click.option("--unit", help="Write one file for this unit and its wards alone.")
-def report(folder: Path, unit: str | None) -> None:
+@click.option("--unit", "units", multiple=True, help="Write a file for this unit and its wards alone. May repeat.")
+@click.option("--alerted-units", is_flag=True, help="Write a file for each unit with an alert that is not closed.")
+@click.option("--out", type=PATH, metavar="FOLDER", help="Write here, where no build deletes it.")
+def report(folder: Path, units: tuple[str, ...], alerted_units: bool, out: Path | None) -> None:
     """Write the report, which opens from disk."""
     from vladdb.cli import reporting
 
-    reporting.report(folder, unit)
+    reporting.report(folder, units, alerted_units, out)
 
 
 @app.command()

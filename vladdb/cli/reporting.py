@@ -1,22 +1,34 @@
 """Writes the report from results that no build or review changes meanwhile."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import vladdb
-from vladdb.engine.folder import SITE, UNIT_FILES, ProjectFolder
+from vladdb.engine.folder import PARQUET, SITE, UNIT_FILES, ProjectFolder
+from vladdb.errors import VladdbError
 
 
-def report(folder: Path, unit: str | None = None) -> None:
-    from vladdb.report import write_site, write_unit_file
+def report(folder: Path, units: Sequence[str] = (), alerted: bool = False, out: Path | None = None) -> None:
+    from vladdb.report import write_site
+    from vladdb.report.unit_file import UnitFiles
 
     home = ProjectFolder(folder)
+    if out and any(out.resolve().is_relative_to((home.build / name).resolve()) for name in (SITE, UNIT_FILES, PARQUET)):
+        raise VladdbError(f"The next build would delete {out}. Give --out a folder outside {home.build}.")
     if not (folder / "vladdb.toml").exists():
         vladdb.open(folder).close()  # A folder that is no project is refused before a lock is left in it.
     with home.held_still(), vladdb.open(folder) as results:
-        if unit is None:
-            print(f"Open the report: {write_site(results, home.build / SITE)}")
-        else:
-            print(f"Wrote {write_unit_file(results, unit, home.build / UNIT_FILES)}")
+        if not units and not alerted:
+            print(f"Open the report: {write_site(results, out or home.build / SITE)}")
+            return
+        files = UnitFiles(results)
+        chosen = dict.fromkeys([*units, *(files.alerted() if alerted else [])])
+        for unit in chosen:
+            files.check(unit)
+        for unit in chosen:
+            print(f"Wrote {files.write(unit, out or home.build / UNIT_FILES)}")
+        if not chosen:
+            print("No unit has an alert that is still to be closed, so no file was written.")
 
 
 def renew(folder: Path) -> None:

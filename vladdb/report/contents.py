@@ -38,7 +38,6 @@ class Contents:
         self.alerts = rows(results, QUERIES / "alerts.sql")
         self.findings = rows(results, QUERIES / "findings.sql")
         self.reviews = grouped(rows(results, "from reviews order by review_id"), "alert_id")
-        self._alerts = grouped(self.alerts, "indicator", "unit")
         self._context = grouped(rows(results, QUERIES / "context.sql"), "alert_id")
         self._history = grouped(rows(results, "from alert_history order by run_id, change"), "alert_id")
         self._limits = grouped(rows(results, "from unit_limits order by direction desc, level"), "indicator", "unit")
@@ -49,10 +48,10 @@ class Contents:
     def vlads(self, indicator: Row, unit: str | None = None) -> Iterator[Row]:
         """All that is said about one unit's VLAD, or about each unit's in turn."""
         key = indicator["indicator"]
-        findings = grouped(self.findings, "indicator", "unit")
+        findings, by_chart = grouped(self.findings, "indicator", "unit"), grouped(self.alerts, "indicator", "unit")
         cases = dict(batches(self.results, QUERIES / "review_cases.sql", "alert_id", indicator=key, unit=unit))
         for code, datasets in curves.series(self.results, key, unit):
-            chart, alerts = self.charts[key, code], self._alerts.get((key, code), [])
+            chart, alerts = self.charts[key, code], by_chart.get((key, code), [])
             concerned = dict.fromkeys([(key, code), (key, chart["hospital"]), (None, chart["hospital"])])
             yield chart | {
                 "about": indicator,

@@ -23,14 +23,19 @@ def render(template: str, **values: object) -> str:
 
 def vlad_layouts(indicators: Iterable[Row]) -> str:
     """A script that holds the few layouts from which every VLAD is drawn."""
-    layouts = {
+    events = sorted({indicator["event_name"] for indicator in indicators if indicator["monitored"]})
+    layouts = {name: layout for event_name in events for name, layout in _layouts(event_name).items()}
+    return f"const vladLayouts = {script_json(layouts)};"
+
+
+@cache
+def _layouts(events: str) -> Row:
+    return {
         f"{events}{' marked' * marked} {style} {along}": as_dict(curves.layout(events, style, along, marked))
-        for events in sorted({indicator["event_name"] for indicator in indicators if indicator["monitored"]})
         for style in curves.STYLES
         for along in curves.AXES
         for marked in (False, True)
     }
-    return f"const vladLayouts = {script_json(layouts)};"
 
 
 def _packed(datasets: dict[str, list[Row]], figure: Figure | None = None) -> Markup:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 import logging
 import os
-import re
+from collections.abc import Set
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,102 +18,122 @@ from vladdb.errors import check_unit
 from vladdb.records import Row, grouped, rows
 from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
+from vladdb.report.mentions import Mentions
 from vladdb.report.rendering import STATIC, render, vlad_layouts
 
 if TYPE_CHECKING:
     from vladdb.results import Results
 
-# As in "hospital 2", "wards 1 and 2", "#2", or a risk term such as "sent_from=2".
-_BEFORE_A_NUMBER = r"(?:\b(?:hospital|unit|ward|site|team|surgeon|no\.)s?\s*(?:\d+(?:,|\s+and|\s+or)\s+)*|[#=])"
+_WITHHELD = "(withheld, as it may name another unit)"
+# The columns that people write freely, with the words for each.
+_FREE_TEXT = {"note": "A note", "reviewed_by": "A reviewer's name"}
 
 
 def write_unit_file(results: Results, unit: str, folder: str | os.PathLike[str]) -> Path:
     """Write the unit's file into `folder`, and return its path."""
-    contents = Contents(results)
-    everyone = rows(results, "select distinct unit, name from units")
-    check_unit(unit, {row["unit"]: row["name"] for row in everyone})
-    own = rows(results, QUERIES / "own_units.sql", unit=unit)
-    itself = next(row for row in own if row["unit"] == unit)
-    # A ward's name and findings hold its hospital's.
-    family = {row["unit"] for row in own} | {itself["parent_unit"]}
-    naming = _naming({row[column] for row in everyone if row["unit"] not in family for column in ("unit", "name")})
-    # A finding can quote a value that is a unit's name. Its first letter is skipped, as "A" opens a sentence there.
-    contents.findings = [
-        row for row in contents.findings if row["kind"] != "similar_names" and not naming.search(row["message"], 1)
-    ]
-
-    sections = [_section(contents, key, units) for key, units in grouped(own, "indicator").items()]
-    sections.sort(key=lambda section: section["about"]["title"])
-    vlads = [vlad for section in sections for vlad in section["vlads"]]
-    charted = {(row["indicator"], row["unit"]) for row in own}
-    codes = {row["unit"] for row in own}
-    # A past alert's indicator may be gone from the results.
-    alerts = [
-        row
-        for row in contents.alerts
-        if (row["indicator"], row["unit"]) in charted or (row["state"] != "active" and row["unit"] in codes)
-    ]
-    _withhold_reviews(contents, [alert["alert_id"] for alert in alerts], naming)
-    places = charted | {(row["indicator"], None) for row in own}
-    places.add((None, unit if itself["unit_type"] == "hospital" else itself["parent_unit"]))
-    page = render(
-        "unit.html",
-        report=contents,
-        alone=True,
-        unit=itself,
-        sections=sections,
-        vlads=vlads,
-        alerts=[row for row in alerts if row["state"] == "active"],
-        past_alerts=[row for row in alerts if row["state"] != "active"],
-        findings=[row for row in contents.findings if (row["indicator"], row["unit"]) in places | {(None, None)}],
-        style=(STATIC / "report.css").read_text(encoding="utf-8"),
-        scripts=[
-            vega_script(),
-            vlad_layouts(section["about"] for section in sections),
-            (STATIC / "charts.js").read_text(encoding="utf-8"),
-        ],
-    )
-    return write_file(Path(folder) / f"unit-{names.unit_stem(unit)}.html", page.encode())
+    return UnitFiles(results).write(unit, Path(folder))
 
 
-def _naming(words: set[str]) -> re.Pattern[str]:
-    """Finds these identifiers and names. A small number is a count unless it follows a word for a unit."""
-    numbers = {word for word in words if re.fullmatch("[0-9]{1,3}", word)}
-    # A single letter keeps its case, or a unit called A would be found in every "a".
-    forms = [f"(?-i:{re.escape(word)})" if len(word) == 1 else re.escape(word) for word in words - numbers]
-    patterns = [rf"(?<!\w){form}" for form in forms]
-    if numbers:
-        patterns.append(rf"{_BEFORE_A_NUMBER}(?:{'|'.join(numbers)})")
-    return re.compile(rf"(?:{'|'.join(patterns) or '(?!)'})(?!\w)", re.IGNORECASE)
+class UnitFiles:
+    """Writes the files of any number of units, and reads what they have in common once."""
 
+    def __init__(self, results: Results) -> None:
+        self._contents = Contents(results)
+        self._units = rows(results, "from units")
+        self._mentions = Mentions((row["unit"], row["name"]) for row in [*self._units, *self._contents.alerts])
+        self._in_funnel = grouped(rows(results, "from funnel where expected > 0"), "indicator", "unit")
+        self._readings = grouped(rows(results, "from profile_reading order by depth"), "indicator")
+        self._league = cache(lambda key: rows(results, CHART_QUERIES / "league.sql", indicator=key))
 
-def _withhold_reviews(contents: Contents, alert_ids: list[int], naming: re.Pattern[str]) -> None:
-    for alert_id in alert_ids:
-        for review in contents.reviews.get(alert_id, []):
-            for column, what in (("note", "note"), ("reviewed_by", "reviewer's name")):
-                if found := naming.search(review[column] or ""):
-                    review[column] = "(withheld, as it may name another unit)"
-                    logging.getLogger(__name__).warning(
-                        'A %s on alert %d is withheld, as "%s" may name another unit.', what, alert_id, found[0]
-                    )
+    def check(self, unit: str) -> None:
+        check_unit(unit, {row["unit"]: row["name"] for row in self._units})
 
+    def alerted(self) -> list[str]:
+        """The units with an active alert that is not closed. A ward's alert goes to its hospital."""
+        units = {(row["indicator"], row["unit"]): row["parent_unit"] or row["unit"] for row in self._units}
+        waiting = [
+            row for row in self._contents.alerts if row["state"] == "active" and row["review_status"] != "closed"
+        ]
+        return sorted({units[row["indicator"], row["unit"]] for row in waiting})
 
-def _section(contents: Contents, key: str, units: list[Row]) -> Row:
-    about, codes = contents.indicators[key], [row["unit"] for row in units]
-    charted = [code for code in codes if (key, code) in contents.charts]
-    in_funnel = rows(contents.results, "select unit from funnel where indicator = $key and expected > 0", key=key)
-    marked = sorted({row["unit"] for row in in_funnel}.intersection(codes))
-    league = rows(contents.results, CHART_QUERIES / "league.sql", indicator=key)
-    own = {(row["unit_type"], row["unit"]) for row in units}
-    ranked = grouped((row for row in league if (row["unit_type"], row["unit"]) in own), "unit_type")
-    readings = rows(contents.results, "from profile_reading where indicator = $key order by depth", key=key)
-    return {
-        "about": about,
-        "vlads": [vlad for code in charted for vlad in contents.vlads(about, code)],
-        "funnel": contents.figure(comparison.funnel, about, marked[0], marked) if marked else None,
-        "leagues": [
-            (reading, contents.figure(comparison.league, about, kind, codes), ranked[kind])
-            for reading in readings
-            if (kind := reading["unit_type"]) in ranked
-        ],
-    }
+    def write(self, unit: str, folder: Path) -> Path:
+        self.check(unit)
+        own = rows(self._contents.results, QUERIES / "own_units.sql", unit=unit)
+        itself = next(row for row in own if row["unit"] == unit)
+        contents = self._seen_by(itself, own)
+        sections = [self._section(contents, key, units) for key, units in grouped(own, "indicator").items()]
+        sections.sort(key=lambda section: section["about"]["title"])
+        page = render(
+            "unit.html",
+            report=contents,
+            alone=True,
+            unit=itself,
+            sections=sections,
+            vlads=[vlad for section in sections for vlad in section["vlads"]],
+            alerts=[row for row in contents.alerts if row["state"] == "active"],
+            past_alerts=[row for row in contents.alerts if row["state"] != "active"],
+            findings=contents.findings,
+            style=(STATIC / "report.css").read_text(encoding="utf-8"),
+            scripts=[
+                vega_script(),
+                vlad_layouts(section["about"] for section in sections),
+                (STATIC / "charts.js").read_text(encoding="utf-8"),
+            ],
+        )
+        return write_file(folder / f"unit-{names.unit_stem(unit)}.html", page.encode())
+
+    def _seen_by(self, itself: Row, own: list[Row]) -> Contents:
+        """The contents, with only the alerts, reviews and findings that this unit may read."""
+        whole, seen = self._contents, copy.copy(self._contents)
+        charts, codes = {(row["indicator"], row["unit"]) for row in own}, {row["unit"] for row in own}
+        hospital = itself["unit"] if itself["unit_type"] == "hospital" else itself["parent_unit"]
+        # A past alert's indicator, or its ward, may be gone from the results.
+        alerts = [
+            row
+            for row in whole.alerts
+            if (row["indicator"], row["unit"]) in charts or (row["state"] != "active" and row["unit"] in codes)
+        ]
+        # A ward's name and findings hold its hospital's.
+        family = codes | {itself["parent_unit"]}
+        seen.alerts = [self._withheld(row, family) for row in alerts]
+        seen.reviews = {
+            row["alert_id"]: [self._withheld(review, family) for review in whole.reviews.get(row["alert_id"], [])]
+            for row in alerts
+        }
+        places = {(key, place) for key, unit in charts for place in (unit, hospital, None)}
+        places |= {(None, hospital), (None, None)}
+        # A finding can quote a value that is a unit's name. An "A" that opens one is no unit.
+        seen.findings = [
+            row
+            for row in whole.findings
+            if (row["indicator"], row["unit"]) in places
+            and row["kind"] != "similar_names"
+            and not self._mentions.of_others(row["message"].removeprefix("A "), family)
+        ]
+        return seen
+
+    def _withheld(self, row: Row, family: Set[str]) -> Row:
+        safe = dict(row)
+        for column, what in _FREE_TEXT.items():
+            if found := self._mentions.of_others(row.get(column) or "", family):
+                safe[column] = _WITHHELD
+                logging.getLogger(__name__).warning(
+                    '%s on alert %d is withheld, as "%s" may name another unit.', what, row["alert_id"], found
+                )
+        return safe
+
+    def _section(self, contents: Contents, key: str, units: list[Row]) -> Row:
+        about, codes = contents.indicators[key], [row["unit"] for row in units]
+        marked = sorted(code for code in codes if (key, code) in self._in_funnel)
+        own = {(row["unit_type"], row["unit"]) for row in units}
+        ranked = grouped((row for row in self._league(key) if (row["unit_type"], row["unit"]) in own), "unit_type")
+        return {
+            "about": about,
+            "vlads": [vlad for code in codes if (key, code) in contents.charts for vlad in contents.vlads(about, code)],
+            "funnel": contents.figure(comparison.funnel, about, marked[0], marked) if marked else None,
+            "leagues": [
+                (reading, contents.figure(comparison.league, about, kind, codes), ranked[kind])
+                for reading in self._readings.get(key, [])
+                if (kind := reading["unit_type"]) in ranked
+            ],
+        }
