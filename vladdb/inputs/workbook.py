@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager
 from datetime import date
 from itertools import chain, islice
 from pathlib import Path
@@ -24,16 +25,21 @@ _ERROR_CELL = b' t="e"'
 _TYPED_DATE = re.compile(r"\s*(\d\d?)[-/.](\d\d?)[-/.]\d{4}\b")
 
 
-def sheet_table(path: Path, file: str, key: str, source: Source, expected: Set[str], copy: Path) -> Table:
+@contextmanager
+def opened(path: Path, file: str, advice: str) -> Iterator[CalamineWorkbook]:
+    """A workbook of a size that fits in memory. `advice` says what to do if it cannot be read."""
     try:
         _check_size(path, file)
         with _showing_errors(path) as stream:
-            sheet = _sheet(CalamineWorkbook.from_filelike(stream), file, key, source, expected)
+            yield CalamineWorkbook.from_filelike(stream)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-        raise VladdbError(
-            f"{file}: cannot be read as a workbook ({error}). Unpack it if it is a zip file, or save it again as "
-            "xlsx or CSV, without a password."
-        ) from None
+        raise VladdbError(f"{file}: cannot be read as a workbook ({error}). {advice}") from None
+
+
+def sheet_table(path: Path, file: str, key: str, source: Source, expected: Set[str], copy: Path) -> Table:
+    advice = "Unpack it if it is a zip file, or save it again as xlsx or CSV, without a password."
+    with opened(path, file, advice) as book:
+        sheet = _sheet(book, file, key, source, expected)
     check_width(file, sheet.width)
     cells = sheet.iter_rows() if source.date_format else _unswapped(sheet.iter_rows(), file)
     rows = ([_text(cell, source.decimal) for cell in row] for row in cells)
