@@ -22,7 +22,7 @@ def dictionary(results: Results) -> str:
     tables = result_tables()
     lines = [INTRODUCTION]
     for stage, names in groupby(tables, lambda name: tables[name].stage):
-        lines.append(f"- {stage.capitalize()}: " + ", ".join(f"[{name}](#{name})" for name in names))
+        lines.append(f"- {stage.replace('_', ' ').capitalize()}: " + ", ".join(f"[{name}](#{name})" for name in names))
     for name, table in tables.items():
         lines += [f"\n## {name}\n\n{about[name]}\n", "| Column | Type | Meaning |", "|---|---|---|"]
         for column in (column for column in columns if column["table_name"] == name):

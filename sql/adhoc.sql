@@ -14,7 +14,7 @@ select
     expected,
     expected::decimal(18, 17) as exact_expected
 from given
-cross join definitions;
+cross join monitor_definitions;
 
 create table case_mix as
 select indicator, expected as risk, count(*) as cases
@@ -29,6 +29,6 @@ select
 from monitored_cases
 group by all;
 
-create table spans as
+create table indicator_dates as
 select indicator, null::date as provisional_from
-from definitions;
+from monitor_definitions;

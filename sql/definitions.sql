@@ -1,47 +1,52 @@
--- The tables that vladdb.toml is loaded into. A `slot` is a position in an episode's `numbers` or `labels`.
+-- The tables that vladdb.toml is loaded into. Two more take their columns from vladdb/definitions/cohort.py:
+--   cohort_definitions (indicator, cohort), where the struct `cohort` has a field for each key of [cohort], and
+--   outcome_definitions (indicator, outcome), likewise. A range has the fields `lowest` and `highest`.
 
 create table settings (max_rejected double, episodes_complete_to date, deaths_complete_to date);
 
 create table responses (level integer, response varchar);
 
--- One row per indicator, and one more for each of its sensitivity variations.
-create table definitions (
-    indicator varchar, base_indicator varchar, variation varchar, title varchar, definition varchar,
-    model_hash varchar,
-    by_diagnosis boolean, linked boolean, min_age integer, max_age integer, min_stay integer, max_stay integer,
-    min_stay_if_survived integer, first_in_years integer, min_unit_cases integer, minimum_slot integer,
-    outcome_kind varchar, outcome varchar, event_name varchar, outcome_days integer, outcome_from varchar,
-    overnight_only boolean, outcome_slot integer,
-    look_back_years integer, select_backward boolean, expected_slot integer,
-    baseline_from date, baseline_to date, rolling_months integer,
-    monitored boolean, monitor_from date, monitor_to date, unit_type varchar, unit_slot integer,
-    reset varchar, head_start double, provisional_months integer
+create table indicator_definitions (indicator varchar, title varchar, definition varchar);
+
+-- The sensitivity checks. Each is an indicator of its own, defined in the varied_ copies of these tables.
+create table variations (indicator varchar, base_indicator varchar, variation varchar, model_hash varchar);
+
+-- Each column of the episodes that an indicator reads, and the key that makes it do so. `kind` is flag, number, risk,
+-- category or unit for a column that the key names, and empty for one with a fixed meaning, such as `died`.
+create table used_columns (
+    indicator varchar, listed integer, column_name varchar, kind varchar, used_by varchar, required boolean
 );
 
-create table cohort_rules (indicator varchar, rule_order integer, code varchar, rule varchar);
-
--- `require` and `exclude`. An optional rule is skipped when the extract lacks its column.
-create table flag_rules (
-    indicator varchar, rule_order integer, column_name varchar, slot integer, wanted integer, optional boolean
+create table period_definitions (
+    indicator varchar, baseline_from date, baseline_to date, rolling_months integer, monitor_from date,
+    monitor_to date, provisional_months integer
 );
 
--- Values without which an episode cannot be a case.
-create table needed_values (indicator varchar, column_name varchar, number_slot integer, label_slot integer);
+-- `minimum_unit_type` holds the units whose cases min_unit_cases counts.
+create table unit_definitions (indicator varchar, unit_type varchar, minimum_unit_type varchar);
 
--- role: cohort, earlier (for first_in_years), outcome, principal, comorbidity or charlson.
+-- Each list of ICD-10 ranges. `used_by` is its key, such as risk.comorbidities.
 create table code_groups (
-    group_id integer, indicator varchar, role varchar, name varchar, look_back_years integer,
+    group_id integer, indicator varchar, used_by varchar, name varchar, look_back_years integer,
     family varchar, weight integer
 );
 
 create table code_ranges (group_id integer, first_code varchar, last_code varchar);
 
+create table procedure_ranges (indicator varchar, first_code varchar, last_code varchar);
+
+create table risk_definitions (
+    indicator varchar, model_hash varchar, select_backward boolean, is_supplied boolean, fits_monitored boolean
+);
+
 -- kind: band, category, number, principal, comorbidity, charlson or supplied (the risk itself).
 create table risk_variables (
-    indicator varchar, variable_order integer, variable varchar, kind varchar, slot integer, reference varchar
+    indicator varchar, variable_order integer, variable varchar, kind varchar, reference varchar
 );
 
 create table age_bands (indicator varchar, lower_edge integer);
+
+create table monitor_definitions (indicator varchar, monitored boolean, reset varchar, head_start double);
 
 create table limits (
     indicator varchar, direction varchar, listed integer, odds_ratio double, h double, run_length double,
@@ -51,12 +56,11 @@ create table limits (
 create table restarts (indicator varchar, restart_on date);
 
 create table profiles (
-    indicator varchar, outer_type varchar, outer_slot integer, inner_type varchar, inner_slot integer,
-    risk_groups integer, method varchar, seed integer, chains integer, draws integer,
-    rate_threshold double, icc_threshold double, auc_gain_threshold double
+    indicator varchar, outer_type varchar, inner_type varchar, risk_groups integer, method varchar, seed integer,
+    chains integer, draws integer, rate_threshold double, icc_threshold double, auc_gain_threshold double
 );
 
--- from_model: 2 for a patient term, 4 for a context term. A volume has its unit type in place of a slot.
+-- from_model: 2 for a patient term, 4 for a context term. `volume_of` is the unit type of a computed volume.
 create table profile_variables (
-    indicator varchar, variable varchar, from_model integer, reference varchar, slot integer, volume_of varchar
+    indicator varchar, variable varchar, from_model integer, reference varchar, volume_of varchar
 );

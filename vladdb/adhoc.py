@@ -45,12 +45,12 @@ def monitor(
     """
     settings = _settings({"reset": reset, "head_start": head_start} | ({} if limits is None else {"limits": limits}))
     columns = {"order": order, "observed": observed, "expected": expected, "unit": unit, "episode_id": episode_id}
-    definition = {"indicator": _INDICATOR, "base_indicator": _INDICATOR, "reset": reset, "head_start": head_start}
+    definition = {"indicator": _INDICATOR, "reset": reset, "head_start": head_start}
     made = connect()
     with tempfile.TemporaryDirectory() as scratch, workspace(Path(scratch)) as work:
         work.register("data", _scannable(data, connection, set(columns.values())))
         _take(work, {role: name for role, name in columns.items() if name is not None})
-        insert(work, {"definitions": [definition], "limits": limit_rows(_INDICATOR, settings)})
+        insert(work, {"monitor_definitions": [definition], "limits": limit_rows(_INDICATOR, settings)})
         work.execute((SQL / "adhoc.sql").read_text(encoding="utf-8"))
         run(work, _TABLES)
         for name in _TABLES:
@@ -104,7 +104,8 @@ def _take(work: Connection, columns: dict[str, str]) -> None:
         "episode_id": (f"{given['episode_id']} is not null", "an identifier"),
     }
     faults = " ".join(
-        f"when ({rules[role][0]}) is not true then [{literal(role)}, {given[role]}::text]" for role in columns
+        f"when ({rules[role][0]}) is not true then {{'role': {literal(role)}, 'value': {given[role]}::text}}"
+        for role in columns
     )
     work.execute(f"""
         create table given as select
@@ -112,7 +113,7 @@ def _take(work: Connection, columns: dict[str, str]) -> None:
             {order} as sort_key, {order if dated else "null"}::date as discharged,
             {outcome} as observed, {risk} as expected, case {faults} end as fault
         from data""")
-    first_fault = "select row_place, fault[1], fault[2], count(*) over () from given where fault is not null"
+    first_fault = "select row_place, fault.role, fault.value, count(*) over () from given where fault is not null"
     for place, role, value, count in work.execute(f"{first_fault} order by 1 limit 1").fetchall():
         raise VladdbError(
             f"Row {place} has {'nothing' if value is None else repr(value)} in {columns[role]}, where {role}= needs "

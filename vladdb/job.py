@@ -48,7 +48,7 @@ def build(
             keep_published_reviews(connection, home)
             attach(connection, home.next / RESULTS, "results", write=True)
             audits = [name for name, step in all_steps().items() if step.is_audit]
-            targets = [*published, *(f"next_{name}" for name in stored), *audits, "extract_span"]
+            targets = [*published, *(f"next_{name}" for name in stored), *audits, "extract_span", "input_counts"]
             times = run(connection, [name for name in targets if name not in _ABOUT_THE_RUN], published)
         insert(connection, {"step_times": times})
         connection.execute(f"update this_run set seconds = {time.perf_counter() - started}")
@@ -74,7 +74,7 @@ def check(folder: Path) -> Iterator[Results]:
 def _prepared(connection: Connection, project: Project, scratch: Path, refit: bool) -> Iterator[list[str]]:
     """Give the steps what they start from: definitions, inputs and the state, whose tables it yields."""
     needs = Needs.of(project.indicators)
-    definitions = as_rows(project.settings, project.indicators, needs)
+    definitions = as_rows(project.settings, project.indicators)
     stored = state.load(connection, ProjectFolder(project.folder).state)
     ((run_id,),) = connection.execute("select coalesce(max(run_id), 0) + 1 from stored_runs").fetchall()
     this_run = {

@@ -9,3 +9,5 @@ SQL = _ROOT / "sql"
 MACROS = SQL / "macros"
 WAREHOUSE = _ROOT / "warehouse"
 BUILT_INS = PACKAGE / "indicators"
+# Each stage's folder in sql/, in the order in which data flows.
+STAGES = {path.name.partition("_")[2]: path.name for path in sorted(SQL.glob("[0-9]_*"))}

@@ -35,8 +35,7 @@ def review(folder: Path, alert_id: int, status: str, finding: str | None, note: 
             raise VladdbError(f"There is no alert {alert_id}. List them with: vladdb alerts --all")
         row = {"alert_id": alert_id, "status": status, "finding": finding, "note": note, "reviewed_by": by}
         insert(connection, {"new_review": [row | {"reviewed_at": datetime.now(UTC).replace(tzinfo=None)}]})
-        connection.execute("create view next_alerts as from stored_alerts")
-        run(connection, ["next_reviews"])
+        connection.execute("create view all_alerts as from stored_alerts")
         if (home.build / RESULTS).exists():  # If build/ was deleted, the next build publishes the review.
             shutil.copyfile(home.build / RESULTS, home.next / RESULTS)
             if (home.build / "parquet").exists():
@@ -44,6 +43,8 @@ def review(folder: Path, alert_id: int, status: str, finding: str | None, note: 
             attach(connection, home.next / RESULTS, "results", write=True)
             connection.execute(";".join(f"drop table results.{name}" for name in _CHANGED))
             run(connection, _CHANGED, published=_CHANGED)
+            run(connection, ["next_reviews"])
             finish_results(connection, _CHANGED, home.next)
+        run(connection, ["next_reviews"])
         state.save(connection, home.next / STATE)
     return str(described[0][0])

@@ -107,7 +107,7 @@ def test_the_run_is_described_as_a_build_describes_it(built):
 
 
 def test_text_in_seeds_is_unchanged(built):
-    query = "from warehouse.main_vladdb_work.vladdb_definitions where indicator similar to 'text_[0-9]'"
+    query = "from warehouse.main_vladdb_work.vladdb_indicator_definitions where indicator similar to 'text_[0-9]'"
     assert built.sql(f"select title {query} order by indicator").fetchall() == [(title,) for title in TITLES]
 
 

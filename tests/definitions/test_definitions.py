@@ -15,7 +15,6 @@ from hypothesis import strategies as st
 
 from vladdb import VladdbError
 from vladdb.definitions.codes import parse_range
-from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import load, resolve
 from vladdb.definitions.rows import as_rows
 
@@ -107,7 +106,7 @@ def understood(written):
         assert error.problems
         assert all(problem.startswith("vladdb.toml: ") for problem in error.problems)
         return False
-    return len(as_rows(project, indicators, Needs.of(indicators))["definitions"]) >= len(indicators)
+    return len(as_rows(project, indicators)["indicator_definitions"]) == len(indicators)
 
 
 def changed(place, value, key=None):

@@ -12,7 +12,12 @@ import tomli_w
 from helpers import run
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("warehouse/**/README.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "sql" / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("warehouse/**/README.md")),
+]
 
 
 def examples(language):

@@ -116,7 +116,7 @@ def test_parquet_folder_with_partitions_and_clutter(tmp_path):
     export(row.format("'3'", "timestamp '2020-03-07 23:59'", "'nan'::double"), tmp_path / "out/hospital=NA/p.parquet")
     export(row.format("null", "null", "null"), tmp_path / "out/_temporary/p.parquet")
     files = {"out/_SUCCESS": "", "out/hospital=007/.part-0.crc": "x"}
-    query = "select episode_id, hospital, day(discharged), died, unreadable_column from input_episodes"
+    query = "select episode_id, hospital, day(discharged), died, unreadable[1].column_name from input_episodes"
     assert read(tmp_path, files, 'episodes = "out"', DEATHS_ONLY, query) == [
         ("1", "007", 5, True, None),
         ("2", "St Mary", 6, False, None),
@@ -184,7 +184,7 @@ def test_named_sheet(tmp_path):
 def test_error_cell_is_a_fault_and_not_an_empty_value(tmp_path):
     rows = [[f"{number}", *TYPED_CELLS[1][1:9], "#REF!", "#N/A"] for number in range(4000)]
     files = {"e.xlsx": workbook(data=[ROWS[0], *rows, [*TYPED_CELLS[2][:10], "#N/A"]])}
-    query = "select count(*), unreadable_column, unreadable_value from input_episodes group by all"
+    query = "select count(*), unreadable[1].column_name, unreadable[1].value from input_episodes group by all"
     assert read(tmp_path, files, 'episodes = "e.xlsx"', query=query) == [
         (1, None, None),
         (4000, "transfer_in", "#REF!"),

@@ -22,13 +22,13 @@ USES = {
     "died": ("", "died"),
     "episode_id": ("", "episode_id"),
     "patient_id": ("", "patient_id"),
-    "hospital": ("", "labels[1]"),
+    "hospital": ("", "units.hospital"),
     "age": ("cohort.age = [0, 99]", "age"),
-    "acute": ('cohort.require = ["acute"]', "numbers[1]"),
-    "score": ('risk.numeric = ["score"]', "numbers[1]"),
-    "risk": ('risk.expected = "risk"', "numbers[1]"),
-    "sex": ('risk.categorical.sex = "male"', "labels[2]"),
-    "grade": ('risk.categorical.grade = "1"', "labels[2]"),
+    "acute": ('cohort.require = ["acute"]', "flags.acute"),
+    "score": ('risk.numeric = ["score"]', "numbers.score"),
+    "risk": ('risk.expected = "risk"', "numbers.risk"),
+    "sex": ('risk.categorical.sex = "male"', "categories.sex"),
+    "grade": ('risk.categorical.grade = "1"', "categories.grade"),
 }
 
 
@@ -40,7 +40,7 @@ def meanings(folder, column, texts, settings="", delimiter=","):
     writer.writeheader()
     writer.writerows(rows)
     keys, output = USES[column]
-    query = f"select row_number() over (), {output}, unreadable_column, unreadable_value from input_episodes"
+    query = f"select row_number() over (), {output}, unreadable[1].column_name, unreadable[1].value from input_episodes"
     inputs = f'episodes = {{ path = "e.csv"{settings and ", "}{settings} }}'
     found = read(folder, {"e.csv": content.getvalue()}, inputs, DEATHS_ONLY + keys, query)
     return {
@@ -193,7 +193,7 @@ def test_long_diagnoses_stand_in_for_the_column(tmp_path):
         "d.csv": "episode_id,code,present_on_admission\n007,E11,Y\n007,I10,U\n007,N17,N\n",
     }
     assert "diagnosis_2, diagnosis_3" in refusal(tmp_path, files, indicator=CODED)
-    query = "select episode_id, code, present_on_admission, unreadable_column from input_diagnoses"
+    query = "select episode_id, code, present_on_admission, unreadable[1].column_name from input_diagnoses"
     assert read(tmp_path, files, 'episodes = "episodes.csv"\ndiagnoses = "d.csv"', CODED, query) == [
         ("007", "E11", True, None),
         ("007", "I10", None, None),
@@ -203,7 +203,7 @@ def test_long_diagnoses_stand_in_for_the_column(tmp_path):
 
 def test_too_many_codes(tmp_path):
     content = f"{START},secondary_diagnoses\n1,H,{DAY},0,I21,{'E11 ' * 1000}\n2,H,{DAY},0,I21,{'E11 ' * 1001}\n"
-    query = "select episode_id, unreadable_reason from input_episodes"
+    query = "select episode_id, unreadable[1].reason from input_episodes"
     assert read(tmp_path, {"episodes.csv": content}, indicator=CODED, query=query) == [
         ("1", None),
         ("2", "has more codes than the limit of 1,000 to an episode"),
@@ -212,14 +212,14 @@ def test_too_many_codes(tmp_path):
 
 def test_column_that_nothing_uses_is_not_parsed(tmp_path):
     files = {"episodes.csv": f"episode_id,hospital,discharged,died,age\n1,H,{DAY},0,old\n"}
-    query = "select age, unreadable_column from input_episodes"
+    query = "select age, unreadable[1].column_name from input_episodes"
     assert read(tmp_path, files, indicator=DEATHS_ONLY, query=query) == [(None, None)]
 
 
 def test_absent_flag_is_null_and_absent_died_is_false(tmp_path):
     indicator = '[indicators.x]\noutcome = { kind = "death_within", days = 30 }\ncohort.require = ["acute"]'
     files = {"e.csv": f"episode_id,hospital,discharged,patient_id\n1,H,{DAY},7\n", "d.csv": "patient_id,died_on\n"}
-    query = "select died, numbers from input_episodes"
+    query = "select died, [flags.acute] from input_episodes"
     assert read(tmp_path, files, 'episodes = "e.csv"\ndeaths = "d.csv"', indicator, query) == [(False, [None])]
 
 
@@ -230,7 +230,7 @@ def test_ward_belongs_to_its_hospital_which_may_lend_a_label(tmp_path):
         "e.csv": f"episode_id,hospital,ward,discharged,died\n1,O'Neill,4,{DAY},0\n2,B,4,{DAY},0\n",
         "h.csv": "hospital,name,Hospital Type\nO'Neill,x,local\nO'Neill,x,local\n",
     }
-    query = "select episode_id, labels from input_episodes"
+    query = "select episode_id, [units.ward, categories.hospital_type] from input_episodes"
     assert read(tmp_path, files, inputs, indicator, query) == [("1", ["O'Neill/4", "local"]), ("2", ["B/4", None])]
     clash = {"h.csv": files["h.csv"] + "O'Neill,x,regional\n"}
     assert 'hospital_type "local" and "regional"' in refusal(tmp_path, clash, inputs, indicator)

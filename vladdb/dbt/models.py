@@ -1,14 +1,12 @@
 """The text of dbt models and tests, made from steps."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Any
 
 from vladdb.engine.database import Connection
+from vladdb.engine.parsing import mentions, renamed
 from vladdb.engine.steps import Step
-from vladdb.text import identifier, literal
+from vladdb.text import identifier
 
 
 def node(table: str) -> str:
@@ -25,33 +23,18 @@ def verbatim(text: str) -> str:
     return re.sub(r"\{(?=[{%#])", "{{ '{' }}", text)
 
 
-def from_step(parser: Connection, step: Step, after: Sequence[str]) -> tuple[str, str]:
+def from_step(step: Step, after: Sequence[str]) -> tuple[str, str]:
     """A file's name and text. `after` holds tables that the step must wait for, though it does not read them."""
-    if isinstance(step.source, Path):
+    if isinstance(step.source, str):
         waits = "".join(f"-- depends_on: {ref(table)}\n" for table in after)
-        return f"{node(step.name)}.sql", waits + with_refs(parser, step.source.read_text(encoding="utf-8"), step.reads)
+        return f"{node(step.name)}.sql", waits + with_refs(step.source)
     arguments = [f"{table}.to_arrow_table()" for table in step.reads]
-    return f"{node(step.name)}.py", python_model(step.source.__module__, step.name, [*step.reads, *after], arguments)
+    text = python_model(step.source.__module__, step.source.__name__, [*step.reads, *after], arguments)
+    return f"{node(step.name)}.py", text
 
 
-def with_refs(parser: Connection, query: str, reads: Sequence[str]) -> str:
-    """The query with a ref in each place where DuckDB's parser finds one of the tables."""
-    found = []
-
-    def note(part: dict[str, Any]) -> dict[str, Any]:
-        if part.get("type") == "BASE_TABLE" and part["table_name"] in reads:
-            found.append((part["query_location"], part["table_name"], part["alias"]))
-        return part
-
-    ((tree,),) = parser.execute(f"select json_serialize_sql({literal(query)})").fetchall()
-    json.loads(tree, object_hook=note)
-    # The parser counts in bytes.
-    source, done, pieces = query.encode(), 0, []
-    for start, table, alias in sorted(set(found)):
-        assert source.startswith(table.encode(), start), f"{table} is quoted or qualified"
-        pieces += [verbatim(source[done:start].decode()), ref(table), "" if alias else f" as {table}"]
-        done = start + len(table)
-    return "".join([*pieces, verbatim(source[done:].decode())])
+def with_refs(query: str) -> str:
+    return renamed(query, mentions(query), ref, verbatim)
 
 
 def python_model(module: str, function: str, tables: Iterable[str], arguments: Iterable[str]) -> str:

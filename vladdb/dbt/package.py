@@ -11,7 +11,7 @@ from vladdb.dbt.models import column_types, node, ref, verbatim
 from vladdb.dbt.seeds import seed
 from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project, load
-from vladdb.definitions.rows import as_rows, digest
+from vladdb.definitions.rows import Tables, as_rows, digest
 from vladdb.deployment import write_files
 from vladdb.engine import state
 from vladdb.engine.catalogue import result_tables
@@ -46,6 +46,8 @@ def write_package(folder: Path, out: Path) -> None:
         path.relative_to(_SKELETON).as_posix(): path.read_text(encoding="utf-8") for path in _SKELETON.rglob("*.*")
     }
     with tempfile.TemporaryDirectory() as scratch, workspace(Path(scratch)) as connection:
+        rows = as_rows(project.settings, project.indicators)
+        insert(connection, {name: [] for name in rows})
         definitions = [name for name in table_names(connection) if name not in ("this_run", *_ALWAYS_EMPTY)]
         stored = [f"stored_{name}" for name in state.load(connection, Path(scratch) / "none")]
         no_episodes = {"episodes": connection.sql("select '' as episode_id, current_date as discharged limit 0")}
@@ -54,22 +56,22 @@ def write_package(folder: Path, out: Path) -> None:
             # A run over no rows shows which columns each result has.
             run(connection, list(result_tables()))
         files["models/results/results.yml"] = _yaml(models=[_documented(connection, name) for name in result_tables()])
-        files |= _steps(connection, given)
+        files |= _steps(given)
         files |= _inputs(project, [name for name in given if name.startswith("input_")])
         files |= {
             f"models/state/{node(name)}.sql": models.no_rows(connection, name) for name in [*stored, *_ALWAYS_EMPTY]
         }
         files[f"models/state/{node('this_run')}.sql"] = models.no_rows(connection, "this_run") + _THIS_RUN
-        files |= _seeds(connection, project, definitions)
+        files |= _seeds(connection, project, rows, definitions)
     _replace(out, files)
 
 
-def _steps(connection: Connection, given: Sequence[str]) -> Files:
+def _steps(given: Sequence[str]) -> Files:
     audits = [name for name, step in all_steps().items() if step.is_audit]
     # Each audit as early as it can be, so that it guards the most tables.
     audits.sort(key=lambda name: len(plan([name], given)))
     for step, after in _gated(plan([*audits, *result_tables()], given)):
-        name, text = models.from_step(connection, step, after)
+        name, text = models.from_step(step, after)
         place = "results" if step.name in result_tables() else f"steps/{step.stage}"
         yield f"tests/audits/{name}" if step.is_audit else f"models/{place}/{name}", text
 
@@ -108,11 +110,9 @@ def _inputs(project: Project, tables: Sequence[str]) -> Files:
         yield f"models/inputs/{node(table)}.py", text
 
 
-def _seeds(connection: Connection, project: Project, tables: Sequence[str]) -> Files:
-    needs = Needs.of(project.indicators)
-    definitions = as_rows(project.settings, project.indicators, needs)
+def _seeds(connection: Connection, project: Project, definitions: Tables, tables: Sequence[str]) -> Files:
     package = {"definitions_hash": digest(definitions), "label": project.settings.label}
-    package |= inputs.reader_settings(connection, project, needs)
+    package |= inputs.reader_settings(connection, project, Needs.of(project.indicators))
     connection.execute(f"create table package ({', '.join(f'{name} varchar' for name in package)})")
     insert(connection, {**definitions, "package": [package]})
     seeds = {table: seed(connection, table) for table in [*tables, "package"]}

@@ -1,4 +1,4 @@
-"""ICD-10 code ranges as definitions write them."""
+"""Ranges of ICD-10 and procedure codes, as definitions write them."""
 
 import re
 
@@ -23,4 +23,29 @@ def parse_range(text: str) -> tuple[str, str]:
 
 def checked_range(text: str) -> str:
     parse_range(text)
+    return text
+
+
+def parse_procedures(text: str) -> tuple[str, str]:
+    """The first and last prefix of a procedure code or range, in any coding system.
+
+    Some systems have a hyphen within a code, as in 38497-00 or 5-820.0. So the middle hyphen makes a range only if its
+    two sides are alike: they start with letters, have hyphens of their own, or are equally long.
+    """
+    parts = [part.strip().replace(".", "") for part in re.split("[-\u2013]", text.upper())]
+    if not all(re.fullmatch("[0-9A-Z]+", part) for part in parts):
+        raise ValueError(
+            f'"{text}" is not a procedure code or range. Write a code such as "W37.1", or a range such as '
+            '"W37-W39", one to a string.'
+        )
+    first, last = "".join(parts[: len(parts) // 2]), "".join(parts[len(parts) // 2 :])
+    if len(parts) % 2 or not (len(parts) > 2 or len(first) == len(last) or (first[0] + last[0]).isalpha()):
+        return first + last, first + last
+    if first[: len(last)] > last:
+        raise ValueError(f'"{text}" runs backwards and matches no code. Write the lower end first.')
+    return first, last
+
+
+def checked_procedures(text: str) -> str:
+    parse_procedures(text)
     return text

@@ -5,49 +5,46 @@ import json
 import math
 import tomllib
 from collections import defaultdict
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
-from vladdb.definitions import wording
-from vladdb.definitions.codes import parse_range
-from vladdb.definitions.needs import STANDARD_FLAGS, Needs
-from vladdb.definitions.schema import Indicator, Monitor, Settings
-from vladdb.definitions.variations import variations
+from vladdb.definitions.codes import parse_procedures, parse_range
+from vladdb.definitions.fields import IcdRanges, as_read
+from vladdb.definitions.needs import used_columns
+from vladdb.definitions.schema import Indicator, Monitor, Profile, Risk, Settings
+from vladdb.definitions.variations import REFITTED, VARIED, variations
 
-Row = dict[str, object]
-Tables = defaultdict[str, list[Row]]
-_SEX = {"m": "male", "1": "male", "f": "female", "2": "female"}
+Row = dict[str, Any]
+Tables = dict[str, list[Row]]
 
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
-def as_rows(settings: Settings, indicators: dict[str, Indicator], needs: Needs) -> Tables:
-    """The rows of each table in sql/definitions.sql."""
-    tables: Tables = defaultdict(list)
+def as_rows(settings: Settings, indicators: dict[str, Indicator]) -> Tables:
+    """The rows of each table in sql/definitions.sql, and of their varied_ copies if there are sensitivity checks."""
     ends = {
         "episodes_complete_to": settings.inputs.episodes.complete_to,
         "deaths_complete_to": settings.inputs.deaths.complete_to if settings.inputs.deaths else None,
     }
-    tables["settings"] = [{"max_rejected": settings.max_rejected, **ends}]
-    tables["responses"] = [
-        {"level": level, "response": text} for level, text in enumerate(settings.responses.model_dump().values(), 1)
+    varied = [
+        ({"indicator": f"{base}:{variation}", "base_indicator": base, "variation": variation}, definition)
+        for base, indicator in indicators.items()
+        for variation, definition in variations(indicator).items()
     ]
-    for base, indicator in indicators.items():
-        tables["limits"] += limit_rows(base, indicator.monitor)
-        for variation, definition in [(None, indicator), *variations(indicator).items()]:
-            own = _indicator_rows(definition, needs)
-            own["definitions"][0] |= {"base_indicator": base, "variation": variation}
-            for table, rows in own.items():
-                tables[table] += [{"indicator": f"{base}:{variation}" if variation else base} | row for row in rows]
-    for group_id, group in enumerate(tables["code_groups"], 1):
-        group["group_id"] = group_id
-        codes = group.pop("codes")
-        assert isinstance(codes, list)
-        tables["code_ranges"] += [
-            {"group_id": group_id, "first_code": first, "last_code": last} for first, last in map(parse_range, codes)
-        ]
-    return tables
+    tables: Tables = {
+        "settings": [{"max_rejected": settings.max_rejected, **ends}],
+        "responses": [
+            {"level": level, "response": text} for level, text in enumerate(settings.responses.model_dump().values(), 1)
+        ],
+        "limits": [row for name, indicator in indicators.items() for row in limit_rows(name, indicator.monitor)],
+        "variations": [row | {"model_hash": _model_hash(definition)} for row, definition in varied],
+    }
+    tables |= _stacked({name: _indicator_rows(indicator) for name, indicator in indicators.items()})
+    copies = {row["indicator"]: _indicator_rows(each, row["variation"] == REFITTED) for row, each in varied}
+    return tables | ({VARIED + table: rows for table, rows in _stacked(copies).items()} if copies else {})
 
 
 def limit_rows(indicator: str, monitor: Monitor) -> list[Row]:
@@ -71,122 +68,98 @@ def limit_rows(indicator: str, monitor: Monitor) -> list[Row]:
     return rows
 
 
-def _indicator_rows(indicator: Indicator, needs: Needs) -> Tables:
-    cohort, outcome, risk = indicator.cohort, indicator.outcome, indicator.risk
+def _stacked(by_indicator: dict[str, Tables]) -> Tables:
+    """All the indicators' rows together, with each code group numbered and its ranges set apart."""
     tables: Tables = defaultdict(list)
-    tables["definitions"] = [_definition(indicator, needs)]
-    tables["cohort_rules"] = [
-        {"rule_order": order, "code": code, "rule": rule}
-        for order, (code, rule) in enumerate(wording.rules(indicator), 1)
-    ]
-    tables["flag_rules"] = [
-        {
-            "rule_order": order,
-            "column_name": flag,
-            "slot": needs.number(flag),
-            "wanted": int(flag in cohort.require),
-            "optional": flag in STANDARD_FLAGS,
-        }
-        for order, flag in enumerate(cohort.require + cohort.exclude, 1)
-    ]
-    tables["needed_values"] = [
-        {"column_name": column, "number_slot": needs.number(column)}
-        for column in dict.fromkeys(filter(None, [outcome.column, risk.expected, *risk.numeric]))
-    ]
-    tables["needed_values"] += [
-        {"column_name": column, "label_slot": needs.label(column)} for column in dict.fromkeys(indicator.unit_columns)
-    ]
-    tables["age_bands"] = [{"lower_edge": edge} for edge in risk.age_bands]
-    tables["restarts"] = [{"restart_on": day} for day in sorted(set(indicator.monitor.restart))]
-    tables["risk_variables"] = _variables(indicator, needs)
-    tables["code_groups"] = _code_groups(indicator)
-    if profile := indicator.profile:
-        outer, inner = [*profile.unit_types, None][:2]
-        tables["profiles"] = [
-            {"outer_type": outer, "outer_slot": needs.label(outer), "inner_type": inner}
-            | {"inner_slot": needs.label(inner)}
-            | profile.model_dump(include={"risk_groups", "method", "seed", "chains", "draws"})
-            | {f"{name}_threshold": value for name, value in profile.thresholds}
-        ]
-        tables["profile_variables"] = [
-            {
-                "variable": name,
-                "from_model": model,
-                "reference": _reference(name, reference),
-                "volume_of": volume_of,
-                "slot": None if volume_of else needs.label(name),
-            }
-            for model, terms in ((2, profile.patient), (4, profile.context))
-            for name, reference in terms.items()
-            for volume_of in [profile.volumes.get(name) if model == 4 else None]
-        ]
+    for indicator, own in by_indicator.items():
+        for table, rows in own.items():
+            tables[table] += [{"indicator": indicator} | row for row in rows]
+    tables["code_ranges"] = []
+    for group_id, group in enumerate(tables["code_groups"], 1):
+        group["group_id"] = group_id
+        ranges = map(parse_range, group.pop("codes"))
+        tables["code_ranges"] += [{"group_id": group_id, "first_code": a, "last_code": b} for a, b in ranges]
     return tables
 
 
-def _definition(indicator: Indicator, needs: Needs) -> Row:
-    cohort, outcome, risk, monitor = indicator.cohort, indicator.outcome, indicator.risk, indicator.monitor
-    baseline = indicator.baseline
-    words, event_name = wording.outcome_words(outcome)
-    # Defaults are left out, so that a key added in a later release changes no stored model's hash.
-    written = indicator.model_dump(mode="json", by_alias=True, exclude_defaults=True)
-    model = [written.get(key) for key in ("cohort", "outcome", "risk", "baseline")]
+def _indicator_rows(indicator: Indicator, fits_monitored: bool = False) -> Tables:
+    risk, baseline, monitor = indicator.risk, indicator.baseline, indicator.monitor
+    procedures = map(parse_procedures, indicator.cohort.procedures or [])
     return {
-        "title": indicator.title,
-        "definition": indicator.model_dump_json(by_alias=True, exclude_none=True),
-        "model_hash": digest([*model, indicator.minimum_column if cohort.min_unit_cases else None]),
-        "by_diagnosis": bool(cohort.principal_diagnosis),
-        "linked": bool(cohort.first_in_years or risk.look_back_years)
-        or outcome.kind in ("death_within", "readmission"),
-        "min_age": cohort.age and cohort.age[0],
-        "max_age": cohort.age and cohort.age[1],
-        "min_stay": cohort.stay_days and cohort.stay_days[0],
-        "max_stay": cohort.stay_days and cohort.stay_days[1],
-        "min_stay_if_survived": cohort.min_stay_if_survived or None,
-        "first_in_years": cohort.first_in_years,
-        "min_unit_cases": cohort.min_unit_cases or None,
-        "minimum_slot": needs.label(indicator.minimum_column),
-        "outcome_kind": outcome.kind,
-        "outcome": words,
-        "event_name": event_name,
-        "outcome_days": outcome.days,
-        "outcome_from": outcome.start,
-        "overnight_only": outcome.overnight_only,
-        "outcome_slot": needs.number(outcome.column),
-        "look_back_years": risk.look_back_years,
-        "select_backward": bool(risk.select),
-        "expected_slot": needs.number(risk.expected),
-        "baseline_from": baseline and baseline.start,
-        "baseline_to": baseline and baseline.end,
-        "rolling_months": baseline and baseline.rolling_months,
-        "monitored": monitor.enabled,
-        "monitor_from": monitor.start,
-        "monitor_to": monitor.end,
-        "unit_type": monitor.unit,
-        "unit_slot": needs.label(monitor.unit),
-        "reset": monitor.reset,
-        "head_start": monitor.head_start,
-        "provisional_months": monitor.provisional_months,
+        "indicator_definitions": [
+            {"title": indicator.title, "definition": indicator.model_dump_json(by_alias=True, exclude_none=True)}
+        ],
+        "used_columns": [{"listed": listed} | asdict(used) for listed, used in enumerate(used_columns(indicator), 1)],
+        "cohort_definitions": [{"cohort": indicator.cohort.model_dump()}],
+        "outcome_definitions": [{"outcome": indicator.outcome.model_dump()}],
+        "period_definitions": [
+            {
+                "baseline_from": baseline and baseline.start,
+                "baseline_to": baseline and baseline.end,
+                "rolling_months": baseline and baseline.rolling_months,
+                "monitor_from": monitor.start,
+                "monitor_to": monitor.end,
+                "provisional_months": monitor.provisional_months,
+            }
+        ],
+        "unit_definitions": [{"unit_type": monitor.unit, "minimum_unit_type": indicator.minimum_column}],
+        "code_groups": _code_groups(indicator),
+        "procedure_ranges": [{"first_code": first, "last_code": last} for first, last in procedures],
+        "risk_definitions": [
+            {
+                "model_hash": _model_hash(indicator),
+                "select_backward": bool(risk.select),
+                "is_supplied": bool(risk.expected),
+                "fits_monitored": fits_monitored,
+            }
+        ],
+        "risk_variables": _variables(risk),
+        "age_bands": [{"lower_edge": edge} for edge in risk.age_bands],
+        "monitor_definitions": [
+            {"monitored": monitor.enabled, "reset": monitor.reset, "head_start": monitor.head_start}
+        ],
+        "restarts": [{"restart_on": day} for day in sorted(set(monitor.restart))],
+        **_profile_rows(indicator.profile),
     }
 
 
-def _reference(column: str, level: str) -> str:
-    return _SEX.get(level.lower(), level.lower()) if column == "sex" else level
+def _model_hash(indicator: Indicator) -> str:
+    """Defaults are left out, so that a key added in a later release changes no stored model's hash."""
+    written = indicator.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+    model = [written.get(key) for key in ("cohort", "outcome", "risk", "baseline")]
+    return digest([*model, indicator.minimum_column if indicator.cohort.min_unit_cases else None])
 
 
-def _variables(indicator: Indicator, needs: Needs) -> list[Row]:
-    risk = indicator.risk
+def _profile_rows(profile: Profile | None) -> Tables:
+    if profile is None:
+        return {"profiles": [], "profile_variables": []}
+    return {
+        "profiles": [
+            dict(zip(("outer_type", "inner_type"), profile.unit_types, strict=False))
+            | profile.model_dump(include={"risk_groups", "method", "seed", "chains", "draws"})
+            | {f"{name}_threshold": value for name, value in profile.thresholds}
+        ],
+        "profile_variables": [
+            {
+                "variable": name,
+                "from_model": model,
+                "reference": as_read(name, reference),
+                "volume_of": profile.volumes.get(name) if model == 4 else None,
+            }
+            for model, terms in ((2, profile.patient), (4, profile.context))
+            for name, reference in terms.items()
+        ],
+    }
+
+
+def _variables(risk: Risk) -> list[Row]:
     if risk.expected:
-        return [
-            {"variable_order": 1, "variable": risk.expected, "kind": "supplied", "slot": needs.number(risk.expected)}
-        ]
+        return [{"variable_order": 1, "variable": risk.expected, "kind": "supplied"}]
     details: dict[str, Row] = {
         **{name: {"kind": "principal"} for name in risk.principal_diagnosis},
         **{name: {"kind": "comorbidity"} for name in risk.comorbidities},
-        **{name: {"kind": "number", "slot": needs.number(name)} for name in risk.numeric},
-        **{
-            name: {"kind": "category", "slot": needs.label(name), "reference": _reference(name, level)}
-            for name, level in risk.categorical.items()
-        },
+        **{name: {"kind": "number"} for name in risk.numeric},
+        **{name: {"kind": "category", "reference": as_read(name, level)} for name, level in risk.categorical.items()},
     }
     if risk.age_bands:
         reference = risk.age_bands[0] if risk.age_reference is None else risk.age_reference
@@ -198,21 +171,20 @@ def _variables(indicator: Indicator, needs: Needs) -> list[Row]:
 
 def _code_groups(indicator: Indicator) -> list[Row]:
     cohort, risk = indicator.cohort, indicator.risk
-    named = {
-        "cohort": {"diagnosis": cohort.principal_diagnosis},
-        "earlier": {"diagnosis": cohort.first_in_years and cohort.principal_diagnosis},
-        "outcome": {"outcome": indicator.outcome.codes},
-        "principal": risk.principal_diagnosis,
-        "comorbidity": risk.comorbidities,
-    }
-    years = {"earlier": cohort.first_in_years, "comorbidity": risk.look_back_years, "charlson": risk.look_back_years}
     groups: list[Row] = [
-        {"role": role, "name": name, "codes": codes}
-        for role, by_name in named.items()
-        for name, codes in by_name.items()  # type: ignore[attr-defined]
-        if codes
+        {"used_by": f"{section}.{key}", "name": name, "codes": codes}
+        for section, table in (("cohort", cohort), ("outcome", indicator.outcome), ("risk", risk))
+        for key, value, _ in table.marked(IcdRanges)
+        for name, codes in (value if isinstance(value, dict) else {key: value}).items()
     ]
+    if cohort.first_in_years:
+        groups.append({"used_by": "cohort.first_in_years", "codes": cohort.principal_diagnosis})
     if risk.charlson:
         conditions = tomllib.loads(Path(__file__).with_name("charlson.toml").read_text(encoding="utf-8"))
-        groups += [{"role": "charlson", "name": name, "family": name} | row for name, row in conditions.items()]
-    return [group | {"look_back_years": years.get(str(group["role"]))} for group in groups]
+        groups += [{"used_by": "risk.charlson", "name": name, "family": name} | row for name, row in conditions.items()]
+    years = {
+        "cohort.first_in_years": cohort.first_in_years,
+        "risk.comorbidities": risk.look_back_years,
+        "risk.charlson": risk.look_back_years,
+    }
+    return [group | {"look_back_years": years.get(group["used_by"])} for group in groups]

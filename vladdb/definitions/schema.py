@@ -2,48 +2,29 @@
 
 import codecs
 import math
-import re
-import unicodedata
-from datetime import date
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from vladdb.definitions.codes import checked_range
+from vladdb.definitions.cohort import Cohort, Outcome
+from vladdb.definitions.fields import (
+    Codes,
+    Column,
+    Count,
+    Day,
+    Level,
+    Months,
+    Name,
+    NamesColumns,
+    Reads,
+    Share,
+    Table,
+    Text,
+    Years,
+)
 
 MAX_TERMS = 500
-
-
-def _as_seen(text: str) -> str:
-    """Text as the reader hands it on: with plain spaces, and each accent joined to its letter."""
-    return unicodedata.normalize("NFC", text.strip().replace("\u00a0", " "))
-
-
-def column_key(name: str) -> str:
-    """Column names match whatever their case, and a space equals an underscore."""
-    return re.sub(r"\s+", "_", _as_seen(name).lower())
-
-
-def _date(value: object) -> object:
-    if isinstance(value, str):
-        try:
-            return date.fromisoformat(value)
-        except ValueError:
-            raise ValueError(f'"{value}" is not a date. Write it as 2020-12-31.') from None
-    return value
-
-
-def _level(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", _as_seen(str(value))) if isinstance(value, str | int | float) else value
-
-
-def _ordered(span: list[int]) -> list[int]:
-    if len(span) != 2 or span[0] > span[1]:
-        raise ValueError(f"{span} is not a range. Write the lowest and the highest value, such as [30, 89].")
-    return span
 
 
 def _encoding(name: str) -> str:
@@ -52,29 +33,6 @@ def _encoding(name: str) -> str:
         return codecs.lookup(name).name
     except (LookupError, ValueError):
         raise ValueError(f'"{name}" is not an encoding. Write one such as "utf-8", "cp1252" or "utf-16".') from None
-
-
-def _name(name: str) -> str:
-    if not re.fullmatch(r"\w[\w -]{0,99}", name):
-        raise ValueError(f'"{name}" cannot be a name. Use up to 100 letters, digits, underscores, spaces or hyphens.')
-    return name
-
-
-Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
-Name = Annotated[str, AfterValidator(_name)]
-Column = Annotated[Text, Field(min_length=1), AfterValidator(column_key)]
-Level = Annotated[Text, BeforeValidator(_level)]
-Day = Annotated[date, BeforeValidator(_date), Field(ge=date(1900, 1, 1), le=date(9000, 1, 1))]
-Count = Annotated[int, Field(ge=0, le=1_000_000)]
-Years = Annotated[int, Field(ge=1, le=100)]
-Months = Annotated[int, Field(ge=1, le=1200)]
-Share = Annotated[float, Field(ge=0, le=1)]
-Span = Annotated[list[Count], AfterValidator(_ordered)]
-Codes = Annotated[list[Annotated[str, AfterValidator(checked_range)]], Field(min_length=1)]
-
-
-class Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, frozen=True)
 
 
 class Source(Table):
@@ -151,7 +109,7 @@ DEFAULT_LIMITS = [
 
 class Monitor(Period):
     enabled: bool = True
-    unit: Column = "hospital"
+    unit: Annotated[Column, NamesColumns("unit")] = "hospital"
     limits: Annotated[list[Limit], Field(min_length=1, max_length=20)] = DEFAULT_LIMITS
     reset: Literal["zero", "half", "carry"] = "zero"
     head_start: Annotated[float, Field(ge=0, lt=1)] = 0.0
@@ -166,65 +124,17 @@ class Monitor(Period):
         return self
 
 
-class Cohort(Table):
-    principal_diagnosis: Codes | None = None
-    age: Span | None = None
-    stay_days: Span | None = None
-    require: list[Column] = []
-    exclude: list[Column] = []
-    min_stay_if_survived: Count | None = None
-    first_in_years: Years | None = None
-    min_unit_cases: Count | None = None
-
-    @model_validator(mode="after")
-    def _can_hold(self) -> Self:
-        if self.first_in_years and not self.principal_diagnosis:
-            raise ValueError("`first_in_years` looks for the indicator's diagnosis. Add `principal_diagnosis`.")
-        flags = self.require + self.exclude
-        if twice := [flag for flag in flags if flags.count(flag) > 1]:
-            raise ValueError(f'"{twice[0]}" stands twice in `require` and `exclude`. Keep one.')
-        return self
-
-
-_OUTCOME_KEYS = {
-    "in_hospital_death": [],
-    "death_within": ["days", "start"],
-    "readmission": ["days", "overnight_only"],
-    "long_stay": ["days"],
-    "diagnosis": ["codes"],
-    "column": ["column"],
-}
-
-
-class Outcome(Table):
-    kind: Literal["in_hospital_death", "death_within", "readmission", "long_stay", "diagnosis", "column"]
-    days: Annotated[int, Field(ge=0, le=36500)] | None = None
-    start: Literal["discharge", "admission"] = Field("discharge", alias="from")
-    overnight_only: bool = True
-    codes: Codes | None = None
-    column: Column | None = None
-
-    @model_validator(mode="after")
-    def _fits_kind(self) -> Self:
-        keys = _OUTCOME_KEYS[self.kind]
-        if keys and getattr(self, keys[0]) is None:
-            raise ValueError(f'kind = "{self.kind}" needs `{keys[0]}`. Add it.')
-        for key in sorted(self.model_fields_set - {"kind", *keys}):
-            raise ValueError(f'kind = "{self.kind}" takes no `{Outcome.model_fields[key].alias or key}`. Remove it.')
-        return self
-
-
 class Risk(Table):
-    age_bands: list[Count] = []
+    age_bands: Annotated[list[Count], Reads("age")] = []
     age_reference: Count | None = None
-    categorical: dict[Column, Level] = {}
-    numeric: list[Column] = []
-    comorbidities: dict[Name, Codes] = {}
-    principal_diagnosis: dict[Name, Codes] = {}
-    charlson: bool = False
-    look_back_years: Years | None = None
+    categorical: Annotated[dict[Column, Level], NamesColumns("category")] = {}
+    numeric: Annotated[list[Column], NamesColumns("number")] = []
+    comorbidities: Annotated[dict[Name, Codes], Reads("secondary_diagnoses")] = {}
+    principal_diagnosis: Annotated[dict[Name, Codes], Reads("principal_diagnosis")] = {}
+    charlson: Annotated[bool, Reads("secondary_diagnoses")] = False
+    look_back_years: Annotated[Years | None, Reads("patient_id", "admitted", "principal_diagnosis")] = None
     select: Literal["backward"] | None = None
-    expected: Column | None = None
+    expected: Annotated[Column | None, NamesColumns("risk")] = None
 
     @property
     def variables(self) -> list[str]:
@@ -264,10 +174,10 @@ class Thresholds(Table):
 
 
 class Profile(Table):
-    unit_types: Annotated[list[Column], Field(min_length=1, max_length=2)] = ["hospital"]
+    unit_types: Annotated[list[Column], Field(min_length=1, max_length=2), NamesColumns("unit")] = ["hospital"]
     risk_groups: Annotated[int, Field(ge=0, le=100)] = 10
-    patient: dict[Column, Level] = {}
-    context: dict[Column, Level] = {}
+    patient: Annotated[dict[Column, Level], NamesColumns("category")] = {}
+    context: Annotated[dict[Column, Level], NamesColumns("category")] = {}
     method: Literal["laplace", "mcmc"] = "laplace"
     seed: Count = 1
     chains: Annotated[int, Field(ge=2, le=16)] = 4
@@ -299,10 +209,6 @@ class Indicator(Table):
     profile: Profile | None = None
     baseline: Baseline | None = None
     monitor: Monitor = Monitor()
-
-    @property
-    def unit_columns(self) -> list[str]:
-        return [self.monitor.unit, *(self.profile.unit_types if self.profile else [])]
 
     @property
     def minimum_column(self) -> str:

@@ -1,6 +1,9 @@
-"""Sensitivity checks. Each is one more indicator, which the same SQL builds."""
+"""Sensitivity checks. Each is one more indicator, for which the same steps run again."""
 
 from vladdb.definitions.schema import Indicator
+
+VARIED = "varied_"  # Starts the name of each table that is about the variations.
+REFITTED = "refitted"
 
 
 def variations(indicator: Indicator) -> dict[str, Indicator]:
@@ -25,5 +28,5 @@ def variations(indicator: Indicator) -> dict[str, Indicator]:
     varied = {name: base.model_copy(update=change) for name, change in changes.items()}
     found = {name: variation for name, variation in varied.items() if variation != base}
     if base.baseline and not risk.expected:
-        found["refitted"] = base  # The definition is the same; fit_windows.sql moves its model.
+        found[REFITTED] = base  # The definition is the same; fit_windows.sql moves its model.
     return found

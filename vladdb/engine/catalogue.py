@@ -4,9 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
-from vladdb.paths import SQL
-
-STAGES = ("cohort", "risk", "monitor", "profile", "alerts", "quality")
+from vladdb.paths import SQL, STAGES
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,6 @@ def result_tables() -> dict[str, ResultTable]:
     common = tomllib.loads((SQL / "columns.toml").read_text(encoding="utf-8"))
     return {
         name: ResultTable(stage, table["about"], table["key"], common | table.get("columns", {}))
-        for stage in STAGES
-        for name, table in tomllib.loads((SQL / stage / "tables.toml").read_text(encoding="utf-8")).items()
+        for stage, folder in STAGES.items()
+        for name, table in tomllib.loads((SQL / folder / "tables.toml").read_text(encoding="utf-8")).items()
     }

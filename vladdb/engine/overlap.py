@@ -3,7 +3,6 @@
 import importlib
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from pathlib import Path
 from typing import TypeVar
 
 from vladdb.engine.database import Connection
@@ -35,7 +34,7 @@ def overlapped(
                 for step in ready[: (_AT_ONCE if threads > 1 else 1) - len(running)]:
                     waiting.remove(step)
                     own = connection.cursor()
-                    running[(pool if isinstance(step.source, Path) else python).submit(make, own, step)] = step, own
+                    running[(pool if isinstance(step.source, str) else python).submit(make, own, step)] = step, own
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     step, own = running.pop(future)
                     own.close()

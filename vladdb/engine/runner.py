@@ -10,6 +10,8 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
+from vladdb.definitions.tables import create_tables
+from vladdb.definitions.variations import VARIED
 from vladdb.engine.database import Connection, connect, table_names
 from vladdb.engine.overlap import overlapped
 from vladdb.engine.progress import tracking
@@ -35,8 +37,7 @@ def workspace(scratch: Path, memory_limit: str | None = None, threads: int | Non
                 raise VladdbError(f"{threads} threads cannot be used. Give a number from 1 to 1024.")
             connection.execute(f"set threads = {threads:d}")
         try:
-            for file in ("definitions.sql", "run.sql"):
-                connection.execute((SQL / file).read_text(encoding="utf-8"))
+            connection.execute(create_tables() + (SQL / "run.sql").read_text(encoding="utf-8"))
             yield connection
         except (duckdb.Error, MemoryError) as error:
             where = " ".join(getattr(error, "__notes__", ["The run failed."]))
@@ -46,8 +47,10 @@ def workspace(scratch: Path, memory_limit: str | None = None, threads: int | Non
 
 
 def insert(connection: Connection, tables: Mapping[str, Sequence[Row]]) -> None:
-    """Add rows to tables that exist. A key that a row lacks is null."""
+    """Add rows to tables that exist, or to their varied_ copies. A key that a row lacks is null."""
     for name, rows in tables.items():
+        if name.startswith(VARIED):
+            connection.execute(f"create table if not exists {name} as from {name.removeprefix(VARIED)} limit 0")
         schema = connection.sql(f"from {name} limit 0").to_arrow_table().schema
         connection.from_arrow(pa.Table.from_pylist(list(rows), schema)).insert_into(name)
 
@@ -87,8 +90,8 @@ def run(connection: Connection, targets: Collection[str], published: Collection[
 
 
 def _make(connection: Connection, step: Step, table: str) -> int:
-    if isinstance(step.source, Path):
-        query = step.source.read_text(encoding="utf-8")
+    if isinstance(step.source, str):
+        query = step.source
     else:
         made = step.source(*(connection.table(name).to_arrow_table() for name in step.reads))
         connection.register("made_in_python", made)

@@ -13,7 +13,7 @@ CALIBRATION = pa.schema(
 )
 
 
-@step
+@step("model_fit")
 def calibration_tests(hosmer_lemeshow: pa.Table, risk_counts: pa.Table) -> pa.Table:
     """One row per period and model: the Hosmer-Lemeshow p, and the calibration intercept and slope."""
     import pyarrow.compute as pc
@@ -42,7 +42,7 @@ def _calibration(risk: Floats, cases: Floats, events: Floats) -> dict[str, float
     return found
 
 
-@step
+@step("monitor")
 def poisson_limits(funnel_totals: pa.Table) -> pa.Table:
     """Each unit's totals with its 99.8% limits, and the exact chances of at least and at most its events."""
     from scipy.special import gammaincinv, pdtr, pdtrc

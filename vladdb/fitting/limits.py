@@ -43,7 +43,7 @@ class Charts:
         return Charts(self.monthly[chosen], self.segments[chosen], self.head_start)
 
 
-@step
+@step("monitor")
 def limit_designs(limits: pa.Table, case_mix: pa.Table, chart_sizes: pa.Table) -> pa.Table:
     """One row per limit and charted unit, and one with no unit for a unit of median volume."""
     sizes = defaultdict(list)

@@ -35,7 +35,7 @@ FITS = pa.schema(
 _SHARES = {"opposed_share": "z", "opposed_share_lower": "z_upper", "opposed_share_upper": "z_lower"}
 
 
-@step
+@step("profile")
 def profile_fits(
     profiles: pa.Table, profile_cells: pa.Table, profile_terms: pa.Table, profile_pattern_terms: pa.Table
 ) -> pa.Table:
@@ -59,7 +59,7 @@ def profile_fits(
     return pa.Table.from_pylist(rows, FITS)
 
 
-@step
+@step("profile")
 def profile_opposed_shares(profile_opposed_scores: pa.Table) -> pa.Table:
     """One row per context term of a unit type: the normal tail beyond its z, and beyond each end of z's interval."""
     rows = [

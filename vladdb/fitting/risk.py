@@ -39,7 +39,7 @@ class Sample:
     counts: Counts
 
 
-@step
+@step("risk")
 def fits(
     fit_windows: pa.Table,
     pattern_counts: pa.Table,

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Set
 
 from vladdb.errors import suggestion
 from vladdb.inputs.mapping import is_mapping
-from vladdb.inputs.shapes import WIDE_DIAGNOSIS, Shape
+from vladdb.inputs.shapes import NUMBERED, Shape
 from vladdb.inputs.table import Table
-from vladdb.inputs.views import columns_read, wide_diagnoses
+from vladdb.inputs.views import columns_read, numbered
 
 
 def present(table: Table) -> set[str]:
-    wide = [name for name in wide_diagnoses(table) if name.removeprefix("diagnosis_").lstrip("0") not in ("", "1")]
-    return set(table.columns) | ({"secondary_diagnoses"} if wide else set())
+    found = set(table.columns)
+    if any(number > 1 for number in numbered("secondary_diagnoses", found).values()):
+        found.add("secondary_diagnoses")
+    return found | ({"procedures"} if numbered("procedures", found) else set())
 
 
 def column_problems(shape: Shape, tables: list[Table], elsewhere: Set[str]) -> Iterator[str]:
@@ -29,7 +31,7 @@ def column_problems(shape: Shape, tables: list[Table], elsewhere: Set[str]) -> I
 
 
 def _is_nested(name: str, kind: str) -> bool:
-    may_be_list = name == "secondary_diagnoses" or WIDE_DIAGNOSIS.fullmatch(name)
+    may_be_list = name in NUMBERED or any(pattern.fullmatch(name) for pattern in NUMBERED.values())
     return kind.startswith(("STRUCT", "MAP", "UNION")) or (kind.endswith("]") and not may_be_list)
 
 
@@ -39,6 +41,8 @@ def _missing(shape: Shape, table: Table, name: str) -> str:
     spare = [column for column in table.columns if column not in shape.expected] or list(table.columns)
     if name == "secondary_diagnoses":
         remedy = "Give it, or columns diagnosis_2, diagnosis_3, ..., or a diagnoses input with one code to a row."
+    elif name == "procedures":
+        remedy = "Give it, as a list or delimited text, or columns procedure_1, procedure_2, ..."
     elif is_mapping(table.source):
         remedy = f"Add it to the SELECT: ... as {name}."
     else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence, Set
 
-from vladdb.definitions.schema import column_key
+from vladdb.definitions.fields import column_key
 
 SEARCHED_ROWS = 100
 

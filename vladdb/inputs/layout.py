@@ -4,7 +4,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 from pathlib import Path
 
-from vladdb.definitions.schema import column_key
+from vladdb.definitions.fields import column_key
 from vladdb.inputs.files import path_literal
 from vladdb.inputs.table import Column
 from vladdb.text import literal

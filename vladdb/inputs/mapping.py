@@ -5,7 +5,8 @@ from collections.abc import Set
 
 import duckdb
 
-from vladdb.definitions.schema import Source, column_key
+from vladdb.definitions.fields import column_key
+from vladdb.definitions.schema import Source
 from vladdb.errors import VladdbError
 from vladdb.inputs.catalog import SCHEMA, Catalog, is_database, typed_columns
 from vladdb.inputs.files import find_files

@@ -16,9 +16,9 @@ from vladdb.inputs.catalog import SCHEMA, Catalog
 from vladdb.inputs.checks import column_problems, present
 from vladdb.inputs.conventions import Conventions, prove
 from vladdb.inputs.problems import Problems
-from vladdb.inputs.shapes import Field, Shape, shapes
+from vladdb.inputs.shapes import TYPES, Field, Shape, shapes
 from vladdb.inputs.table import Table
-from vladdb.text import literal
+from vladdb.text import identifier, literal
 
 Files = list[tuple[int, Table, Conventions]]
 
@@ -57,7 +57,7 @@ class _Reader:
         values.create_macros(self.connection)
         tables = self._open()
         columns = {name: {column for table in found for column in present(table)} for name, found in tables.items()}
-        borrowed = self._borrowed_labels(columns)
+        borrowed = self._borrowed_columns(columns)
         supplied = {name for name, _ in borrowed} | ({"secondary_diagnoses"} if "diagnoses" in self.inputs else set())
         files: dict[str, Files] = {name: [] for name in self.shapes}
         for name, found in tables.items():
@@ -125,31 +125,33 @@ class _Reader:
             failures.explain(self.catalog, self.mappings, error)
             raise
 
-    def _borrowed_labels(self, columns: dict[str, set[str]]) -> list[Field]:
-        """The labels that the episodes lack and the hospitals have."""
+    def _borrowed_columns(self, columns: dict[str, set[str]]) -> list[Field]:
+        """The flags, categories and units that the episodes lack and the hospitals have."""
         episodes = self.shapes["episodes"]
         spare = columns.get("hospitals", set()) - columns.get("episodes", set()) - {"hospital"}
-        borrowed = [field for field in episodes.lists["labels"] if field[0] in spare]
+        named = [field for struct in ("flags", "categories", "units") for field in episodes.structs[struct]]
+        borrowed = [(name, kind) for name, kind in named if name in spare]
         for name, _ in borrowed:
-            episodes.required_by.setdefault("hospital", episodes.required_by[name])
+            episodes.required_by.setdefault("hospital", episodes.required_by.get(name, f"the hospitals' {name}"))
         return borrowed
 
-    def _by_hospital(self, labels: list[Field], files: Files) -> dict[Field, str]:
+    def _by_hospital(self, borrowed: list[Field], files: Files) -> dict[Field, str]:
         maps = {}
-        for field in labels:
-            shape = replace(self.shapes["hospitals"], lists={"numbers": [], "labels": [field]})
+        for name, kind in borrowed:
+            shape = replace(self.shapes["hospitals"], structs={"lent": [(name, kind)]})
+            value = f"lent.{identifier(name)}::varchar"
             found = self.connection.execute(
-                f"select hospital, min(labels[1]), max(labels[1]) from ({views.select(shape, files, {})}) "
-                "where hospital is not null and labels[1] is not null group by hospital order by hospital"
+                f"select hospital, min({value}), max({value}), min(list_first(unreadable)) "
+                f"from ({views.select(shape, files, {})}) where hospital is not null group by all order by hospital"
             ).fetchall()
-            for hospital, first, last in found:
+            for hospital, first, last, fault in found:
+                listed = f'{self.inputs["hospitals"].path}: hospital "{hospital}" is listed with {name}'
+                if fault:
+                    raise VladdbError(f'{listed} "{fault["value"]}", which {fault["reason"]}.')
                 if first != last:
-                    raise VladdbError(
-                        f'{self.inputs["hospitals"].path}: hospital "{hospital}" is listed with {field[0]} '
-                        f'"{first}" and "{last}". Keep one row for each hospital.'
-                    )
-            pairs = ", ".join(f"{literal(hospital)}: {literal(value)}" for hospital, value, _ in found)
-            maps[field] = f"map {{{pairs}}}::map(varchar, varchar)"
+                    raise VladdbError(f'{listed} "{first}" and "{last}". Keep one row for each hospital.')
+            pairs = ", ".join(f"{literal(hospital)}: {literal(value)}" for hospital, value, *_ in found if value)
+            maps[name, kind] = f"map {{{pairs}}}::map(varchar, {TYPES.get(kind, 'varchar')})"
         return maps
 
     def _store(self, table: str, rows: list[tuple[object, ...]]) -> None:

@@ -14,6 +14,7 @@ _EPISODE_COLUMNS = {
     "age": "number",
     "principal_diagnosis": "name",
     "secondary_diagnoses": "codes",
+    "procedures": "procedures",
     "died": "flag",
     "emergency": "flag",
     "transfer_in": "flag",
@@ -25,7 +26,10 @@ _OTHER_INPUTS = {
     "hospitals": ({"hospital": "name", "name": "name"}, ["hospital"]),
 }
 TYPES = {"date": "date", "number": "double", "risk": "double", "flag": "boolean", "onset": "boolean"}
-WIDE_DIAGNOSIS = re.compile(r"diagnosis_(\d+)")
+# The columns that may come as a list, or as numbered columns.
+NUMBERED = {"secondary_diagnoses": re.compile(r"diagnosis_(\d+)"), "procedures": re.compile(r"procedure_(\d+)")}
+# The columns that definitions name are handed on in four structs, by kind.
+_STRUCTS = {"flag": "flags", "number": "numbers", "risk": "numbers", "category": "categories", "unit": "units"}
 
 # A column's name, and the kind of value to read it as.
 Field = tuple[str, str]
@@ -37,13 +41,13 @@ class Shape:
     columns: dict[str, str]
     required_by: dict[str, str]
     unused: set[str] = field(default_factory=set)
-    lists: dict[str, list[Field]] = field(default_factory=dict)
+    structs: dict[str, list[Field]] = field(default_factory=dict)
 
     @property
     def fields(self) -> list[Field]:
         """What is parsed, in the order in which faults are reported."""
         named = [(name, kind) for name, kind in self.columns.items() if name not in self.unused]
-        return list(dict.fromkeys(named + [item for items in self.lists.values() for item in items]))
+        return list(dict.fromkeys(named + [item for items in self.structs.values() for item in items]))
 
     @property
     def expected(self) -> set[str]:
@@ -54,13 +58,12 @@ class Shape:
 
 
 def shapes(needs: Needs) -> dict[str, Shape]:
-    labels = [
-        (name, "name" if kind == "unit" else "sex" if name == "sex" else "category")
-        for name, kind in needs.labels.items()
-    ]
-    lists: dict[str, list[Field]] = {"numbers": list(needs.numbers.items()), "labels": labels}
-    unused = set(_EPISODE_COLUMNS) - needs.named
-    return {"episodes": Shape("episodes", _EPISODE_COLUMNS, dict(needs.required_by), unused, lists)} | {
+    structs: dict[str, list[Field]] = {struct: [] for struct in _STRUCTS.values()}
+    for name, kind in needs.named:
+        read_as = "name" if kind == "unit" else "sex" if (name, kind) == ("sex", "category") else kind
+        structs[_STRUCTS[kind]].append((name, read_as))
+    unused = set(_EPISODE_COLUMNS) - needs.fixed
+    return {"episodes": Shape("episodes", _EPISODE_COLUMNS, dict(needs.required_by), unused, structs)} | {
         name: Shape(name, columns, dict.fromkeys(required, f"the {name} input"))
         for name, (columns, required) in _OTHER_INPUTS.items()
     }

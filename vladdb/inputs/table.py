@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from vladdb.definitions.schema import Source, column_key
+from vladdb.definitions.fields import column_key
+from vladdb.definitions.schema import Source
 from vladdb.errors import VladdbError
 
 MAX_COLUMNS = 2000

@@ -1,11 +1,11 @@
 """Writes the SELECT that turns an input's tables into its typed view."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from vladdb.definitions.needs import STANDARD_FLAGS
 from vladdb.inputs import values
 from vladdb.inputs.conventions import Conventions
-from vladdb.inputs.shapes import TYPES, WIDE_DIAGNOSIS, Field, Shape
+from vladdb.inputs.shapes import NUMBERED, TYPES, Field, Shape
 from vladdb.inputs.table import Table
 from vladdb.inputs.values import Cell, Reading
 from vladdb.text import identifier, literal
@@ -16,7 +16,7 @@ Readings = Mapping[Field, Reading]
 
 
 def select(shape: Shape, files: list[tuple[int, Table, Conventions]], by_hospital: Mapping[Field, str]) -> str:
-    """`by_hospital` has a SQL map from hospital to value for each label that the hospitals input supplies."""
+    """`by_hospital` has a SQL map from hospital to value for each column that the hospitals input supplies."""
     alike: dict[tuple[tuple[tuple[str, Cell], ...], Conventions], list[str]] = {}
     for file_id, table, conventions in files:
         cells = {
@@ -36,12 +36,14 @@ def select(shape: Shape, files: list[tuple[int, Table, Conventions]], by_hospita
 
 def columns_read(shape: Shape, table: Table) -> list[str]:
     names = [name for name, _ in shape.fields if name in table.columns]
-    return list(dict.fromkeys(names + (wide_diagnoses(table) if shape.of_kind("codes") else [])))
+    names += [column for name, _ in shape.fields if name in NUMBERED for column in numbered(name, table.columns)]
+    return list(dict.fromkeys(names))
 
 
-def wide_diagnoses(table: Table) -> list[str]:
-    places = {name: int(match[1]) for name in table.columns if (match := WIDE_DIAGNOSIS.fullmatch(name))}
-    return sorted(places, key=lambda name: places[name])
+def numbered(name: str, columns: Iterable[str]) -> dict[str, int]:
+    """The columns such as diagnosis_2 that stand for this one, in order, each with its number."""
+    numbers = {column: int(match[1]) for column in columns if (match := NUMBERED[name].fullmatch(column))}
+    return dict(sorted(numbers.items(), key=lambda item: item[1]))
 
 
 def _typed(shape: Shape, rows: str, cells: Cells, conventions: Conventions, by_hospital: Mapping[Field, str]) -> str:
@@ -50,11 +52,10 @@ def _typed(shape: Shape, rows: str, cells: Cells, conventions: Conventions, by_h
     layers = [
         [f"{reading.draft} as {_draft(field)}" for field, reading in readings.items() if reading.draft],
         [f"{reading.value} as {_value(field)}" for field, reading in readings.items()],
-        [_first_unreadable(readings)],
     ]
     for layer in filter(None, layers):
         rows = f"select *, {', '.join(layer)} from ({rows})"
-    outputs = [*_outputs(shape, readings, by_hospital), *_unreadable_outputs(readings, cells)]
+    outputs = [*_outputs(shape, readings, by_hospital), _unreadable(readings, cells)]
     return f"select file_id, {', '.join(outputs)} from ({rows})"
 
 
@@ -77,6 +78,9 @@ def _reading(field: Field, cells: Cells, conventions: Conventions) -> Reading | 
     draft = _draft(field)
     if kind == "codes":
         return values.codes(texts, draft) if (texts := _secondary_diagnoses(cells)) else None
+    if kind == "procedures":
+        texts = [values.code_text(cells[column]) for column in [name, *numbered(name, cells)] if column in cells]
+        return values.codes(texts, draft) if texts else None
     if name not in cells:
         return None
     if kind == "date":
@@ -97,14 +101,12 @@ def _reading(field: Field, cells: Cells, conventions: Conventions) -> Reading | 
 
 def _secondary_diagnoses(cells: Cells) -> list[str]:
     """The text of each column that holds any."""
-    texts = []
-    for name, cell in cells.items():
-        wide = WIDE_DIAGNOSIS.fullmatch(name)
-        if wide and int(wide[1]) < 2:
-            if "principal_diagnosis" in cells:
-                texts.append(f"unless_principal({values.code_text(cell)}, {cells['principal_diagnosis'].text})")
-        elif wide or name == "secondary_diagnoses":
-            texts.append(values.code_text(cell))
+    texts = [values.code_text(cells["secondary_diagnoses"])] if "secondary_diagnoses" in cells else []
+    for name, number in numbered("secondary_diagnoses", cells).items():
+        if number > 1:
+            texts.append(values.code_text(cells[name]))
+        elif "principal_diagnosis" in cells:
+            texts.append(f"unless_principal({values.code_text(cells[name])}, {cells['principal_diagnosis'].text})")
     return texts
 
 
@@ -114,47 +116,50 @@ def _outputs(shape: Shape, readings: Readings, by_hospital: Mapping[Field, str])
     def output(field: Field) -> str:
         name, kind = field
         if field in by_hospital:
-            return f"({by_hospital[field]})[{hospital}]"
-        if field not in readings:
+            value = f"({by_hospital[field]})[{hospital}]"
+        elif field in readings:
+            value = _value(field)
+        else:
             return "false" if field == ("died", "flag") and name not in shape.unused else "null"
         if kind == "flag" and name in STANDARD_FLAGS:
-            return f"coalesce({_value(field)}, false)"
-        if field == ("ward", "name") and hospital:
-            return f"{hospital} || '/' || {_value(field)}"
-        return _value(field)
+            return f"coalesce({value}, false)"
+        if kind == "number" and (name, "flag") in readings:
+            return f"coalesce({value}, ({output((name, 'flag'))})::double)"
+        if field == ("ward", "name") and hospital and field in readings:
+            return f"{hospital} || '/' || {value}"
+        return value
 
     outputs = [
         f"({'null' if name in shape.unused else output((name, kind))})::{TYPES.get(kind, 'varchar')} as {name}"
         for name, kind in shape.columns.items()
     ]
-    for (name, fields), item in zip(shape.lists.items(), ("double", "varchar"), strict=False):
-        outputs.append(f"[{', '.join(f'({output(field)})::{item}' for field in fields)}]::{item}[] as {name}")
+    for struct, fields in shape.structs.items():
+        # A column that is both a risk and a number goes as the number, which differs only where the risk is spoilt.
+        kinds = dict(sorted(fields, key=lambda field: field[1] == "number"))
+        members = {name: f"({output((name, kind))})::{TYPES.get(kind, 'varchar')}" for name, kind in kinds.items()}
+        outputs.append(f"{_struct(members) if members else 'null::map(varchar, varchar)'} as {struct}")
     return outputs
 
 
-def _is_unreadable(field: Field, reading: Reading) -> str:
-    return f"if({_value(field)} is null, not ({reading.empty}), false)"
+def _struct(members: Mapping[str, str]) -> str:
+    return "{" + ", ".join(f"{literal(name)}: {value}" for name, value in members.items()) + "}"
 
 
-def _first_unreadable(readings: Readings) -> str:
-    arms = [
-        f"when {_is_unreadable(field, reading)} then {literal(_title(field))}"
-        for field, reading in readings.items()
-        if reading.empty
-    ]
-    return f"case {' '.join(arms)} when false then '' end as first_unreadable"
-
-
-def _unreadable_outputs(readings: Readings, cells: Cells) -> list[str]:
-    arms: dict[str, list[str]] = {"unreadable_column": [], "unreadable_value": [], "unreadable_reason": []}
-    for field, reading in readings.items():
+def _unreadable(readings: Readings, cells: Cells) -> str:
+    """A list of the row's unreadable values, or NULL if it has none."""
+    tests, faults = ["false"], ["null::struct(column_name varchar, kind varchar, value varchar, reason varchar)"]
+    for (name, kind), reading in readings.items():
         if reading.empty:
-            name, _ = field
-            when = f"when first_unreadable = {literal(_title(field))} then"
-            arms["unreadable_column"].append(f"{when} {literal(name)}")
-            arms["unreadable_value"].append(f"{when} {f'left({cells[name].text}, 200)' if name in cells else 'null'}")
-            arms["unreadable_reason"].append(f"{when} {reading.reason}")
-    return [
-        f"case when first_unreadable is null then null {' '.join(found)} end::varchar as {output}"
-        for output, found in arms.items()
-    ]
+            test = f"if({_value((name, kind))} is null, not ({reading.empty}), false)"
+            if kind == "number" and (name, "flag") in readings:  # A yes or no is the number 1 or 0.
+                test += f" and {_value((name, 'flag'))} is null"
+            fault = {
+                "column_name": literal(name),
+                "kind": literal("category" if kind == "sex" else kind),
+                "value": f"left({cells[name].text}, 200)" if name in cells else "null",
+                "reason": reading.reason,
+            }
+            tests.append(test)
+            faults.append(f"if({test}, {_struct(fault)}, null)")
+    listed = f"list_filter([{', '.join(faults)}], lambda fault: fault is not null)"
+    return f"case when {' or '.join(tests)} then {listed} end as unreadable"

@@ -22,6 +22,7 @@ def indicator_values(contents: Contents, about: Row) -> Row:
     key, results = about["indicator"], contents.results
     values: Row = {
         "about": about,
+        "rules": [row for row in _table(contents, "cohort_flow", key, "step") if row["step"]],
         "flow": contents.figure(cohort.flow, about),
         "findings": [found for found in contents.findings if found["indicator"] == key and found["unit"] is None],
     }

@@ -1,0 +1,28 @@
+-- One row per diagnosis of an episode, as the extract writes it. A rejected row has its principal one, which tells the
+-- cohorts that it is missing from.
+select episode_key, principal_diagnosis as written, true as is_principal, null::boolean as present_on_admission
+from episodes
+where principal_diagnosis is not null
+
+union all
+
+select episode_key, principal_diagnosis as written, true as is_principal, null as present_on_admission
+from rejected_episodes
+where principal_diagnosis is not null
+
+union all
+
+select
+    episode_key,
+    unnest(string_split(replace(replace(secondary_diagnoses, ',', ';'), '|', ';'), ';')) as written,
+    false as is_principal,
+    null as present_on_admission
+from episodes
+where secondary_diagnoses <> ''
+
+union all
+
+select episode_key, code as written, false as is_principal, present_on_admission
+from diagnosis_rows
+inner join episodes using (episode_id)
+where fault is null

@@ -1,0 +1,19 @@
+-- The models that score cases in this run, as the state keeps them.
+select
+    indicator,
+    model_hash,
+    model_id,
+    fitted_from,
+    fitted_to,
+    coalesce(reusable_fits.run_id, this_run.run_id) as run_id,
+    fit_windows.closed or reusable_fits.closed is true as closed,
+    fits.method,
+    fits.cases,
+    fits.events,
+    fits.data_hash,
+    fits.terms
+from fit_windows
+inner join fits using (indicator, model_id)
+left join reusable_fits using (indicator, model_hash, model_id, fitted_from, fitted_to)
+cross join this_run
+where purpose = 'score' and fits.method is not null

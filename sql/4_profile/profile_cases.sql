@@ -1,0 +1,17 @@
+-- One row per case of a profile that has a risk score, with that score.
+select
+    case_key,
+    indicator,
+    patient_id,
+    age,
+    case_patterns.observed,
+    categories,
+    outer_unit,
+    inner_unit,
+    pattern_id,
+    round(risk, 12) as risk
+from profiled_cases
+inner join candidates using (case_key, indicator)
+inner join case_patterns using (case_key, indicator)
+inner join pattern_risks using (indicator, pattern_id)
+where model_id = 'profile'

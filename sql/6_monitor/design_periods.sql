@@ -1,0 +1,40 @@
+-- One row per charted indicator: the discharges whose case mix and volumes its limits are designed for. Those are
+-- the baseline's, or the monitored period's if no case of the baseline is scored.
+with first_models as (
+    select indicator, arg_min(model_id, scores_from) as model_id, arg_min(reused, scores_from) as reused
+    from models
+    group by indicator
+),
+
+scored as (
+    select indicator, bool_or(in_baseline) as has_baseline_cases
+    from unit_months
+    group by indicator
+),
+
+chosen as (
+    select
+        indicator,
+        model_id,
+        reused,
+        unit_type,
+        coalesce(has_baseline_cases, false) as from_baseline,
+        greatest(
+            if(from_baseline, baseline_from, monitor_from), date_trunc('month', covered_from)::date
+        ) as design_from,
+        least(if(from_baseline, baseline_to, monitor_to), last_day(covered_to)) as design_to
+    from first_models
+    inner join indicator_dates using (indicator)
+    inner join unit_definitions using (indicator)
+    inner join monitor_definitions using (indicator)
+    left join scored using (indicator)
+    cross join extract_span
+    where monitored
+)
+
+select
+    *,
+    date_diff('month', design_from, design_to)
+    + day(design_to) / day(last_day(design_to))
+    - (day(design_from) - 1) / day(last_day(design_from)) as months
+from chosen

@@ -1,0 +1,13 @@
+-- Scored cases by unit and month of discharge. A month in which the baseline ends has a row for each part.
+select
+    indicator,
+    unit,
+    date_trunc('month', discharged)::date as month,
+    in_baseline,
+    is_monitored,
+    count(*) as cases,
+    sum(observed)::bigint as observed,
+    sum(exact_expected) as expected,
+    sum((expected * (1 - expected))::decimal(18, 17)) as variance
+from scored_cases
+group by all

@@ -1,0 +1,36 @@
+-- Ways in which this run has less than the last one, each of which withdraws alerts that nobody has cleared.
+with last_run as (
+    select rows_read as last_rows, last_discharged as last_end from stored_runs
+    order by run_id desc
+    limit 1
+)
+
+select
+    'extract_shrank' as kind,
+    null::varchar as indicator,
+    null::varchar as unit,
+    rows_read as affected,
+    format(
+        'The extract has {:,} rows up to {}, where the last run had {:,} up to {}. Each build needs the whole period.',
+        rows_read, last_discharged, last_rows, last_end
+    ) as message
+from extract_span
+cross join last_run
+where rows_read < 0.9 * last_rows or covered_to < last_end - 31
+
+union all
+
+select
+    'indicator_gone' as kind,
+    null as indicator,
+    null as unit,
+    count(*) as affected,
+    format(
+        '{} is no longer defined, so its {:,} alerts are withdrawn. If you renamed it, put the old key back to keep '
+        || 'its model, alerts and reviews, and change its title.',
+        stored_alerts.indicator, count(*)
+    ) as message
+from stored_alerts
+anti join indicator_definitions using (indicator)
+where state = 'active'
+group by stored_alerts.indicator

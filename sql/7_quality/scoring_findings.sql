@@ -1,0 +1,89 @@
+-- Warnings about how cases were scored, and about what the totals then show.
+with unseen as (
+    select indicator, term, kind, sum(cases)::bigint as cases
+    from applied_counts
+    semi join models using (indicator, model_id)
+    inner join pattern_terms using (indicator, pattern_id)
+    inner join term_effects using (indicator, model_id, term)
+    where unseen
+    group by all
+),
+
+unscored as (
+    select indicator, (any_value(indicators.cases) - sum(unit_months.cases))::bigint as cases
+    from indicators
+    inner join unit_months using (indicator)
+    group by indicator
+)
+
+select 'no_results' as kind, indicator, null::varchar as unit, null::bigint as affected, problem as message
+from indicators
+where problem is not null
+
+union all
+
+select
+    'no_charts' as kind,
+    indicator,
+    null as unit,
+    null as affected,
+    format('No case is charted: none is from {} or later. Check [baseline] and [monitor].', monitor_from) as message
+from indicators
+where monitored and problem is null and indicator not in (select indicator from segments)
+
+union all
+
+select
+    'unseen_level' as kind,
+    indicator,
+    null as unit,
+    cases as affected,
+    format(
+        '{:,} cases have {}, which their model never saw. They are scored as the {}.',
+        cases, term, if(unseen.kind = 'band', 'nearest band', 'reference level')
+    ) as message
+from unseen
+
+union all
+
+select
+    'unscored_cases' as kind,
+    indicator,
+    null as unit,
+    cases as affected,
+    format(
+        '{:,} cases have no model, since the months before them have no events or no others. They are not charted.',
+        cases
+    ) as message
+from unscored
+where cases > 0
+
+union all
+
+select
+    'drift' as kind,
+    indicator,
+    null as unit,
+    cases as affected,
+    format(
+        'In {}, all units together had {:,} {} against {:.0f} expected. That points at the model, not at a unit.',
+        strftime(month, '%Y-%m'), observed, event_name, expected
+    ) as message
+from drift
+inner join outcome_descriptions using (indicator)
+where drifting
+
+union all
+
+select
+    'few_funnel_units' as kind,
+    indicator,
+    null as unit,
+    coalesce(units, 0) as affected,
+    format(
+        'The funnel''s allowance for variation between units is rough, as it rests on {} units that expect 10 events.',
+        coalesce(units, 0)
+    ) as message
+from (select distinct indicator from funnel_totals) as charted
+left join dispersion using (indicator)
+where coalesce(units, 0) < 20

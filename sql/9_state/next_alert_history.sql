@@ -1,0 +1,2 @@
+-- Each change to an alert.
+select * from alert_history

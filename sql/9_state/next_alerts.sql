@@ -1,0 +1,2 @@
+-- Every alert there has been.
+select * from all_alerts

@@ -1,0 +1,2 @@
+-- Every review.
+select * from reviews

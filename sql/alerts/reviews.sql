@@ -1,3 +1,0 @@
--- Every review.
-select * from next_reviews
-order by review_id

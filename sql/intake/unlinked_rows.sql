@@ -1,5 +1,0 @@
--- One row: how many rows of the diagnoses input name an episode that the extract lacks.
-select count(*) as diagnoses
-from diagnosis_rows
-anti join episode_ledger using (episode_id)
-where fault is null
