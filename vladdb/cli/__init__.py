@@ -2,9 +2,9 @@
 
 import gc
 import os
+import signal
 import sys
 
-from vladdb.cli.commands import app
 from vladdb.errors import VladdbError
 
 
@@ -13,9 +13,26 @@ def main() -> None:
     gc.set_threshold(500_000)
     # Our matrices are small, and idle BLAS threads spin on the cores that DuckDB needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second Ctrl-C kills, which a project survives too.
+        raise KeyboardInterrupt
+
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:  # As a shell sets it for a job in the background.
+        signal.signal(signal.SIGINT, interrupt)
     try:
+        from vladdb.cli.commands import app
+
         app(prog_name="vladdb")
-    except VladdbError as error:
-        sys.exit(str(error))
+    except (Exception, KeyboardInterrupt) as error:
+        if interrupted:  # DuckDB turns the KeyboardInterrupt into an error of its own, and so may an import.
+            sys.exit("\nAborted!")
+        if isinstance(error, VladdbError):
+            sys.exit(str(error))
+        raise
     finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command is over, and Python's own exit has no handler.
         gc.freeze()

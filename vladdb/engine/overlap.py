@@ -3,13 +3,17 @@
 import importlib
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
+from threading import Event
 from typing import TypeVar
 
 from vladdb.engine.database import Connection
 from vladdb.engine.steps import Step
+from vladdb.engine.stopping import STOP
 
 Made = TypeVar("Made")
 _AT_ONCE = 3
+_PAUSE_SECONDS = 0.1
 _SLOW_TO_IMPORT = "statsmodels.genmod.generalized_linear_model"
 
 
@@ -18,11 +22,18 @@ def overlapped(
 ) -> Generator[tuple[Step, Made], None, None]:
     """Yields each step as it ends, with what `make` returned. `steps` come in an order in which they could run alone.
 
-    Python steps take turns, and no step starts before the audits ahead of it have passed.
+    Python steps take turns, and no step starts before the audits ahead of it have passed. If the run ends early,
+    the steps under way are stopped.
     """
     ((threads,),) = connection.execute("select current_setting('threads')").fetchall()
     waiting, unmade = list(steps), {step.name for step in steps}
     running: dict[Future[Made], tuple[Step, Connection]] = {}
+    stop = Event()
+
+    def make_until_stopped(own: Connection, step: Step) -> Made:
+        STOP.set(stop)
+        return make(own, step)
+
     with ThreadPoolExecutor(_AT_ONCE) as pool, ThreadPoolExecutor(1) as python:
         if "fits" in unmade:
             python.submit(importlib.import_module, _SLOW_TO_IMPORT)
@@ -34,12 +45,19 @@ def overlapped(
                 for step in ready[: (_AT_ONCE if threads > 1 else 1) - len(running)]:
                     waiting.remove(step)
                     own = connection.cursor()
-                    running[(pool if isinstance(step.source, str) else python).submit(make, own, step)] = step, own
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    workers = pool if isinstance(step.source, str) else python
+                    # A thread starts with an empty context, in which no progress bar would show.
+                    running[workers.submit(copy_context().run, make_until_stopped, own, step)] = step, own
+                # Ctrl-C does not always wake a wait that has no timeout.
+                for future in wait(running, _PAUSE_SECONDS, FIRST_COMPLETED).done:
                     step, own = running.pop(future)
                     own.close()
                     unmade.remove(step.name)
                     yield step, future.result()
         finally:
-            for _, own in running.values():
-                own.interrupt()
+            stop.set()
+            # An interrupt reaches only a query that has begun, so it is repeated.
+            while not all(future.cancel() or future.done() for future in running):
+                for _, own in running.values():
+                    own.interrupt()
+                wait(running, _PAUSE_SECONDS)

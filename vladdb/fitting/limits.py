@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from threadpoolctl import threadpool_limits
 
 from vladdb.engine.steps import step
+from vladdb.engine.stopping import stop_if_asked
 from vladdb.errors import VladdbError
 from vladdb.fitting import markov
 from vladdb.fitting.markov import Floats, Weights
@@ -91,6 +92,7 @@ def _design(limit: Row, weights: Weights, charts: Charts) -> list[Floats]:
 
 def _hazards(weights: Weights, h: float, charts: Charts, points: int, months: int = 12) -> Floats:
     """A column for each chart: h, and the hazards of its first year, of its cases so far and of its first `months`."""
+    stop_if_asked()
     monthly = np.nan_to_num(charts.monthly)
     cases = np.column_stack([12 * monthly, months * monthly, charts.segments])
     hazards = markov.hazards(weights, h, charts.head_start, cases, points)

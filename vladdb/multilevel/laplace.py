@@ -11,6 +11,7 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
+from vladdb.engine.stopping import stop_if_asked
 from vladdb.multilevel.convergence import normal_scores
 from vladdb.multilevel.counts import Counts, Floats, Layout
 
@@ -215,6 +216,7 @@ class _Point:
             return layout.log_likelihood(fixed + layout.to_rows(totals)) - float((totals * scores).sum()) / 2
 
         for _ in range(100):
+            stop_if_asked()
             self.log_odds: Floats = fixed + layout.to_rows(totals)
             self.risks = layout.risks(self.log_odds)
             expected = layout.cases * self.risks

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vladdb.engine.stopping import stop_if_asked
 from vladdb.multilevel.convergence import effective_draws, r_hat
 from vladdb.multilevel.counts import Counts, Floats, Layout
 from vladdb.multilevel.laplace import Arrow, LaplaceFit
@@ -63,6 +64,7 @@ def sample(
     walkers = [_Chain(tuning, rng) for rng in np.random.default_rng(seed).spawn(chains)]
 
     def iterate(chain: _Chain, rate: float) -> _State:
+        stop_if_asked()
         chain.advance(rate)
         advance(1)
         return chain.state
