@@ -1,7 +1,8 @@
 """Logistic regression on counts: a row of the design stands for `cases` cases, of which `events` had the event.
 
-statsmodels gives the maximum likelihood estimates that are reported. It has no Firth's penalty and is slow to set up,
-so the searches that come first (for separation, for terms to drop) and Firth's fit use a bare Newton iteration.
+Each model is fitted once, by statsmodels where it can serve. A bare Newton iteration does the rest: Firth's penalty,
+which statsmodels lacks, a fit on which it does not converge, and the many small fits for which it is too slow to set up
+(backward selection and calibration).
 """
 
 import math
@@ -10,6 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+
+from vladdb.engine.stopping import stop_if_asked
 
 Floats = NDArray[np.float64]
 
@@ -36,8 +39,7 @@ class Counts:
     def newton(self, start: Floats | None = None, firth: bool = False, offset: Floats | float = 0.0) -> Fit:
         """Climb the likelihood, halving any step that would lower it. The first column is the intercept."""
         if start is None:
-            start = np.zeros(self.design.shape[1])
-            start[0] = math.log(self.events.sum() / (self.cases - self.events).sum()) - np.mean(offset)
+            start = self._intercept_only(offset)
         estimates, (height, step, covariance) = start, self._at(start, firth, offset)
         for _ in range(500 if firth else 50):
             if (longest := np.abs(step).max()) < 1e-9:
@@ -48,8 +50,14 @@ class Counts:
             estimates, (height, step, covariance) = estimates + step, reached
         return Fit(estimates, covariance, height, False)
 
+    def _intercept_only(self, offset: Floats | float = 0.0) -> Floats:
+        start = np.zeros(self.design.shape[1])
+        start[0] = math.log(self.events.sum() / (self.cases - self.events).sum()) - np.mean(offset)
+        return start
+
     def _at(self, estimates: Floats, firth: bool, offset: Floats | float) -> tuple[float, Floats, Floats]:
         """The log-likelihood, the Newton step and the covariance."""
+        stop_if_asked()
         log_odds = self.design @ estimates + offset
         log_risk = -np.logaddexp(0, -log_odds)
         risk, rest, others = np.exp(log_risk), np.exp(log_risk - log_odds), self.cases - self.events
@@ -68,13 +76,20 @@ class Counts:
 
     def finite_maximum(self) -> Fit | None:
         """The likelihood's maximum, or None if some terms separate events from non-events."""
-        for column in self.design.T[1:]:
-            for others in (column != column.min(), column != column.max()):
-                if self.events[others].sum() in (0, self.cases[others].sum()):
-                    return None
-        fit = self.newton()
-        ordinary = np.abs(self.design @ fit.estimates).max() < EXTREME_LOG_ODDS
-        return fit if fit.converged and (ordinary or not self._separable()) else None
+        return None if self._one_term_separates() else self._if_finite(self.newton())
+
+    def _if_finite(self, fit: Fit) -> Fit | None:
+        return fit if fit.converged and (self._ordinary(fit.estimates) or not self._separable()) else None
+
+    def _ordinary(self, estimates: Floats) -> bool:
+        return bool(np.abs(self.design @ estimates).max() < EXTREME_LOG_ODDS)
+
+    def _one_term_separates(self) -> bool:
+        return any(
+            self.events[others].sum() in (0, self.cases[others].sum())
+            for column in self.design.T[1:]
+            for others in (column != column.min(), column != column.max())
+        )
 
     def _separable(self) -> bool:
         """Whether a direction raises the likelihood for ever (Konis 2007): a linear programme."""
@@ -85,19 +100,46 @@ class Counts:
         found = linprog(-pure.sum(axis=0), -pure, np.zeros(len(pure)), mixed, np.zeros(len(mixed)), bounds=(-1, 1))
         return bool(found.success and found.fun < -1e-6)
 
-    def fit(self) -> tuple[str, Fit]:
-        """The method and the fit: maximum likelihood where that is finite, and otherwise Firth's."""
-        near = self.finite_maximum()
-        if near is None:
-            return "firth", self.newton(firth=True)
+    def fit(self, climbed: Fit | None = None) -> tuple[str, Fit]:
+        """The method and the fit: maximum likelihood where that is finite, and otherwise Firth's.
+
+        `climbed` is the fit that backward selection has made of these counts already.
+        """
+        if self._one_term_separates():
+            found = None
+        elif climbed:
+            found = self._if_finite(climbed)
+        else:
+            found = self._by_statsmodels() or self._if_finite(self.newton())
+        return ("maximum_likelihood", found) if found else ("firth", self.newton(firth=True))
+
+    def _by_statsmodels(self) -> Fit | None:
+        """None if its steps, which it never shortens, overshoot or lead to risks too near 0 or 1 for its arithmetic."""
         from statsmodels.genmod.families import Binomial
         from statsmodels.genmod.generalized_linear_model import GLM
+
+        def watch(estimates: Floats) -> None:
+            stop_if_asked()
+            if not self._ordinary(estimates):
+                raise OverflowError
 
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # It takes a model with as many terms as patterns for a separated one.
             model = GLM(self.events / self.cases, self.design, Binomial(), var_weights=self.cases, hasconst=True)
-            found = model.fit(start_params=near.estimates, method="newton", max_start_irls=0, disp=False)
-        return "maximum_likelihood", Fit(found.params, found.cov_params(), near.log_likelihood, True)
+            try:
+                found = model.fit(
+                    self._intercept_only(),
+                    method="newton",
+                    optim_hessian="eim",
+                    cov_type="eim",
+                    callback=watch,
+                    skip_hessian=True,
+                )
+            except (OverflowError, np.linalg.LinAlgError):
+                return None
+        log_odds = self.design @ found.params
+        height = float(self.events @ log_odds - self.cases @ np.logaddexp(0, log_odds))
+        return Fit(found.params, found.cov_params(), height, True) if found.mle_retvals["converged"] else None
 
 
 def independent_columns(centred: Floats, weights: Floats) -> list[int]:
@@ -111,8 +153,11 @@ def independent_columns(centred: Floats, weights: Floats) -> list[int]:
     return kept
 
 
-def select_backward(counts: Counts, variables: list[list[int]], threshold: float = 0.10) -> list[int]:
-    """Drop variables (lists of columns), the weakest first, while a likelihood-ratio p is above the threshold."""
+def select_backward(counts: Counts, variables: list[list[int]], threshold: float = 0.10) -> tuple[list[int], Fit]:
+    """Drop variables (lists of columns), the weakest first, while a likelihood-ratio p is above the threshold.
+
+    Returns the columns that are left, and their fit.
+    """
     from scipy.special import chdtrc
 
     kept, remaining = list(range(counts.design.shape[1])), list(variables)
@@ -130,6 +175,6 @@ def select_backward(counts: Counts, variables: list[list[int]], threshold: float
             p = chdtrc(len(variable), max(2 * (full.log_likelihood - smaller.log_likelihood), 0))
             trials.append((p, variable, columns, smaller))
         if not trials or (weakest := max(trials, key=lambda trial: trial[0]))[0] <= threshold:
-            return kept
+            return kept, full
         _, variable, kept, full = weakest
         remaining.remove(variable)

@@ -143,15 +143,16 @@ def _regression(sample: Sample, backward: bool) -> Row:
     kept = independent_columns(standard.design[:, 1:], counts.cases)
     status |= {column: "collinear" for place, column in enumerate(free) if place not in kept}
     standard = standard.with_columns([0, *(place + 1 for place in kept)])
+    climbed = None
     if backward:
         variables = defaultdict(list)
         for column, place in enumerate(kept, 1):
             variables[terms[free[place]].variable].append(column)
-        selected = select_backward(standard, [columns for name, columns in variables.items() if name])
+        selected, climbed = select_backward(standard, [columns for name, columns in variables.items() if name])
         status |= {free[place]: "not selected" for column, place in enumerate(kept, 1) if column not in selected}
         kept, standard = [kept[column - 1] for column in selected[1:]], standard.with_columns(selected)
 
-    method, fit = standard.fit()
+    method, fit = standard.fit(climbed)
     to_units = np.diag([1, *(1 / scale[kept])])
     to_units[0, 1:] = -mean[kept] / scale[kept]
     names = ["intercept", *(terms[free[place]].name for place in kept)]
