@@ -44,11 +44,9 @@ def build(
     home = ProjectFolder(project.folder)
     published = list(result_tables())
     with home.writing(), workspace(home.scratch, memory_limit, threads) as connection:
-        with _prepared(connection, project, home.scratch, refit) as stored:
-            keep_published_reviews(connection, home)
+        with prepared(connection, project, home.scratch, refit) as stored:
             attach(connection, home.next / RESULTS, "results", write=True)
-            audits = [name for name, step in all_steps().items() if step.is_audit]
-            targets = [*published, *(f"next_{name}" for name in stored), *audits, "extract_span", "input_counts"]
+            targets = [*published, *(f"next_{name}" for name in stored), *_audits(), "extract_span", "input_counts"]
             times = run(connection, [name for name in targets if name not in _ABOUT_THE_RUN], published)
         insert(connection, {"step_times": times})
         connection.execute(f"update this_run set seconds = {time.perf_counter() - started}")
@@ -60,22 +58,31 @@ def build(
 
 @contextmanager
 def check(folder: Path) -> Iterator[Results]:
-    """Read the inputs, apply the rules and fit the risk models, and change nothing in the folder."""
+    """Refuse whatever a build would, and change nothing in the folder. Profiles and alerts are left out."""
     project = load(folder)
-    audits = ["audit_rejections", "audit_code_counts", "audit_term_counts", "audit_row_balance"]
-    tables = ["indicators", "row_counts", "rejected_rows", "input_findings", "model_findings"]
     with tempfile.TemporaryDirectory() as scratch, workspace(Path(scratch)) as connection:
-        with _prepared(connection, project, Path(scratch), refit=False):
-            run(connection, [*tables, *audits])
+        with prepared(connection, project, Path(scratch), refit=False):
+            run(connection, checked_tables())
         yield Results(connection, folder)
 
 
+def checked_tables() -> list[str]:
+    """What a check reports, and the audits. Every step that can refuse a project lies on the way to these."""
+    return ["indicators", "row_counts", "rejected_rows", "input_findings", "model_findings", *_audits()]
+
+
+def _audits() -> list[str]:
+    return [name for name, step in all_steps().items() if step.is_audit]
+
+
 @contextmanager
-def _prepared(connection: Connection, project: Project, scratch: Path, refit: bool) -> Iterator[list[str]]:
+def prepared(connection: Connection, project: Project, scratch: Path, refit: bool) -> Iterator[list[str]]:
     """Give the steps what they start from: definitions, inputs and the state, whose tables it yields."""
     needs = Needs.of(project.indicators)
     definitions = as_rows(project.settings, project.indicators)
-    stored = state.load(connection, ProjectFolder(project.folder).state)
+    home = ProjectFolder(project.folder)
+    stored = state.load(connection, home.state)
+    keep_published_reviews(connection, home)
     ((run_id,),) = connection.execute("select coalesce(max(run_id), 0) + 1 from stored_runs").fetchall()
     this_run = {
         "run_id": run_id,
