@@ -1,26 +1,30 @@
 """Reads result tables as plain rows, for the charts and the report."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-if TYPE_CHECKING:
-    from vladdb.results import Results
-
 Row = dict[str, Any]
 
 
-def rows(results: Results, query: str | Path, **parameters: object) -> list[Row]:
+class ResultTables(Protocol):
+    """What charts need of `Results`, which itself draws charts."""
+
+    @property
+    def tables(self) -> list[str]: ...
+
+    def sql(self, query: str, parameters: Mapping[str, object] | None = None) -> pa.Table: ...
+
+
+def rows(results: ResultTables, query: str | Path, **parameters: object) -> list[Row]:
     """The rows of a query or a query file."""
     return list(_table(results, query, parameters).to_pylist())
 
 
-def batches(results: Results, query: Path, column: str, **parameters: object) -> Iterator[tuple[Any, list[Row]]]:
+def batches(results: ResultTables, query: Path, column: str, **parameters: object) -> Iterator[tuple[Any, list[Row]]]:
     """The rows for each value of the column that a query is sorted by. Only one batch is in Python at a time."""
     table = _table(results, query, parameters)
     rest, start = table.drop_columns(column), 0
@@ -29,7 +33,7 @@ def batches(results: Results, query: Path, column: str, **parameters: object) ->
         start += batch["counts"]
 
 
-def _table(results: Results, query: str | Path, parameters: Row) -> pa.Table:
+def _table(results: ResultTables, query: str | Path, parameters: Row) -> pa.Table:
     """JSON has no decimals and no infinity, so they become numbers and None."""
     text = query.read_text(encoding="utf-8") if isinstance(query, Path) else query
     table = results.sql(text, parameters or None)
@@ -51,6 +55,6 @@ def grouped(found: Iterable[Row], *columns: str) -> dict[Any, list[Row]]:
     return groups
 
 
-def from_project(results: Results) -> bool:
+def from_project(results: ResultTables) -> bool:
     """False for the results of `vladdb.monitor`, which hold only the curves, limits and signals."""
     return "indicators" in results.tables

@@ -16,13 +16,13 @@ if _typing.TYPE_CHECKING:
     from altair import LayerChart
 
     from vladdb.charts.figure import Figure
-    from vladdb.results import Results
+    from vladdb.records import ResultTables
 
 __all__ = ["calibration", "cohort_flow", "funnel", "league_table", "odds_ratios", "profile_roc", "roc", "vlad"]
 
 
 def vlad(
-    results: Results,
+    results: ResultTables,
     indicator: str,
     unit: str,
     style: _typing.Literal["limits", "signals"] = "limits",
@@ -32,43 +32,43 @@ def vlad(
     return _chart(results, indicator, _curves.vlad, str(unit), style, x)
 
 
-def funnel(results: Results, indicator: str, unit: str | None = None) -> LayerChart:
+def funnel(results: ResultTables, indicator: str, unit: str | None = None) -> LayerChart:
     """Each unit's observed over expected events. Given a `unit`, it alone is named, in the chart's data too."""
     return _chart(results, indicator, _comparison.funnel, None if unit is None else str(unit))
 
 
-def league_table(results: Results, indicator: str, unit_type: str | None = None) -> LayerChart:
+def league_table(results: ResultTables, indicator: str, unit_type: str | None = None) -> LayerChart:
     """The profile's shrunken residuals with their intervals, for one unit type: by default the outer one."""
     return _chart(results, indicator, _comparison.league, unit_type)
 
 
-def calibration(results: Results, indicator: str) -> LayerChart:
+def calibration(results: ResultTables, indicator: str) -> LayerChart:
     """Observed against expected rates by group of risk, in the baseline and the monitored period."""
     return _chart(results, indicator, _risk.calibration)
 
 
-def roc(results: Results, indicator: str) -> LayerChart:
+def roc(results: ResultTables, indicator: str) -> LayerChart:
     """The risk model's ROC curves in the baseline and the monitored period."""
     return _chart(results, indicator, _risk.roc)
 
 
-def profile_roc(results: Results, indicator: str) -> LayerChart:
+def profile_roc(results: ResultTables, indicator: str) -> LayerChart:
     """The ROC curves of the profile's models, and of model 3 with each unit type alone."""
     return _chart(results, indicator, _risk.profile_roc)
 
 
-def odds_ratios(results: Results, indicator: str) -> LayerChart:
+def odds_ratios(results: ResultTables, indicator: str) -> LayerChart:
     """The risk model's odds ratios with their intervals. Of rolling models, the latest."""
     return _chart(results, indicator, _risk.odds_ratios)
 
 
-def cohort_flow(results: Results, indicator: str) -> LayerChart:
+def cohort_flow(results: ResultTables, indicator: str) -> LayerChart:
     """How the cohort rules narrow the extract down to the cases. It also draws for an indicator with no results."""
     about = _reading.described(results, indicator)
     return _cohort.flow(results, about).chart(about["title"], _reading.project_label(results))
 
 
-def _chart(results: Results, indicator: str, draw: Callable[..., Figure], *choices: object) -> LayerChart:
+def _chart(results: ResultTables, indicator: str, draw: Callable[..., Figure], *choices: object) -> LayerChart:
     about = _reading.described(results, indicator)
     _reading.check_results(about)
     return draw(results, about, *choices).chart(about["title"], _reading.project_label(results))

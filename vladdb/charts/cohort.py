@@ -1,23 +1,17 @@
 """The cohort flow chart."""
 
-from __future__ import annotations
-
 import textwrap
-from typing import TYPE_CHECKING
 
 import altair as alt
 
 from vladdb.charts.figure import INK, PALE, Figure, layered, source, tooltips
 from vladdb.charts.reading import chart_rows
-from vladdb.records import Row
-
-if TYPE_CHECKING:
-    from vladdb.results import Results
+from vladdb.records import ResultTables, Row
 
 _LINE = 56  # The characters that fit across a phone.
 
 
-def flow(results: Results, indicator: Row) -> Figure:
+def flow(results: ResultTables, indicator: Row) -> Figure:
     steps = chart_rows(results, indicator, "flow", "no cohort.")
     for step in steps:
         step["lines"] = textwrap.wrap(step["words"], _LINE)

@@ -1,9 +1,6 @@
 """Charts that set units side by side: the funnel and the league table."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 import altair as alt
 
@@ -12,10 +9,7 @@ from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once
 from vladdb.charts.reading import chart_rows
 from vladdb.charts.words import NO_PROFILE, counted, day
 from vladdb.errors import check_choice, check_unit
-from vladdb.records import Row, grouped
-
-if TYPE_CHECKING:
-    from vladdb.results import Results
+from vladdb.records import ResultTables, Row, grouped
 
 _MOST_LABELS = 6
 _MOST_NAMED_ROWS = 50
@@ -31,7 +25,7 @@ _ENDS = ("odds_ratio_lower", "odds_ratio_upper")
 _LIMITS = {"overdispersed": "95%, allowing for usual variation", "poisson": "99.8%, chance alone"}
 
 
-def funnel(results: Results, indicator: Row, unit: str | None = None, also: Collection[str] = ()) -> Figure:
+def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also: Collection[str] = ()) -> Figure:
     """Given a `unit`, all but it and those in `also` are anonymous."""
     units = chart_rows(results, indicator, "funnel", "no funnel, as no unit has cases in the monitored period.")
     events = indicator["event_name"]
@@ -114,7 +108,7 @@ def funnel(results: Results, indicator: Row, unit: str | None = None, also: Coll
     return Figure("Each unit against what was expected (funnel)", notes, layout, datasets)
 
 
-def league(results: Results, indicator: Row, unit_type: str | None, own: Collection[str] | None = None) -> Figure:
+def league(results: ResultTables, indicator: Row, unit_type: str | None, own: Collection[str] | None = None) -> Figure:
     """Given `own`, all other units are anonymous."""
     by_type = grouped(chart_rows(results, indicator, "league", NO_PROFILE), "unit_type")
     unit_type = unit_type or next(iter(by_type))

@@ -1,10 +1,7 @@
 """The VLAD chart: the curve, its limits, its signals and their review windows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING
 
 import altair as alt
 
@@ -13,10 +10,7 @@ from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, once, source,
 from vladdb.charts.reading import QUERIES
 from vladdb.charts.words import unit_words
 from vladdb.errors import VladdbError, check_choice, check_unit
-from vladdb.records import Row, batches, from_project, rows
-
-if TYPE_CHECKING:
-    from vladdb.results import Results
+from vladdb.records import ResultTables, Row, batches, from_project, rows
 
 STYLES = ("limits", "signals")
 AXES = ("case", "date")
@@ -25,7 +19,7 @@ _DIRECTIONS = ["worse", "better"]
 _MONTH, _DAY = "%b %Y", "%-d %b %Y"
 
 
-def vlad(results: Results, indicator: Row, unit: str, style: str, along: str) -> Figure:
+def vlad(results: ResultTables, indicator: Row, unit: str, style: str, along: str) -> Figure:
     check_choice("style", style, STYLES)
     check_choice("x", along, AXES)
     key = indicator["indicator"]
@@ -45,7 +39,9 @@ def vlad(results: Results, indicator: Row, unit: str, style: str, along: str) ->
     return Figure(unit_words(unit, names[unit]), reading(events, datasets), drawn, datasets)
 
 
-def series(results: Results, indicator: str, unit: str | None = None) -> Iterator[tuple[str, dict[str, list[Row]]]]:
+def series(
+    results: ResultTables, indicator: str, unit: str | None = None
+) -> Iterator[tuple[str, dict[str, list[Row]]]]:
     """One unit with the datasets of its chart, or each unit in turn."""
     signals = dict(batches(results, QUERIES / "signals.sql", "unit", indicator=indicator, unit=unit))
     windows = dict(batches(results, QUERIES / "windows.sql", "unit", indicator=indicator, unit=unit))

@@ -1,27 +1,21 @@
 """Reads what a chart draws, or says why there is nothing to draw."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from vladdb.errors import VladdbError, check_choice
-from vladdb.records import Row, from_project, rows
-
-if TYPE_CHECKING:
-    from vladdb.results import Results
+from vladdb.records import ResultTables, Row, from_project, rows
 
 QUERIES = Path(__file__).with_name("queries")
 
 
-def project_label(results: Results) -> str | None:
+def project_label(results: ResultTables) -> str | None:
     if not from_project(results):
         return None
     label: str | None = rows(results, "select arg_max_null(label, run_id) as label from runs")[0]["label"]
     return label
 
 
-def described(results: Results, indicator: str) -> Row:
+def described(results: ResultTables, indicator: str) -> Row:
     """The indicator's row. The results of `vladdb.monitor` have none, so one is made up for them."""
     if from_project(results):
         found = rows(results, "from indicators")
@@ -37,7 +31,7 @@ def check_results(indicator: Row) -> None:
         raise VladdbError(f'The indicator "{indicator["indicator"]}" has no results. {problem}')
 
 
-def chart_rows(results: Results, indicator: Row, query: str, absent: str) -> list[Row]:
+def chart_rows(results: ResultTables, indicator: Row, query: str, absent: str) -> list[Row]:
     """The rows that a chart draws. `absent` says what the indicator lacks if there are none."""
     if not from_project(results):
         raise VladdbError("The results of vladdb.monitor have only VLADs. For other charts, build a project.")

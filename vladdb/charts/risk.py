@@ -1,24 +1,17 @@
 """Charts of the risk model: its odds ratios, ROC curves and calibration."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import altair as alt
 
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
 from vladdb.charts.reading import chart_rows
 from vladdb.charts.words import NO_PROFILE, plain, term_words
-from vladdb.records import Row
-
-if TYPE_CHECKING:
-    from vladdb.results import Results
+from vladdb.records import ResultTables, Row
 
 _COLOURS = [INK, BETTER, WORSE, GREY, "#6b3fa0", "#1d7a4f"]
 
 
-def odds_ratios(results: Results, indicator: Row) -> Figure:
+def odds_ratios(results: ResultTables, indicator: Row) -> Figure:
     terms = chart_rows(results, indicator, "terms", "no odds ratios: its risk is supplied, or has no terms.")
     for term in terms:
         term["words"] = term_words(term["term"], indicator)
@@ -48,14 +41,14 @@ def odds_ratios(results: Results, indicator: Row) -> Figure:
     return Figure("Odds ratios of the risk model", notes, layout, {"terms": terms})
 
 
-def roc(results: Results, indicator: Row) -> Figure:
+def roc(results: ResultTables, indicator: Row) -> Figure:
     points = _main_periods(chart_rows(results, indicator, "roc", "no ROC curve: all its cases have the same outcome."))
     for point in points:
         point["curve"] = plain(point.pop("period"))
     return _roc("How well risk tells patients apart (ROC)", points, [])
 
 
-def profile_roc(results: Results, indicator: Row) -> Figure:
+def profile_roc(results: ResultTables, indicator: Row) -> Figure:
     points = chart_rows(results, indicator, "profile_roc", NO_PROFILE)
     notes = ["Curves that lie on one another mean that knowing the unit adds little to knowing the patient."]
     return _roc("What knowing the unit adds (ROC)", points, notes)
@@ -85,7 +78,7 @@ def _roc(title: str, points: list[Row], more_notes: list[str]) -> Figure:
     return Figure(title, notes, layered(_diagonal(1), curves, width=400, height=360), {"points": points})
 
 
-def calibration(results: Results, indicator: Row) -> Figure:
+def calibration(results: ResultTables, indicator: Row) -> Figure:
     groups = _main_periods(chart_rows(results, indicator, "calibration", "no scored cases."))
     for group in groups:
         group["period"] = plain(group["period"])
