@@ -18,18 +18,23 @@ emptied as (
     group by indicator
 ),
 
+without_models as (
+    select indicator, baseline_from, baseline_to from indicator_dates
+    anti join models using (indicator)
+),
+
 -- The rule after which the baseline had no episodes left, or no events.
 baseline_losses as (
     select
         indicator,
         arg_max(rule, rule_order) as last_rule,
         arg_max(rule, rule_order) filter (where observed) as last_event_rule
-    from excluded_candidates
+    from without_models
+    inner join excluded_candidates using (indicator)
     inner join candidates using (case_key, indicator)
     inner join cohort_rules using (indicator, rule_order)
     inner join outcomes using (case_key, indicator)
-    inner join indicator_dates using (indicator)
-    where indicator not in (select indicator from models) and discharged between baseline_from and baseline_to
+    where discharged between baseline_from and baseline_to
     group by indicator
 )
 

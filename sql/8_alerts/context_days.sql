@@ -1,9 +1,14 @@
 -- What alerts are compared on, by unit, day and principal code, for indicators with an alert. Transfers and short
--- stays count excluded episodes too, since leaving the cohort is how they bend a chart.
-with measured as (
+-- stays count excluded episodes too, since leaving the cohort is how they bend a chart. Units with no alert are pooled,
+-- under an empty unit.
+with alerted as (
+    select distinct indicator, unit from found_alerts
+),
+
+measured as (
     select
         indicator,
-        candidates.unit,
+        alerted.unit,
         candidates.discharged,
         principal_code,
         transfer_out::integer as transferred,
@@ -12,6 +17,7 @@ with measured as (
         case when exact_expected is not null then coalesce(secondary_codes, 0) end as codes,
         case when exact_expected is not null then age end as age
     from candidates
+    left join alerted using (indicator, unit)
     left join scored_cases using (case_key, indicator)
     left join episode_coding using (episode_key)
     where indicator in (select indicator from found_alerts)
