@@ -4,7 +4,7 @@
 
 create table settings (max_rejected double, episodes_complete_to date, deaths_complete_to date);
 
-create table responses (level integer, response varchar);
+create table responses (direction varchar, level integer, response varchar);
 
 create table indicator_definitions (indicator varchar, title varchar, definition varchar);
 

@@ -8,5 +8,7 @@ create table this_run (
 create table step_times (step varchar, seconds double, row_count bigint);
 
 create table new_review (
-    alert_id integer, status varchar, finding varchar, note varchar, reviewed_by varchar, reviewed_at timestamp
+    position integer, alert_id integer, status varchar, finding varchar, note varchar, reviewed_by varchar,
+    reviewed_at timestamp, owner varchar, notified_on date, due_on date, answers varchar, action varchar,
+    seen_run_id integer
 );

@@ -1,7 +1,7 @@
--- state.duckdb, format version 1. A change here needs a new version, and a migration in vladdb/engine/state.py.
+-- state.duckdb, format version 2. A change here needs a new version, and a file in migrations/.
 -- A build reads each table but `format` as stored_NAME, and replaces it with the step next_NAME.
 
-create table format as select 1 as version;
+create table format as select 2 as version;
 
 create table fits (
     indicator varchar, model_hash varchar, model_id varchar, fitted_from date, fitted_to date, run_id integer,
@@ -31,7 +31,8 @@ create table alert_history (
 
 create table reviews (
     review_id integer, alert_id integer, status varchar, finding varchar, note varchar, reviewed_by varchar,
-    reviewed_at timestamp
+    reviewed_at timestamp, owner varchar, notified_on date, due_on date, answers varchar, action varchar,
+    seen_run_id integer
 );
 
 create table runs (

@@ -51,6 +51,7 @@ def build(
         insert(connection, {"step_times": times})
         connection.execute(f"update this_run set seconds = {time.perf_counter() - started}")
         run(connection, _ABOUT_THE_RUN, published)
+        state.keep_earlier_format(home.state)
         state.save(connection, home.next / STATE)
         finish_results(connection, published, home.next)
     return open(folder)

@@ -1,50 +1,116 @@
-"""Records a review in the state, and republishes the results that show it."""
+"""Records reviews in the state, and republishes the results that show them."""
 
 import shutil
-from datetime import UTC, datetime
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from vladdb.engine import state
-from vladdb.engine.database import attach
-from vladdb.engine.folder import RESULTS, STATE, ProjectFolder
+from vladdb.engine.database import Connection, attach
+from vladdb.engine.folder import PARQUET, RESULTS, STATE, ProjectFolder
 from vladdb.engine.publish import finish_results
 from vladdb.engine.restored import is_of_published_run, keep_published_reviews
 from vladdb.engine.runner import insert, run, workspace
 from vladdb.errors import VladdbError
+from vladdb.records import Row
 
 _CHANGED = ["alerts", "reviews"]
 
 
-def review(folder: Path, alert_id: int, status: str, finding: str | None, note: str | None, by: str) -> str:
-    """Returns the alert in words."""
+def review(
+    folder: Path,
+    alert_id: int,
+    status: str | None,
+    finding: str | None,
+    note: str | None,
+    by: str,
+    *,
+    owner: str | None = None,
+    notified: date | None = None,
+    due: date | None = None,
+) -> Row:
+    """Returns the alert as it then stands. What is None stays as it was, and an empty `owner` means no one."""
+    with recording(folder) as record:
+        alert = record.alerts().get(alert_id)
+        if not alert:
+            raise VladdbError(f"There is no alert {alert_id}. List them with: vladdb alerts --all")
+        ((latest_run,),) = record.connection.execute("select max(run_id) from stored_runs").fetchall()
+        said = {"alert_id": alert_id, "status": status, "finding": finding, "note": note, "reviewed_by": by}
+        chased = {"owner": owner, "notified_on": notified, "due_on": _due(folder, alert, notified, due)}
+        return record.add([said | chased | {"seen_run_id": latest_run}])[alert_id]
+
+
+def _due(folder: Path, alert: Row, notified: date | None, due: date | None) -> date | None:
+    """The date is stored, so that a later change to due_days does not move what a unit was told."""
+    if notified and not due:
+        from vladdb.definitions.project import load
+
+        if not alert["notified_on"] and alert["due_on"] and alert["due_on"] >= notified:
+            return None  # One was set by hand beforehand.
+        days = timedelta(load(folder).settings.responses.due_days)
+        return min(notified, date.max - days) + days
+    if due and (since := notified or alert["notified_on"]) and due < since:
+        raise VladdbError(f"An answer cannot be due on {due}, before the unit was notified on {since}.")
+    return due
+
+
+def described(alert: Mapping[str, Any]) -> str:
+    fate = f"merged into alert {alert['merged_into']}" if alert["merged_into"] else alert["state"]
+    return f"alert {alert['alert_id']} ({alert['indicator']}, {alert['name']}, {alert['direction']}, {fate})"
+
+
+@dataclass(frozen=True)
+class Recording:
+    connection: Connection
+    """It holds each of the state's tables as stored_NAME."""
+    _home: ProjectFolder
+
+    def alerts(self) -> dict[int, Row]:
+        """The alerts by their ids, as the reviews leave them."""
+        run(self.connection, _CHANGED)
+        found = self.connection.sql("from alerts").to_arrow_table().to_pylist()
+        self.connection.execute(";".join(f"drop table {name}" for name in _CHANGED))
+        return {alert["alert_id"]: alert for alert in found}
+
+    def add(self, reviews: Sequence[Row]) -> dict[int, Row]:
+        """Call it once, with all the reviews. Returns `alerts()`."""
+        connection, home = self.connection, self._home
+        if not reviews:
+            return self.alerts()
+        now = datetime.now(UTC).replace(tzinfo=None)
+        rows = [review | {"position": position, "reviewed_at": now} for position, review in enumerate(reviews, 1)]
+        insert(connection, {"new_review": rows})
+        run(connection, ["next_reviews"])
+        alerts = self.alerts()
+        if (home.build / RESULTS).exists():  # If build/ was deleted, the next build publishes the reviews.
+            shutil.copyfile(home.build / RESULTS, home.next / RESULTS)
+            if (home.build / PARQUET).exists():
+                shutil.copytree(home.build / PARQUET, home.next / PARQUET)
+            attach(connection, home.next / RESULTS, "results", write=True)
+            connection.execute(";".join(f"drop table results.{name}" for name in _CHANGED))
+            run(connection, _CHANGED, published=_CHANGED)
+            finish_results(connection, _CHANGED, home.next)
+        state.keep_earlier_format(home.state)
+        state.save(connection, home.next / STATE)
+        return alerts
+
+
+@contextmanager
+def recording(folder: Path) -> Iterator[Recording]:
+    """What the block adds is published when it ends, or not at all."""
     home = ProjectFolder(folder)
     home.recover()
-    if not home.state.exists():
+    if not home.state.exists() and not (home.build / RESULTS).exists():
         raise VladdbError(f"{folder} has no alerts yet. Name a project's folder, or run: vladdb build")
     with home.writing(keep_reports=True), workspace(home.scratch) as connection:
         state.load(connection, home.state)
         keep_published_reviews(connection, home)
         if (home.build / RESULTS).exists() and not is_of_published_run(connection, home):
             raise VladdbError(f"{home.state} and the results are of different builds. First run: vladdb build")
-        described = connection.execute(
-            "select format('alert {} ({}, {}, {}, {})', alert_id, indicator, name, direction, "
-            "coalesce('merged into alert ' || merged_into, state)) from stored_alerts where alert_id::text = ?",
-            [str(alert_id)],
-        ).fetchall()
-        if not described:
-            raise VladdbError(f"There is no alert {alert_id}. List them with: vladdb alerts --all")
-        row = {"alert_id": alert_id, "status": status, "finding": finding, "note": note, "reviewed_by": by}
-        insert(connection, {"new_review": [row | {"reviewed_at": datetime.now(UTC).replace(tzinfo=None)}]})
+        # A review changes no alert, so the steps that would make these two are not run.
         connection.execute("create view all_alerts as from stored_alerts")
-        if (home.build / RESULTS).exists():  # If build/ was deleted, the next build publishes the review.
-            shutil.copyfile(home.build / RESULTS, home.next / RESULTS)
-            if (home.build / "parquet").exists():
-                shutil.copytree(home.build / "parquet", home.next / "parquet")
-            attach(connection, home.next / RESULTS, "results", write=True)
-            connection.execute(";".join(f"drop table results.{name}" for name in _CHANGED))
-            run(connection, _CHANGED, published=_CHANGED)
-            run(connection, ["next_reviews"])
-            finish_results(connection, _CHANGED, home.next)
-        run(connection, ["next_reviews"])
-        state.save(connection, home.next / STATE)
-    return str(described[0][0])
+        connection.execute("create view alert_history as from stored_alert_history")
+        yield Recording(connection, home)

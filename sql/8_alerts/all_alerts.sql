@@ -32,7 +32,7 @@ select
     found.signal_keys
 from active_alerts as found
 inner join units using (indicator, unit)
-inner join responses on least(found.level, 3) = responses.level
+inner join responses on found.direction = responses.direction and least(found.level, 3) = responses.level
 left join stored_alerts as kept using (alert_id)
 left join raised using (alert_id)
 cross join this_run

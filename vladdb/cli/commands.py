@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import sys
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -8,8 +9,10 @@ import click
 
 import vladdb
 from vladdb.cli import listing
+from vladdb.text import printable
 
 PATH = click.Path(path_type=Path)
+DAY = click.DateTime(["%Y-%m-%d"])
 project = click.argument("folder", metavar="[DIR]", type=PATH, default=".")
 formatted = click.option(
     "--format", "form", type=click.Choice(get_args(listing.Format)), default="table", help="How to print the rows."
@@ -115,6 +118,7 @@ def signals(folder: Path, indicator: str | None, unit: str | None, form: listing
 @project
 @click.option("--new", is_flag=True, help="Only those that appeared, returned, rose or reopened in the last build.")
 @click.option("--all", "everything", is_flag=True, help="Withdrawn and merged alerts too.")
+@click.option("--overdue", is_flag=True, help="Only those past their due date and not closed.")
 @click.option("--exit-code", is_flag=True, help="Exit 3 if any are listed.")
 @one_indicator
 @one_unit
@@ -123,13 +127,14 @@ def alerts(
     folder: Path,
     new: bool,
     everything: bool,
+    overdue: bool,
     exit_code: bool,
     indicator: str | None,
     unit: str | None,
     form: listing.Format,
 ) -> None:
     """List the alerts: what a person reviews."""
-    if listing.alerts(folder, new, everything, indicator, unit, form) and exit_code:
+    if listing.alerts(folder, new, everything, overdue, indicator, unit, form) and exit_code:
         sys.exit(3)
 
 
@@ -176,9 +181,7 @@ def report(folder: Path, units: tuple[str, ...], alerted_units: bool, out: Path 
 @app.command()
 @click.argument("alert_id", type=int)
 @project
-@click.option(
-    "--status", required=True, type=click.Choice(["open", "investigating", "closed"]), help="Where it stands."
-)
+@click.option("--status", type=click.Choice(["open", "investigating", "closed"]), help="Where it stands.")
 @click.option(
     "--finding",
     type=click.Choice(["data", "case_mix", "resources", "process", "staff", "none"]),
@@ -186,17 +189,63 @@ def report(folder: Path, units: tuple[str, ...], alerted_units: bool, out: Path 
 )
 @click.option("--note", help="What was found.")
 @click.option("--by", help="Who wrote it. Default: your login name.")
-def review(alert_id: int, folder: Path, status: str, finding: str | None, note: str | None, by: str | None) -> None:
-    """Record a review of an alert, and republish."""
+@click.option("--owner", help='Who sees that it is answered. "" for no one.')
+@click.option("--notified", type=DAY, metavar="DATE", help="When the unit was told, as 2025-03-31.")
+@click.option("--due", type=DAY, metavar="DATE", help="When its answer is due. Default: due_days after --notified.")
+def review(
+    alert_id: int,
+    folder: Path,
+    status: str | None,
+    finding: str | None,
+    note: str | None,
+    by: str | None,
+    owner: str | None,
+    notified: datetime | None,
+    due: datetime | None,
+) -> None:
+    """Record a review of an alert, or its owner or dates, and republish."""
     import getpass
 
     from vladdb import reviewing
     from vladdb.cli import reporting
 
-    print(
-        f"Recorded {status} for {reviewing.review(folder, alert_id, status, finding, note, by or getpass.getuser())}."
+    if not (status or finding or note or notified or due) and owner is None:
+        raise click.UsageError("Give --status, --finding, --note, --owner, --notified or --due.")
+    alert = reviewing.review(
+        folder,
+        alert_id,
+        status,
+        finding,
+        note,
+        by or getpass.getuser(),
+        owner=owner and owner.strip(),
+        notified=notified.date() if notified else None,
+        due=due.date() if due else None,
     )
+    print(printable(f"Recorded {f'{status} ' if status else ''}for {reviewing.described(alert)}."))
+    for words, column in (("Owner", "owner"), ("Notified", "notified_on"), ("Due", "due_on")):
+        if alert[column]:
+            print(printable(f"  {words}: {alert[column]}"))
     reporting.renew(folder)
+
+
+@app.command()
+@click.argument("path", type=PATH)
+@project
+def import_reviews(path: Path, folder: Path) -> None:
+    """Record the responses in a returned workbook, or a folder of them."""
+    from vladdb.cli import reporting
+    from vladdb.responses import importing
+
+    outcome = importing.import_reviews(path, folder)
+    for line in outcome.told:
+        print(printable(line))
+    for line in outcome.faults:
+        print(printable(line), file=sys.stderr)
+    if outcome.recorded:
+        reporting.renew(folder)
+    if outcome.faults:
+        sys.exit(1)
 
 
 @app.command()

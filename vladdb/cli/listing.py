@@ -4,6 +4,7 @@ import json
 import math
 import sys
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal
@@ -19,9 +20,12 @@ _SIGNAL_COLUMNS = """indicator, unit, direction, level, discharged, review_from_
     case_number as to_case, window_observed as observed, round(window_expected, 1) as expected,
     if(provisional, 'provisional', '') as notes"""
 _ALERT_COLUMNS = """alert_id as id, indicator, unit, direction, level, from_date, to_date, cases, observed,
-    round(expected, 1) as expected, review_status as review,
+    round(expected, 1) as expected, review_status as review, owner, due_on as due,
     concat_ws(', ', if(is_new, 'new', null), nullif(state, 'active'), if(provisional, 'provisional', null),
         if(check_data_first, 'check the data first', null)) as notes"""
+# Results that release 1.0 published lack these columns until the next build or review.
+_ALERTS = """from alerts union all by name
+    select null::varchar as owner, null::date as notified_on, null::date as due_on where false"""
 
 
 def signals(folder: Path, indicator: str | None, unit: str | None, form: Format) -> None:
@@ -29,16 +33,21 @@ def signals(folder: Path, indicator: str | None, unit: str | None, form: Format)
     query(folder, f"select {columns} from signals where {_chosen(folder, indicator, unit)}", form, "No signals.")
 
 
-def alerts(folder: Path, new: bool, everything: bool, indicator: str | None, unit: str | None, form: Format) -> int:
+def alerts(
+    folder: Path, new: bool, everything: bool, overdue: bool, indicator: str | None, unit: str | None, form: Format
+) -> int:
     """Returns how many it listed."""
     wanted = "is_new" if new else "true" if everything else "state = 'active'"
+    if overdue:
+        wanted += f" and state = 'active' and review_status <> 'closed' and due_on < {literal(date.today())}"
     return query(
         folder,
-        f"""select {_ALERT_COLUMNS if form == "table" else "*"} from alerts
+        f"""select {_ALERT_COLUMNS if form == "table" else "*"} from ({_ALERTS})
         where {wanted} and {_chosen(folder, indicator, unit)}
-        order by is_new desc, review_status = 'closed', level desc, to_date desc, alert_id""",
+        order by {"due_on," if overdue else ""}
+            is_new desc, review_status = 'closed', level desc, to_date desc, alert_id""",
         form,
-        "No new alerts." if new else "No alerts.",
+        f"No {'new ' * new}{'overdue ' * overdue}alerts.",
     )
 
 

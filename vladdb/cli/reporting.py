@@ -26,7 +26,8 @@ def report(folder: Path, units: Sequence[str] = (), alerted: bool = False, out: 
         for unit in chosen:
             files.check(unit)
         for unit in chosen:
-            print(f"Wrote {files.write(unit, out or home.build / UNIT_FILES)}")
+            page = files.write(unit, out or home.build / UNIT_FILES)
+            print(f"Wrote {page.with_suffix('.xlsx')}\nWrote {page}")
         if not chosen:
             print("No unit has an alert that is still to be closed, so no file was written.")
 

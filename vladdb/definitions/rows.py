@@ -37,7 +37,9 @@ def as_rows(settings: Settings, indicators: dict[str, Indicator]) -> Tables:
     tables: Tables = {
         "settings": [{"max_rejected": settings.max_rejected, **ends}],
         "responses": [
-            {"level": level, "response": text} for level, text in enumerate(settings.responses.model_dump().values(), 1)
+            {"direction": direction, "level": level, "response": text}
+            for direction, texts in settings.responses.by_direction().items()
+            for level, text in enumerate(texts, 1)
         ],
         "limits": [row for name, indicator in indicators.items() for row in limit_rows(name, indicator.monitor)],
         "variations": [row | {"model_hash": _model_hash(definition)} for row, definition in varied],

@@ -1,15 +1,20 @@
 """Reads and writes state.duckdb: the models, alerts, reviews and runs that outlive a build."""
 
+import filecmp
+import logging
 import os
+import shutil
+from itertools import count
 from pathlib import Path
 
 import duckdb
 
-from vladdb.engine.database import Connection, attach, table_names
+from vladdb.engine.access import keep_access
+from vladdb.engine.database import Connection, attach, connect, table_names
 from vladdb.errors import VladdbError
 from vladdb.paths import SQL
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def load(connection: Connection, path: Path) -> list[str]:
@@ -24,12 +29,9 @@ def load(connection: Connection, path: Path) -> list[str]:
     if not os.access(path, os.R_OK):
         raise VladdbError(f"This account may not read {path}. Ask its owner for access, or run vladdb as them.")
     try:
-        attach(connection, path, "state")
-        ((version,),) = connection.execute("select max(version) from state.format").fetchall()
-        if version != FORMAT_VERSION:
-            raise VladdbError(
-                f"{path} has format version {version}, and this vladdb reads {FORMAT_VERSION}. Upgrade vladdb."
-            )
+        version = _attach(connection, path)
+        if version < FORMAT_VERSION:
+            _migrate(connection, version)
         for name in names:
             connection.execute(f"insert into stored_{name} by name from state.{name}")
         connection.execute("detach state")
@@ -50,6 +52,51 @@ def save(connection: Connection, path: Path) -> None:
         source = f"next_{name}" if f"next_{name}" in made else f"stored_{name}"
         connection.execute(f"insert into state.{name} by name from {source}")
     connection.execute("commit; checkpoint state; detach state")
+
+
+def keep_earlier_format(path: Path) -> None:
+    """Copy a state of an earlier format to a file beside it, since the release that wrote it cannot read the next."""
+    if not path.exists():
+        return
+    with connect() as connection:
+        version = _attach(connection, path)
+    if version == FORMAT_VERSION:
+        return
+    real = path.resolve()
+    names = (f"{real.stem}-format-{version}{f'-{number}' * (number > 1)}{real.suffix}" for number in count(1))
+    copy = next(each for each in map(real.with_name, names) if not each.exists() or filecmp.cmp(real, each, False))
+    for ending in (".wal", ""):
+        if (old := Path(f"{real}{ending}")).exists():
+            draft = real.with_name(f".{copy.name}{ending}")
+            draft.unlink(missing_ok=True)
+            draft.touch(0o600)
+            shutil.copyfile(old, draft)
+            keep_access(old, draft)
+            draft.replace(f"{copy}{ending}")
+    logging.getLogger(__name__).warning(
+        "%s moves to format %d. The old file is kept as %s.", path, FORMAT_VERSION, copy
+    )
+
+
+def _attach(connection: Connection, path: Path) -> int:
+    """Attach the file as `state`, and return its format."""
+    attach(connection, path, "state")
+    ((version,),) = connection.execute("select max(version) from state.format").fetchall()
+    if version not in range(1, FORMAT_VERSION + 1):
+        raise VladdbError(
+            f"{path} has format version {version}, and this vladdb reads up to {FORMAT_VERSION}. Upgrade vladdb."
+        )
+    return int(version)
+
+
+def _migrate(connection: Connection, version: int) -> None:
+    """Put a copy in memory in the place of `state`, and take it through each later format."""
+    connection.execute(
+        "attach ':memory:' as migrated; copy from database state to migrated; detach state; use migrated"
+    )
+    for later in range(version + 1, FORMAT_VERSION + 1):
+        connection.execute((SQL / "migrations" / f"format_{later}.sql").read_text(encoding="utf-8"))
+    connection.execute("use memory; alter database migrated set alias to state")
 
 
 def _create(connection: Connection) -> list[str]:

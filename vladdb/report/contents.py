@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Callable, Iterator
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,7 +36,8 @@ class Contents:
             for row in rows(results, "from indicators order by title, indicator")
         }
         self.charts = {(row["indicator"], row["unit"]): row for row in rows(results, QUERIES / "charts.sql")}
-        self.alerts = rows(results, QUERIES / "alerts.sql")
+        self.today = date.today()
+        self.alerts = rows(results, QUERIES / "alerts.sql", today=self.today)
         self.findings = rows(results, QUERIES / "findings.sql")
         self.reviews = grouped(rows(results, "from reviews order by review_id"), "alert_id")
         self._context = grouped(rows(results, QUERIES / "context.sql"), "alert_id")
@@ -73,6 +75,7 @@ class Contents:
             "context": self._context.get(alert["alert_id"], []),
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),
+            "window": cases,
             "telling": len(telling),
             "listed": telling[:_MOST_LISTED],
             # Without the byte order mark, Excel garbles accents.

@@ -16,8 +16,8 @@ def chart_page(indicator: str, unit: str) -> str:
     return f"vlad-{_stem(indicator, '[a-z0-9_]{1,40}')}.{unit_stem(unit)}.html"
 
 
-def cases_file(alert_id: int) -> str:
-    return f"alert-{alert_id}-cases.csv"
+def cases_file(alert_id: int, extension: str = "csv") -> str:
+    return f"alert-{alert_id}-cases.{extension}"
 
 
 def _stem(text: str, as_it_is: str) -> str:

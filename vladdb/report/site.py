@@ -17,6 +17,7 @@ from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.report.indicator import indicator_values
 from vladdb.report.rendering import STATIC, render, vlad_layouts
+from vladdb.responses.writing import cases_workbook
 
 if TYPE_CHECKING:
     from vladdb.results import Results
@@ -81,3 +82,4 @@ def _files(contents: Contents) -> Iterator[tuple[str, str | bytes]]:
             yield page(f"pages/{names.chart_page(key, vlad['unit'])}", "vlad.html", vlad=vlad, siblings=siblings)
             for alert in vlad["alerts"]:
                 yield f"pages/{names.cases_file(alert['alert_id'])}", alert["csv"]
+                yield f"pages/{names.cases_file(alert['alert_id'], 'xlsx')}", cases_workbook(alert)

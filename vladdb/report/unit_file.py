@@ -6,7 +6,9 @@ import copy
 import logging
 import os
 from collections.abc import Set
+from contextlib import suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,23 +16,25 @@ from vladdb.charts import comparison
 from vladdb.charts.bundle import vega_script
 from vladdb.charts.files import write_file
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
-from vladdb.errors import check_unit
+from vladdb.errors import VladdbError, check_unit
 from vladdb.records import Row, grouped, rows
 from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.report.mentions import Mentions
 from vladdb.report.rendering import STATIC, render, vlad_layouts
+from vladdb.responses.reading import read
+from vladdb.responses.writing import unit_workbook
 
 if TYPE_CHECKING:
     from vladdb.results import Results
 
 _WITHHELD = "(withheld, as it may name another unit)"
 # The columns that people write freely, with the words for each.
-_FREE_TEXT = {"note": "A note", "reviewed_by": "A reviewer's name"}
+_FREE_TEXT = {"note": "A note", "action": "An action", "reviewed_by": "A reviewer's name", "owner": "An owner"}
 
 
 def write_unit_file(results: Results, unit: str, folder: str | os.PathLike[str]) -> Path:
-    """Write the unit's file into `folder`, and return its path."""
+    """Write the unit's file and its workbook into `folder`, and return the file's path."""
     return UnitFiles(results).write(unit, Path(folder))
 
 
@@ -63,13 +67,16 @@ class UnitFiles:
         contents = self._seen_by(itself, own)
         sections = [self._section(contents, key, units) for key, units in grouped(own, "indicator").items()]
         sections.sort(key=lambda section: section["about"]["title"])
+        vlads = [vlad for section in sections for vlad in section["vlads"]]
+        workbook = folder / f"unit-{names.unit_stem(unit)}.xlsx"
         page = render(
             "unit.html",
             report=contents,
             alone=True,
             unit=itself,
             sections=sections,
-            vlads=[vlad for section in sections for vlad in section["vlads"]],
+            vlads=vlads,
+            workbook=workbook.name,
             alerts=[row for row in contents.alerts if row["state"] == "active"],
             past_alerts=[row for row in contents.alerts if row["state"] != "active"],
             findings=contents.findings,
@@ -80,7 +87,11 @@ class UnitFiles:
                 (STATIC / "charts.js").read_text(encoding="utf-8"),
             ],
         )
-        return write_file(folder / f"unit-{names.unit_stem(unit)}.html", page.encode())
+        asked = [alert | {"about": vlad["about"]} for vlad in vlads for alert in vlad["alerts"]]
+        asked.sort(key=lambda alert: (alert["review_status"] == "closed", alert["alert_id"]))
+        _set_aside_if_answered(workbook)
+        write_file(workbook, unit_workbook(itself, contents.run, asked))
+        return write_file(workbook.with_suffix(".html"), page.encode())
 
     def _seen_by(self, itself: Row, own: list[Row]) -> Contents:
         """The contents, with only the alerts, reviews and findings that this unit may read."""
@@ -137,3 +148,16 @@ class UnitFiles:
                 if (kind := reading["unit_type"]) in ranked
             ],
         }
+
+
+def _set_aside_if_answered(workbook: Path) -> None:
+    """Someone may have filled it in where it lay, or saved the returned one over it."""
+    with suppress(VladdbError):  # One that cannot be read may be half filled in.
+        if not workbook.is_file() or not read(workbook).reviews:
+            return
+    free = (workbook.with_stem(f"{workbook.stem}-answered-{number}") for number in count(1))
+    try:
+        kept = workbook.rename(next(path for path in free if not path.exists()))
+    except OSError as error:
+        raise VladdbError(f"{workbook} cannot be replaced: {error.strerror}. Close it, and try again.") from None
+    logging.getLogger(__name__).warning("%s may hold answers, and is kept as %s.", workbook, kept.name)

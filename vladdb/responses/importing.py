@@ -1,0 +1,78 @@
+"""Records the responses in returned workbooks as reviews: all of a file or none, and none twice."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from vladdb import reviewing
+from vladdb.engine.database import Connection
+from vladdb.errors import VladdbError
+from vladdb.records import Row
+from vladdb.responses import form
+from vladdb.responses.reading import read
+
+_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+# Two responses are the same one if they agree in all of these.
+_SAID = ("alert_id", "seen_run_id", "status", "finding", "answers", "note", "action", "reviewed_by")
+
+
+@dataclass
+class Imported:
+    recorded: int = 0
+    told: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+
+
+def import_reviews(path: Path, folder: Path) -> Imported:
+    """A faulty file does not hold up the others."""
+    files, outcome = _workbooks(path), Imported()
+    responses: list[tuple[Path, Row]] = []
+    with reviewing.recording(folder) as record:
+        known = set(record.connection.sql(f"select {', '.join(_SAID)} from stored_reviews").fetchall())
+        for file in files:
+            try:
+                reviews = _reviews(record.connection, file)
+            except VladdbError as error:
+                outcome.faults += [*error.problems, f"Nothing in {file} was recorded."]
+                continue
+            new = [review for review in reviews if tuple(review[column] for column in _SAID) not in known]
+            known |= {tuple(review[column] for column in _SAID) for review in new}
+            responses += [(file, review) for review in new]
+            if not new:
+                outcome.told.append(f"{file}: {'is already recorded' if reviews else 'has no answers'}.")
+        alerts = record.add([review for _, review in responses])
+    outcome.recorded = len(responses)
+    for file, review in responses:
+        alert = alerts[review["alert_id"]]
+        outcome.told.append(f"{file}: recorded {review['status']} for {reviewing.described(alert)}.")
+        if review["status"] == "closed" and alert["review_status"] == "reopened":
+            outcome.told.append(
+                f"  The alert has grown since this workbook was written, so the response does not close it. "
+                f"Send the unit a new file: vladdb report --unit {alert['unit']}"
+            )
+    return outcome
+
+
+def _workbooks(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    try:
+        # Excel, LibreOffice and macOS leave files of their own beside a workbook.
+        found = [file for file in path.iterdir() if file.suffix.lower() in _SUFFIXES and file.name[0] not in "~."]
+    except OSError as error:
+        raise VladdbError(f"{path}: cannot be read: {error.strerror}.") from None
+    if not found:
+        raise VladdbError(f"{path} holds no workbook. Name a returned .xlsx file, or the folder that it is in.")
+    return sorted(found)
+
+
+def _reviews(connection: Connection, file: Path) -> list[Row]:
+    returned = read(file)
+    runs = connection.sql("from stored_runs where run_id = ?", params=[returned.run_id]).to_arrow_table().to_pylist()
+    if [form.project_key(run) for run in runs] != [returned.project_key.text]:
+        raise VladdbError(
+            returned.project_key.fault(
+                f"the workbook is from another project, or from a run {returned.run_id} that this state does not "
+                "hold. Name the project that wrote it."
+            )
+        )
+    return [review | {"seen_run_id": returned.run_id} for review in returned.reviews]
