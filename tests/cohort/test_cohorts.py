@@ -4,25 +4,26 @@ import csv
 from textwrap import dedent
 
 import pytest
-from helpers import build_project, rows
+from helpers import rows
+from step_helpers import Steps
 
-VERDICTS = "select episode_id, observed::text from vlad union all select episode_id, rule from exclusions"
+VERDICTS = "select episode_id, observed::text from cases union all select episode_id, rule from exclusions"
 
 
-def built(folder, indicator, table, inputs="", **others):
-    """Build with a supplied risk, and hold every episode to its `want`. An empty one is no candidate."""
+def built(indicator, table, inputs="", **others):
+    """With a supplied risk, hold every episode to its `want`. An empty one is no candidate."""
     header, *lines = dedent(table).strip().splitlines()
     records = list(csv.DictReader([header, *lines]))
     text = "\n".join([f"risk,{header}", *(f"0.1,{line}" for line in lines)])
     toml = f'inputs.episodes = "episodes.csv"\n{inputs}\n[indicators.x]\nrisk.expected = "risk"\n{dedent(indicator)}'
-    results = build_project(folder, toml, episodes=text, **others)
+    results = Steps(toml, episodes=text, **others)
     assert dict(rows(results, VERDICTS)) == {row["episode_id"]: row["want"] for row in records if row["want"]}
+    assert rows(results, "from audit_row_balance") == []
     return results
 
 
-def test_an_episode_is_excluded_by_the_first_rule_that_it_fails(tmp_path):
+def test_an_episode_is_excluded_by_the_first_rule_that_it_fails():
     results = built(
-        tmp_path,
         """
         outcome = { kind = "in_hospital_death" }
         monitor.to = 2020-12-31
@@ -64,9 +65,8 @@ def test_an_episode_is_excluded_by_the_first_rule_that_it_fails(tmp_path):
 DEATHS = 'inputs.deaths = { path = "deaths.csv", complete_to = 2020-06-30 }'
 
 
-def test_death_within_30_days_of_discharge(tmp_path):
+def test_death_within_30_days_of_discharge():
     built(
-        tmp_path,
         'cohort.principal_diagnosis = ["I50"]\noutcome = { kind = "death_within", days = 30, from = "discharge" }',
         """
         episode_id,patient_id,hospital,admitted,discharged,principal_diagnosis,died,want
@@ -87,9 +87,8 @@ def test_death_within_30_days_of_discharge(tmp_path):
     )
 
 
-def test_death_within_30_days_of_admission(tmp_path):
+def test_death_within_30_days_of_admission():
     built(
-        tmp_path,
         'outcome = { kind = "death_within", days = 30, from = "admission" }',
         """
         episode_id,patient_id,hospital,admitted,discharged,died,want
@@ -103,9 +102,8 @@ def test_death_within_30_days_of_admission(tmp_path):
     )
 
 
-def test_first_admission_in_five_years_and_a_minimum_per_hospital(tmp_path):
+def test_first_admission_in_five_years_and_a_minimum_per_hospital():
     results = built(
-        tmp_path,
         """
         cohort = { principal_diagnosis = ["I50"], first_in_years = 5, min_unit_cases = 3 }
         outcome = { kind = "in_hospital_death" }
@@ -125,7 +123,7 @@ def test_first_admission_in_five_years_and_a_minimum_per_hospital(tmp_path):
         small 3,1,C,2020-04-10,2020-04-12,I50,,0,had the diagnosis in the previous 5 years
         """,
     )
-    assert not rows(results, "from data_quality where kind = 'admitted_after_death'")
+    assert not rows(results, "from death_findings where kind = 'admitted_after_death'")
 
 
 READMISSIONS = """
@@ -159,16 +157,15 @@ READMISSIONS = """
     """
 
 
-def test_emergency_readmission_within_30_days(tmp_path):
+def test_emergency_readmission_within_30_days():
     indicator = 'cohort.principal_diagnosis = ["I50"]\noutcome = { kind = "readmission", days = 30 }'
-    results = built(tmp_path, indicator, READMISSIONS)
-    assert rows(results, "select count(*) > 0 from data_quality where kind = 'stays_not_readmissions'") == [(True,)]
+    results = built(indicator, READMISSIONS)
+    assert rows(results, "select count(*) > 0 from linkage_findings where kind = 'stays_not_readmissions'") == [(True,)]
 
 
-def test_a_stay_that_cannot_be_read_or_hides_behind_a_day_case_is_not_lost(tmp_path):
+def test_a_stay_that_cannot_be_read_or_hides_behind_a_day_case_is_not_lost():
     doubt = "a later episode that may hold the outcome is rejected or undated"
     built(
-        tmp_path,
         'cohort.principal_diagnosis = ["I50"]\noutcome = { kind = "readmission", days = 30 }',
         f"""
         episode_id,patient_id,hospital,admitted,discharged,principal_diagnosis,emergency,died,want
@@ -187,10 +184,9 @@ def test_a_stay_that_cannot_be_read_or_hides_behind_a_day_case_is_not_lost(tmp_p
     )
 
 
-def test_a_transfer_leaves_one_first_admission(tmp_path):
+def test_a_transfer_leaves_one_first_admission():
     again = "had the diagnosis in the previous year"
     built(
-        tmp_path,
         'cohort = { principal_diagnosis = ["I50"], first_in_years = 1 }\noutcome = { kind = "in_hospital_death" }',
         f"""
         episode_id,patient_id,hospital,admitted,discharged,principal_diagnosis,transfer_in,died,want
@@ -202,9 +198,8 @@ def test_a_transfer_leaves_one_first_admission(tmp_path):
     )
 
 
-def test_long_stay(tmp_path):
+def test_long_stay():
     built(
-        tmp_path,
         'outcome = { kind = "long_stay", days = 21 }',
         """
         episode_id,hospital,admitted,discharged,died,want
@@ -215,9 +210,8 @@ def test_long_stay(tmp_path):
     )
 
 
-def test_a_complication_is_a_secondary_code_that_was_not_present_on_admission(tmp_path):
+def test_a_complication_is_a_secondary_code_that_was_not_present_on_admission():
     built(
-        tmp_path,
         'outcome = { kind = "diagnosis", codes = ["L89", "I80.1-I80.2"] }',
         """
         episode_id,hospital,discharged,principal_diagnosis,want
@@ -234,9 +228,8 @@ def test_a_complication_is_a_secondary_code_that_was_not_present_on_admission(tm
 
 
 @pytest.mark.parametrize("unit", ["ward", "surgeon"])
-def test_a_ward_belongs_to_its_hospital_and_a_surgeon_to_none(tmp_path, unit):
+def test_a_ward_belongs_to_its_hospital_and_a_surgeon_to_none(unit):
     results = built(
-        tmp_path,
         f'outcome = {{ kind = "column", column = "event" }}\nmonitor.unit = "{unit}"',
         f"""
         episode_id,hospital,{unit},discharged,event,want
@@ -246,5 +239,5 @@ def test_a_ward_belongs_to_its_hospital_and_a_surgeon_to_none(tmp_path, unit):
         4,B,1,2020-03-01,,event is empty
         """,
     )
-    charted = rows(results, "select distinct unit, parent_unit from vlad join units using (unit) order by all")
-    assert charted == {"ward": [("A/1", "A"), ("B/1", "B")], "surgeon": [("1", None)]}[unit]
+    placed = rows(results, "select distinct unit, parent_unit from cases join units using (unit) order by all")
+    assert placed == {"ward": [("A/1", "A"), ("B/1", "B")], "surgeon": [("1", None)]}[unit]

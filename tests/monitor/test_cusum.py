@@ -6,9 +6,10 @@ from datetime import date
 
 import pyarrow as pa
 import pytest
-from helpers import build_project, rows, write_project
+from helpers import rows, write_project
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from step_helpers import Steps, charted
 from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 import vladdb
@@ -46,16 +47,10 @@ a_limit = st.tuples(st.sampled_from([0.25, 0.5, 0.7, 1.3, 2, 5]), st.floats(0.31
 )
 def test_curves_limits_and_signals_follow_the_appendix(reset, units, limits, head_start):
     units = [*units, [(1, 0.01)] * 40 + [(0, 0.99)] * 40]  # Crosses every limit again and again.
-    data = [{"u": u, "n": n, "o": o, "e": e} for u, cases in enumerate(units) for n, (o, e) in enumerate(cases)]
-    results = vladdb.monitor(
-        pa.Table.from_pylist(data[::-1]),
-        unit="u",
-        order="n",
-        observed="o",
-        expected="e",
-        limits=[{"odds_ratio": rho, "h": h} for rho, h in limits],
-        reset=reset,
-        head_start=head_start,
+    listed = ", ".join(f"{{ odds_ratio = {rho}, h = {h} }}" for rho, h in limits)
+    results = charted(
+        f'limits = [{listed}]\nreset = "{reset}"\nhead_start = {head_start}',
+        [(u, n, "2020-01-01", o, e) for u, cases in enumerate(units) for n, (o, e) in enumerate(cases)],
     )
     found = rows(
         results,
@@ -72,6 +67,15 @@ def test_curves_limits_and_signals_follow_the_appendix(reset, units, limits, hea
                 wanted.append(pytest.approx((v, c, limit, first, *sums), abs=1e-9))
     assert found == wanted
     assert sum(row[3] is not None for row in found) >= 2 * len(limits)
+
+
+def test_monitor_puts_the_cases_in_order_and_takes_its_reset_and_head_start():
+    cases = [(1, 0.1)] * 9 + [(0, 0.5)] * 3
+    data = pa.Table.from_pylist([{"n": n, "o": o, "e": e} for n, (o, e) in enumerate(cases)][::-1])
+    settings = {"limits": [{"odds_ratio": 2, "h": 2}], "reset": "carry", "head_start": 0.5}
+    results = vladdb.monitor(data, order="n", observed="o", expected="e", **settings)
+    wanted = [pytest.approx(row[1:3], abs=1e-9) for row in appendix(cases, 2, 2, "carry", 0.5)]
+    assert rows(results, "select cusum, limit_value from vlad_limits order by case_number") == wanted
 
 
 def test_a_cusum_that_reaches_h_exactly_signals():
@@ -92,6 +96,7 @@ def charts(results, until=date.max):
     ]
 
 
+@pytest.mark.slow
 @settings(few, max_examples=2)
 @given(seed=st.integers(0, 999), until=st.dates(date(2021, 9, 1), date(2022, 9, 1)))
 def test_row_order_threads_and_later_episodes_change_nothing(tmp_path_factory, seed, until):
@@ -106,9 +111,9 @@ def test_row_order_threads_and_later_episodes_change_nothing(tmp_path_factory, s
     assert charts(built([record for record in records if record["discharged"] <= until], 2)) == charts(whole, until)
 
 
-def test_a_restart_begins_curve_and_cusum_again_and_case_numbers_go_on(tmp_path):
+def test_a_restart_begins_curve_and_cusum_again_and_case_numbers_go_on():
     monitor = "[monitor]\nrestart = [2022-01-01]\nhead_start = 0.5\nlimits = [{ odds_ratio = 2, h = 3 }]"
-    results = build_project(tmp_path, HEART_FAILURE + BASELINE_2020 + monitor, episodes=as_csv(extract(1)))
+    results = Steps(HEART_FAILURE + BASELINE_2020 + monitor, episodes=as_csv(extract(1)))
     found = rows(
         results,
         """select segment, year(discharged), case_number, observed, expected, vlad.vlad, cusum
@@ -122,7 +127,7 @@ def test_a_restart_begins_curve_and_cusum_again_and_case_numbers_go_on(tmp_path)
         assert [row[5:] for row in part] == [pytest.approx(row[:2], abs=1e-9) for row in wanted]
 
 
-def test_cases_of_one_day_go_by_episode_id_as_text(tmp_path):
+def test_cases_of_one_day_go_by_episode_id_as_text():
     toml = """
         inputs.episodes = "episodes.csv"
         [indicators.own]
@@ -130,7 +135,7 @@ def test_cases_of_one_day_go_by_episode_id_as_text(tmp_path):
         risk.expected = "risk"
         """
     text = "episode_id,hospital,discharged,event,risk\n9,A,2020-01-02,1,.5\n10,A,2020-01-02,0,.25\n99,A,2020-01-01,0,.5"
-    results = build_project(tmp_path, toml, episodes=text)
+    results = Steps(toml, episodes=text)
     assert rows(results, "select episode_id, vlad from vlad order by case_number") == [
         ("99", 0.5),
         ("10", 0.75),

@@ -7,7 +7,8 @@ from datetime import date, timedelta
 import numpy as np
 import pyarrow as pa
 import pytest
-from helpers import build_project, rows
+from helpers import rows
+from step_helpers import Steps
 
 from vladdb import VladdbError
 from vladdb.fitting.limits import limit_designs
@@ -52,8 +53,8 @@ def episodes():
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    return build_project(tmp_path_factory.mktemp("limits"), project(INDICATORS), episodes=episodes())
+def built():
+    return Steps(project(INDICATORS), episodes=episodes())
 
 
 def first_signals(odds_ratio, h, cases=math.inf, head_start=0.0, true_ratio=1.0):
@@ -92,15 +93,15 @@ def designed(risks, odds_ratio, monthly=(10.0,), head_start=0.0, **purpose):
 
 
 @pytest.fixture(scope="module")
-def surgery(shared, tmp_path_factory):
-    """The reference run lengths, and a build with their limits and with two stated by run length."""
+def surgery(shared):
+    """The reference run lengths, and the steps with their limits and with two stated by run length."""
     source = shared / "data" / "cardiac_surgery"
     table = list(csv.reader((source / "expected" / "run_lengths.csv").read_text().splitlines()))
     expected = sorted(tuple(map(float, row)) for row in table[1:])
     limits = ", ".join(f"{{ odds_ratio = {ratio}, h = {h} }}" for ratio, h, *_ in expected)
     model = 'outcome = { kind = "column", column = "died_in_30_days" }\nrisk.numeric = ["parsonnet"]'
     text = f"""
-        inputs.episodes = "operations.csv"
+        inputs.episodes = "episodes.csv"
         baseline = {{ from = 1992-01-01, to = 1993-12-30 }}
         monitor.unit = "surgeon"
         [indicators.by_h]
@@ -111,7 +112,7 @@ def surgery(shared, tmp_path_factory):
         monitor.limits = [{{ odds_ratio = 2, run_length = 7500 }}, {{ odds_ratio = 0.5, run_length = 7500 }}]
     """
     operations = (source / "operations.csv").read_text()
-    return expected, build_project(tmp_path_factory.mktemp("surgery"), text, operations=operations)
+    return expected, Steps(text, episodes=operations)
 
 
 def test_run_lengths_match_the_reference(surgery):
@@ -276,9 +277,9 @@ def test_an_unreachable_target_is_explained(risks, settings, message):
         designed(risks, 2, **settings)
 
 
-def test_too_short_a_run_length_stops_the_build_and_names_one_that_works(tmp_path):
+def test_too_short_a_run_length_is_refused_with_one_that_works():
     text = project({"rare": "monitor.limits = [{ odds_ratio = 2, run_length = 10 }]"})
     lines = "episode_id,hospital,discharged,risk,died\n1,a,2021-05-01,0.003,0\n2,a,2022-05-01,0.003,1\n"
     with pytest.raises(VladdbError, match=r"indicators\.rare\.monitor\.limits: `run_length`.*Write 334 or more"):
-        build_project(tmp_path, text, episodes=lines)
+        Steps(text, episodes=lines).sql("from run_lengths")
     assert designed([0.003], 2, run_length=334)[0]["in_control"] >= 334

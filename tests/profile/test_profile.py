@@ -1,10 +1,11 @@
-"""The profile through real builds of awkward cohorts."""
+"""The profile through the steps, on awkward cohorts."""
 
 import numpy as np
 import pytest
-from helpers import build_project, rows, run, write_project
+from helpers import rows, run, write_project
 from numpy.testing import assert_allclose
 from scipy import special
+from step_helpers import Steps
 
 CAUSES = ["I25.9", "i21", "I50.0", "C34", "R99", "Cancer", ""]
 
@@ -89,12 +90,11 @@ def as_csv(cohort):
 
 
 @pytest.fixture(scope="module")
-def results(cohort, tmp_path_factory):
+def results(cohort):
     dead = cohort["patient_id"][cohort["died"]]
     deaths = ["patient_id,died_on,cause", *(f"{p},2020-01-01,{CAUSES[n % len(CAUSES)]}" for n, p in enumerate(dead))]
     toml = [PROJECT, SUPPLIED, *(f"[indicators.{name}]\n{BY_AGE}\n{keys}" for name, keys in VARIANTS.items())]
-    folder = tmp_path_factory.mktemp("profile")
-    return build_project(folder, "\n".join(toml), episodes=as_csv(cohort), deaths="\n".join(deaths))
+    return Steps("\n".join(toml), episodes=as_csv(cohort), deaths="\n".join(deaths))
 
 
 def of(results, indicator, table, columns, rest=""):
@@ -301,6 +301,7 @@ def test_mcmc_stores_its_diagnostics_and_dic(results):
     assert of(results, "main", "profile_diagnostics", "*") == []
 
 
+@pytest.mark.slow
 def test_the_command_says_loudly_that_chains_have_not_converged(cohort, tmp_path):
     toml = f'inputs.episodes = "episodes.csv"\nmonitor.enabled = false\n[indicators.x]\n{BY_AGE}\n{VARIANTS["hasty"]}'
     done = run("build", write_project(tmp_path, toml, episodes=as_csv(cohort)))

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 from helpers import build_project, rows
+from step_helpers import Steps
 from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 TOML = HEART_FAILURE + BASELINE_2020
@@ -11,8 +12,8 @@ DEATHS = TOML.replace("[inputs]", '[inputs]\ndeaths = "deaths.csv"')
 ABOUT_THE_EXTRACT = "select kind, unit from data_quality where kind <> 'few_funnel_units'"
 
 
-def test_a_clean_extract_has_no_findings(tmp_path):
-    assert rows(build_project(tmp_path, TOML, episodes=as_csv(episodes(3000))), ABOUT_THE_EXTRACT) == []
+def test_a_clean_extract_has_no_findings():
+    assert rows(Steps(TOML, episodes=as_csv(episodes(3000))), ABOUT_THE_EXTRACT) == []
 
 
 def spoiled(record):
@@ -32,9 +33,9 @@ def spoiled(record):
     return [record]
 
 
-def test_faults_in_the_extract_are_reported(tmp_path):
+def test_faults_in_the_extract_are_reported():
     records = [row for record in episodes(6000, hospitals="ABCDEF") for row in spoiled(record)]
-    results = build_project(tmp_path, TOML, episodes=as_csv(records))
+    results = Steps(TOML, episodes=as_csv(records))
     assert set(rows(results, ABOUT_THE_EXTRACT)) == {
         ("missing_months", "A"),
         ("low_coding", "B"),
@@ -47,27 +48,25 @@ def test_faults_in_the_extract_are_reported(tmp_path):
     }
 
 
-def test_a_month_in_which_every_unit_is_high_is_drift(tmp_path):
+def test_a_month_in_which_every_unit_is_high_is_drift():
     records = episodes(6000, odds=lambda hospital, day: 4 if (day.year, day.month) == (2021, 7) else 1)
-    results = build_project(tmp_path, TOML, episodes=as_csv(records))
+    results = Steps(TOML, episodes=as_csv(records))
     assert rows(results, "select month from drift where drifting") == [(date(2021, 7, 1),)]
-    assert ("drift", None) in rows(results, ABOUT_THE_EXTRACT)
+    assert ("drift", None) in rows(results, "select kind, unit from scoring_findings")
 
 
-def test_one_units_bad_month_is_not_blamed_on_the_model(tmp_path):
+def test_one_units_bad_month_is_not_blamed_on_the_model():
     records = episodes(6000, odds=lambda hospital, day: 40 if (hospital, day.year, day.month) == ("A", 2021, 7) else 1)
-    results = build_project(tmp_path, TOML, episodes=as_csv(records))
+    results = Steps(TOML, episodes=as_csv(records))
     assert rows(results, "select z > 3, drifting from drift where month = '2021-07-01'") == [(True, False)]
 
 
-def test_a_code_for_dying_is_a_suspect_comorbidity(tmp_path):
+def test_a_code_for_dying_is_a_suspect_comorbidity():
     records = [
         record | {"secondary_diagnoses": "N17" if n % (2 if record["died"] else 50) == 0 else "Z86.7"}
         for n, record in enumerate(episodes(3000))
     ]
-    assert rows(build_project(tmp_path, TOML, episodes=as_csv(records)), ABOUT_THE_EXTRACT) == [
-        ("large_odds_ratio", None)
-    ]
+    assert rows(Steps(TOML, episodes=as_csv(records)), ABOUT_THE_EXTRACT) == [("large_odds_ratio", None)]
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +117,7 @@ def test_the_other_indicators_still_build(with_empty_indicators):
     assert rows(with_empty_indicators, "select distinct indicator from vlad order by all") == [("hf",), ("linked",)]
 
 
-def test_values_that_would_bend_a_chart_unseen_are_named(tmp_path):
+def test_values_that_would_bend_a_chart_unseen_are_named():
     def spoiled(number, record):
         record |= {
             "surgeon": record["hospital"],
@@ -142,7 +141,7 @@ def test_values_that_would_bend_a_chart_unseen_are_named(tmp_path):
 
     toml = HEART_FAILURE + 'risk.numeric = ["bmi"]\nrisk.categorical.priority = "planned"\nmonitor.unit = "surgeon"\n'
     records = [spoiled(number, record) for number, record in enumerate(episodes(3000))]
-    results = build_project(tmp_path, toml + BASELINE_2020, episodes=as_csv(records))
+    results = Steps(toml + BASELINE_2020, episodes=as_csv(records))
     assert set(rows(results, "select kind, unit from data_quality")) >= {
         ("empty_values", None),
         ("empty_values", "A"),
@@ -156,9 +155,9 @@ def test_values_that_would_bend_a_chart_unseen_are_named(tmp_path):
     assert rows(results, "select distinct check_data_first from alerts where unit = 'A' and level = 3") == [(True,)]
 
 
-def test_a_repeat_of_the_principal_code_is_no_comorbidity_and_no_charts_are_explained(tmp_path):
+def test_a_repeat_of_the_principal_code_is_no_comorbidity_and_no_charts_are_explained():
     toml = HEART_FAILURE.replace('["N17"]', '["I50"]') + BASELINE_2020
     records = [record | {"secondary_diagnoses": "I500" * (record["sex"] == "F")} for record in episodes(300, days=300)]
-    results = build_project(tmp_path, toml, episodes=as_csv(records))
-    assert ("renal is constant, and was left out.",) in rows(results, "select message from data_quality")
-    assert ("no_charts",) in rows(results, "select kind from data_quality")
+    results = Steps(toml, episodes=as_csv(records))
+    assert ("renal is constant, and was left out.",) in rows(results, "select message from model_findings")
+    assert ("no_charts",) in rows(results, "select kind from scoring_findings")

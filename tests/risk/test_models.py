@@ -6,8 +6,9 @@ from datetime import date
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from helpers import build_project, rows
+from helpers import rows
 from scipy import stats
+from step_helpers import Steps
 from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 RECORDS = episodes(3000, odds=lambda hospital, day: 1.5 if day.year == 2022 else 1)
@@ -47,8 +48,8 @@ def auc(records, risks):
     return stats.mannwhitneyu(risks[events], risks[~events]).statistic / events.sum() / (~events).sum()
 
 
-def test_each_period_is_judged_under_the_baseline_model_and_refitted(tmp_path):
-    results = build_project(tmp_path, HEART_FAILURE + BASELINE_2020, episodes=as_csv(RECORDS))
+def test_each_period_is_judged_under_the_baseline_model_and_refitted():
+    results = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(RECORDS))
     baseline = logistic(year(2020))
     assert estimates(results) == named(baseline)
     fit = {(row["period"], row["refitted"]): row for row in results.sql("from model_fit").to_pylist()}
@@ -66,9 +67,9 @@ def test_each_period_is_judged_under_the_baseline_model_and_refitted(tmp_path):
     assert fit["year_1", False]["odds_ratio_lower"] < 1 < fit["year_1", False]["odds_ratio_upper"]
 
 
-def test_a_rolling_model_sees_only_the_months_before_and_never_changes(tmp_path):
+def test_a_rolling_model_sees_only_the_months_before_and_never_changes():
     toml = HEART_FAILURE + "[baseline]\nrolling_months = 12"
-    whole = build_project(tmp_path / "whole", toml, episodes=as_csv(RECORDS))
+    whole = Steps(toml, episodes=as_csv(RECORDS))
     assert estimates(whole, "2021-01") == named(logistic(year(2020)))
     assert estimates(whole, "2022-03") == named(logistic(between(date(2021, 3, 1), date(2022, 2, 28))))
     assert rows(whole, "select count(*), bool_and(fitted_to < scores_from) from models") == [(24, True)]
@@ -80,7 +81,7 @@ def test_a_rolling_model_sees_only_the_months_before_and_never_changes(tmp_path)
     changed = [
         r | {"died": 1} if r["discharged"] >= date(2022, 3, 1) else r for r in between(date.min, date(2022, 3, 31))
     ]
-    early = build_project(tmp_path / "early", toml, episodes=as_csv(changed))
+    early = Steps(toml, episodes=as_csv(changed))
     for query in (
         "from coefficients where model_id <= '2022-03' order by all",
         "select episode_id, expected from vlad where discharged <= '2022-03-31' order by all",
@@ -105,12 +106,13 @@ def counted(*groups):
 
 
 def findings(results, kind):
-    return [message for (message,) in rows(results, "select message from data_quality where kind = ?", [kind])]
+    found = "from model_findings union all by name from scoring_findings"
+    return [message for (message,) in rows(results, f"select message from ({found}) where kind = ?", [kind])]
 
 
-def test_a_term_with_no_events_is_fitted_with_firths_penalty(tmp_path):
+def test_a_term_with_no_events_is_fitted_with_firths_penalty():
     table = counted(({"sex": "M"}, 50, 10), ({"sex": "F"}, 20, 0), ({"sex": "F", "discharged": "2021-01-01"}, 1, 0))
-    results = build_project(tmp_path, OWN + 'risk.categorical = { sex = "male" }', episodes=table)
+    results = Steps(OWN + 'risk.categorical = { sex = "male" }', episodes=table)
     # In a two-by-two table the penalty adds a half to each cell.
     male, female = math.log(10.5 / 40.5), math.log(0.5 / 20.5)
     assert estimates(results) == pytest.approx({"intercept": male, "sex=female": female - male}, abs=1e-6)
@@ -118,7 +120,7 @@ def test_a_term_with_no_events_is_fitted_with_firths_penalty(tmp_path):
     assert findings(results, "firth")
 
 
-def test_constant_and_collinear_terms_are_dropped_and_unseen_levels_are_the_reference(tmp_path):
+def test_constant_and_collinear_terms_are_dropped_and_unseen_levels_are_the_reference():
     def case(age, codes="", source="home", discharged="2020-06-01"):
         return {"age": age, "secondary_diagnoses": codes, "source": source, "discharged": discharged}
 
@@ -138,7 +140,7 @@ def test_constant_and_collinear_terms_are_dropped_and_unseen_levels_are_the_refe
         risk.categorical = { source = "home" }
         risk.comorbidities = { renal = ["N17"], renal_again = ["N17-N19"], parkinsons = ["G20"] }
         """
-    results = build_project(tmp_path, OWN + risk.replace("  ", ""), episodes=table)
+    results = Steps(OWN + risk.replace("  ", ""), episodes=table)
     assert set(estimates(results)) == {"intercept", "age=60", "renal"}
     [(dropped,)] = rows(results, "select dropped_terms from models")
     assert "renal_again (collinear)" in dropped and "parkinsons (constant)" in dropped
@@ -149,19 +151,19 @@ def test_constant_and_collinear_terms_are_dropped_and_unseen_levels_are_the_refe
     assert "source=prison" in unseen and "age=80" in unseen
 
 
-def test_backward_selection_keeps_only_terms_that_matter(tmp_path):
+def test_backward_selection_keeps_only_terms_that_matter():
     groups = [
         ({"secondary_diagnoses": f"{strong};{idle}"}, 200, 60 if strong else 20)
         for strong in ("", "N17")
         for idle in ("", "G20")
     ]
     risk = 'risk.select = "backward"\nrisk.comorbidities = { renal = ["N17"], parkinsons = ["G20"] }'
-    results = build_project(tmp_path, OWN + risk, episodes=counted(*groups))
+    results = Steps(OWN + risk, episodes=counted(*groups))
     assert estimates(results) == pytest.approx({"intercept": math.log(1 / 9), "renal": math.log(27 / 7)})
     assert rows(results, "select dropped_terms from models") == [("parkinsons (not selected)",)]
 
 
-def test_the_charlson_index_counts_each_family_once_at_its_heaviest(tmp_path):
+def test_the_charlson_index_counts_each_family_once_at_its_heaviest():
     scores = {
         "": 0,
         "I21.0;I25.2": 1,
@@ -173,13 +175,13 @@ def test_the_charlson_index_counts_each_family_once_at_its_heaviest(tmp_path):
     }
     later = [({"secondary_diagnoses": codes, "discharged": f"2021-01-0{n}"}, 1, 0) for n, codes in enumerate(scores, 1)]
     table = counted(({"secondary_diagnoses": ""}, 90, 10), ({"secondary_diagnoses": "I50"}, 100, 20), *later)
-    results = build_project(tmp_path, OWN + "risk.charlson = true", episodes=table)
+    results = Steps(OWN + "risk.charlson = true", episodes=table)
     # The odds are 1 to 8 at a score of 0, and double with each point.
     wanted = [pytest.approx((2**score / (8 + 2**score),)) for score in scores.values()]
     assert rows(results, "select expected from vlad order by case_number") == wanted
 
 
-def test_a_look_back_takes_comorbidities_from_other_episodes_only(tmp_path):
+def test_a_look_back_takes_comorbidities_from_other_episodes_only():
     def patient(name, earlier, own, day, died):
         stay = {"patient_id": name, "hospital": "A", "died": 0}
         yield stay | {
@@ -201,7 +203,7 @@ def test_a_look_back_takes_comorbidities_from_other_episodes_only(tmp_path):
     people += [(f"s{n}", "2001-01-01", "", "2020-06-01", int(n < 2)) for n in range(20)]
     people += [("five years", "2016-06-01", "", "2021-06-01", 0), ("own code", "2016-05-31", "N17", "2021-06-01", 0)]
     risk = 'cohort.principal_diagnosis = ["I50"]\nrisk = { look_back_years = 5, comorbidities = { renal = ["N17"] } }'
-    results = build_project(tmp_path, OWN + risk, episodes=as_csv([row for p in people for row in patient(*p)]))
+    results = Steps(OWN + risk, episodes=as_csv([row for p in people for row in patient(*p)]))
     assert dict(rows(results, "select episode_id, expected from vlad")) == pytest.approx(
         {"five years": 0.5, "own code": 0.1}
     )

@@ -3,16 +3,17 @@
 from datetime import date, timedelta
 
 import pytest
-from helpers import build_project, rows
+from helpers import rows
+from step_helpers import Steps
 from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 RECORDS = [{**record, "patient_id": record["episode_id"]} for record in episodes(4000)]
 OWN_H = "[monitor]\nlimits = [{ odds_ratio = 2, false_alarm.probability = 0.01 }]\n"
 WITHIN_30_DAYS = HEART_FAILURE.replace('"in_hospital_death"', '"death_within", days = 30')
-KINDS = "select kind from data_quality"
+KINDS = "select kind from date_findings"
 
 
-def test_a_stray_date_at_either_end_changes_no_chart(tmp_path):
+def test_a_stray_date_at_either_end_changes_no_chart():
     toml = HEART_FAILURE.replace('"in_hospital_death"', '"long_stay", days = 7') + "[baseline]\nrolling_months = 12\n"
     toml += '[indicators.back]\ncohort.principal_diagnosis = ["I50"]\noutcome = { kind = "readmission", days = 30 }\n'
     records = [{**record, "patient_id": number % 500} for number, record in enumerate(RECORDS)]
@@ -21,57 +22,57 @@ def test_a_stray_date_at_either_end_changes_no_chart(tmp_path):
         for day in ("2006-01-01", "2023-12-05")
     ]
     clean, spoiled = (
-        build_project(tmp_path / name, toml + OWN_H, episodes=as_csv(records + extra))
+        Steps(toml + OWN_H, episodes=as_csv(records + extra))
         for name, extra in (("clean", []), ("spoiled", [{**stray, "patient_id": "stray"} for stray in strays]))
     )
     for query in ("select indicator, episode_id, model_id from vlad", "select indicator, unit, h from unit_limits"):
         assert sorted(rows(spoiled, query)) == sorted(rows(clean, query)) != []
-    assert rows(spoiled, "select affected from data_quality where kind = 'stray_dates'") == [(2,)]
+    assert rows(spoiled, "select affected from date_findings where kind = 'stray_dates'") == [(2,)]
     assert ("stray_dates",) not in rows(clean, KINDS)
 
 
 @pytest.mark.parametrize("complete_to", ["", ", complete_to = 2022-12-31"])
-def test_a_deaths_file_that_stops_early_ends_follow_up_there(tmp_path, complete_to):
+def test_a_deaths_file_that_stops_early_ends_follow_up_there(complete_to):
     deaths = [{"patient_id": row["patient_id"], "died_on": row["discharged"] + timedelta(5)} for row in RECORDS[::9]]
     deaths = [death for death in deaths if death["died_on"] < date(2022, 7, 1)]
     toml = WITHIN_30_DAYS.replace("[inputs]", f'[inputs]\ndeaths = {{ path = "deaths.csv"{complete_to} }}')
-    results = build_project(tmp_path, toml + BASELINE_2020, episodes=as_csv(RECORDS), deaths=as_csv(deaths))
+    results = Steps(toml + BASELINE_2020, episodes=as_csv(RECORDS), deaths=as_csv(deaths))
     end = date(2022, 12, 31) if complete_to else deaths[-1]["died_on"]
     assert rows(results, "select max(discharged) from vlad") == [(end - timedelta(30),)]
     assert ("deaths_stop_early",) in rows(results, KINDS)
 
 
-def test_complete_to_on_the_episodes_ends_the_follow_up_of_readmissions(tmp_path):
+def test_complete_to_on_the_episodes_ends_the_follow_up_of_readmissions():
     toml = HEART_FAILURE.replace('"in_hospital_death"', '"readmission", days = 30')
     toml = toml.replace('"episodes.csv"', '{ path = "episodes.csv", complete_to = 2022-10-31 }')
     records = [{**record, "patient_id": number % 90, "died": 0} for number, record in enumerate(RECORDS[::2])]
     records += [{**record, "patient_id": number // 2, "died": 0} for number, record in enumerate(RECORDS[1::2])]
-    results = build_project(tmp_path, toml, episodes=as_csv(records))
+    results = Steps(toml, episodes=as_csv(records))
     assert rows(results, "select max(discharged) from vlad") == [(date(2022, 10, 1),)]
     assert ("open_stays",) not in rows(results, KINDS)
 
 
-def test_a_unit_that_joins_late_has_its_own_volume_and_one_that_grows_is_named(tmp_path):
+def test_a_unit_that_joins_late_has_its_own_volume_and_one_that_grows_is_named():
     records = [
         record
         for number, record in enumerate(RECORDS)
         if record["discharged"] >= date(2021, 1, 1)
         or {"A": record["discharged"] >= date(2020, 11, 1), "B": number % 4 == 0, "C": True}[record["hospital"]]
     ]
-    results = build_project(tmp_path, HEART_FAILURE + BASELINE_2020 + OWN_H, episodes=as_csv(records))
+    results = Steps(HEART_FAILURE + BASELINE_2020 + OWN_H, episodes=as_csv(records))
     in_two_months = sum(row["hospital"] == "A" and row["discharged"].year == 2020 for row in records)
     assert rows(results, "select cases_per_year from unit_limits where unit = 'A'") == [(6 * in_two_months,)]
     assert rows(results, "select unit from data_quality where kind = 'volume_grew'") == [("B",)]
 
 
-def test_a_rolling_chart_waits_for_a_whole_window(tmp_path):
+def test_a_rolling_chart_waits_for_a_whole_window():
     toml = HEART_FAILURE + "[baseline]\nrolling_months = 12\n[monitor]\nfrom = 2020-02-01\n"
-    results = build_project(tmp_path, toml, episodes=as_csv(RECORDS))
+    results = Steps(toml, episodes=as_csv(RECORDS))
     assert rows(results, "select min(discharged) from vlad") == [(date(2021, 1, 1),)]
 
 
-def test_a_restart_clears_the_status(tmp_path):
+def test_a_restart_clears_the_status():
     records = episodes(3000, odds=lambda hospital, day: 6 if hospital == "A" and day.year == 2021 else 1)
     toml = HEART_FAILURE + BASELINE_2020 + "[monitor]\nrestart = [2022-01-01]\nlimits = [{ odds_ratio = 3, h = 8 }]\n"
-    results = build_project(tmp_path, toml, episodes=as_csv(records))
+    results = Steps(toml, episodes=as_csv(records))
     assert rows(results, "select status, worse_signals > 0 from unit_status where unit = 'A'") == [("no signal", True)]

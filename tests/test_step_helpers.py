@@ -1,0 +1,24 @@
+"""The helper runs the steps that a query needs, and no others."""
+
+import pytest
+from helpers import rows
+from step_helpers import Steps
+
+CASES = """
+    indicator,unit::varchar,segment,case_number
+    x,7,1,1
+    x,7,1,2
+    x,8,1,1
+    """
+
+
+def test_a_given_table_stands_in_for_its_step_and_all_before_it():
+    steps = Steps(monitored_cases=CASES)
+    assert rows(steps, "select unit, cases from segments order by unit") == [("7", 2), ("8", 1)]
+    assert {"segments", "cases", "vlad"} & set(steps.tables) == {"segments"}
+
+
+def test_a_result_whose_key_repeats_fails_as_in_a_build():
+    steps = Steps('[indicators.x]\noutcome.kind = "in_hospital_death"', stored_reviews="review_id\n1\n1")
+    with pytest.raises(AssertionError, match="keys of reviews"):
+        steps.sql("from reviews")
