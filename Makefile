@@ -5,7 +5,7 @@ PYTEST = PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 VLADDB_OLD_DUCKDB="$(CU
 	.venv/bin/pytest --numprocesses auto --dist loadfile
 INSTALL = .venv/bin/uv pip install --quiet --python .venv/bin/python
 
-.PHONY: demo test test-all lint
+.PHONY: demo test test-slow test-all lint
 
 demo: .venv-demo/installed
 	.venv-demo/bin/vladdb demo
@@ -13,8 +13,10 @@ demo: .venv-demo/installed
 test: .venv/installed
 	$(PYTEST) -m 'not slow'
 
-test-all: .venv/installed
-	$(PYTEST)
+test-slow: .venv/installed
+	$(PYTEST) -m slow
+
+test-all: test test-slow
 
 lint: .venv/installed
 	.venv/bin/ruff check

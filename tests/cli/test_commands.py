@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +22,12 @@ def published(folder):
     return {path: path.read_bytes() for path in [folder / "state.duckdb", *folder.glob("build/**/*.*")]}
 
 
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    with build_project(tmp_path_factory.mktemp("built"), TOML, episodes=EPISODES) as results:
+        return results.folder
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "told"),
     [
@@ -34,8 +41,8 @@ def published(folder):
         ("episodes.csv", ",died", ",dead", ["died", "dead"]),
     ],
 )
-def test_a_mistake_exits_1_and_leaves_the_last_results(tmp_path, file, old, new, told):
-    build_project(tmp_path, TOML, episodes=EPISODES).close()
+def test_a_mistake_exits_1_and_leaves_the_last_results(built, tmp_path, file, old, new, told):
+    shutil.copytree(built, tmp_path, dirs_exist_ok=True)
     before = published(tmp_path)
     (tmp_path / file).write_text((tmp_path / file).read_text().replace(old, new))
     for name in ("check", "build"):

@@ -38,6 +38,7 @@ def test_sql_runs(demo, code):
     assert demo.sql(code).num_columns
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", examples("python"))
 def test_python_runs(in_demo, code):
     names = {}
@@ -60,6 +61,7 @@ def merged(base, extra):
     return base | {key: merged(base.get(key), value) for key, value in extra.items()} if both else extra
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", examples("toml"))
 def test_settings_pass_a_check(in_demo, code):
     settings, example = tomllib.loads(Path("vladdb.toml").read_text("utf-8")), tomllib.loads(code)

@@ -62,6 +62,7 @@ def killed(project, out, apart):
     return points, [whole_run(out / str(number)) for number in range(len(points))]
 
 
+@pytest.mark.slow
 def test_sigkill_before_or_during_publishing_leaves_a_whole_run(first_run, tmp_path):
     _, runs = killed(first_run, tmp_path, apart=5)
     assert (runs, set(runs)) == (sorted(runs), {1, 2})
@@ -85,6 +86,7 @@ def test_what_a_killed_build_left_does_not_hinder_the_next(project, left):
     assert not (project / ".vladdb" / left).exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("room", [10_000, 1_000_000])
 def test_a_build_that_cannot_write_changes_nothing(project, room):
     def limit():
@@ -108,6 +110,7 @@ def test_a_failed_audit_changes_nothing_and_the_next_build_works(project):
     assert whole_run(project) == 2
 
 
+@pytest.mark.slow
 def test_a_second_writer_is_turned_away_and_a_reader_is_not(project):
     with pytest.raises(KeyboardInterrupt), ProjectFolder(project).writing():
         for second in (command("build", project), command("review", "1", project, "--status", "open")):
@@ -117,6 +120,7 @@ def test_a_second_writer_is_turned_away_and_a_reader_is_not(project):
     assert whole_run(project) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("read_only", [True, False])
 def test_a_build_succeeds_while_another_process_holds_the_results(project, read_only):
     with duckdb.connect(project / "build" / "results.duckdb", read_only=read_only) as dashboard:

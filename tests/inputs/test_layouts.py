@@ -74,6 +74,7 @@ def test_mimic_sample(shared, tmp_path):
         assert {episode for (episode,) in rows(results, query)} == set(stays.hadm_id[days <= 30])
 
 
+@pytest.mark.slow
 def test_sih_sample_gives_the_reference_totals(shared, tmp_path):
     sample = shared / "data" / "sao_paulo"
     settings = started(tmp_path, "sih", sample, "*.parquet") / "vladdb.toml"

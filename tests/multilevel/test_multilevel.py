@@ -65,6 +65,7 @@ def assert_finite(fit):
     assert np.all((lower <= fit.variances) & (fit.variances <= upper))
 
 
+@pytest.mark.slow
 def test_the_posterior_on_wards_agrees_with_jags(shared):
     folder = shared / "data/wards"
     *labels, cases, events = duckdb.execute(MODEL_3, {"file": str(folder / "episodes.parquet")}).fetchnumpy().values()

@@ -9,6 +9,8 @@ from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, chromium, 
 
 from vladdb.report import names, write_site, write_unit_file
 
+pytestmark = pytest.mark.slow
+
 SIGNALS = ".mark-symbol.role-mark path[aria-label*='Signal:']"
 NAMES = {code: name for code, name, *_ in HOSPITALS}
 

@@ -207,6 +207,7 @@ def test_monitor_results_have_no_report(tmp_path):
         write_site(results, tmp_path)
 
 
+@pytest.mark.slow
 def test_sao_paulo_fits_in_40_mb_and_doubts_the_data_where_it_should(sao_paulo, tmp_path):
     site = write_site(sao_paulo, tmp_path).parent
     assert len(list(site.glob("pages/vlad-*"))) == 1133
