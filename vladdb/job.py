@@ -69,7 +69,8 @@ def check(folder: Path) -> Iterator[Results]:
 
 def checked_tables() -> list[str]:
     """What a check reports, and the audits. Every step that can refuse a project lies on the way to these."""
-    return ["indicators", "row_counts", "rejected_rows", "input_findings", "model_findings", *_audits()]
+    counts = ["row_counts", "source_counts", "rejected_rows"]
+    return ["indicators", *counts, "input_findings", "model_findings", *_audits()]
 
 
 def _audits() -> list[str]:

@@ -36,6 +36,8 @@ from input_counts
 where rows_rejected > 0
 
 union all
+select * from file_findings
+union all
 select * from month_findings
 union all
 select * from date_findings

@@ -56,8 +56,19 @@ case
         )
 end;
 
-create macro why_not_a_date() as
-'is not a date. Write it as 2020-12-31, not as a spreadsheet''s day number, or set date_format';
+-- Five digits, which are the years 1927 to 2173, and perhaps a time as a fraction of the day: 43895.75.
+create macro day_number(cell) as try_cast(regexp_extract(stripped(cell), '^(\d{5})([.,]\d*)?$', 1) as integer);
+
+-- With date_format = "excel", day 0 is 1899-12-30. Old Mac workbooks count from 1904-01-01: "excel_1904".
+create macro day_number_as_date(cell, date_format) as
+if(date_format = 'excel_1904', date '1904-01-01', date '1899-12-30') + day_number(cell);
+
+create macro why_not_a_date(cell) as
+if(
+    day_number(cell) is null,
+    'is not a date. Write it as 2020-12-31, or set date_format',
+    'is not a date. If it is a spreadsheet''s day number, set date_format = "excel"'
+);
 
 -- Stored as a number, 05032020 has lost its first digit.
 create macro with_leading_zero(digits) as if(strlen(digits) in (5, 7), '0', '') || digits;

@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that the light ones start at once."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -9,6 +10,10 @@ from vladdb.errors import VladdbError
 
 
 def main() -> None:
+    # Windows would write redirected output in a code page that lacks many letters of hospitals' names.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Importing the statistics libraries makes many objects and no garbage. Looking for some costs a second.
     gc.set_threshold(500_000)
     # Our matrices are small, and idle BLAS threads spin on the cores that DuckDB needs.

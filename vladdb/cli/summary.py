@@ -76,9 +76,13 @@ def item(text: str) -> None:
 
 
 def _inputs(results: Results) -> None:
+    mapped = _rows(results, "from source_counts")
     for name, read, used, excluded, rejected in _rows(results, "from row_counts"):
         fate = f"{used:,} in a cohort, {excluded:,} in none, " if name == "episodes" else ""
         print(f"Read {read:,} {name}: {fate}{rejected:,} rejected{' (see rejected_rows)' if rejected else ''}.")
+        sources = [f"{count:,} rows of {source}" for of, source, count, _ in mapped if of == name]
+        if sources:
+            print(printable(f"  A query made them from {' and '.join(sources)}. Rows that it drops are in no result."))
 
 
 def _warnings(results: Results, source: str, where_all: str) -> None:

@@ -12,6 +12,7 @@ from duckdb import DuckDBPyRelation
 from pydantic import TypeAdapter
 
 from vladdb import __version__
+from vladdb.definitions.fields import column_key
 from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project
 from vladdb.definitions.schema import Inputs, Settings
@@ -19,6 +20,7 @@ from vladdb.engine.database import Connection, connect
 from vladdb.errors import VladdbError
 from vladdb.inputs import mapping, reading
 from vladdb.inputs.catalog import Catalog
+from vladdb.inputs.shapes import DATE_COLUMNS
 from vladdb.text import identifier
 
 
@@ -35,23 +37,34 @@ def reader_settings(connection: Connection, project: Project, needs: Needs) -> d
         "vladdb_version": __version__,
         "needs": json.dumps(asdict(needs), default=sorted),
         "formats": json.dumps(formats),
+        "time_zone": json.dumps(project.settings.time_zone),
     }
 
 
 def read(table: str, package: DuckDBPyRelation, **supplied: DuckDBPyRelation) -> pa.RecordBatchReader:
     """One of the reader's input_* tables. The package's Python models call this while dbt runs."""
-    ((version, needs, formats),) = package.select("vladdb_version, needs, formats").fetchall()
+    ((version,),) = package.select("vladdb_version").fetchall()
     if version != __version__:
         raise VladdbError(f"vladdb {version} wrote this package, but dbt runs {__version__}. Run `vladdb dbt` again.")
-    # Of the other inputs only the columns matter, except that episodes may take labels from the hospitals.
-    whole = (table, "input_hospitals")
-    supplied = {name: rows if f"input_{name}" in whole else rows.limit(0) for name, rows in supplied.items()}
+    ((needs, formats, time_zone),) = package.select("needs, formats, time_zone").fetchall()
+    supplied = {name: _needed(table, name, rows) for name, rows in supplied.items()}
     with ExitStack() as stack:
         # The reader changes global settings, so it gets a database of its own.
         connection = stack.enter_context(connect())
-        stack.enter_context(opened(connection, supplied, json.loads(formats), TypeAdapter(Needs).validate_json(needs)))
+        needs = TypeAdapter(Needs).validate_json(needs)
+        stack.enter_context(opened(connection, supplied, json.loads(formats), needs, json.loads(time_zone)))
         batches = connection.sql(f"from {table}").to_arrow_reader(100_000)
         return pa.RecordBatchReader.from_batches(batches.schema, _then_close(batches, stack.pop_all()))
+
+
+def _needed(table: str, name: str, rows: DuckDBPyRelation) -> DuckDBPyRelation:
+    """What `table` needs of an input. Mostly that is only its columns, but episodes may borrow from the hospitals."""
+    if table == f"input_{name}" or name == "hospitals":
+        return rows
+    dates = [column for column in rows.columns if column_key(column) in DATE_COLUMNS]
+    if table == "input_remarks" and dates:
+        return rows.select(", ".join(identifier(c) if c in dates else f"null as {identifier(c)}" for c in rows.columns))
+    return rows.limit(0)
 
 
 @contextmanager
@@ -60,6 +73,7 @@ def opened(
     supplied: Mapping[str, DuckDBPyRelation],
     formats: Mapping[str, dict[str, str]],
     needs: Needs,
+    time_zone: str | None = None,
 ) -> Iterator[None]:
     """Within the block, the connection has the input_* tables."""
     with tempfile.TemporaryDirectory(prefix="vladdb-") as scratch:
@@ -67,7 +81,8 @@ def opened(
         for name, rows in supplied.items():
             _exact(rows).write_parquet(str(folder / name))
         inputs = Inputs.model_validate({name: {"path": name, **formats[name]} for name in supplied})
-        with reading(connection, Project(folder, Settings.model_construct(inputs=inputs), {}), needs, folder):
+        settings = Settings.model_construct(inputs=inputs, time_zone=time_zone)
+        with reading(connection, Project(folder, settings, {}), needs, folder):
             yield
 
 

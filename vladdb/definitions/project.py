@@ -26,6 +26,10 @@ class Project:
 
 def load(folder: Path) -> Project:
     try:
+        str(folder.absolute()).encode()
+    except UnicodeError:
+        raise VladdbError(f"{folder.absolute()}: DuckDB opens only paths that are UTF-8. Rename the folder.") from None
+    try:
         return Project(folder, *resolve(_parsed(folder)))
     except RecursionError:
         raise VladdbError("vladdb.toml: is nested too deeply. Look for a run of brackets or of dotted keys.") from None

@@ -5,7 +5,7 @@ import math
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from vladdb.definitions.cohort import Cohort, Outcome
 from vladdb.definitions.fields import (
@@ -35,8 +35,19 @@ def _encoding(name: str) -> str:
         raise ValueError(f'"{name}" is not an encoding. Write one such as "utf-8", "cp1252" or "utf-16".') from None
 
 
+def _paths(value: object) -> object:
+    if not isinstance(value, list):
+        return [value]
+    if len(value) > 1 and any(str(path).lower().endswith(".sql") for path in value):
+        raise ValueError("lists a query among other paths. Name the one query, and its files under [sources].")
+    return value
+
+
+_Path = Annotated[Text, Field(min_length=1)]
+
+
 class Source(Table):
-    path: Annotated[Text, Field(min_length=1)]
+    paths: Annotated[list[_Path], Field(min_length=1, alias="path"), BeforeValidator(_paths)]
     encoding: Annotated[str, AfterValidator(_encoding)] = "utf-8"
     date_format: Text | None = None
     decimal: Literal[".", ","] | None = None
@@ -46,7 +57,12 @@ class Source(Table):
     @model_validator(mode="before")
     @classmethod
     def _from_path(cls, value: object) -> object:
-        return {"path": value} if isinstance(value, str) else value
+        return {"path": value} if isinstance(value, str | list) else value
+
+    @property
+    def path(self) -> str:
+        """As messages name it."""
+        return ", ".join(self.paths)
 
 
 class DatedSource(Source):
@@ -241,6 +257,7 @@ class Settings(Table):
 
     label: Text | None = None
     max_rejected: Share = 0.01
+    time_zone: Text | None = None
     sources: dict[Name, Source] = {}
     inputs: Inputs
     baseline: Baseline | None = None

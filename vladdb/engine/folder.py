@@ -9,6 +9,7 @@ import errno
 import logging
 import os
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -42,7 +43,8 @@ class ProjectFolder:
             try:
                 self.next.mkdir()
                 self.scratch.mkdir()
-                yield
+                with self._where_duckdb_can_write():
+                    yield
                 if keep_reports:
                     (self.next / _KEEP_REPORTS).touch()
                 self._stage(self.next)
@@ -51,6 +53,22 @@ class ProjectFolder:
             finally:
                 with suppress(OSError):
                     self._clear()
+
+    @contextmanager
+    def _where_duckdb_can_write(self) -> Iterator[None]:
+        """DuckDB takes a "?" in a database's path for the start of a URL's query, so `next` is filled elsewhere."""
+        if "?" not in str(self.next.resolve()):
+            yield
+            return
+        own = self.next
+        with tempfile.TemporaryDirectory(prefix="vladdb-") as elsewhere:
+            self.next = Path(elsewhere)
+            try:
+                yield
+                for made in list(self.next.iterdir()):
+                    shutil.move(made, own)
+            finally:
+                self.next = own
 
     @contextmanager
     def held_still(self) -> Iterator[None]:

@@ -7,6 +7,8 @@ import duckdb
 
 from vladdb.definitions.schema import Source
 from vladdb.errors import VladdbError, suggestion
+from vladdb.inputs import statistical
+from vladdb.inputs.archive import is_archive, split_at_archive, unpack
 from vladdb.inputs.delimited import TextFile
 from vladdb.inputs.files import find_files, partitions, path_literal, shown
 from vladdb.inputs.problems import Problems, brief
@@ -24,14 +26,15 @@ class Catalog:
         self.attached: dict[Path, str] = {}
         self.texts: list[tuple[TextFile, Table, Set[str]]] = []
         self.files: list[Table] = []
+        self.archives = 0
 
     def tables(self, key: str, source: Source, expected: Set[str]) -> list[Table]:
         """One table for each file. `expected` holds names that its header is likely to have."""
         tables = []
         problems = Problems()
-        for path in find_files(self.folder, key, source.path):
+        for path, file in self._files(key, source, problems):
             with problems.noted():
-                table = self._table(path, key, source, expected)
+                table = self._table(path, file, key, source, expected)
                 for name, value in partitions(table.file).items():
                     column = Column(name, "null::varchar" if value is None else literal(value))
                     table.add_unless_present(column)
@@ -40,8 +43,23 @@ class Catalog:
         problems.raise_any()
         return tables
 
-    def _table(self, path: Path, key: str, source: Source, expected: Set[str]) -> Table:
-        file = shown(path, self.folder)
+    def _files(self, key: str, source: Source, problems: Problems) -> list[tuple[Path, str]]:
+        """Where each file is, and its name in messages. One that two paths of a list match is read once."""
+        found: dict[str, Path] = {}
+        for written in source.paths:
+            outer, inner = split_at_archive(self.folder, written)
+            with problems.noted():
+                for path in find_files(self.folder, key, outer):
+                    file = shown(path, self.folder)
+                    if inner or is_archive(path):
+                        self.archives += 1
+                        members = unpack(path, file, inner, self.scratch / f"archive_{self.archives}")
+                        found |= {name: copy for copy, name in members}
+                    else:
+                        found[file] = path
+        return [(path, file) for file, path in found.items()]
+
+    def _table(self, path: Path, file: str, key: str, source: Source, expected: Set[str]) -> Table:
         copy = self.scratch / f"input_{len(self.files)}.csv"
         try:
             start = _start(path)
@@ -49,6 +67,11 @@ class Catalog:
                 return self._database_table(path, file, key, source)
             if start.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
                 return self._typed(file, key, source, f"read_parquet({path_literal(path)}, hive_partitioning = false)")
+            if path.suffix.lower() in statistical.READERS:
+                parts = statistical.as_parquet(self.connection, path, file, key, source, copy.with_suffix(""))
+                listed = ", ".join(map(path_literal, parts))
+                rows = f"read_parquet([{listed}], union_by_name = true, hive_partitioning = false)"
+                return self._typed(file, key, source, rows)
             if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
                 from vladdb.inputs.workbook import sheet_table
 
@@ -92,8 +115,12 @@ class Catalog:
                 f'{file}: has no table "{wanted}". {suggestion(wanted, names.values())} '
                 + how_to_set(key, source, 'table = "..."')
             )
-        parts = [self.attached[path.resolve()], *(name.split(".", 1) if "." in name else ["main", name])]
-        return self._typed(file, key, source, ".".join(map(identifier, parts)))
+        return self._typed(file, key, source, self.in_database(path, name))
+
+    def in_database(self, path: Path, table: str) -> str:
+        """The full name of a table that `attach` has listed."""
+        parts = [self.attached[path.resolve()], *(table.split(".", 1) if "." in table else ["main", table])]
+        return ".".join(map(identifier, parts))
 
     def close(self) -> None:
         for name in self.attached.values():

@@ -1,14 +1,16 @@
 """Proves the order of day and month, and the decimal mark, from whole columns."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
 import duckdb
 
 from vladdb.errors import VladdbError
+from vladdb.inputs import zones
 from vladdb.inputs.table import Table
+from vladdb.inputs.values import DAY_NUMBERS
 
 _SAMPLE = 2000
 _NUMERIC_DATE = r"^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?:\D|$)"
@@ -23,20 +25,26 @@ class Conventions:
     date_format: str | None
     orders: tuple[tuple[str, str | None], ...]
     marks: tuple[tuple[str, str | None], ...]
+    has_time_zone: bool = False
 
 
 def prove(
-    connection: duckdb.DuckDBPyConnection, table: Table, dates: Iterable[str], numbers: Iterable[str]
+    connection: duckdb.DuckDBPyConnection, table: Table, dates: list[str], numbers: list[str], has_time_zone: bool
 ) -> Conventions:
     """A column is scanned only if its first rows raise the question. A later value that does is rejected."""
     source = table.source
-    if source.date_format is not None:
+    if source.date_format is not None and source.date_format not in DAY_NUMBERS:
         _check_format(connection, table, source.date_format)
     texts = {name for name, column in table.columns.items() if column.type.startswith(("VARCHAR", "ENUM"))}
-    dates = [name for name in dates if name in texts and not source.date_format]
+    text_dates = [name for name in dates if name in texts]
     numbers = [name for name in numbers if name in texts]
     open_numbers = [] if source.decimal else numbers
-    samples = _distinct(connection, table, {name: "{}" for name in dates + open_numbers}, f"limit {_SAMPLE}")
+    samples = _distinct(connection, table, {name: "{}" for name in text_dates + open_numbers}, f"limit {_SAMPLE}")
+    if not has_time_zone:
+        zones.note_typed(connection, table, dates)
+        for name in text_dates:
+            zones.note_text(connection, table, name, samples[name])
+    dates = [] if source.date_format else text_dates
     digits = {name: [text for text in sample if re.search(r"\d", text)] for name, sample in samples.items()}
     shapes = {
         name: "left(ltrim({}), 12)"
@@ -56,7 +64,7 @@ def prove(
         if match := next(filter(None, (re.match(_NUMERIC_DATE, text) for text in seen.get(name, []))), None):
             # Only dates such as 01/01/2020 leave the order open without raising a doubt.
             orders[name] = (orders[name] or "%d/%m/%Y").replace("/", match[2])
-    return Conventions(source.date_format, tuple(orders.items()), tuple(marks.items()))
+    return Conventions(source.date_format, tuple(orders.items()), tuple(marks.items()), has_time_zone)
 
 
 def _distinct(
@@ -85,7 +93,8 @@ def _check_format(connection: duckdb.DuckDBPyConnection, table: Table, date_form
     if not sound or "%z" in date_format.lower():
         raise VladdbError(
             f'vladdb.toml: {table.key}.date_format: "{date_format}" is not a format of day, month and year. '
-            'Write one such as "%d/%m/%Y" for 31/12/2020 or "%m/%d/%y" for 12/31/20, and leave out the time.'
+            'Write one such as "%d/%m/%Y" for 31/12/2020 or "%m/%d/%y" for 12/31/20, and leave out the time. '
+            'For day numbers such as 44196, write "excel".'
         )
 
 

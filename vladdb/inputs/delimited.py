@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import shutil
 import zlib
 from collections.abc import Iterator, Set
 from contextlib import contextmanager, suppress
@@ -13,6 +14,7 @@ from typing import IO
 
 from vladdb.definitions.schema import Source
 from vladdb.errors import VladdbError
+from vladdb.inputs.footer import TAIL, cut_footer, find_footer, is_footer
 from vladdb.inputs.header import SEARCHED_ROWS, find_header
 from vladdb.inputs.layout import MAX_LINE, Layout
 from vladdb.inputs.table import Table, check_width, how_to_set
@@ -37,15 +39,23 @@ class TextFile:
             with self._text() as text, copy.open("w", encoding="utf-8") as tidy:
                 tidy.writelines(line if layout.has_values(line) else "\n" for line in self._lines(text))
             readable = replace(self, path=copy, gzipped=False)
-        rows = layout.scan(readable.path, expected, readable.gzipped, readable._quotes_span_lines(expected))
-        return Table(self.file, self.key, self.source, rows, layout.columns, layout.separator)
+        quotes_span_lines, tail = readable._skim(expected)
+        remarks = []
+        if find_footer(tail, layout.separator)[0]:
+            if not needs_copy:
+                with self._bytes() as whole, copy.open("wb") as same:
+                    shutil.copyfileobj(whole, same)
+                readable = replace(self, path=copy, gzipped=False)
+            remarks = cut_footer(copy, layout.separator)
+        rows = layout.scan(readable.path, expected, readable.gzipped, quotes_span_lines)
+        return Table(self.file, self.key, self.source, rows, layout.columns, layout.separator, remarks)
 
-    def _quotes_span_lines(self, expected: Set[str]) -> bool:
-        """Whether any line has an odd number of quotes. This costs a small part of what testing every value does.
+    def _skim(self, expected: Set[str]) -> tuple[bool, bytes]:
+        """Whether any line has an odd number of quotes, and the last bytes. It is far quicker than testing each value.
 
         It reads to the end, since DuckDB ignores a gzip checksum, and drops a last line that outgrows its buffer.
         """
-        found = False
+        found, tail = False, b""
         with self._bytes() as stream:
             while start := stream.read(1 << 18):
                 rest = stream.readline(MAX_LINE)
@@ -53,7 +63,8 @@ class TextFile:
                     self.check(expected)
                 if not found and b'"' in (block := start + rest):
                     found = b'"' in block.translate(None, _NOT_QUOTE_OR_LINE_END).replace(b'""', b"")
-        return found
+                tail = (tail + start[-TAIL:] + rest)[-TAIL:]
+        return found, tail
 
     @contextmanager
     def _bytes(self) -> Iterator[IO[bytes] | gzip.GzipFile]:
@@ -99,6 +110,8 @@ class TextFile:
         if not filled:
             raise VladdbError(f"{self.file}: is empty. It needs a header row that names its columns.")
         names, *body = readings[separator][skip:]
+        while body and (is_footer(body[-1]) or not body[-1]):
+            body.pop()
         # Some exports end every row but the header with a separator.
         if (full := [row for row in body if "".join(row).strip()]) and all(row[len(names) :] == [""] for row in full):
             names.append("")
@@ -127,11 +140,16 @@ class TextFile:
         with self._text() as text:
             reader = csv.reader(self._lines(text), delimiter=layout.separator, strict=True, skipinitialspace=True)
             line = 1
+            footer = None  # It is a fault only if data follows.
             try:
                 for index, row in enumerate(reader):
-                    tidied = copied and not "".join(row).strip()
-                    if row and index > layout.skip and not tidied and (fault := _row_fault(row, layout)):
-                        raise VladdbError(f"{self.file}: line {line} {fault}")
+                    filled = bool("".join(row).strip())
+                    if footer and filled and not is_footer(row):
+                        raise footer
+                    if row and index > layout.skip and (filled or not copied) and (fault := _row_fault(row, layout)):
+                        footer = footer or VladdbError(f"{self.file}: line {line} {fault}")
+                        if not is_footer(row):
+                            raise footer
                     line = reader.line_num + 1
             except csv.Error:
                 raise VladdbError(
@@ -160,6 +178,8 @@ def _mixes_line_ends(text: IO[str]) -> bool:
 
 def _row_fault(row: list[str], layout: Layout) -> str | None:
     width, separator = len(layout.names), layout.separator
+    if len(row) != width and is_footer(row):
+        return f'is "{separator.join(row).strip()[:200]}", which is no row of data, yet rows follow it. Remove it.'
     if len(row) != width:
         return (
             f"has {len(row)} value{'s' * (len(row) > 1)} where the header has {width}. "

@@ -21,7 +21,7 @@ def find_files(folder: Path, key: str, written: str) -> list[Path]:
     matches = [folder / match for match in glob.glob(pattern, root_dir=folder, recursive=True)]  # noqa: PTH207
     files = {file for match in matches for file in _within(match)}
     if "**" in written:
-        files = {file for file in files if not any(map(_is_clutter, _below(file, folder, written)))}
+        files = {file for file in files if not any(map(is_clutter, _below(file, folder, written)))}
     if files:
         return sorted(files)
     where = f'vladdb.toml: {key}: "{written}"'
@@ -34,11 +34,11 @@ def find_files(folder: Path, key: str, written: str) -> list[Path]:
 
 def _within(path: Path) -> list[Path]:
     if not path.is_dir():
-        return [] if _is_clutter(path.name) else [path]
-    return [file for child in path.iterdir() if not _is_clutter(child.name) for file in _within(child)]
+        return [] if is_clutter(path.name) else [path]
+    return [file for child in path.iterdir() if not is_clutter(child.name) for file in _within(child)]
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     return name.lower().startswith(_CLUTTER)
 
 
@@ -57,6 +57,6 @@ def partitions(file: str) -> dict[str, str | None]:
     return {unquote(name): None if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value) for name, value in pairs}
 
 
-def path_literal(path: Path) -> str:
-    """DuckDB takes every path for a pattern, so that d[1] would read d1."""
-    return literal(glob.escape(str(path.absolute())))
+def path_literal(path: Path, pattern: str = "") -> str:
+    """A path, and perhaps a pattern below it. DuckDB takes every path for a pattern, so that d[1] would read d1."""
+    return literal(Path(glob.escape(str(path.absolute())), pattern))

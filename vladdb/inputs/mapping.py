@@ -1,7 +1,7 @@
 """Runs users' mapping SQL over their [sources], in a schema of its own."""
 
 import re
-from collections.abc import Set
+from collections.abc import Mapping, Set
 
 import duckdb
 
@@ -11,10 +11,15 @@ from vladdb.errors import VladdbError
 from vladdb.inputs.catalog import SCHEMA, Catalog, is_database, typed_columns
 from vladdb.inputs.files import find_files
 from vladdb.inputs.problems import brief
+from vladdb.inputs.query import Query
 from vladdb.inputs.table import Column, Table
 from vladdb.text import identifier, literal
 
 _TOKEN = re.compile(r"""--[^\n]*|/\*.*?\*/|'[^']*'|"([^"]+)"|([^\W\d]\w*)""", re.DOTALL)
+
+
+# The tables that the sources offer: for each one's name in a query, its full name in SQL.
+Offered = dict[str, str]
 
 
 def is_mapping(source: Source) -> bool:
@@ -22,7 +27,7 @@ def is_mapping(source: Source) -> bool:
 
 
 def read_query(catalog: Catalog, key: str, source: Source) -> str:
-    path, *others = find_files(catalog.folder, key, source.path)
+    path, *others = find_files(catalog.folder, key, source.paths[0])
     if others:
         raise VladdbError(f'vladdb.toml: {key}: "{source.path}" matches several queries. Name one.')
     try:
@@ -37,43 +42,51 @@ def names_in(query: str) -> set[str]:
     return {(quoted or bare).lower() for quoted, bare in _TOKEN.findall(query) if quoted or bare}
 
 
-def create_source(catalog: Catalog, name: str, source: Source, mentioned: Set[str], expected: Set[str]) -> list[str]:
-    """Make a source available under its name, and list the tables that it offers."""
-    offered = []
+def create_source(catalog: Catalog, name: str, source: Source, queries: list[Query], expected: Set[str]) -> Offered:
+    """Make a source available under its name."""
+    mentioned = names_in("\n".join(query.text for query in queries))
+    offered = {}
     if not source.table and is_database(path := catalog.folder / source.path):
         inside = catalog.attach(path, name)
-        offered = [f"{name}.{table}" for table in inside]
+        offered = {f"{name}.{table}": catalog.in_database(path, table) for table in inside}
         if len(inside) != 1 and name.lower() not in map(str.lower, inside):
             return offered
     tables = catalog.tables(f"sources.{name}", source, expected | set(map(column_key, mentioned)))
     columns = {key: column for table in tables for key, column in table.columns.items()}
     # A name with a space is offered with an underscore, unless the query quotes it as it is.
     aliases = {key: column.name if column.name.lower() in mentioned else key for key, column in columns.items()}
-    selects = [
-        "select "
-        + ", ".join(f"{_value(table, key, columns[key])} as {identifier(alias)}" for key, alias in aliases.items())
-        + f" from {table.rows}"
-        for table in tables
-    ]
+    uneven = {key: alias for key, alias in aliases.items() if any(key not in table.columns for table in tables)}
+    optional = {key for key, alias in uneven.items() if any(query.picks_by_pattern(alias) for query in queries)}
+
+    def select(table: Table) -> str:
+        picked = [
+            f"{_value(table, key, columns[key], key in optional)} as {identifier(aliases[key])}" for key in aliases
+        ]
+        return f"select {', '.join(picked)} from {table.rows}"
+
+    view = f"{SCHEMA}.{identifier(name)}"
     try:
-        catalog.connection.execute(f"create view {SCHEMA}.{identifier(name)} as {' union all '.join(selects)}")
+        catalog.connection.execute(f"create view {view} as {' union all '.join(map(select, tables))}")
     except duckdb.Error as error:
         raise VladdbError(f"vladdb.toml: sources.{name}: {brief(error)} Check its name and its files.") from None
-    return [name, *offered]
+    return {name: view, **offered}
 
 
-def _value(table: Table, key: str, elsewhere: Column) -> str:
-    """A column that is missing or repeated is an error only if the query uses it."""
+def _value(table: Table, key: str, elsewhere: Column, optional: bool) -> str:
+    """A column that is missing or repeated is an error only if the query uses it. An optional one may be missing."""
+    if optional and key not in table.columns:
+        return f"null::{elsewhere.type}"
     if fault := table.fault(key):
         return f"error({literal(fault)})::{elsewhere.type}"
     column = table.columns[key]
     return f"as_name({column.sql})" if table.is_text else column.sql
 
 
-def mapped_table(catalog: Catalog, key: str, source: Source, query: str, offered: list[str]) -> Table:
+def mapped_table(catalog: Catalog, key: str, source: Source, mapping: Query, offered: Offered) -> Table:
     connection = catalog.connection
     view = f"{SCHEMA}.{identifier(key)}"
     try:
+        query = mapping.anchored(catalog.folder)
         statements = connection.extract_statements(query)
         if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
             raise VladdbError(f"{source.path}: must hold one SELECT and nothing else. Put earlier steps in a WITH.")
@@ -89,7 +102,7 @@ def mapped_table(catalog: Catalog, key: str, source: Source, query: str, offered
         said, remedy = brief(error), "Mend the query."
         if re.match("Table with name|No files found", said):
             said = re.sub(r" Did you mean.*", "", said)
-            remedy = f"The [sources] of vladdb.toml offer: {', '.join(offered[:30]) or 'nothing'}."
+            remedy = f"The [sources] of vladdb.toml offer: {', '.join(list(offered)[:30]) or 'nothing'}."
         elif "VARCHAR" in said:
             remedy = "The columns of a CSV source are text: compare them with text, or use try_cast."
         raise VladdbError(f"{source.path}: {f'line {line[1]}: ' if line else ''}{said} {remedy}") from None
@@ -105,3 +118,12 @@ def with_settings_of(sources: dict[str, Source], source: Source, query: str) -> 
         if getattr(source, setting) is None and len(values) == 1:
             inherited[setting] = values.pop()
     return source.model_copy(update=inherited)
+
+
+def source_counts(queries: Mapping[str, Query], offered: Offered) -> str:
+    """A SELECT of each input's sources with their rows. A source that serves two inputs is counted once."""
+    selects = ["select null::varchar as input, null::varchar as source, null::bigint as source_rows where false"]
+    for source, table in offered.items():
+        if inputs := [literal(name) for name, query in queries.items() if source.lower() in query.tables]:
+            selects.append(f"select unnest([{', '.join(inputs)}]), {literal(source)}, count(*) from {table}")
+    return " union all ".join(selects)

@@ -7,15 +7,17 @@ from pathlib import Path
 
 import duckdb
 
+from vladdb.definitions.fields import column_key
 from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project
 from vladdb.definitions.schema import Source
 from vladdb.errors import VladdbError
-from vladdb.inputs import failures, mapping, values, views
-from vladdb.inputs.catalog import SCHEMA, Catalog
+from vladdb.inputs import failures, mapping, values, views, zones
+from vladdb.inputs.catalog import SCHEMA, Catalog, typed_columns
 from vladdb.inputs.checks import column_problems, present
 from vladdb.inputs.conventions import Conventions, prove
 from vladdb.inputs.problems import Problems
+from vladdb.inputs.query import Query
 from vladdb.inputs.shapes import TYPES, Field, Shape, shapes
 from vladdb.inputs.table import Table
 from vladdb.text import identifier, literal
@@ -47,13 +49,16 @@ class _Reader:
         self.needed_inputs = needs.inputs
         self.shapes = shapes(needs)
         self.problems = Problems()
+        self.time_zone = project.settings.time_zone
+        self.queries: dict[str, Query] = {}
+        self.offered: mapping.Offered = {}
         self.mappings: list[Table] = []
 
     def create_views(self) -> None:
         self.connection.execute(
-            f"set global timezone = 'UTC'; set global file_search_path = {literal(self.catalog.folder)}; "
-            f"create schema {SCHEMA}"
+            f"set global file_search_path = {literal(self.catalog.folder.absolute())}; create schema {SCHEMA}"
         )
+        zones.set_time_zone(self.connection, self.time_zone)
         values.create_macros(self.connection)
         tables = self._open()
         columns = {name: {column for table in found for column in present(table)} for name, found in tables.items()}
@@ -79,6 +84,13 @@ class _Reader:
             "input_columns (input varchar, column_name varchar)",
             [(name, column) for name, found in columns.items() for column in sorted(found)],
         )
+        self._store(
+            "input_remarks (file varchar, kind varchar, column_name varchar, value varchar)",
+            [(table.file, *remark) for table in self.catalog.files + self.mappings for remark in table.remarks],
+        )
+        self.connection.execute(
+            f"create view main.input_sources as {mapping.source_counts(self.queries, self.offered)}"
+        )
 
     def _open(self) -> dict[str, list[Table]]:
         """The tables of each input that can be opened."""
@@ -88,39 +100,53 @@ class _Reader:
                     f'vladdb.toml: {key} needs the {name} input. Under [inputs], add {name} = "{name}.csv", '
                     f"with the columns {' and '.join(self.shapes[name].required_by)}."
                 )
-        queries = {}
         for name, source in self.inputs.items():
             if mapping.is_mapping(source):
                 with self.problems.noted():
-                    queries[name] = mapping.read_query(self.catalog, f"inputs.{name}", source)
-        offered, broken = self._create_sources(mapping.names_in("\n".join(queries.values())))
+                    text = mapping.read_query(self.catalog, f"inputs.{name}", source)
+                    self.queries[name] = Query(self.connection, text)
+        broken = self._create_sources()
         tables = {}
         for name, source in self.inputs.items():
             with self.problems.noted():
                 if not mapping.is_mapping(source):
                     tables[name] = self.catalog.tables(f"inputs.{name}", source, self.shapes[name].expected)
-                elif name in queries and not broken & mapping.names_in(queries[name]):
-                    source = mapping.with_settings_of(self.sources, source, queries[name])
-                    tables[name] = [
-                        mapping.mapped_table(self.catalog, f"inputs.{name}", source, queries[name], offered)
-                    ]
+                elif (query := self.queries.get(name)) and not broken & mapping.names_in(query.text):
+                    source = mapping.with_settings_of(self.sources, source, query.text)
+                    tables[name] = [mapping.mapped_table(self.catalog, f"inputs.{name}", source, query, self.offered)]
                     self.mappings += tables[name]
+                    if self.time_zone is None:
+                        self._note_zoned_sources(query, tables[name][0])
         return tables
 
-    def _create_sources(self, mentioned: set[str]) -> tuple[list[str], set[str]]:
-        """The tables that the sources offer, and the names of the sources that cannot be read."""
+    def _create_sources(self) -> set[str]:
+        """Returns the names of those that cannot be read."""
         expected = {column for shape in self.shapes.values() for column in shape.expected}
-        offered, broken = [], set(map(str.lower, self.sources))
+        queries = list(self.queries.values())
+        broken = set(map(str.lower, self.sources))
         # A database can be attached only once, so a source that is a whole database comes first, and names it.
         for name, source in sorted(self.sources.items(), key=lambda item: item[1].table is not None):
             with self.problems.noted():
-                offered += mapping.create_source(self.catalog, name, source, mentioned, expected)
+                self.offered |= mapping.create_source(self.catalog, name, source, queries, expected)
                 broken.discard(name.lower())
-        return offered, broken
+        return broken
+
+    def _note_zoned_sources(self, query: Query, mapped: Table) -> None:
+        """A query that makes a date of a zoned timestamp itself does so in UTC, unless it names a zone."""
+        mentioned = mapping.names_in(query.text)
+        hands_them_on = any(column.type == zones.ZONED for column in mapped.listed)
+        if not hands_them_on and not mentioned & {"zone", "timezone"}:
+            for name, rows in self.offered.items():
+                if name.lower() in query.tables:
+                    columns = typed_columns(self.connection.sql(f"from {rows}"))
+                    source = Table(name, mapped.key, mapped.source, rows, [c for c in columns if c.type == zones.ZONED])
+                    zones.note_typed(self.connection, source, sorted(map(column_key, mentioned)))
+                    mapped.remarks += source.remarks
 
     def _conventions(self, shape: Shape, table: Table) -> Conventions:
         try:
-            return prove(self.connection, table, shape.of_kind("date"), shape.of_kind("number", "risk"))
+            dates, numbers = shape.of_kind("date"), shape.of_kind("number", "risk")
+            return prove(self.connection, table, dates, numbers, has_time_zone=self.time_zone is not None)
         except duckdb.Error as error:
             failures.explain(self.catalog, self.mappings, error)
             raise
@@ -156,4 +182,6 @@ class _Reader:
 
     def _store(self, table: str, rows: list[tuple[object, ...]]) -> None:
         listed = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
-        self.connection.execute(f"create table main.{table}; insert into main.{table.split()[0]} values {listed}")
+        self.connection.execute(f"create table main.{table}")
+        if rows:
+            self.connection.execute(f"insert into main.{table.split()[0]} values {listed}")

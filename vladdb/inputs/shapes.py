@@ -25,6 +25,7 @@ _OTHER_INPUTS = {
     "deaths": ({"patient_id": "patient", "died_on": "date", "cause": "category"}, ["patient_id", "died_on"]),
     "hospitals": ({"hospital": "name", "name": "name"}, ["hospital"]),
 }
+DATE_COLUMNS = ("admitted", "discharged", "died_on")
 TYPES = {"date": "date", "number": "double", "risk": "double", "flag": "boolean", "onset": "boolean"}
 # The columns that may come as a list, or as numbered columns.
 NUMBERED = {"secondary_diagnoses": re.compile(r"diagnosis_(\d+)"), "procedures": re.compile(r"procedure_(\d+)")}

@@ -1,6 +1,8 @@
 """One file, sheet, database table or mapping query, before any value in it is parsed."""
 
+import json
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from vladdb.definitions.fields import column_key
 from vladdb.definitions.schema import Source
@@ -16,6 +18,14 @@ class Column:
     type: str = "VARCHAR"
 
 
+class Remark(NamedTuple):
+    """Something about a file that becomes a finding of this kind."""
+
+    kind: Literal["footer", "utc_times"]
+    column_name: str
+    value: str
+
+
 @dataclass
 class Table:
     file: str  # As messages name it.
@@ -24,6 +34,7 @@ class Table:
     rows: str  # What follows FROM.
     listed: list[Column]
     separator: str | None = None
+    remarks: list[Remark] = field(default_factory=list)
     columns: dict[str, Column] = field(init=False, default_factory=dict)
     repeated: set[str] = field(init=False, default_factory=set)
 
@@ -63,4 +74,5 @@ def check_width(file: str, columns: int) -> None:
 
 def how_to_set(key: str, source: Source, setting: str) -> str:
     section, name = key.split(".", 1)
-    return f'In vladdb.toml, under [{section}], write {name} = {{ path = "{source.path}", {setting} }}.'
+    path = json.dumps(source.paths if len(source.paths) > 1 else source.path, ensure_ascii=False)
+    return f"In vladdb.toml, under [{section}], write {name} = {{ path = {path}, {setting} }}."

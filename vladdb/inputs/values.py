@@ -10,7 +10,8 @@ from vladdb.paths import MACROS
 from vladdb.text import literal
 
 # Each may call those before it.
-_MACRO_FILES = ("text", "flags_and_sex", "numbers", "dates", "codes")
+_MACRO_FILES = ("text", "flags_and_sex", "numbers", "dates", "zones", "codes")
+DAY_NUMBERS = ("excel", "excel_1904")  # As date_format names them.
 _INTEGER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?")
 _FRACTION = re.compile(r"FLOAT|DOUBLE|DECIMAL\(.*\)")
 
@@ -100,13 +101,24 @@ def day(cell: Cell, draft: str, date_format: str | None, day_order: str | None) 
     if cell.is_date:
         return Reading(f"{cell.sql}::date")
     text, empty = cell.text, f"is_empty({cell.text})"
+    if date_format in DAY_NUMBERS:
+        value = f"coalesce(day_number_as_date({text}, {literal(date_format)}), as_date({text}, null, {draft}))"
+        return Reading(value, f"quick_date({text}, null)", empty, f"why_not_a_date({text})")
     if date_format:
         written = literal(date_format)
         quick = f"date_in_format({f'with_leading_zero({text})' if cell.is_number else text}, {written})"
         reason = f"why_not_a_formatted_date({written})"
         return Reading(f"as_formatted_date({text}, {written}, {draft})", quick, empty, reason)
     order = _setting(day_order)
-    return Reading(f"as_date({text}, {order}, {draft})", f"quick_date({text}, {order})", empty, "why_not_a_date()")
+    quick = f"quick_date({text}, {order})"
+    return Reading(f"as_date({text}, {order}, {draft})", quick, empty, f"why_not_a_date({text})")
+
+
+def in_time_zone(cell: Cell, written_day: Reading) -> Reading:
+    """DuckDB itself moves a typed timestamp to the zone."""
+    if cell.is_date or cell.is_number:
+        return written_day
+    return replace(written_day, value=f"as_local_date({cell.text}, {written_day.value})")
 
 
 def code_text(cell: Cell) -> str:

@@ -84,7 +84,8 @@ def _reading(field: Field, cells: Cells, conventions: Conventions) -> Reading | 
     if name not in cells:
         return None
     if kind == "date":
-        return values.day(cells[name], draft, conventions.date_format, dict(conventions.orders).get(name))
+        day = values.day(cells[name], draft, conventions.date_format, dict(conventions.orders).get(name))
+        return values.in_time_zone(cells[name], day) if conventions.has_time_zone else day
     if kind in ("number", "risk"):
         read = values.risk if kind == "risk" else values.number
         return read(cells[name], draft, dict(conventions.marks).get(name))

@@ -16,9 +16,11 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from vladdb.definitions.schema import Source
 from vladdb.errors import VladdbError, suggestion
+from vladdb.inputs.footer import cut_footer
 from vladdb.inputs.header import SEARCHED_ROWS, find_header
 from vladdb.inputs.layout import Layout
 from vladdb.inputs.table import Table, check_width, how_to_set
+from vladdb.inputs.values import DAY_NUMBERS
 
 MAX_CELLS = 30_000_000
 _ERROR_CELL = b' t="e"'
@@ -37,18 +39,20 @@ def opened(path: Path, file: str, advice: str) -> Iterator[CalamineWorkbook]:
 
 
 def sheet_table(path: Path, file: str, key: str, source: Source, expected: Set[str], copy: Path) -> Table:
-    advice = "Unpack it if it is a zip file, or save it again as xlsx or CSV, without a password."
+    advice = "Copy it again if it is a zip file, or save it again as xlsx or CSV, without a password."
     with opened(path, file, advice) as book:
         sheet = _sheet(book, file, key, source, expected)
     check_width(file, sheet.width)
-    cells = sheet.iter_rows() if source.date_format else _unswapped(sheet.iter_rows(), file)
+    order_is_set = source.date_format and source.date_format not in DAY_NUMBERS
+    cells = sheet.iter_rows() if order_is_set else _unswapped(sheet.iter_rows(), file)
     rows = ([_text(cell, source.decimal) for cell in row] for row in cells)
     first = list(islice(rows, SEARCHED_ROWS))
     _, skip = find_header(first, expected)
     with copy.open("w", encoding="utf-8", newline="") as text:
         csv.writer(text, lineterminator="\n").writerows(chain(first[skip:], rows))
     layout = Layout(first[skip])
-    return Table(file, key, source, layout.scan(copy, expected), layout.columns, layout.separator)
+    remarks = cut_footer(copy, layout.separator)
+    return Table(file, key, source, layout.scan(copy, expected), layout.columns, layout.separator, remarks)
 
 
 def _check_size(path: Path, file: str) -> None:
