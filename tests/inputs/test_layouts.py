@@ -11,6 +11,8 @@ import vladdb
 from vladdb.paths import WAREHOUSE
 from vladdb.starter import write_starter
 
+EPISODES = "from input_episodes"
+
 
 def started(folder, layout, sample, pattern):
     done = command("init", folder, "--layout", layout)
@@ -24,34 +26,172 @@ def test_hes_sample(shared, tmp_path):
     folder = started(tmp_path, "hes", shared / "data" / "hes_artificial", "*.gz")
     sample = pd.read_csv(folder / "apc_0102.csv.gz", dtype=str)
     spells = sample.query("SPELEND == 'Y' and EPISTAT == '3' and DISMETH not in ('5', '8')")
-    assert read_project(folder, "select episode_id, died from input_episodes") == sorted(
-        (spell.EPIKEY, None if spell.DISMETH == "9" else spell.DISMETH == "4") for spell in spells.itertuples()
+    assert read_project(folder, "select episode_id, died is true from input_episodes") == sorted(
+        (spell.EPIKEY, spell.DISMETH == "4") for spell in spells.itertuples()
     )
     with vladdb.build(folder) as results:
-        assert rows(results, "select rows_read from row_counts") == [(len(spells),)]
-        assert rows(results, "select column_name, value from rejected_rows") == [("discharged", "1801-01-01")]
+        assert rows(results, "from source_counts") == [("episodes", "apc", len(sample), len(spells))]
+        undated = spells[spells.DISDATE.fillna("").lt("1802") & spells.EPIEND.fillna("").lt("1802")]
+        assert rows(results, "select episode_id, reason from rejected_rows") == [
+            (key, "is empty") for key in undated.EPIKEY
+        ]
 
 
-HES = """\
-EPIKEY,PSEUDO_HESID,EPIORDER,SPELEND,EPIEND,DISDATE,DISMETH,DISDEST,STARTAGE,ADMIMETH,DIAG_4_01,DIAG_4_02
-1,P,1,N,2022-05-03,,8,98,79,21,I210,E119
-2,P,2,Y,2022-05-09,2022-05-09,4,79,80,21,J189,N179
-3,Q,1,Y,2022-05-02,,1,51,7002,81,J13X,
-4,R,1,N,2022-05-04,,8,98,60,11,I500,
-"""
+def mapped(folder, layout, file, usual, changes, query):
+    """The query's rows, from a file with one row to each set of changes from the usual values."""
+    write_starter(folder, layout)
+    table = pd.DataFrame([usual | change for change in changes])
+    table.to_parquet(folder / file) if file.endswith("parquet") else table.to_csv(folder / file, index=False)
+    return read_project(folder, query)
+
+
+HES = {
+    "PSEUDO_HESID": "P", "PROCODE3": "RTA", "TRETSPEF": "300", "EPISTAT": "3", "EPITYPE": "1", "CLASSPAT": "1",
+    "EPIORDER": "1", "SPELEND": "Y", "ADMIDATE": "2022-05-01", "EPIEND": "2022-05-09", "DISDATE": "2022-05-09",
+    "DISMETH": "1", "DISDEST": "19", "STARTAGE": "79", "SEX": "2", "ADMIMETH": "21", "ADMISORC": "19",
+    "DIAG_4_01": "I210", "DIAG_4_02": "-",
+}  # fmt: skip
+FIRST_DAY = {"EPIEND": "2022-05-01", "DISDATE": "2022-05-01"}
+
+
+def episode(place, principal, last=False, **changes):
+    goes_on = {} if last else {"SPELEND": "N", "DISMETH": "8", "DISDEST": "98", "EPIEND": "2022-05-01", "DISDATE": ""}
+    return {"EPIORDER": place, "DIAG_4_01": principal} | goes_on | changes
+
+
+def spells(folder, columns, *episodes):
+    keyed = [{"EPIKEY": key} | each for key, each in enumerate(episodes, 1)]
+    return [row[1:] for row in mapped(folder, "hes", "apc.csv", HES, keyed, f"select episode_id, {columns} {EPISODES}")]
 
 
 def test_hes_spell_has_its_first_diagnosis_and_its_last_outcome(tmp_path):
-    write_starter(tmp_path, "hes")
-    header, *lines = HES.splitlines()
-    header += ",PROCODE3,ADMIDATE,EPISTAT,EPITYPE,CLASSPAT,SEX,ADMISORC,TRETSPEF"
-    (tmp_path / "apc.csv").write_text("\n".join([header, *(f"{line},RTA,2022-05-01,3,1,1,2,19,300" for line in lines)]))
-    query = """select episode_id, day(discharged), age, principal_diagnosis, secondary_diagnoses, died, transfer_out
-        from input_episodes"""
-    assert read_project(tmp_path, query) == [
-        ("2", 9, 79, "I210", "E119", True, False),
-        ("3", 2, 0, "J13X", None, False, True),
+    columns = "day(discharged), age, principal_diagnosis, secondary_diagnoses, died, transfer_out"
+    assert spells(
+        tmp_path,
+        columns,
+        episode(1, "I210", DIAG_4_02="E119"),
+        episode(2, "J189", last=True, DIAG_4_02="N179", STARTAGE="80", DISMETH="4", DISDEST="79"),
+        episode(1, "J13X", last=True, PSEUDO_HESID="Q", EPIEND="2022-05-02", DISDATE="", STARTAGE=7002, DISDEST=51),
+        episode(1, "I500", PSEUDO_HESID="R"),
+    ) == [(9, 79, "I210", "E119", True, False), (2, 0, "J13X", "", False, True)]
+
+
+DIAGNOSED = {
+    "a symptom gives way": (["R074", "I214", "J189"], "I214"),
+    "to a last episode too": (["R074", "I214"], "I214"),
+    "but not to a symptom, or to the third": (["R074", "R55X", "I214"], "R074"),
+    "nor to no code": (["R074", ""], "R074"),
+    "a diagnosis never does": (["I639", "I214"], "I639"),
+}
+
+
+@pytest.mark.parametrize("case", DIAGNOSED)
+def test_hes_symptom_codes(tmp_path, case):
+    codes, expected = DIAGNOSED[case]
+    episodes = [episode(n, code, last=n == len(codes), DIAG_4_02=f"E1{n}") for n, code in enumerate(codes, 1)]
+    assert spells(tmp_path, "principal_diagnosis, secondary_diagnoses", *episodes) == [
+        (expected, f"E1{codes.index(expected) + 1}")
     ]
+
+
+EARLIER = [episode(1, "H269"), episode(2, "Z961", last=True, **FIRST_DAY)]
+LATER = [episode(1, "I639", EPIEND="2022-05-02"), episode(2, "J189", last=True)]
+ONE_DAY = {
+    "in order": ([*EARLIER, *LATER], ["H269", "I639"]),
+    "the later one first": ([*LATER, *EARLIER], ["I639", "H269"]),
+    "told apart by the admission method alone": (
+        [episode(1, "I639"), *(each | {"ADMIMETH": "11"} for each in EARLIER), LATER[1]],
+        ["H269", "I639"],
+    ),
+    "the earlier of one episode": ([episode(1, "H269", last=True, **FIRST_DAY), *LATER], ["H269", "I639"]),
+    "the later still in hospital": ([LATER[0], *EARLIER], ["H269"]),
+    "an unfinished twin": ([episode(1, "A099", EPISTAT="1", EPIEND=""), *LATER], ["I639"]),
+    "no patient identifier": ([each | {"PSEUDO_HESID": ""} for each in LATER], ["J189"]),
+}
+
+
+@pytest.mark.parametrize("case", ONE_DAY)
+def test_hes_episodes_find_their_own_spell(tmp_path, case):
+    episodes, expected = ONE_DAY[case]
+    assert [code for (code,) in spells(tmp_path, "principal_diagnosis", *episodes)] == expected
+
+
+def test_hes_empty_dates(tmp_path):
+    sentinels = ["1800-01-01", "1801-01-01 00:00:00", "16000101", "1582-10-15", "01/01/1800", "01JAN1801"]
+    episodes = [{"DISDATE": sentinel, "ADMIDATE": sentinel} for sentinel in sentinels]
+    assert spells(tmp_path, "admitted, day(discharged), unreadable", *episodes) == [(None, 9, None)] * 6
+
+
+def test_hes_destination_decides_where_the_discharge_method_is_not_known(tmp_path):
+    ends = [("9", "79"), ("", "79"), ("9", "19"), ("9", "99"), ("1", "48"), ("1", "84"), ("1", "88")]
+    found = spells(tmp_path, "died, transfer_out", *({"DISMETH": method, "DISDEST": to} for method, to in ends))
+    assert [died for died, _ in found] == [True, True, False, None, False, False, False]
+    assert [transferred for _, transferred in found] == [False] * 4 + [True, True, False]
+
+
+SIH = {
+    "N_AIH": "1", "IDENT": "1", "CNES": "009", "ESPEC": "03", "DT_INTER": "20200105", "DT_SAIDA": "20200131",
+    "COD_IDADE": "4", "IDADE": "70", "SEXO": "3", "CAR_INT": "02", "DIAG_PRINC": "I500", "MORTE": "0",
+    "COBRANCA": "12", "DIAG_SECUN": "0000",
+}  # fmt: skip
+STAYS_ON = {"COBRANCA": "21"}
+DIES_LATER = {"IDENT": "5", "DT_SAIDA": "20200310", "IDADE": "71", "DIAG_PRINC": "J189", "COBRANCA": "41", "MORTE": "1"}
+BILLS = {
+    "continued": ([DIES_LATER, STAYS_ON, STAYS_ON | {"IDENT": "5", "DT_SAIDA": "20200229"}], [(3, 70, "I500", True)]),
+    "begun before the extract": ([DIES_LATER, STAYS_ON | {"IDENT": "5"}], [(3, 70, "I500", True)]),
+    "still in hospital": ([STAYS_ON, STAYS_ON | {"IDENT": "5"}], []),
+    "closed administratively": ([{"COBRANCA": "51"}], [(1, 70, "I500", None)]),
+    "closed administratively, then continued": ([{"COBRANCA": "51"}, DIES_LATER], [(3, 70, "I500", True)]),
+    "a death under the code 51": ([{"COBRANCA": "51", "MORTE": "1"}], [(1, 70, "I500", True)]),
+    "two first bills stay two rows": ([{}, {"IDADE": "30"}], [(1, 30, "I500", False), (1, 70, "I500", False)]),
+}
+
+
+@pytest.mark.parametrize("case", BILLS)
+def test_sih_stay_is_all_its_bills(tmp_path, case):
+    bills, expected = BILLS[case]
+    query = f"select month(discharged), age, principal_diagnosis, died {EPISODES}"
+    assert mapped(tmp_path, "sih", "admissions.parquet", SIH, bills, query) == expected
+
+
+def test_sih_condition_that_arose_in_hospital_is_no_comorbidity(tmp_path):
+    coded = {"DIAGSEC1": "E119", "TPDISEC1": "1", "DIAGSEC2": "N179", "TPDISEC2": "2"}
+    bills = [coded | STAYS_ON, coded | DIES_LATER | {"DIAGSEC1": "A419", "TPDISEC1": "2"}]
+    bills += [coded | STAYS_ON | {"N_AIH": "2"}]
+    query = f"select episode_id, secondary_diagnoses {EPISODES}"
+    assert mapped(tmp_path, "sih", "admissions.parquet", SIH, bills, query) == [("1", "E119")]
+    assert read_project(tmp_path, "select episode_id, code, present_on_admission from input_diagnoses") == [
+        ("1", "A419", False),
+        ("1", "N179", False),
+    ]
+
+
+def test_sih_files_of_both_layouts(tmp_path):
+    write_starter(tmp_path, "sih")
+    (folder := tmp_path / "admissions.parquet").mkdir()
+    pd.DataFrame([SIH | {"DIAG_SECUN": "N179"}]).to_parquet(folder / "2013")
+    query = f"select episode_id, secondary_diagnoses {EPISODES}"
+    assert read_project(tmp_path, query) == [("1", "N179")]
+    pd.DataFrame([SIH | {"N_AIH": "2", "DIAGSEC1": "E119", "TPDISEC1": 1}]).to_parquet(folder / "2016")
+    assert read_project(tmp_path, query) == [("1", "N179"), ("2", "E119")]
+
+
+def test_mimic_heart_failure_includes_the_hypertensive_codes(tmp_path):
+    write_starter(tmp_path, "mimic")
+    codes = {"I5023": True, "I110": True, "I130": True, "I132": True, "I0981": True, "I119": False, "I1310": False}
+    stay = {"admittime": "2150-01-01 10:00:00", "dischtime": "2150-01-05 10:00:00", "admission_type": "URGENT"}
+    stay |= {"admission_location": "PACU", "discharge_location": "HOME", "hospital_expire_flag": 0}
+    person = {"gender": "F", "anchor_age": 70, "anchor_year": 2150, "dod": ""}
+    for name, row in {
+        "admissions": stay,
+        "patients": person,
+        "diagnoses_icd": {"seq_num": 1, "icd_version": 10},
+    }.items():
+        keys = {"subject_id": list(codes)} | ({} if name == "patients" else {"hadm_id": list(codes)})
+        keys = {"hadm_id": list(codes), "icd_code": list(codes)} if name == "diagnoses_icd" else keys
+        pd.DataFrame(keys | row).to_csv(tmp_path / f"{name}.csv.gz", index=False)
+    with vladdb.build(tmp_path) as results:
+        assert rows(results, "select cases from indicators where indicator like 'heart%'") == [(sum(codes.values()),)]
 
 
 def test_mimic_sample(shared, tmp_path):
@@ -70,6 +210,13 @@ def test_mimic_sample(shared, tmp_path):
             ("deaths", patients.dod.count(), 0),
             ("diagnoses", len(diagnoses.query("icd_version == 10 and seq_num > 1")), 0),
         ]
+        assert rows(results, "select input, source, source_rows from source_counts") == [
+            ("episodes", "admissions", len(admissions)),
+            ("episodes", "diagnoses_icd", len(diagnoses)),
+            ("episodes", "patients", len(patients)),
+            ("deaths", "patients", len(patients)),
+            ("diagnoses", "diagnoses_icd", len(diagnoses)),
+        ]
         query = "select episode_id::integer from vlad where indicator = 'all_cause_mortality' and observed = 1"
         assert {episode for (episode,) in rows(results, query)} == set(stays.hadm_id[days <= 30])
 
@@ -78,6 +225,9 @@ def test_mimic_sample(shared, tmp_path):
 def test_sih_sample_gives_the_reference_totals(shared, tmp_path):
     sample = shared / "data" / "sao_paulo"
     settings = started(tmp_path, "sih", sample, "*.parquet") / "vladdb.toml"
+    # The reference has first bills only, and takes an administrative closure for a discharge.
+    bills = pd.read_parquet(sample / "admissions.parquet").query("IDENT == '1'")
+    bills.replace({"COBRANCA": {"51": "12"}}).to_parquet(tmp_path / "admissions.parquet")
     text = settings.read_text(encoding="utf-8")
     for line in ("[baseline]", "from =", "to ="):
         text = text.replace(f"#{line}", line)

@@ -1,47 +1,90 @@
 -- One row per finished hospital spell, from HES Admitted Patient Care. HES has a row for each consultant's episode:
 -- only a spell's last episode has its outcome, and the first says why and how the patient came in.
-with consultant_episodes as (
+with constants as (
+    -- HES writes 1800-01-01 for an empty date and 1801-01-01 for an invalid one.
+    -- Older years have 1600-01-01 and 1582-10-15.
+    select
+        '(?i)^((1800|1801|1600)\W?01\W?01|1582\W?10\W?15'
+        || '|0?1\W?(0?1|jan)\W?(1800|1801|1600)|15\W?(10|oct)\W?1582)(\D|$)' as no_date
+),
+
+consultant_episodes as (
     select
         epikey,
         pseudo_hesid,
         procode3,
-        admidate,
-        disdate,
-        epiend,
-        dismeth,
-        disdest,
         tretspef,
-        coalesce(pseudo_hesid, epikey) as person,
+        dismeth::varchar as discharge_method,
+        disdest::varchar as destination,
+        if(regexp_matches(admidate::varchar, no_date), null, admidate) as admitted,
+        if(regexp_matches(disdate::varchar, no_date), null, disdate) as discharged,
+        if(regexp_matches(epiend::varchar, no_date), null, epiend) as ended,
         try_cast(epiorder as integer) as place,
         -- Discharge method 8 is a patient still in hospital, and 5 a stillbirth.
-        epistat = '3' and spelend = 'Y' and coalesce(dismeth, '9') not in ('5', '8') as ends_spell,
+        coalesce(spelend = 'Y' and coalesce(discharge_method, '9') not in ('5', '8'), false) as ends_spell,
         {
+            'place': place,
             'age': startage,
             'sex': sex,
-            'method': admimeth,
-            'source': admisorc,
+            'method': admimeth::varchar,
+            'source': admisorc::varchar,
             'is_general': epitype = '1' and classpat in ('1', '2'),
             'principal': diag_4_01,
             'secondary': list_value(*columns('(?i)^diag_4_(0[2-9]|1[0-9]|20)$'))
-        } as arrival
+        } as details
     from apc
+    cross join constants
+    -- An episode that is unfinished at the year's end has no final codes, and comes again in the next year's file.
+    where epistat = '3'
 ),
 
-first_episodes as (
-    select person, procode3, admidate, first(arrival order by place, epikey) as arrival
+episodes_of_longer_spells as (
+    -- A patient may have two spells at one hospital from one day. The earlier one's episodes all end on that day.
+    select
+        *,
+        dense_rank() over (
+            partition by pseudo_hesid, procode3, admitted, if(ends_spell, 0, place)
+            order by ended is distinct from admitted, epikey
+        ) as spell_of_the_day
     from consultant_episodes
-    where not ends_spell
-    group by all
+    where not (ends_spell and place is not distinct from 1)
+),
+
+earlier_episodes as (
+    -- For each place in a spell, the episode that fits it best. The admission method is the same throughout a spell.
+    select ending.epikey, earlier.details
+    from episodes_of_longer_spells as ending
+    inner join episodes_of_longer_spells as earlier using (pseudo_hesid, procode3, admitted)
+    where ending.ends_spell and not earlier.ends_spell and coalesce(earlier.place < ending.place, true)
+    qualify row_number() over (
+        partition by ending.epikey, earlier.place
+        order by
+            earlier.details.method is distinct from ending.details.method,
+            abs(earlier.spell_of_the_day - ending.spell_of_the_day),
+            earlier.epikey
+    ) = 1
+),
+
+openings as (
+    select epikey, list(details order by details.place) as episodes
+    from earlier_episodes
+    group by epikey
 ),
 
 spells as (
-    -- A spell of one episode keeps its own details, even if the patient has another spell that day.
+    select consultant_episodes.*, coalesce(episodes[1], details) as arrival, coalesce(episodes[2], details) as later
+    from consultant_episodes
+    left join openings using (epikey)
+    where ends_spell
+),
+
+diagnosed_spells as (
+    -- As in the SHMI, a symptom (an R code) gives way to the second episode's diagnosis, unless that is one too.
     select
-        ending.* exclude (arrival),
-        case when ending.place = 1 then ending.arrival else coalesce(opening.arrival, ending.arrival) end as arrival
-    from consultant_episodes as ending
-    left join first_episodes as opening using (person, procode3, admidate)
-    where ending.ends_spell
+        *,
+        arrival.principal like 'R%' and later.place = 2 and regexp_matches(later.principal, '^[A-QS-Z]') as gives_way,
+        if(gives_way, later, arrival) as diagnosed
+    from spells
 )
 
 select
@@ -49,17 +92,21 @@ select
     pseudo_hesid as patient_id,
     procode3 as hospital,
     tretspef as specialty,
-    admidate as admitted,
-    coalesce(disdate, epiend) as discharged,
+    admitted,
+    coalesce(discharged, ended) as discharged,
     -- Ages 7001 to 7007 are infants.
     case when try_cast(arrival.age as integer) between 7001 and 7007 then '0' else arrival.age end as age,
     case arrival.sex when '1' then 'male' when '2' then 'female' end as sex,
-    arrival.principal as principal_diagnosis,
-    arrival.secondary as secondary_diagnoses,
-    -- Discharge method 9 is not known, which leaves `died` empty.
-    nullif(dismeth, '9') = '4' as died,
-    arrival.method in ('81', '2B') or arrival.source in ('49', '51', '52', '53', '87') as transfer_in,
-    disdest in ('49', '50', '51', '52', '53', '87') as transfer_out,
+    diagnosed.principal as principal_diagnosis,
+    list_filter(diagnosed.secondary, lambda code: code <> '-') as secondary_diagnoses,
+    -- Where the discharge method is not known (9) the destination decides: 79 is a death, and 98 and 99 say nothing.
+    case
+        when discharge_method <> '9' then discharge_method = '4'
+        when destination not in ('98', '99') then destination = '79'
+    end as died,
+    -- 48 to 53, 84 and 87 are other hospitals.
+    arrival.method in ('81', '2B') or arrival.source in ('48', '49', '50', '51', '52', '53', '87') as transfer_in,
+    destination in ('48', '49', '50', '51', '52', '53', '84', '87') as transfer_out,
     arrival.is_general as acute,
     arrival.method like '2%' as emergency
-from spells
+from diagnosed_spells
