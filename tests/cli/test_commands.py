@@ -28,6 +28,7 @@ def built(tmp_path_factory):
         return results.folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "old", "new", "told"),
     [

@@ -56,13 +56,18 @@ def test_ctrl_c_stops_mcmc_and_the_last_results_stand(tmp_path):
     assert rows(vladdb.open(tmp_path), "select run_id from runs") == [(1,)]
 
 
-def test_ctrl_c_during_a_query_prints_no_traceback():
-    program = """if True:
-        import threading, duckdb
+@pytest.mark.parametrize("reported", ["raise", "raise RuntimeError('Query interrupted')"])
+def test_ctrl_c_prints_no_traceback_however_a_library_reports_it(reported):
+    program = f"""if True:
+        import time
         from vladdb.cli import commands, main
         def endless(**_):
-            threading.Timer(0.3, print, ["querying"]).start()
-            duckdb.execute("select sum(hash(range)) from range(1e15::bigint)")
+            try:
+                print("querying")
+                for _ in range(600):
+                    time.sleep(0.1)
+            except KeyboardInterrupt:
+                {reported}
         commands.app = endless
         main()
     """

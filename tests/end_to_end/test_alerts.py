@@ -23,6 +23,7 @@ def chart(folder, picture):
     return results, set(rows(results, latest))
 
 
+@pytest.mark.slow
 def test_a_review_outlives_the_results_and_the_results_guard_its_last_copy(tmp_path):
     assert chart(tmp_path, "..X XX")[1] == {(1, "appeared")}
     assert command("alerts", tmp_path, "--new", "--exit-code").returncode == 3

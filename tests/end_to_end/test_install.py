@@ -25,6 +25,7 @@ def wheel(tmp_path_factory):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("folder", "inside"), [("vladdb", ""), ("sql", "vladdb/"), ("warehouse", "vladdb/")])
 def test_the_wheel_has_every_file(wheel, folder, inside):
     files = [path for path in (CHECKOUT / folder).rglob("*") if path.is_file() and path.suffix != ".pyc"]

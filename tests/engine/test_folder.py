@@ -100,6 +100,7 @@ def account(number, group):
         os.umask(umask)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux" or os.getuid() != 0, reason="only root can act as other accounts")
 def test_two_accounts_share_a_folder(project):
     first, second, group = 60001, 60002, 60000
@@ -138,6 +139,7 @@ def test_a_review_deletes_nothing_and_a_build_only_its_reports(project):
     assert {path.name for path in (project / "build").iterdir()} == {"minutes.txt", "parquet", "results.duckdb"}
 
 
+@pytest.mark.slow
 def test_a_report_waits_for_a_review_and_shows_it(project, tmp_path):
     reviewed = shutil.copytree(project, tmp_path / "reviewed")
     review(reviewed, "Recorded meanwhile")
@@ -152,6 +154,7 @@ def test_a_report_waits_for_a_review_and_shows_it(project, tmp_path):
     assert "Recorded meanwhile" in (project / "build/report/pages/vlad-deaths.A.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_review_waits_for_a_report(project):
     with ProjectFolder(project).held_still():
         line = [sys.executable, "-m", "vladdb", "review", "1", project, "--status", "open", "--note", "Later"]

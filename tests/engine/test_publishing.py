@@ -78,6 +78,7 @@ def test_sigkill_at_any_point_leaves_a_whole_run(first_run, tmp_path):
     assert swap < set(points[commit:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("left", ["next", "scratch", "previous"])
 def test_what_a_killed_build_left_does_not_hinder_the_next(project, left):
     shutil.copytree(project / "build", project / ".vladdb" / left)
@@ -144,6 +145,7 @@ def test_where_the_system_forbids_the_swap_it_says_what_to_close(project, monkey
     assert whole_run(project) == 1
 
 
+@pytest.mark.slow
 def test_a_duckdb_1_4_client_reads_every_table(demo):
     if not os.environ.get("VLADDB_OLD_DUCKDB"):
         pytest.skip("set VLADDB_OLD_DUCKDB to a folder with DuckDB 1.4 installed, as `make test` does")

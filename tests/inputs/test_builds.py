@@ -8,6 +8,8 @@ from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 import vladdb
 
+pytestmark = pytest.mark.slow
+
 TOML = HEART_FAILURE + BASELINE_2020
 RECORDS = episodes(3000, odds=lambda hospital, day: 3 if hospital == "A" and day.year > 2020 else 1)
 

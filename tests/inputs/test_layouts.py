@@ -11,6 +11,8 @@ import vladdb
 from vladdb.paths import WAREHOUSE
 from vladdb.starter import write_starter
 
+pytestmark = pytest.mark.slow
+
 EPISODES = "from input_episodes"
 
 
@@ -221,7 +223,6 @@ def test_mimic_sample(shared, tmp_path):
         assert {episode for (episode,) in rows(results, query)} == set(stays.hadm_id[days <= 30])
 
 
-@pytest.mark.slow
 def test_sih_sample_gives_the_reference_totals(shared, tmp_path):
     sample = shared / "data" / "sao_paulo"
     settings = started(tmp_path, "sih", sample, "*.parquet") / "vladdb.toml"

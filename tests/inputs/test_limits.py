@@ -9,6 +9,8 @@ import pytest
 from helpers import command, write_project
 from input_helpers import export
 
+pytestmark = pytest.mark.slow
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")
 
 INDICATOR = """

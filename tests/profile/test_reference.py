@@ -13,6 +13,8 @@ import vladdb
 from vladdb.engine.steps import plan
 from vladdb.fitting.profile import FITS
 
+pytestmark = pytest.mark.slow
+
 TOLERANCES = {
     "profile_models": (["model"], {"log_likelihood": {"abs": 1e-3}, "auc": {"abs": 1e-4}}),
     "profile_variances": (["model", "unit_type"], {name: {"rel": 1e-3} for name in ("variance", "icc", "mor")}),
@@ -61,7 +63,6 @@ def test_pcv_and_poor_follow_from_glmmtmbs_variances(results):
     assert dict(found) == pytest.approx(shares, abs=1e-3)
 
 
-@pytest.mark.slow
 def test_the_posterior_on_wards_agrees_with_jags(shared, tmp_path):
     folder = copy_project(shared / "data/wards", tmp_path / "wards")
     toml = folder / "vladdb.toml"

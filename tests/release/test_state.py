@@ -60,6 +60,7 @@ def test_the_models_are_reused_though_their_baseline_has_changed(rebuilt):
     assert now == then
 
 
+@pytest.mark.slow
 def test_a_review_may_come_before_any_build_and_a_later_signal_reopens_its_alert(tmp_path):
     folder = unpack("reviewed", tmp_path)
     ids = {row["unit"]: row["alert_id"] for row in RELEASED["alerts"]["rows"]}
