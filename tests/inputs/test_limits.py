@@ -9,9 +9,10 @@ import pytest
 from helpers import command, write_project
 from input_helpers import export
 
-pytestmark = pytest.mark.slow
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on address space"),
+]
 
 INDICATOR = """
 [indicators.x]
