@@ -103,7 +103,10 @@ def linked(bench: Bench) -> None:
                 if(frequent, 'frequent', patient_id) as patient_id,
                 if(frequent, 'I500', principal_diagnosis) as principal_diagnosis,
                 if(frequent, discharged - 1, admitted) as admitted,
-                died and not frequent as died
+                -- The extract draws these for each episode, and no one patient could have them all.
+                if(frequent, 50, 18 + hash(patient_id) % 75)::integer + year(discharged) - 2019 as age,
+                if(frequent or hash(patient_id) % 2 = 0, 'male', 'female') as sex,
+                died and not frequent and discharged = max(discharged) over (partition by patient_id) as died
             )
             from (select *, episode_id < 'E{of_one_patient:010}' as frequent from {literal(extract)})
         """).to_parquet(str(path))

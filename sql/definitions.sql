@@ -31,7 +31,10 @@ create table code_groups (
     family varchar, weight integer
 );
 
+-- The ends are written as code_matches.sql compares them.
 create table code_ranges (group_id integer, first_code varchar, last_code varchar);
+
+create table lettered_categories (category varchar, sorts_as varchar);
 
 create table procedure_ranges (indicator varchar, first_code varchar, last_code varchar);
 

@@ -6,7 +6,8 @@ create table format as select 2 as version;
 create table fits (
     indicator varchar, model_hash varchar, model_id varchar, fitted_from date, fitted_to date, run_id integer,
     closed boolean, method varchar, cases bigint, events bigint, data_hash varchar,
-    terms struct(term varchar, status varchar, estimate double, std_error double, p_value double)[]
+    terms struct(term varchar, status varchar, estimate double, std_error double, p_value double)[],
+    from_format_1 boolean -- Its Firth intercept and its volumes have yet to be corrected.
 );
 
 -- The baseline's case mix and volumes are kept with its model, so that an h derived from them holds still too.

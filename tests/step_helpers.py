@@ -24,6 +24,8 @@ from vladdb.engine.steps import all_steps, plan
 from vladdb.results import Results
 from vladdb.text import identifier, literal
 
+NO_DOUBTS = "alert_id::integer,doubt::varchar,check_data_first::boolean"
+
 
 class Steps(Results):
     """Answers queries as a build's results do, but makes a table only when a query names it. Any step may be named.
@@ -106,5 +108,5 @@ def charted(monitor, cases):
         limit_designs=as_csv([limit | {"unit::varchar": unit} for limit in limits for unit in [None, *counts]]),
         units=as_csv([{"indicator": "x", "unit::varchar": unit, "name::varchar": unit} for unit in counts]),
         indicator_dates="indicator,provisional_from::date\nx,",
-        doubted_alerts="alert_id::integer",
+        alert_doubts=NO_DOUBTS,
     )

@@ -70,7 +70,8 @@ def check(folder: Path) -> Iterator[Results]:
 def checked_tables() -> list[str]:
     """What a check reports, and the audits. Every step that can refuse a project lies on the way to these."""
     counts = ["row_counts", "source_counts", "rejected_rows"]
-    return ["indicators", *counts, "input_findings", "model_findings", *_audits()]
+    findings = ["input_findings", "model_findings", "finding_kinds"]
+    return ["indicators", *counts, *findings, *_audits()]
 
 
 def _audits() -> list[str]:

@@ -13,6 +13,7 @@ import duckdb
 from vladdb.engine.database import Connection, attach, connect, table_names
 from vladdb.engine.folder import RESULTS, ProjectFolder
 from vladdb.errors import VladdbError, suggestion
+from vladdb.paths import SQL
 
 if TYPE_CHECKING:
     import altair
@@ -117,4 +118,6 @@ def connect_to_results(folder: Path) -> Connection:
             f"Cannot read {path}. Close any program that has it open for writing, or run: vladdb build\n{error}"
         ) from None
     connection.execute("use results")
+    if "alert_doubts" not in table_names(connection, "results"):
+        connection.execute((SQL / "migrations" / "results_of_format_1.sql").read_text(encoding="utf-8"))
     return connection

@@ -30,6 +30,8 @@ select
                 'principal_diagnosis': principal_diagnosis,
                 'secondary_diagnoses': secondary_diagnoses,
                 'procedures': procedures,
+                'stated_age': stated_age,
+                'stated_sex': stated_sex,
                 'died': died,
                 'emergency': emergency,
                 'transfer_in': transfer_in,

@@ -26,5 +26,5 @@ where
     )
     and not exists (
         select 1 from cohort_ranges
-        where stem >= left(first_code, 3) and left(stem, length(last_code)) <= last_code
+        where stem || '.' >= left(first_code, 4) and left(stem || '.', length(last_code)) <= last_code
     )

@@ -1,13 +1,16 @@
 -- One row per code and group that it falls in. A range matches by prefix, and a code can be in several groups.
+-- Codes are compared as the tabular list orders them: C43.1 as it stands, and C4A.1, which follows C43, as C43A1.
 with codes as (
-    select distinct code from code_dictionary
-    where regexp_matches(code, '^[A-Z][0-9]')
+    select distinct code, coalesce(sorts_as, left(code, 3) || '.') || substring(code, 4) as in_list_order
+    from code_dictionary
+    left join lettered_categories on left(code, 3) = category
+    where is_icd10
 ),
 
 matches as (
     select distinct code, group_id
     from codes
-    inner join code_ranges on code >= first_code and left(code, length(last_code)) <= last_code
+    inner join code_ranges on in_list_order >= first_code and left(in_list_order, length(last_code)) <= last_code
 )
 
 select

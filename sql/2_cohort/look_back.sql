@@ -30,6 +30,7 @@ coded_days as (
     inner join code_matches using (code)
     inner join episodes using (episode_key)
     anti join spoilt using (episode_key)
+    anti join shared_patient_ids using (patient_id)
     where look_back_years is not null and patient_id in (select patient_id from sought)
     group by patient_id, group_id, discharged
 ),

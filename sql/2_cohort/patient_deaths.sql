@@ -1,12 +1,12 @@
--- One row per patient known to have died: the earliest date in the deaths input or in hospital.
--- The date is empty if the patient's only record of death was rejected.
+-- One row per patient known to have died. Where records disagree, the earliest date wins, whether it is in the deaths
+-- input or in hospital. The date is empty if the patient's only record of death was rejected.
 with records as (
-    select patient_id, case when fault is null then died_on end as died_on, cause
+    select patient_id, case when fault is null then died_on end as died_on, cause, false as in_hospital
     from death_rows
 
     union all
 
-    select patient_id, discharged as died_on, null as cause
+    select patient_id, discharged as died_on, null as cause, true as in_hospital
     from episodes
     where
         died
@@ -16,7 +16,14 @@ with records as (
         )
 )
 
-select patient_id, min(died_on) as died_on, min(cause) as cause
+select
+    patient_id,
+    min(died_on) as died_on,
+    max(died_on) as last_recorded_on,
+    min(cause) as cause,
+    count_if(in_hospital) as deaths_in_hospital,
+    bool_or(not in_hospital) as is_in_deaths_input
 from records
+anti join shared_patient_ids using (patient_id)
 where patient_id is not null
 group by patient_id

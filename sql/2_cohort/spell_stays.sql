@@ -5,6 +5,7 @@ with followed_patients as (
     select distinct outcome.same_day_return is true as same_day_return, patient_id
     from outcome_definitions
     inner join candidates using (indicator)
+    anti join shared_patient_ids using (patient_id)
     where outcome.kind = 'readmission'
 ),
 

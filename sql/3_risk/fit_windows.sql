@@ -1,5 +1,6 @@
 -- One row per model to fit: the discharges that it is fitted on, and those that it is applied to. Its purpose is to
--- `score` cases, to `refit` a period, to compare the `years` with the baseline, or to give a `profile` its risk score.
+-- `score` cases, to `refit` a period, to compare the `years` with the baseline, to give a `profile` its risk score,
+-- or to show what a scoring model would expect with `no_comorbidities`.
 with settled as (
     select
         indicator_dates.* replace (if(fits_monitored, null, rolling_months) as rolling_months),
@@ -90,10 +91,26 @@ windows as (
         all_to as applied_to
     from settled
     where indicator in (select indicator from profiles)
+),
+
+all_windows as (
+    select * from windows
+
+    union all
+
+    select * replace (model_id || ', no comorbidities' as model_id, 'no_comorbidities' as purpose)
+    from windows
+    semi join periods using (indicator)
+    where
+        purpose = 'score'
+        and indicator in (
+            select indicator from risk_variables
+            where kind in ('comorbidity', 'charlson')
+        )
 )
 
 select
-    windows.*,
+    all_windows.*,
     model_hash,
     select_backward,
     supplied,
@@ -103,7 +120,7 @@ select
         and fitted_to < covered_to and fitted_to <= coalesce(last_follow_up_start, fitted_to),
         false
     ) as closed
-from windows
+from all_windows
 inner join settled using (indicator)
 cross join extract_span
 where fitted_from <= fitted_to

@@ -11,7 +11,9 @@ select
     fits.cases,
     fits.events,
     fits.data_hash,
-    fits.terms
+    fits.terms,
+    -- A Firth model that could not be corrected, for want of its baseline's data, waits for a run that has it.
+    reusable_fits.from_format_1 is true and fits.method = 'firth' and corrected is not true as from_format_1
 from fit_windows
 inner join fits using (indicator, model_id)
 left join reusable_fits using (indicator, model_hash, model_id, fitted_from, fitted_to)

@@ -15,7 +15,7 @@ totals as (
 ),
 
 leagues as (
-    select indicator, unit_type, bool_or(band <> 'as_expected') as any_differs from league_table
+    select indicator, unit_type, bool_or(band <> 'as_expected') as any_differs from league_ranks
     group by all
 ),
 

@@ -3,7 +3,7 @@ with kept as (
     select indicator, model_id, risk, cases
     from stored_case_mix
     inner join design_periods using (indicator, model_id)
-    where reused
+    where reused and not corrected
 )
 
 select * from kept

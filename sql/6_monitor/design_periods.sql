@@ -1,9 +1,11 @@
 -- One row per charted indicator: the discharges whose case mix and volumes its limits are designed for. Those are
 -- the baseline's, or the monitored period's if no case of the baseline is scored.
 with first_models as (
-    select indicator, arg_min(model_id, scores_from) as model_id, arg_min(reused, scores_from) as reused
+    select indicator, model_id, models.reused, corrected is true as corrected, from_format_1 is true as from_format_1
     from models
-    group by indicator
+    inner join fits using (indicator, model_id)
+    left join reusable_fits using (indicator, model_id)
+    qualify scores_from = min(scores_from) over (partition by indicator)
 ),
 
 scored as (
@@ -17,6 +19,8 @@ chosen as (
         indicator,
         model_id,
         reused,
+        corrected,
+        from_format_1,
         unit_type,
         coalesce(has_baseline_cases, false) as from_baseline,
         greatest(
@@ -32,9 +36,4 @@ chosen as (
     where monitored
 )
 
-select
-    *,
-    date_diff('month', design_from, design_to)
-    + day(design_to) / day(last_day(design_to))
-    - (day(design_from) - 1) / day(last_day(design_from)) as months
-from chosen
+select * from chosen

@@ -10,12 +10,9 @@ with icd9 as (
     group by episode_key
 ),
 
--- Depth is compared on episodes with an indicator's diagnosis, where hospitals' patients are alike.
 depths as (
-    select hospital, count(*) as episodes, sum(coalesce(secondary_codes, 0)) as codes
-    from episodes
-    semi join candidates using (episode_key)
-    left join episode_coding using (episode_key)
+    select hospital, count(*) as episodes, sum(secondary_codes) as codes
+    from coded_candidates
     group by hospital
 ),
 
@@ -30,7 +27,8 @@ select
     hospital as unit,
     count(*) as affected,
     format(
-        '{:,} episodes have codes that look like ICD-9, such as {}. They match no ICD-10 range.', count(*), min(code)
+        '{:,} episodes have diagnoses that look like the older ICD-9 codes, such as {}. Those are not recognised.',
+        count(*), min(code)
     ) as message
 from icd9
 inner join episodes using (episode_key)

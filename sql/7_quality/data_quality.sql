@@ -1,4 +1,4 @@
--- Every warning, those about all units first.
+-- Every finding, those about all units first.
 with findings as (
     select * from input_findings
     union all by name
@@ -11,6 +11,11 @@ with findings as (
     select * from profile_findings
 )
 
-select row_number() over (order by unit nulls first, kind, indicator nulls first, message) as finding_id, *
+select
+    row_number() over (order by unit nulls first, kind, indicator nulls first, message) as finding_id,
+    findings.*,
+    coalesce(audience, 'analyst') as audience,
+    advice
 from findings
+left join finding_kinds using (kind)
 order by finding_id

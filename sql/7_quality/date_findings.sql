@@ -31,13 +31,13 @@ select
     null as unit,
     null as affected,
     format(
-        'The deaths input stops on {}, well before {}. {}',
+        'The death records stop on {}, well before {}. {}',
         last_died_on,
         coalesce(deaths_complete_to, admissions_known_to),
         if(
             deaths_complete_to is null,
-            'Follow-up ends there. If deaths are registered late, set complete_to to an earlier day.',
-            'Later deaths are being counted as survivors. Check complete_to.'
+            'Follow-up ends there.',
+            'Later deaths are being counted as survivors.'
         )
     ) as message
 from follow_up_ends
@@ -53,8 +53,7 @@ select
     null as unit,
     null as affected,
     format(
-        'Patients still in hospital on {} are not in the extract, so the last weeks show too few readmissions. '
-        || 'Set inputs.episodes.complete_to to a day by which nearly all stays then begun have ended.',
+        'Patients still in hospital on {} are not in the extract, so the last weeks show too few readmissions.',
         admissions_known_to
     ) as message
 from follow_up_ends

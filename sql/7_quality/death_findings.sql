@@ -1,14 +1,16 @@
--- Deaths that look misrecorded: almost none where a principal code brings many elsewhere, or before a later admission.
+-- Deaths that look misrecorded: almost none where a principal code brings many elsewhere, or contradicted by other records.
 with by_year as (
     select
         indicator,
         hospital,
-        left(principal_code, 3) as stem,
+        -- An indicator of all diagnoses compares whole hospitals.
+        case when cohort.principal_diagnosis is not null then left(principal_code, 3) end as stem,
         year(discharged) as in_year,
         count(died) as episodes,
         count_if(died) as deaths
     from candidates
-    inner join episode_coding using (episode_key)
+    inner join cohort_definitions using (indicator)
+    left join episode_coding using (episode_key)
     where
         hospital is not null
         and indicator in (
@@ -38,9 +40,8 @@ select
     hospital as unit,
     episodes as affected,
     format(
-        'Of its {:,} episodes coded {}{}, {} ended in death, where other hospitals'' rate would give {:.0f}. '
-        || 'Check how its deaths are coded.',
-        episodes, stem, coalesce(' in ' || in_year, ''), deaths, usual_deaths
+        'Of its {:,} episodes{}{}, {} ended in death, where other hospitals'' rate would give {:.0f}.',
+        episodes, coalesce(' coded ' || stem, ''), coalesce(' in ' || in_year, ''), deaths, usual_deaths
     ) as message
 from beside_peers
 where usual_deaths >= 10 and deaths <= usual_deaths / 10
@@ -50,15 +51,10 @@ qualify in_year is null or not bool_or(in_year is null) over (partition by indic
 union all
 
 select
-    'admitted_after_death' as kind,
+    kind,
     null as indicator,
     hospital as unit,
     count(*) as affected,
-    format(
-        '{:,} episodes began after the patient''s recorded death, such as {}. Check patient_id and the dates.',
-        count(*), min(episode_id)
-    ) as message
-from episodes
-inner join patient_deaths using (patient_id)
-where admitted > died_on
-group by hospital
+    format('{:,} of its episodes, such as {}, {}.', count(*), min(episode_id), fault) as message
+from contradicted_deaths
+group by kind, hospital, fault

@@ -13,8 +13,7 @@ select
     case kind
         when 'utc_times'
             then format(
-                '{}: {} has times in UTC, such as {}, so some dates may be a day out. At the top of vladdb.toml, '
-                || 'name the hospitals'' zone, such as time_zone = "Europe/London".',
+                '{}: {} has times in UTC, such as {}, so some dates may be a day out.',
                 example.file, example.column_name, example.value
             )
         when 'footer'

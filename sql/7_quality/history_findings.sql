@@ -11,7 +11,7 @@ select
     null::varchar as unit,
     rows_read as affected,
     format(
-        'The extract has {:,} rows up to {}, where the last run had {:,} up to {}. Each build needs the whole period.',
+        'The extract has {:,} rows up to {}, where the last run had {:,} up to {}.',
         rows_read, last_discharged, last_rows, last_end
     ) as message
 from extract_span
@@ -26,8 +26,7 @@ select
     null as unit,
     count(*) as affected,
     format(
-        '{} is no longer defined, so its {:,} alerts are withdrawn. If you renamed it, put the old key back to keep '
-        || 'its model, alerts and reviews, and change its title.',
+        '{} is no longer defined, so its {:,} alerts are withdrawn.',
         stored_alerts.indicator, count(*)
     ) as message
 from stored_alerts

@@ -50,6 +50,8 @@ select * from value_findings
 union all
 select * from coding_findings
 union all
+select * from depth_findings
+union all
 select * from death_findings
 union all
 select * from name_findings

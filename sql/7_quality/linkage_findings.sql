@@ -40,11 +40,23 @@ select
     null::varchar as unit,
     cases as affected,
     format(
-        'The extract starts too late for the {}-year look-back of {:,} cases, so their history is incomplete. '
-        || 'Add earlier episodes, or set a baseline that starts later.',
+        'The extract starts too late for the {}-year look-back of {:,} cases, so their history is incomplete.',
         years, cases
     ) as message
 from look_backs
+
+union all
+
+select
+    kind,
+    null as indicator,
+    hospital as unit,
+    count(distinct episode_key) as affected,
+    format('{:,} of its episodes, such as {}, {}.', affected, min(episode_id), fault) as message
+from doubtful_links
+inner join linked_candidates using (indicator, case_key)
+where file <> 'deaths_contradicted' -- Those are in death_findings, whatever the indicators.
+group by kind, hospital, fault
 
 union all
 
@@ -65,8 +77,8 @@ select
     null as unit,
     (deaths - matched)::bigint as affected,
     format(
-        'Only {:,} of the {:,} rows of the deaths input match a patient_id in the episodes. If the two are written '
-        || 'differently, deaths after discharge are being missed.',
+        'Only {:,} of the {:,} rows of the death records match a patient in the extract. If identifiers are written '
+        || 'differently in the two, deaths after discharge are being missed.',
         coalesce(matched, 0)::bigint, deaths
     ) as message
 from matched_deaths

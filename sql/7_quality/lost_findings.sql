@@ -9,19 +9,10 @@ with lost as (
     group by all
 ),
 
-rejected_units as (
-    select episode_key, units from rejected_episodes
-    union all
-    select episode_key, units from episodes
-    semi join rejections using (episode_key)
-),
-
 rejected as (
-    select indicator, (units::map (varchar, varchar))[unit_type] as unit, count(*) as episodes
-    from rejections
-    semi join procedures_rule using (indicator, episode_key)
-    inner join rejected_units using (episode_key)
-    inner join unit_definitions using (indicator)
+    select indicator, unit, count(*) as episodes
+    from left_out_episodes
+    where doubt = 'rejected'
     group by all
 ),
 
@@ -30,16 +21,10 @@ kept as (
     group by all
 ),
 
-readable as (
-    select written from code_dictionary
-    where place = 1 and regexp_matches(code, '^([A-Z][0-9]|[0-9]{3,5}$)')
-),
-
 uncoded as (
     select hospital, count(*) as episodes, min(principal_diagnosis) as example
-    from episodes
-    anti join readable on principal_diagnosis = written
-    where 'cohort.principal_diagnosis' in (select used_by from code_groups)
+    from uncoded_episodes
+    where not is_icd9
     group by hospital
 )
 
@@ -73,7 +58,7 @@ select
     unit,
     episodes as affected,
     format(
-        '{:,} of its episodes that may be cases were rejected, against {:,} cases. See rejected_rows.',
+        '{:,} of its episodes that may be cases could not be read, against {:,} cases.',
         episodes, coalesce(cases, 0)
     ) as message
 from rejected

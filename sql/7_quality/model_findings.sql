@@ -36,8 +36,8 @@ with notes as (
         indicator,
         model_id,
         format(
-            '{} has an odds ratio above 10. That usually means that it is coded as part of the outcome, so that the '
-            || 'model adjusts for the outcome itself.',
+            '{} raises the odds more than tenfold. It is probably coded as part of the outcome itself, so allowing '
+            || 'for it may hide poor care.',
             term
         ) as note
     from coefficients
@@ -55,6 +55,17 @@ with notes as (
     inner join coefficients using (indicator, model_id)
     group by indicator, model_id, cases, events
     having least(events, cases - events) < 5 * count(*)
+
+    union all
+
+    select
+        'model_corrected' as kind,
+        indicator,
+        model_id,
+        'The risk model of an earlier release expected too many events, which made every unit look better. It has been '
+        || 'corrected, so charts and alerts may have moved.' as note
+    from fits
+    where corrected
 
     union all
 

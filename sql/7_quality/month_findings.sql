@@ -52,7 +52,7 @@ select
     hospital as unit,
     count(*) as affected,
     format(
-        'No episodes were discharged in {}. Check that all were sent.',
+        'No episodes were discharged in {}.',
         string_agg(strftime(month, '%Y-%m'), ', ' order by month)
     ) as message
 from gaps
@@ -66,8 +66,7 @@ select
     null as unit,
     episodes::bigint as affected,
     format(
-        'The last month, {}, has {:,} episodes against a usual {:,}. If records are still arriving, '
-        || 'set monitor.provisional_months.',
+        'The last month, {}, has {:,} episodes against a usual {:,}. Its results may change.',
         strftime(month, '%Y-%m'), episodes::bigint, usual::bigint
     ) as message
 from ending

@@ -29,7 +29,7 @@ select
     unnest(twins) as unit,
     len(twins) as affected,
     format(
-        'The {} "{}" are nearly the same, and are charted apart. If they are one unit, spell it one way.',
+        'The {} "{}" are nearly the same, and are charted apart.',
         what, array_to_string(forms, '" and "')
     ) as message
 from alike

@@ -12,8 +12,7 @@ chain_faults as (
         indicator,
         model,
         format(
-            'R-hat is up to {:.3f} and effective draws as few as {:.0f}, against limits of 1.01 and 400. '
-            || 'Raise `draws` in the profile.',
+            'R-hat is up to {:.3f} and effective draws as few as {:.0f}, against limits of 1.01 and 400.',
             coalesce(max(r_hat), 'inf'::double), coalesce(min(effective_draws), 0)
         ) as fault
     from profile_diagnostics
@@ -55,7 +54,7 @@ findings as (
         format(
             'Model {} of the profile has not converged, so do not use its figures. {}',
             model,
-            coalesce(fault, 'The likelihood has no maximum within reach. Use fewer terms, or method = "mcmc".')
+            coalesce(fault, 'The likelihood has no maximum within reach.')
         ) as message
     from profile_models
     left join chain_faults using (indicator, model)

@@ -27,7 +27,7 @@ select
     indicator,
     null as unit,
     null as affected,
-    format('No case is charted: none is from {} or later. Check [baseline] and [monitor].', monitor_from) as message
+    format('No case is charted: none is from {} or later.', monitor_from) as message
 from indicators
 where monitored and problem is null and indicator not in (select indicator from segments)
 
@@ -71,7 +71,8 @@ select
     ) as message
 from drift
 inner join outcome_descriptions using (indicator)
-where drifting
+inner join monitor_definitions using (indicator)
+where drifting and monitored
 
 union all
 

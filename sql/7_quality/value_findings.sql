@@ -80,8 +80,7 @@ select
     indicator,
     null as unit,
     episodes as affected,
-    format('{} is never true, so the rule on it excludes nothing. Check the codes in its mapping.', column_name)
-        as message
+    format('{} is never true, so the rule on it excludes nothing.', column_name) as message
 from idle_flags
 
 union all

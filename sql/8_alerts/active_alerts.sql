@@ -1,15 +1,5 @@
 -- This run's alerts with tcontinued_id ids: carried over where a stored alert claims them, and otherwise new.
-with totals as (
-    select
-        group_id,
-        count(*)::integer as cases,
-        sum(observed)::integer as observed,
-        sum(exact_expected)::double as expected
-    from found_episodes
-    group by group_id
-),
-
-continued as (
+with continued as (
     select distinct group_id, continued_id from alert_claims
 )
 
@@ -21,5 +11,4 @@ select
     )::integer as alert_id,
     * exclude (continued_id)
 from found_alerts
-inner join totals using (group_id)
 left join continued using (group_id)

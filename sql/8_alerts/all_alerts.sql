@@ -1,5 +1,10 @@
 -- Every alert there has been: this run's, and the others as they last stood.
-with raised as (
+with doubted as (
+    select alert_id from alert_doubts
+    where check_data_first
+),
+
+raised as (
     select alert_id, bool_or(change = 'reopened') as reopened from alert_changes
     where change in ('appeared', 'returned', 'rose', 'reopened')
     group by alert_id
@@ -24,7 +29,7 @@ select
     found.observed,
     found.expected,
     found.provisional,
-    alert_id in (select alert_id from doubted_alerts) as check_data_first,
+    alert_id in (select alert_id from doubted) as check_data_first,
     responses.response,
     coalesce(kept.first_run_id, run_id) as first_run_id,
     reopened is not null as is_new,

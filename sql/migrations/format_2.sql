@@ -1,5 +1,7 @@
 -- Turns a copy of a state of format 1 into format 2.
 
+alter table fits add column from_format_1 boolean default true;
+
 alter table reviews add column owner varchar;
 alter table reviews add column notified_on date;
 alter table reviews add column due_on date;

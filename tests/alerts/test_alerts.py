@@ -2,7 +2,7 @@
 
 from alert_helpers import LIMITS, SUPPLIED, as_cases, as_episodes
 from helpers import rows
-from step_helpers import Steps, charted
+from step_helpers import NO_DOUBTS, Steps, charted
 
 
 class Runs:
@@ -78,7 +78,7 @@ def test_alerts_whose_windows_join_are_merged_into_the_reviewed_one():
 
 def test_a_shorter_extract_and_a_renamed_indicator_are_named_as_causes_of_withdrawal():
     picture = "XXX" + "." * 20 + "X.X.X.X."
-    first = Steps(SUPPLIED, episodes=as_episodes(picture), doubted_alerts="alert_id::integer")
+    first = Steps(SUPPLIED, episodes=as_episodes(picture), alert_doubts=NO_DOUBTS)
     second = Steps(SUPPLIED.replace("indicators.x", "indicators.y"), episodes=as_episodes(picture[:9]))
     found = rows(second.after(first, "alerts", "runs"), "select kind from input_findings")
     assert set(found) >= {("extract_shrank",), ("indicator_gone",)}
@@ -86,6 +86,6 @@ def test_a_shorter_extract_and_a_renamed_indicator_are_named_as_causes_of_withdr
 
 def test_signals_in_the_latest_months_are_provisional():
     results = Steps("monitor.provisional_months = 1" + SUPPLIED, episodes=as_episodes("XXX" + "." * 60 + "XXX"))
-    results.give(doubted_alerts="alert_id::integer")
+    results.give(alert_doubts=NO_DOUBTS)
     assert rows(results, "select month(discharged), provisional from signals order by 1") == [(1, False), (3, True)]
     assert rows(results, "select provisional from alerts order by from_date") == [(False,), (True,)]

@@ -1,25 +1,8 @@
 """Cohort rules and outcomes at their edges. Each row's `want` is its outcome, or the rule that excludes it."""
 
-import csv
-from textwrap import dedent
-
 import pytest
+from cohort_helpers import built
 from helpers import rows
-from step_helpers import Steps
-
-VERDICTS = "select episode_id, observed::text from cases union all select episode_id, rule from exclusions"
-
-
-def built(indicator, table, inputs="", **others):
-    """With a supplied risk, hold every episode to its `want`. An empty one is no candidate."""
-    header, *lines = dedent(table).strip().splitlines()
-    records = list(csv.DictReader([header, *lines]))
-    text = "\n".join([f"risk,{header}", *(f"0.1,{line}" for line in lines)])
-    toml = f'inputs.episodes = "episodes.csv"\n{inputs}\n[indicators.x]\nrisk.expected = "risk"\n{dedent(indicator)}'
-    results = Steps(toml, episodes=text, **others)
-    assert dict(rows(results, VERDICTS)) == {row["episode_id"]: row["want"] for row in records if row["want"]}
-    assert rows(results, "from audit_row_balance") == []
-    return results
 
 
 def test_an_episode_is_excluded_by_the_first_rule_that_it_fails():

@@ -24,6 +24,8 @@ _ANONYMOUS = "This unit's marks are ringed. Other units are not named."
 _ENDS = ("odds_ratio_lower", "odds_ratio_upper")
 _LIMITS = {"overdispersed": "95%, allowing for usual variation", "poisson": "99.8%, chance alone"}
 
+_DOUBTED = "(?) before a name says to check the data first: how episodes were recorded could explain its place."
+
 
 def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also: Collection[str] = ()) -> Figure:
     """Given a `unit`, all but it and those in `also` are anonymous."""
@@ -39,6 +41,7 @@ def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also:
     top = 1.12 * max([2, *(row["ratio"] for row in units if row["expected"] >= 5 or row in flagged + labelled)])
     for row in units:
         row["height"] = min(row["ratio"], top)
+    doubted = _mark_doubts(units)
     limits = [
         {"expected": row["expected"], "ratio": row[f"{kind}_{side}"], "limit": words, "side": side}
         for kind, words in _LIMITS.items()
@@ -94,6 +97,8 @@ def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also:
         notes.append("A cross is outside them, but with so few cases that chance could well explain it.")
     if above := sum(row["ratio"] > top for row in units):
         notes.append(f"The top edge holds {counted(above, 'small units')} whose ratio is off the scale.")
+    if doubted and unit is None:
+        notes.append(_DOUBTED)
     if unit is not None:
         notes.append(_ANONYMOUS)
     named = ("name", "cases", "observed") if unit is None else ()
@@ -116,6 +121,7 @@ def league(results: ResultTables, indicator: Row, unit_type: str | None, own: Co
     units, kind, events = by_type[unit_type], unit_type.replace("_", " "), indicator["event_name"]
     for place, row in enumerate(units):
         row["place"] = place
+    doubted = _mark_doubts(units)
     listed = own is None and len(units) <= _MOST_NAMED_ROWS
     labelled = [row for row in units if row["unit"] in (own or ())]
 
@@ -153,6 +159,8 @@ def league(results: ResultTables, indicator: Row, unit_type: str | None, own: Co
         f"It covers every case from {day(first)} to {day(indicator['monitor_to'])}, any baseline included, so it can"
         " differ from the funnel.",
     ]
+    if doubted and own is None:
+        notes.append(_DOUBTED)
     if own is not None:
         notes.append(_ANONYMOUS)
     named = ("name", "rank") if own is None else ()
@@ -164,6 +172,14 @@ def league(results: ResultTables, indicator: Row, unit_type: str | None, own: Co
     }
     layout = layered(*layers, width=520, height=17 * len(units) + 10 if listed else 380)
     return Figure(f"League table by {kind}", notes, layout, datasets)
+
+
+def _mark_doubts(units: list[Row]) -> bool:
+    """Put a mark before each doubted unit's name, where no shortening cuts it off. Returns whether there are any."""
+    doubted = [row for row in units if row["check_data_first"]]
+    for row in doubted:
+        row["name"] = f"(?) {row['name']}"
+    return bool(doubted)
 
 
 def _banded(chart: alt.Chart, units: list[Row], size: int) -> alt.Chart:

@@ -27,10 +27,14 @@ order by indicator
 """
 # Findings that differ only in their indicator are told once.
 _WARNINGS = """
-select kind, unit, message, string_agg(indicator, ', ' order by indicator) as indicators
+select
+    kind,
+    unit,
+    concat_ws(' ', message, advice) as message,
+    string_agg(indicator, ', ' order by indicator) as indicators
 from ({})
 where kind not in ('no_results', 'not_converged', 'rejected_rows')
-group by kind, unit, message
+group by kind, unit, message, advice
 order by unit is not null, kind, unit, indicators, message
 """
 _SHOWN_PER_KIND = 3
@@ -46,8 +50,11 @@ def of_build(results: Results) -> None:
     gone = f"select count(*) from alert_history where run_id = {run_id} and change = 'withdrawn'"
     if withdrawn := _rows(results, gone)[0][0]:
         print(f"Alerts withdrawn in this run: {withdrawn:,}. alert_history says why.")
-    _warnings(results, "from data_quality", "data_quality lists them all")
-    loud = "select indicator, message from data_quality where kind in ('no_results', 'not_converged') order by all"
+    _findings(results, "from data_quality where audience = 'reader'", "Warnings (data_quality lists them all)")
+    if notes := _rows(results, "select count(*) from data_quality where audience = 'analyst'")[0][0]:
+        print(f"\nNotes for the analyst: {notes:,}. They are in data_quality, and on the report's Data quality page.")
+    loud = """select indicator, concat_ws(' ', message, advice) from data_quality
+        where kind in ('no_results', 'not_converged') order by all"""
     for indicator, message in _rows(results, loud):
         print(f"\nWARNING: {indicator}: {printable(message)}", file=sys.stderr)
     assert results.folder
@@ -64,7 +71,9 @@ def of_check(results: Results) -> None:
         item(f"{count:,} of {name}: {column} {reason} ({example})")
     columns = ["indicator", "cases", "events"]
     print("\n" + table(columns, _rows(results, f"select {', '.join(columns)} from indicators")))
-    _warnings(results, "from input_findings union all by name from model_findings", "a build lists them all")
+    found = "from (from input_findings union all by name from model_findings) left join finding_kinds using (kind)"
+    _findings(results, f"{found} where audience = 'reader'", "Warnings (a build lists them all)")
+    _findings(results, f"{found} where audience is distinct from 'reader'", "Notes for the analyst")
     if problems := _rows(results, "select indicator || ': ' || problem from indicators where problem is not null"):
         raise VladdbError(*(problem for (problem,) in problems))
     print("\nReady to build.")
@@ -85,13 +94,13 @@ def _inputs(results: Results) -> None:
             print(printable(f"  A query made them from {' and '.join(sources)}. Rows that it drops are in no result."))
 
 
-def _warnings(results: Results, source: str, where_all: str) -> None:
+def _findings(results: Results, source: str, heading: str) -> None:
     by_kind: dict[str, list[str]] = {}
     for kind, unit, message, indicators in _rows(results, _WARNINGS.format(source)):
         about = ", ".join(filter(None, [indicators, unit and f"unit {unit}"]))
         by_kind.setdefault(kind, []).append(f"{about}: {message}" if about else message)
     if by_kind:
-        print(f"\nWarnings ({where_all}):")
+        print(f"\n{heading}:")
     for kind, messages in by_kind.items():
         shown = messages if kind == "skipped_rule" else messages[:_SHOWN_PER_KIND]
         for message in shown:

@@ -2,23 +2,43 @@
 
 import re
 
-_PREFIX = re.compile(r"[A-Z]([0-9][0-9A-Z]{0,5})?")
+# ICD-10-CM's categories with a letter, each as the category that it follows in the tabular list (April 2026) and a
+# letter that sorts after that one's dot.
+LETTERED_CATEGORIES = {
+    "C4A": "C43A",
+    "C7A": "C75A",
+    "C7B": "C75B",
+    "D3A": "D36A",
+    "I1A": "I16A",
+    "I5A": "I52A",
+    "J4A": "J44A",
+    "M1A": "M08A",
+    "O9A": "O99A",
+    "QA0": "Q99A",
+    "Z3A": "Z36A",
+}
+_PREFIX = re.compile(r"[A-Z]([0-9][0-9A-Z]{0,5})?|QA0[0-9]{0,4}")
 _TWO_CODES = re.compile(r"[0-9A-Z][\s*+\u2020]+[A-Z][0-9]")
 _EXAMPLE = 'Write a code such as "I21.0", or a range such as "I60-I69", one to a string.'
 
 
 def parse_range(text: str) -> tuple[str, str]:
-    """The first and last prefix of a code or range, as the SQL compares them."""
+    """The first and last prefix of a code or range."""
     ends = re.split("[-\u2013]", re.sub("[.\\s*+\u2020]", "", text).upper())
     if len(ends) > 2 or _TWO_CODES.search(text.upper()) or not all(_PREFIX.fullmatch(end) for end in ends):
         raise ValueError(f'"{text}" is not an ICD-10 code or range. {_EXAMPLE}')
     # A closing X is padding, as in I10X, or stands for any digit, as in I21.x.
     first, last = (end[0] + end[1:].rstrip("X") for end in (ends[0], ends[-1]))
-    if first[: len(last)] > last:
+    if in_list_order(first)[: len(in_list_order(last))] > in_list_order(last):
         padded = f"{first[0]}0{first[1:]}"
         meant = f"{padded}-{last}" if len(first) == 2 and padded <= last else f"{last}-{first}"
         raise ValueError(f'"{text}" runs backwards and matches no code. Did you mean "{meant}"?')
     return first, last
+
+
+def in_list_order(prefix: str) -> str:
+    """A prefix as code_matches.sql compares it."""
+    return prefix if len(prefix) < 3 else LETTERED_CATEGORIES.get(prefix[:3], f"{prefix[:3]}.") + prefix[3:]
 
 
 def checked_range(text: str) -> str:

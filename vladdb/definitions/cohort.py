@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from vladdb.definitions.fields import (
+    READS_SECONDARY_CODES,
     Codes,
     Column,
     Count,
@@ -83,7 +84,7 @@ class Outcome(Table):
     start: Literal["discharge", "admission"] = Field("discharge", alias="from")
     overnight_only: bool = True
     same_day_return: bool | None = None
-    codes: Annotated[Codes | None, Reads("secondary_diagnoses")] = None
+    codes: Annotated[Codes | None, READS_SECONDARY_CODES] = None
     column: Annotated[Column | None, NamesColumns("flag")] = None
 
     @model_validator(mode="after")

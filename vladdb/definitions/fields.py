@@ -23,6 +23,10 @@ class Reads:
         self.columns, self.if_present = columns, if_present
 
 
+# The principal diagnosis may hold a second code, and a repeat of it is no secondary one.
+READS_SECONDARY_CODES = Reads("secondary_diagnoses", if_present=("principal_diagnosis",))
+
+
 @dataclass(frozen=True)
 class NamesColumns:
     """A key's value names columns of the episodes or of the hospitals, which are read as this kind."""

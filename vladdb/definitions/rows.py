@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from vladdb.definitions.codes import parse_procedures, parse_range
+from vladdb.definitions.codes import LETTERED_CATEGORIES, in_list_order, parse_procedures, parse_range
 from vladdb.definitions.fields import IcdRanges, as_read
 from vladdb.definitions.needs import used_columns
 from vladdb.definitions.schema import Indicator, Monitor, Profile, Risk, Settings
@@ -41,6 +41,7 @@ def as_rows(settings: Settings, indicators: dict[str, Indicator]) -> Tables:
             for direction, texts in settings.responses.by_direction().items()
             for level, text in enumerate(texts, 1)
         ],
+        "lettered_categories": [{"category": code, "sorts_as": key} for code, key in LETTERED_CATEGORIES.items()],
         "limits": [row for name, indicator in indicators.items() for row in limit_rows(name, indicator.monitor)],
         "variations": [row | {"model_hash": _model_hash(definition)} for row, definition in varied],
     }
@@ -79,8 +80,10 @@ def _stacked(by_indicator: dict[str, Tables]) -> Tables:
     tables["code_ranges"] = []
     for group_id, group in enumerate(tables["code_groups"], 1):
         group["group_id"] = group_id
-        ranges = map(parse_range, group.pop("codes"))
-        tables["code_ranges"] += [{"group_id": group_id, "first_code": a, "last_code": b} for a, b in ranges]
+        tables["code_ranges"] += [
+            {"group_id": group_id, "first_code": in_list_order(first), "last_code": in_list_order(last)}
+            for first, last in map(parse_range, group.pop("codes"))
+        ]
     return tables
 
 

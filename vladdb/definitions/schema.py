@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from vladdb.definitions.cohort import Cohort, Outcome
 from vladdb.definitions.fields import (
+    READS_SECONDARY_CODES,
     Codes,
     Column,
     Count,
@@ -145,9 +146,9 @@ class Risk(Table):
     age_reference: Count | None = None
     categorical: Annotated[dict[Column, Level], NamesColumns("category")] = {}
     numeric: Annotated[list[Column], NamesColumns("number")] = []
-    comorbidities: Annotated[dict[Name, Codes], Reads("secondary_diagnoses")] = {}
+    comorbidities: Annotated[dict[Name, Codes], READS_SECONDARY_CODES] = {}
     principal_diagnosis: Annotated[dict[Name, Codes], Reads("principal_diagnosis")] = {}
-    charlson: Annotated[bool, Reads("secondary_diagnoses")] = False
+    charlson: Annotated[bool, READS_SECONDARY_CODES] = False
     look_back_years: Annotated[Years | None, Reads("patient_id", "admitted", "principal_diagnosis")] = None
     select: Literal["backward"] | None = None
     expected: Annotated[Column | None, NamesColumns("risk")] = None

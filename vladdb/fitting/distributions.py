@@ -36,7 +36,7 @@ def _calibration(risk: Floats, cases: Floats, events: Floats) -> dict[str, float
     if not 0 < events.sum() < cases.sum():
         return {}
     counts = Counts(np.column_stack([np.ones(len(log_odds)), log_odds]), cases, events)
-    found = {"calibration_intercept": counts.with_columns([0]).newton(offset=log_odds).estimates[0]}
+    found = {"calibration_intercept": counts.intercept_for(log_odds)}
     if len(log_odds) > 1 and (line := counts.finite_maximum()):
         found["calibration_slope"] = line.estimates[1]
     return found

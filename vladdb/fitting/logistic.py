@@ -7,7 +7,7 @@ which statsmodels lacks, a fit on which it does not converge, and the many small
 
 import math
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -111,7 +111,18 @@ class Counts:
             found = self._if_finite(climbed)
         else:
             found = self._by_statsmodels() or self._if_finite(self.newton())
-        return ("maximum_likelihood", found) if found else ("firth", self.newton(firth=True))
+        return ("maximum_likelihood", found) if found else ("firth", self._by_firth())
+
+    def _by_firth(self) -> Fit:
+        """The penalty pulls risks towards a half, so the intercept is then refitted alone."""
+        fit = self.newton(firth=True)
+        slopes = fit.estimates[1:]
+        return replace(fit, estimates=np.append(self.intercept_for(self.design[:, 1:] @ slopes), slopes))
+
+    def intercept_for(self, log_odds: Floats) -> float:
+        """What to add to each row's log odds, so that the expected events equal the observed."""
+        alone = Counts(np.ones((len(log_odds), 1)), self.cases, self.events)
+        return float(alone.newton(offset=log_odds).estimates[0])
 
     def _by_statsmodels(self) -> Fit | None:
         """None if its steps, which it never shortens, overshoot or lead to risks too near 0 or 1 for its arithmetic."""

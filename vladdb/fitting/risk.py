@@ -21,6 +21,7 @@ _TERM += [(name, pa.float64()) for name in ("estimate", "std_error", "p_value")]
 SCHEMA = pa.schema(
     [(name, pa.string()) for name in ("indicator", "model_id", "method", "data_hash")]
     + [("cases", pa.int64()), ("events", pa.int64()), ("reused", pa.bool_()), ("data_changed", pa.bool_())]
+    + [("corrected", pa.bool_())]
     + [("terms", pa.list_(pa.struct(_TERM)))]
 )
 
@@ -31,12 +32,19 @@ class Term:
     variable: str | None  # None for a year, which selection never drops.
     is_level: bool = False
     is_reference: bool = False
+    is_comorbidity: bool = False
 
 
 @dataclass(frozen=True)
 class Sample:
     terms: list[Term]
     counts: Counts
+
+    def without_comorbidities(self) -> "Sample":
+        columns = [column for column, term in enumerate(self.terms) if not term.is_comorbidity]
+        design, pattern = np.unique(self.counts.design[:, columns], axis=0, return_inverse=True)
+        cases, events = (np.bincount(pattern, each).astype(float) for each in (self.counts.cases, self.counts.events))
+        return Sample([self.terms[column] for column in columns], Counts(design, cases, events))
 
 
 @step("risk")
@@ -64,6 +72,8 @@ def fits(
                     sample = patterns.by_year(rows_of(periods, indicator).to_pylist())
                 else:
                     sample = patterns.between(window["fitted_from"], window["fitted_to"])
+                if window["purpose"] == "no_comorbidities":
+                    sample = sample.without_comorbidities()
                 found.append(window | _model(window, sample, stored.get((indicator, window["model_id"]))))
                 advance(1)
     return pa.Table.from_pylist(found, SCHEMA)
@@ -84,7 +94,7 @@ class Patterns:
                 levels = sorted(term for term in names if term.startswith(f"{name}="))
                 self.terms += [Term(term, name, True, term == f"{name}={reference}") for term in levels]
             else:
-                self.terms.append(Term(name, name))
+                self.terms.append(Term(name, name, is_comorbidity=variable["kind"] in ("comorbidity", "charlson")))
         place = {term.name: column for column, term in enumerate(self.terms)}
         columns = np.array([place[name] for name in names], int)[named.indices.to_numpy()]
         self.matrix = np.zeros((len(ids), len(self.terms)))
@@ -122,11 +132,24 @@ def _model(window: Row, sample: Sample, stored: Row | None) -> Row:
     sums = zip(sample.terms, counts.cases @ counts.design, counts.events @ counts.design, strict=True)
     data_hash = digest([cases, events, [f"{term.name} {n:.10g} {k:.10g}" for term, n, k in sums if n or k]])
     if stored:
-        return stored | {"reused": True, "data_changed": stored["data_hash"] != data_hash}
+        kept = stored | {"reused": True, "data_changed": stored["data_hash"] != data_hash}
+        needs_correcting = stored["from_format_1"] and stored["method"] == "firth" and 0 < events < cases
+        return kept | ({"terms": _corrected(stored["terms"], sample), "corrected": True} if needs_correcting else {})
     model = {"cases": cases, "events": events, "data_hash": data_hash, "reused": False, "data_changed": False}
     if window["supplied"]:
         return model | {"method": "supplied", "terms": []}
     return model | (_regression(sample, window["select_backward"]) if 0 < events < cases else {})
+
+
+def _corrected(terms: list[Row], sample: Sample) -> list[Row]:
+    """A model of state format 1, which kept Firth's intercept, with that refitted."""
+    intercept = next(term for term in terms if term["term"] == "intercept")
+    estimates = {term["term"]: term["estimate"] or 0 for term in terms}
+    estimate = sample.counts.intercept_for(
+        sample.counts.design @ [estimates.get(term.name, 0) for term in sample.terms]
+    )
+    (refitted,) = _wald(["intercept"], np.array([estimate]), np.array([intercept["std_error"]]))
+    return [refitted if term is intercept else term for term in terms]
 
 
 def _regression(sample: Sample, backward: bool) -> Row:

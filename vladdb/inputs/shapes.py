@@ -43,6 +43,7 @@ class Shape:
     required_by: dict[str, str]
     unused: set[str] = field(default_factory=set)
     structs: dict[str, list[Field]] = field(default_factory=dict)
+    links_patients: bool = False
 
     @property
     def fields(self) -> list[Field]:
@@ -63,8 +64,9 @@ def shapes(needs: Needs) -> dict[str, Shape]:
     for name, kind in needs.named:
         read_as = "name" if kind == "unit" else "sex" if (name, kind) == ("sex", "category") else kind
         structs[_STRUCTS[kind]].append((name, read_as))
+    links = "patient_id" in needs.required_by
     unused = set(_EPISODE_COLUMNS) - needs.fixed
-    return {"episodes": Shape("episodes", _EPISODE_COLUMNS, dict(needs.required_by), unused, structs)} | {
+    return {"episodes": Shape("episodes", _EPISODE_COLUMNS, dict(needs.required_by), unused, structs, links)} | {
         name: Shape(name, columns, dict.fromkeys(required, f"the {name} input"))
         for name, (columns, required) in _OTHER_INPUTS.items()
     }

@@ -21,7 +21,7 @@ def select(shape: Shape, files: list[tuple[int, Table, Conventions]], by_hospita
     for file_id, table, conventions in files:
         cells = {
             name: Cell(identifier(f"{name}, as written"), table.columns[name].type)
-            for name in columns_read(shape, table)
+            for name in [*columns_read(shape, table), *_identifying(shape, table)]
         }
         picked = "".join(f", {table.columns[name].sql} as {cell.sql}" for name, cell in cells.items())
         scan = f"select {file_id} as file_id{picked} from {table.rows}"
@@ -40,6 +40,11 @@ def columns_read(shape: Shape, table: Table) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def _identifying(shape: Shape, table: Table) -> list[str]:
+    """The columns by which a patient_id is checked. They are taken as found: no fault in them stops anything."""
+    return [name for name in ("age", "sex") if shape.links_patients and name in table.columns]
+
+
 def numbered(name: str, columns: Iterable[str]) -> dict[str, int]:
     """The columns such as diagnosis_2 that stand for this one, in order, each with its number."""
     numbers = {column: int(match[1]) for column in columns if (match := NUMBERED[name].fullmatch(column))}
@@ -56,6 +61,9 @@ def _typed(shape: Shape, rows: str, cells: Cells, conventions: Conventions, by_h
     for layer in filter(None, layers):
         rows = f"select *, {', '.join(layer)} from ({rows})"
     outputs = [*_outputs(shape, readings, by_hospital), _unreadable(readings, cells)]
+    if shape.input == "episodes":
+        age, sex = (cells[name].text if name in cells and shape.links_patients else "null" for name in ("age", "sex"))
+        outputs += [f"try_cast({age} as float) as stated_age", f"as_sex({sex}::varchar) as stated_sex"]
     return f"select file_id, {', '.join(outputs)} from ({rows})"
 
 

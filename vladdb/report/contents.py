@@ -38,7 +38,10 @@ class Contents:
         self.charts = {(row["indicator"], row["unit"]): row for row in rows(results, QUERIES / "charts.sql")}
         self.today = date.today()
         self.alerts = rows(results, QUERIES / "alerts.sql", today=self.today)
-        self.findings = rows(results, QUERIES / "findings.sql")
+        by_audience = grouped(rows(results, QUERIES / "findings.sql"), "audience")
+        self.findings, self.analyst_notes = by_audience.get("reader", []), by_audience.get("analyst", [])
+        self.unit_doubts = grouped(rows(results, "from unit_doubts order by doubt"), "indicator", "unit")
+        self._doubts = grouped(rows(results, "from alert_doubts order by doubt"), "alert_id")
         self.reviews = grouped(rows(results, "from reviews order by review_id"), "alert_id")
         self._context = grouped(rows(results, QUERIES / "context.sql"), "alert_id")
         self._history = grouped(rows(results, "from alert_history order by run_id, change"), "alert_id")
@@ -59,6 +62,7 @@ class Contents:
                 "about": indicator,
                 "datasets": datasets,
                 "notes": curves.reading(indicator["event_name"], datasets),
+                "doubts": self.unit_doubts.get((key, code), []),
                 "limits": self._limits.get((key, code), []),
                 "findings": [found for place in concerned if place[1] for found in findings.get(place, [])],
                 "alerts": [
@@ -73,6 +77,7 @@ class Contents:
         write_csv(sheet, list(cases[0]), (list(case.values()) for case in cases))
         return alert | {
             "context": self._context.get(alert["alert_id"], []),
+            "doubts": self._doubts.get(alert["alert_id"], []),
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),
             "window": cases,

@@ -73,8 +73,7 @@ def _files(contents: Contents) -> Iterator[tuple[str, str | bytes]]:
         "pages/quality.html",
         "quality.html",
         counts=rows(results, "from row_counts order by rows_read desc"),
-        # Results that an earlier release built lack the table.
-        sources=rows(results, "from source_counts") if "source_counts" in results.tables else [],
+        sources=rows(results, "from source_counts"),
         rejections=rows(results, QUERIES / "rejections.sql"),
     )
     for key, about in contents.indicators.items():

@@ -1,6 +1,16 @@
--- Candidates with no patient_id, where a rule, a look-back or the outcome follows the patient.
+-- Candidates with no patient_id, or one that cannot be one person's (see shared_patient_ids), where a rule, a look-back
+-- or the outcome follows the patient.
 -- Source: this project.
-select distinct indicator, 'patient_id is empty' as rule, true as is_empty_value, case_key
-from used_columns
+with linking as (
+    select distinct indicator from used_columns
+    where column_name = 'patient_id' and required
+)
+
+select
+    indicator,
+    if(patient_id is null, 'patient_id is empty', 'patient_id cannot be one person''s') as rule,
+    true as is_empty_value,
+    case_key
+from linking
 inner join candidates using (indicator)
-where column_name = 'patient_id' and required and patient_id is null
+where patient_id is null or patient_id in (select patient_id from shared_patient_ids)

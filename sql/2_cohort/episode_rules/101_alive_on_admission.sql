@@ -1,5 +1,6 @@
 -- Candidates whose patient is recorded as dead before the admission, where the outcome follows the patient afterwards.
--- With no date of admission, that of discharge stands in, unless the episode itself ended in death.
+-- With no date of admission, that of discharge stands in, unless the episode itself ended in death. A stay that begins on
+-- the day of a death in hospital, and is left alive later, came after that death too.
 -- Source: this project.
 with followed as (
     select indicator from outcome_descriptions
@@ -11,7 +12,9 @@ dead_before as (
     from followed
     inner join candidates using (indicator)
     inner join patient_deaths using (patient_id)
-    where died_on < coalesce(admitted, case when died is not true then discharged end)
+    where
+        died_on < coalesce(admitted, case when died is not true then discharged end)
+        or (died_on = admitted and died_on < discharged and deaths_in_hospital > 0 and not died)
 )
 
 select indicator, 'death recorded before admission' as rule, case_key

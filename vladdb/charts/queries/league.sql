@@ -11,6 +11,7 @@ select
     events,
     rank,
     band,
+    check_data_first,
     exp(residual) as odds_ratio,
     exp(residual_lower) as odds_ratio_lower,
     exp(residual_upper) as odds_ratio_upper

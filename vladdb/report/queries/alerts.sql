@@ -1,13 +1,5 @@
 -- Every alert in the order in which to read them: new ones first, then by level, then the latest.
-with all_alerts as (
-    -- Results that release 1.0 published lack these columns until the next build or review.
-    select * from alerts
-    union all by name
-    select null::varchar as owner, null::date as notified_on, null::date as due_on
-    where false
-),
-
-drifting as (
+with drifting as (
     select alert_id, list(month order by month) as drifting_months
     from alerts
     inner join drift using (indicator)
@@ -19,14 +11,14 @@ drifting as (
 )
 
 select
-    all_alerts.* replace (coalesce(name, unit) as name),
+    alerts.* replace (coalesce(name, unit) as name),
     state = 'active' and (is_new or review_status <> 'closed') as is_new_or_open,
     state = 'active' and review_status <> 'closed' and coalesce(due_on < $today, false) as is_overdue,
     cases_per_year,
     false_alarm_probability,
     months_to_false_alarm,
     drifting_months
-from all_alerts
+from alerts
 left join unit_limits using (indicator, unit, direction, level)
 left join drifting using (alert_id)
 order by state = 'active' desc, is_new desc, level desc, to_date desc, alert_id asc

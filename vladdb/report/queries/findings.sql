@@ -8,11 +8,7 @@ with names as (
     group by unit
 )
 
-select
-    data_quality.* replace (
-        coalesce(message, 'A warning with no details: ' || replace(kind, '_', ' ') || '.') as message
-    ),
-    name
+select data_quality.*, name
 from data_quality
 left join names on data_quality.unit = names.unit and data_quality.indicator is not distinct from names.indicator
 order by data_quality.unit is not null, finding_id

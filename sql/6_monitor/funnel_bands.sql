@@ -28,4 +28,3 @@ select
         else 'as_expected'
     end as band
 from limited
-order by indicator, unit

@@ -84,4 +84,3 @@ inner join totals using (indicator, unit)
 inner join sensitive using (indicator, unit)
 inner join units using (indicator, unit)
 left join signalled using (indicator, unit)
-order by indicator, unit

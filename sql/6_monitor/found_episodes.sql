@@ -1,7 +1,7 @@
 -- One row per case in the review window of each of this run's alerts.
 with windows as (
     select group_id, unnest(range(from_case + shift, to_case + shift + 1))::integer as place
-    from found_alerts
+    from signal_groups
     inner join segments using (indicator, unit)
     where to_case between last_case - cases + 1 and last_case
 )

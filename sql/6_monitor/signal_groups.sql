@@ -1,4 +1,4 @@
--- This run's alerts, before they have ids: a unit's signals in one direction whose review windows overlap.
+-- Each group of a unit's signals in one direction whose review windows overlap.
 with ordered as (
     select
         *,

@@ -3,6 +3,7 @@ select
     indicator,
     unit_type,
     unit,
+    depth,
     cases,
     events,
     residual,
@@ -13,4 +14,3 @@ select
 from profile_residuals
 inner join profile_units using (indicator, depth, unit_type, unit)
 where model = 3
-order by indicator, depth, rank, unit

@@ -1,0 +1,18 @@
+-- A hospital's periods with too few deaths, taking as cases its episodes that have no usable principal diagnosis.
+select
+    period_id,
+    'uncoded_deaths' as doubt,
+    format('With the {:,} episodes that have no usable principal diagnosis taken as cases', count(*)) as words,
+    observed + count_if(died) as observed_without,
+    expected + count_if(died) * risk_with_event + count_if(died is not true) * risk_without_event as expected_without
+from judged_periods
+inner join uncoded_episodes using (hospital)
+inner join cohort_definitions using (indicator)
+where
+    unit = hospital
+    and event_name = 'deaths'
+    and gap < 0
+    and cohort.principal_diagnosis is not null
+    and discharged between from_date and to_date
+group by period_id, observed, expected, risk_with_event, risk_without_event
+having count_if(died) > 0

@@ -1,0 +1,54 @@
+-- One row per episode that would be a case but for one kind of rule or fault, by which a chart can be bent: transfers,
+-- the length of stay, or values that are empty or cannot be read. `observed` is empty where the outcome is not known.
+with kinds as (
+    select
+        indicator,
+        rule,
+        case
+            when rule_file = '090_empty_patient_id' then null -- See doubtful_links.
+            when is_empty_value then 'lost_episodes'
+            when column_name in ('transfer_in', 'transfer_out') then 'transfers'
+            when rule_file in ('071_stay_days', '081_min_stay_if_survived') then 'length_of_stay'
+        end as doubt
+    from cohort_rules
+),
+
+excluded as (
+    select case_key, min(doubt) as doubt
+    from failures
+    inner join kinds using (indicator, rule)
+    where case_key is not null
+    group by case_key
+    having count(doubt) = count(*) and min(doubt) = max(doubt)
+),
+
+rejected as (
+    select episode_key, units, admitted, discharged, died from rejected_episodes
+    union all
+    select episode_key, units, admitted, discharged, died from episodes
+    semi join rejections using (episode_key)
+)
+
+select
+    indicator,
+    unit,
+    doubt,
+    discharged,
+    if(doubt = 'lost_episodes', observed, observed is true) as observed
+from excluded
+inner join candidates using (case_key)
+inner join outcomes using (case_key, indicator)
+
+union all
+
+select
+    indicator,
+    (units::map (varchar, varchar))[unit_type] as unit,
+    'rejected' as doubt,
+    coalesce(discharged, admitted) as discharged,
+    case when outcome_kind = 'in_hospital_death' then died end as observed
+from rejections
+semi join procedures_rule using (indicator, episode_key)
+inner join rejected using (episode_key)
+inner join unit_definitions using (indicator)
+inner join outcome_descriptions using (indicator)

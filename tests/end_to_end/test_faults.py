@@ -1,0 +1,74 @@
+"""Small synthetic projects that once gave wrong results, each with a query and its right answer."""
+
+import pytest
+from helpers import copy_project, rows
+from report_helpers import words
+
+import vladdb
+from vladdb.report import write_site, write_unit_file
+
+pytestmark = pytest.mark.slow
+
+TOTALS = "select cases, events from indicators"
+SAME_RISK = "select count(distinct expected) from vlad where episode_id in "
+RIGHT = {
+    "deaths_lost_leading_zero": {
+        "select check_data_first from alerts": [(True,)],
+        "select sum(affected) from data_quality where message like '%leading zeros%'": [(27,)],
+    },
+    "patient_id_placeholder": {
+        "select events, (select count(*) from alerts) from indicators": [(16, 0)],
+        "select kind from data_quality where message like '%9999999999%'": [("shared_patient_ids",)],
+    },
+    "contradictory_deaths": {
+        TOTALS: [(60, 3)],
+        "select kind from data_quality where audience = 'reader' order by kind": [
+            ("admitted_after_death",),
+            ("alive_after_death",),
+            ("several_deaths",),
+        ],
+    },
+    "sparse_deaths_stop_early": {TOTALS: [(239, 3)], "from data_quality where audience = 'reader'": []},
+    "transfers_out": {
+        "select alert_id, doubt from alert_doubts where check_data_first": [(1, "transfers")],
+        "select unit from funnel where check_data_first": [("H00",)],
+    },
+    "excluded_months": {
+        "select distinct round(cases_per_year) from unit_limits where indicator = 'no_covid'": [(600,)]
+    },
+    "dotted_letter_codes": {
+        f"{TOTALS} where indicator = 'type2'": [(2, 1)],
+        f"{SAME_RISK} ('F03.C11', 'F03C11', 'F01.C4', 'F03B18')": [(1,)],
+    },
+    "charlson_letter_codes": {f"{SAME_RISK} ('C7A', 'lung_cancer')": [(1,)], f"{SAME_RISK} ('C4A', 'none')": [(1,)]},
+    "principal_cell_two_codes": {
+        f"{SAME_RISK} ('pair', 'apart')": [(1,)],
+        "select count(*) from vlad where episode_id = 'icd9_first'": [(1,)],
+    },
+    "warning_without_text": {
+        "select message like 'Of its 500 episodes, 0 ended%' from data_quality where unit = 'H04'": [(True,)]
+    },
+}
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_the_right_result(shared, tmp_path, name):
+    results = vladdb.build(copy_project(shared / "faults" / name, tmp_path / name))
+    assert {query: rows(results, query) for query in RIGHT[name]} == RIGHT[name]
+    if name == "warning_without_text":
+        assert "0 ended in death" in words(write_unit_file(results, "H04", tmp_path))
+    if name == "transfers_out":
+        pages = write_site(results, tmp_path / "report").parent / "pages"
+        assert "With transfers kept: 15 deaths against 14.0" in words(pages / "vlad-ami.H00.html")
+        assert "Check the data first With transfers kept: 25 deaths" in words(pages / "indicator-ami.html")
+
+
+def test_a_procedure_cohort_of_real_bills_and_its_page(shared, tmp_path):
+    folder = copy_project(shared / "data" / "sao_paulo_all", tmp_path / "all") / "surgery"
+    settings = folder / "vladdb.toml"
+    settings.write_text(settings.read_text("utf-8").partition("[indicators.bypass]")[0], "utf-8")
+    results = vladdb.build(folder)
+    assert rows(results, TOTALS) == [(1452, 87)]
+    page = words(write_site(results, tmp_path / "report").parent / "pages" / "indicator-hip_replacement.html")
+    for rule in ("0408040050, 0408040084, 0408040092", "not female", "65-110", "B34.2, U07, C00-C97", "2020-04-01 to"):
+        assert rule in page.partition("Expected risk")[0]
