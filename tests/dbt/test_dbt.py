@@ -82,7 +82,8 @@ def test_the_signals_are_those_of_a_build(built):
     assert built.sql("from warehouse.main_vladdb.signals order by all").fetchall() == expected
 
 
-@pytest.mark.parametrize("name", sorted(set(result_tables()) - {"runs", "run_steps"}))
+# The host's models do the mapping, so dbt has no sources to count.
+@pytest.mark.parametrize("name", sorted(set(result_tables()) - {"runs", "run_steps", "source_counts"}))
 def test_each_result_is_that_of_a_build(built, name):
     order = ", ".join(f'"{column}"' for column in result_tables()[name].key)
     # A rejected row names the input where a build names the file.
