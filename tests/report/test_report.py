@@ -160,7 +160,7 @@ def test_a_withdrawn_alert_and_its_notes_stay_in_sight(awkward, tmp_path):
     assert f"no active alert. Earlier alert {alert_of(awkward, FORMULA)}" in page
     assert "Notes pulled." in page
     own = words(write_unit_file(results, FORMULA, tmp_path))
-    assert ("Notes pulled." in own, "Alder" in own) == (True, False)
+    assert ("Notes pulled." in own, "Its indicator is gone." in own, "Alder" in own) == (True, True, False)
 
 
 def test_a_finding_with_no_text_is_still_shown(awkward, tmp_path):

@@ -203,7 +203,7 @@ def review(
     notified: datetime | None,
     due: datetime | None,
 ) -> None:
-    """Record a review of an alert, or its owner or dates, and republish."""
+    """Record an alert's review, owner or dates, and republish."""
     import getpass
 
     from vladdb import reviewing
@@ -233,7 +233,7 @@ def review(
 @click.argument("path", type=PATH)
 @project
 def import_reviews(path: Path, folder: Path) -> None:
-    """Record the responses in a returned workbook, or a folder of them."""
+    """Record a returned workbook, or a folder of them."""
     from vladdb.cli import reporting
     from vladdb.responses import importing
 

@@ -44,6 +44,8 @@ class UnitFiles:
     def __init__(self, results: Results) -> None:
         self._contents = Contents(results)
         self._units = rows(results, "from units")
+        known = {row["unit"] for row in self._units}
+        self._of_lost_units = [row for row in self._contents.alerts if row["unit"] not in known]
         self._mentions = Mentions((row["unit"], row["name"]) for row in [*self._units, *self._contents.alerts])
         self._in_funnel = grouped(rows(results, "from funnel where expected > 0"), "indicator", "unit")
         self._readings = grouped(rows(results, "from profile_reading order by depth"), "indicator")
@@ -99,6 +101,11 @@ class UnitFiles:
         charts, codes = {(row["indicator"], row["unit"]) for row in own}, {row["unit"] for row in own}
         hospital = itself["unit"] if itself["unit_type"] == "hospital" else itself["parent_unit"]
         # A past alert's indicator, or its ward, may be gone from the results.
+        codes |= {
+            row["unit"]
+            for row in self._of_lost_units
+            if row["unit"].startswith(f"{itself['unit']}/") and row["name"].startswith(f"{itself['name']}/")
+        }
         alerts = [
             row
             for row in whole.alerts
