@@ -56,7 +56,8 @@ create table limits (
     alarm_probability double, alarm_months integer
 );
 
-create table restarts (indicator varchar, restart_on date);
+-- A restart with no unit is for all of them.
+create table restarts (indicator varchar, unit varchar, restart_on date);
 
 create table profiles (
     indicator varchar, outer_type varchar, inner_type varchar, risk_groups integer, method varchar, seed integer,

@@ -20,10 +20,14 @@ create table alerts (
     merged_into integer, level integer, signals integer, from_case integer, to_case integer, from_date date,
     to_date date, signalled_on date, cases integer, observed integer, expected double, provisional boolean,
     check_data_first boolean, response varchar, first_run_id integer, is_new boolean, signal_keys varchar[],
-    reopened_after integer -- The last review_id, of any alert, when this one was reopened.
+    reopened_after integer, -- While it is announced as reopened, the review that had closed it.
+    odds_ratio double, h double, -- Of the limit that gives it its level.
+    unit_type varchar, awaiting_data boolean
 );
 
-create table alert_episodes (alert_id integer, episode_id varchar);
+create table alert_episodes (
+    alert_id integer, episode_id varchar, discharged date, observed integer, first_run_id integer, last_run_id integer
+);
 
 create table alert_history (
     alert_id integer, run_id integer, change varchar, indicator varchar, unit varchar, direction varchar,
@@ -35,6 +39,13 @@ create table reviews (
     reviewed_at timestamp, owner varchar, notified_on date, due_on date, answers varchar, action varchar,
     seen_run_id integer
 );
+
+create table changes (
+    change_id integer, run_id integer, kind varchar, alert_id integer, indicator varchar, unit varchar, name varchar,
+    direction varchar, level integer, message varchar, acknowledged boolean
+);
+
+create table findings (kind varchar, indicator varchar, unit varchar, subject varchar);
 
 create table runs (
     run_id integer, started_at timestamp, seconds double, vladdb_version varchar, duckdb_version varchar,

@@ -24,6 +24,7 @@ from vladdb.engine.steps import all_steps, plan
 from vladdb.results import Results
 from vladdb.text import identifier, literal
 
+HOSPITAL = {"unit_type": "hospital"}
 NO_DOUBTS = "alert_id::integer,doubt::varchar,check_data_first::boolean"
 
 
@@ -106,7 +107,9 @@ def charted(monitor, cases):
     return steps.give(
         monitored_cases="\n".join([header, *lines]),
         limit_designs=as_csv([limit | {"unit::varchar": unit} for limit in limits for unit in [None, *counts]]),
-        units=as_csv([{"indicator": "x", "unit::varchar": unit, "name::varchar": unit} for unit in counts]),
+        units=as_csv([{"indicator": "x", "unit::varchar": unit, "name::varchar": unit} | HOSPITAL for unit in counts]),
+        input_mergers="hospital::varchar,merged_into::varchar",
+        alerts_awaiting_data="alert_id::integer",
         indicator_dates="indicator,provisional_from::date\nx,",
         alert_doubts=NO_DOUBTS,
     )

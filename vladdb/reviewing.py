@@ -70,32 +70,33 @@ class Recording:
 
     def alerts(self) -> dict[int, Row]:
         """The alerts by their ids, as the reviews leave them."""
+        self.connection.execute("drop table if exists alerts; drop table if exists reviews")
         run(self.connection, _CHANGED)
-        found = self.connection.sql("from alerts").to_arrow_table().to_pylist()
-        self.connection.execute(";".join(f"drop table {name}" for name in _CHANGED))
-        return {alert["alert_id"]: alert for alert in found}
+        return {alert["alert_id"]: alert for alert in self.connection.sql("from alerts").to_arrow_table().to_pylist()}
 
     def add(self, reviews: Sequence[Row]) -> dict[int, Row]:
         """Call it once, with all the reviews. Returns `alerts()`."""
-        connection, home = self.connection, self._home
-        if not reviews:
-            return self.alerts()
         now = datetime.now(UTC).replace(tzinfo=None)
         rows = [review | {"position": position, "reviewed_at": now} for position, review in enumerate(reviews, 1)]
-        insert(connection, {"new_review": rows})
-        run(connection, ["next_reviews"])
+        insert(self.connection, {"new_review": rows})
         alerts = self.alerts()
-        if (home.build / RESULTS).exists():  # If build/ was deleted, the next build publishes the reviews.
+        if reviews:
+            run(self.connection, ["next_reviews"])
+            self.publish(_CHANGED)
+        return alerts
+
+    def publish(self, tables: Sequence[str]) -> None:
+        """Replace these result tables with the connection's, and save the state."""
+        connection, home = self.connection, self._home
+        if (home.build / RESULTS).exists():  # If build/ was deleted, the next build publishes them.
             shutil.copyfile(home.build / RESULTS, home.next / RESULTS)
             if (home.build / PARQUET).exists():
                 shutil.copytree(home.build / PARQUET, home.next / PARQUET)
             attach(connection, home.next / RESULTS, "results", write=True)
-            connection.execute(";".join(f"drop table results.{name}" for name in _CHANGED))
-            run(connection, _CHANGED, published=_CHANGED)
-            finish_results(connection, _CHANGED, home.next)
+            connection.execute(";".join(f"create or replace table results.{name} as from {name}" for name in tables))
+            finish_results(connection, tables, home.next)
         state.keep_earlier_format(home.state)
         state.save(connection, home.next / STATE)
-        return alerts
 
 
 @contextmanager
@@ -110,7 +111,7 @@ def recording(folder: Path) -> Iterator[Recording]:
         keep_published_reviews(connection, home)
         if (home.build / RESULTS).exists() and not is_of_published_run(connection, home):
             raise VladdbError(f"{home.state} and the results are of different builds. First run: vladdb build")
-        # A review changes no alert, so the steps that would make these two are not run.
-        connection.execute("create view all_alerts as from stored_alerts")
-        connection.execute("create view alert_history as from stored_alert_history")
+        # A review changes no alert, so the steps that would make these are not run.
+        connection.execute("create view all_alerts as from stored_alerts; create view alert_states as from all_alerts")
+        connection.execute("create view alert_episodes as from stored_alert_episodes")
         yield Recording(connection, home)

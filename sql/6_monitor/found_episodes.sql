@@ -6,6 +6,6 @@ with windows as (
     where to_case between last_case - cases + 1 and last_case
 )
 
-select group_id, episode_id, observed, exact_expected
+select group_id, episode_id, discharged, observed, exact_expected
 from windows
 inner join curves using (place)

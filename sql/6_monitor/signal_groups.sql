@@ -25,6 +25,8 @@ select
     unit,
     direction,
     max(level) as level,
+    arg_max(odds_ratio, level) as odds_ratio,
+    arg_max(h, level) as h,
     count(*)::integer as signals,
     min(review_from_case) as from_case,
     max(case_number) as to_case,
@@ -32,9 +34,9 @@ select
     max(discharged) as to_date,
     min(discharged) as signalled_on,
     arg_max(provisional, (level, -case_number)) as provisional,
-    -- Free of case numbers, which every late case before the window changes.
+    -- Free of case numbers, which every late case before the window changes, and of ids, which a new extract may.
     list(
-        concat_ws('|', level, review_from_date, case_number - review_from_case + 1, window_observed, episode_id)
+        concat_ws('|', level, review_from_date, case_number - review_from_case + 1, window_observed)
         order by case_number, level
     ) as signal_keys
 from grouped

@@ -2,9 +2,15 @@
 -- A stretch of a month or more with none of the unit's cases does not count, if chance would give it less than once in a
 -- thousand times: the unit joined late, closed, sent no records, or was left out by a rule.
 with kept as (
-    select indicator, model_id, unit_type, unit, cases_per_month
+    select
+        indicator,
+        model_id,
+        unit_type,
+        coalesce(merged_into || substring(unit, length(hospital) + 1), unit) as unit,
+        sum(cases_per_month order by stored_volumes.unit) as cases_per_month
     from stored_volumes
     inner join design_periods using (indicator, model_id, unit_type)
+    left join input_mergers on unit = hospital or starts_with(unit, hospital || '/')
     where
         reused
         -- State format 1 counted the days that are left out.
@@ -14,6 +20,7 @@ with kept as (
                 where is_left_out
             )
         )
+    group by all
 ),
 
 periods as (

@@ -17,6 +17,8 @@ from (
     ('missing_months', 'Check that all were sent.'),
     ('incomplete_last_month', 'If records are still arriving, set monitor.provisional_months.'),
     ('extract_shrank', 'Each build needs the whole period.'),
+    ('records_gone', 'Ask for the file. If the hospital has a new identifier, give merged_into in the hospitals input.'),
+    ('unknown_restart', 'Check its identifier in monitor.restart.'),
     ('indicator_gone', 'If you renamed it, put the old key back to keep its model, alerts and reviews.'),
     ('deaths_stop_early', 'Set inputs.deaths.complete_to to a day by which all deaths are registered.'),
     ('open_stays', 'Set inputs.episodes.complete_to to a day by which nearly all stays then begun have ended.'),

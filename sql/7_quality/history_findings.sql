@@ -1,4 +1,4 @@
--- Ways in which this run has less than the last one, each of which withdraws alerts that nobody has cleared.
+-- Ways in which this run has less than the last one, and what that does to alerts.
 with last_run as (
     select rows_read as last_rows, last_discharged as last_end from stored_runs
     order by run_id desc
@@ -33,3 +33,19 @@ from stored_alerts
 anti join indicator_definitions using (indicator)
 where state = 'active'
 group by stored_alerts.indicator
+
+union all
+
+select
+    'records_gone' as kind,
+    indicator,
+    unit,
+    count(distinct alert_id) as affected,
+    format(
+        'The records of {} for {} are no longer in the extract. Its alerts on them stay until they return.',
+        coalesce(min(name), unit),
+        if(min(month) = max(month), '', strftime(min(month), '%Y-%m') || ' to ') || strftime(max(month), '%Y-%m')
+    ) as message
+from alerts_awaiting_data
+inner join earlier_alerts using (alert_id, indicator, unit)
+group by indicator, unit

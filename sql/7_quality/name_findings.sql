@@ -1,5 +1,5 @@
 -- Units that may be one, since their identifiers or names differ only by case, spacing, apostrophes or leading zeros;
--- and hospitals that the hospitals input does not know.
+-- hospitals that the hospitals input does not know; and restarts for units that there are not.
 with hospitals as (
     select distinct hospital from hospital_months
 ),
@@ -50,3 +50,15 @@ from hospitals
 anti join hospital_rows using (hospital)
 where hospital is not null and 'hospitals' in (select input from input_files)
 having count(*) > 0
+
+union all
+
+select distinct
+    'unknown_restart' as kind,
+    null as indicator,
+    null as unit,
+    null as affected,
+    format('A restart is set for "{}", which is no unit with cases, so it restarts nothing.', unit) as message
+from restarts
+anti join units using (unit)
+where unit is not null

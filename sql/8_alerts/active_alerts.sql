@@ -1,4 +1,4 @@
--- This run's alerts with tcontinued_id ids: carried over where a stored alert claims them, and otherwise new.
+-- This run's alerts with their ids: carried over where a stored alert claims them, and otherwise new.
 with continued as (
     select distinct group_id, continued_id from alert_claims
 )

@@ -1,26 +1,17 @@
 -- What this run did to each alert. One alert can change in several ways at once.
-with closed as (
-    select alert_id from stored_reviews
-    inner join stored_alerts using (alert_id)
-    where review_id > coalesce(reopened_after, 0)
-    group by alert_id
-    having arg_max(status, review_id) = 'closed'
-),
-
-compared as (
+with compared as (
     select
         alert_id,
-        indicator,
-        unit,
-        direction,
         found.level,
         kept.level as old_level,
         kept.state as old_state,
-        list_has_all(found.signal_keys, kept.signal_keys) as keeps_signals,
-        found.signals > kept.signals as has_more,
-        -- A review speaks only for what the alert was when it was written.
-        alert_id in (select alert_id from closed)
-        and (found.level > kept.level or (has_more and found.to_date > kept.to_date)) as reopens,
+        -- A limit that is added or removed renumbers the levels, but moves no alert.
+        (kept.odds_ratio = found.odds_ratio and kept.h = found.h) is not true as has_other_limit,
+        list_has_all(found.signal_keys, kept.signal_keys)
+        and (found.signals > kept.signals or found.to_date = kept.to_date) as keeps_signals,
+        found.signals > kept.signals and (keeps_signals or found.to_date > kept.to_date) as signals_again,
+        unseen_cases,
+        unseen_cases > 0 and coalesce(kept.reopened_after, 0) < closed_by_review as reopens,
         format(
             '{} to {}, {} cases, {} observed against {:.1f} expected',
             found.from_date, found.to_date, found.cases, found.observed, found.expected
@@ -30,7 +21,8 @@ compared as (
             kept.from_date, kept.to_date, kept.cases, kept.observed, kept.expected
         ) as was
     from active_alerts as found
-    left join stored_alerts as kept using (alert_id, indicator, unit, direction)
+    left join earlier_alerts as kept using (alert_id)
+    left join closed_alerts using (alert_id)
 ),
 
 changes as (
@@ -39,11 +31,15 @@ changes as (
         case
             when old_state is null then 'appeared'
             when old_state <> 'active' then 'returned'
-            when level > old_level then 'rose'
-            when level < old_level then 'fell'
-            when keeps_signals and has_more then 'extended'
+            when level > old_level and has_other_limit then 'rose'
+            when signals_again then 'extended'
         end as change
     from compared
+
+    union all by name
+
+    select *, 'fell' as change from compared
+    where old_state = 'active' and level < old_level and has_other_limit
 
     union all by name
 
@@ -57,18 +53,10 @@ changes as (
 
     union all by name
 
-    select
-        alert_id,
-        indicator,
-        unit,
-        direction,
-        level,
-        continued_id,
-        if(continued_id is null, 'withdrawn', 'merged') as change
-    from stored_alerts
-    anti join active_alerts using (alert_id)
-    left join alert_claims using (alert_id)
-    where state = 'active'
+    select alert_id, level, alert_states.state as change
+    from earlier_alerts
+    inner join alert_states using (alert_id)
+    where earlier_alerts.state = 'active' and alert_states.state <> 'active'
 )
 
 select
@@ -86,14 +74,15 @@ select
         when 'fell' then format('Fell from level {} to {}: {}.', old_level, level, now)
         when 'extended' then format('Signalled again: {}.', now)
         when 'moved' then format('Its signals moved. It was {}. It is now {}.', was, now)
-        when 'reopened' then 'It has signalled further since its review was closed.'
-        when 'merged' then format('Its review window joined that of alert {}.', continued_id)
+        when 'reopened' then format('Reopened: no reviewer has seen {:,} of its cases.', unseen_cases)
+        when 'merged' then format('Its review window joined that of alert {}.', merged_into)
         else if(
             indicator in (select indicator from segments),
-            'Its cases no longer signal.',
-            'The indicator has no charts in this run.'
+            'Withdrawn: its cases no longer signal.',
+            'Withdrawn: the indicator has no charts in this run.'
         )
     end as detail
 from changes
+inner join alert_states using (alert_id)
 cross join this_run
 where change is not null

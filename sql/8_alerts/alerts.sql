@@ -10,52 +10,78 @@ with statuses as (
 latest as (
     select
         alert_id,
-        max(review_id) as status_review_id,
         arg_max(status, review_id) as status,
-        arg_max(seen_run_id, review_id) as seen_run_id,
-        coalesce(max(review_id) filter (where status = 'closed'), 0) as last_closed_id,
-        coalesce(max(review_id) filter (where opens_again), 0) as opened_again_id
+        max(review_id) filter (where status = 'closed') as last_closed_id,
+        max(review_id) filter (where opens_again) as opened_again_id
     from statuses
     group by alert_id
-),
-
--- A review closes only what its writer saw.
-outgrown as (
-    select distinct alert_id, true as is_outgrown
-    from latest
-    inner join alert_history using (alert_id)
-    where status = 'closed' and run_id > seen_run_id and change in ('rose', 'extended')
 ),
 
 standing as (
     select
         alert_id,
-        case
-            when status_review_id <= reopened_after or is_outgrown then 'reopened'
-            else coalesce(status, 'unreviewed')
-        end as review_status,
+        merged_into,
+        if(unseen_cases > 0, 'reopened', coalesce(status, 'unreviewed')) as review_status,
         coalesce(opened_again_id, 0) as opened_again_id,
         -- Once an alert is open again, the dates of the round that closed it no longer bind anyone.
         if(review_status = 'closed', 0, coalesce(last_closed_id, 0)) as dates_after_id
     from all_alerts
     left join latest using (alert_id)
-    left join outgrown using (alert_id)
+    left join closed_alerts using (alert_id)
 ),
 
 recorded as (
     select
         alert_id,
+        merged_into,
+        review_status,
         arg_max(finding, review_id) filter (where review_id >= opened_again_id) as finding,
-        nullif(arg_max(owner, review_id), '') as owner,
+        arg_max(owner, review_id) as owner,
         arg_max(notified_on, review_id) filter (where review_id > dates_after_id) as notified_on,
         arg_max(due_on, review_id) filter (where review_id > dates_after_id) as due_on
-    from reviews
-    inner join standing using (alert_id)
-    group by alert_id
+    from standing
+    left join reviews using (alert_id)
+    group by all
+),
+
+-- An answer that was awaited for a merged alert is still awaited, for the alert that took it over.
+taken_over as (
+    select merged_into as alert_id, min(owner) as owner, min(notified_on) as notified_on, min(due_on) as due_on
+    from recorded
+    where review_status <> 'closed'
+    group by merged_into
 )
 
-select all_alerts.* exclude (signal_keys, reopened_after), review_status, finding, owner, notified_on, due_on
+select
+    alert_id,
+    indicator,
+    unit,
+    name,
+    direction,
+    state,
+    all_alerts.merged_into,
+    level,
+    signals,
+    from_case,
+    to_case,
+    from_date,
+    to_date,
+    signalled_on,
+    cases,
+    observed,
+    expected,
+    provisional,
+    check_data_first,
+    response,
+    first_run_id,
+    is_new,
+    review_status,
+    finding,
+    nullif(coalesce(recorded.owner, taken_over.owner), '') as owner,
+    coalesce(recorded.notified_on, taken_over.notified_on) as notified_on,
+    coalesce(recorded.due_on, taken_over.due_on) as due_on,
+    awaiting_data
 from all_alerts
-inner join standing using (alert_id)
-left join recorded using (alert_id)
+inner join recorded using (alert_id)
+left join taken_over using (alert_id)
 order by alert_id

@@ -1,10 +1,19 @@
 -- Until the next build, the results that release 1.0 published are read as if they had today's tables and columns.
 
 create temp view alerts as
-select * from results.alerts
-union all by name
-select null::varchar as owner, null::date as notified_on, null::date as due_on
-where false;
+with filled as (
+    select * from results.alerts
+    union all by name
+    select null::varchar as owner, null::date as notified_on, null::date as due_on, false as awaiting_data
+    where false
+)
+
+select * replace (awaiting_data is true as awaiting_data) from filled;
+
+create temp table changes (
+    change_id integer, run_id integer, kind varchar, alert_id integer, indicator varchar, unit varchar, name varchar,
+    direction varchar, level integer, message varchar, acknowledged boolean
+);
 
 create temp view data_quality as
 select * replace (coalesce(message, kind) as message), 'reader' as audience, null::varchar as advice

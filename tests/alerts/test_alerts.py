@@ -1,29 +1,8 @@
 """Alerts, their history and their reviews, from run to run."""
 
-from alert_helpers import LIMITS, SUPPLIED, as_cases, as_episodes
+from alert_helpers import LIMITS, SUPPLIED, Runs, as_episodes
 from helpers import rows
-from step_helpers import NO_DOUBTS, Steps, charted
-
-
-class Runs:
-    """One unit's chart, run after run."""
-
-    def __init__(self):
-        self.latest, self.reviews = None, []
-
-    def chart(self, picture, limits=LIMITS):
-        """What the run did to each alert."""
-        steps = charted(limits, as_cases(picture)).after(self.latest, "alerts", "alert_episodes", "alert_history")
-        if self.reviews:
-            steps.give(stored_reviews="\n".join(["review_id,alert_id,status,finding", *self.reviews]))
-        self.latest = steps
-        return set(rows(steps, "select alert_id, change from alert_history semi join this_run using (run_id)"))
-
-    def review(self, alert_id, status, finding=""):
-        self.reviews.append(f"{len(self.reviews) + 1},{alert_id},{status},{finding}")
-
-    def alerts(self, columns):
-        return rows(self.latest, f"select {columns} from alerts order by alert_id")
+from step_helpers import NO_DOUBTS, Steps
 
 
 def test_an_alert_keeps_its_id_through_every_kind_of_change():
@@ -31,8 +10,8 @@ def test_an_alert_keeps_its_id_through_every_kind_of_change():
     assert runs.chart("..X XX") == {(1, "appeared")}
     runs.review(1, "closed", "case_mix")
     assert runs.chart("..X XX..") == set()
-    assert runs.chart("..XXXX..") == {(1, "moved")}
-    assert runs.chart("..XXXXX.") == {(1, "rose"), (1, "reopened")}
+    assert runs.chart("..XXXX..") == {(1, "moved"), (1, "reopened")}  # No one has seen the late death.
+    assert runs.chart("..XXXXX.") == {(1, "rose")}
     assert runs.alerts("level, is_new") == [(2, True)]
     assert runs.chart("..XXXX..") == {(1, "fell"), (1, "moved")}
     assert runs.chart("..X....." + quiet + "XXX") == {(1, "withdrawn"), (2, "appeared")}

@@ -28,7 +28,7 @@ def app() -> None:
 
     DIR is the folder with vladdb.toml, by default the current one.
 
-    Exit 0: done. 1: a problem in the data or definitions. 2: wrong usage. 3: `alerts --exit-code` found some.
+    Exit 0: done. 1: a problem in the data or definitions. 2: wrong usage. 3: `--exit-code` found some.
     """
 
 
@@ -135,6 +135,19 @@ def alerts(
 ) -> None:
     """List the alerts: what a person reviews."""
     if listing.alerts(folder, new, everything, overdue, indicator, unit, form) and exit_code:
+        sys.exit(3)
+
+
+@app.command()
+@project
+@click.option("--acknowledge", is_flag=True, help="List them for the last time.")
+@click.option("--exit-code", is_flag=True, help="Exit 3 if any are listed.")
+@formatted
+def changes(folder: Path, acknowledge: bool, exit_code: bool, form: listing.Format) -> None:
+    """List all that has happened since the last --acknowledge."""
+    from vladdb.cli import changes
+
+    if changes.show(folder, acknowledge, form) and exit_code:
         sys.exit(3)
 
 

@@ -22,10 +22,7 @@ _SIGNAL_COLUMNS = """indicator, unit, direction, level, discharged, review_from_
 _ALERT_COLUMNS = """alert_id as id, indicator, unit, direction, level, from_date, to_date, cases, observed,
     round(expected, 1) as expected, review_status as review, owner, due_on as due,
     concat_ws(', ', if(is_new, 'new', null), nullif(state, 'active'), if(provisional, 'provisional', null),
-        if(check_data_first, 'check the data first', null)) as notes"""
-# Results that release 1.0 published lack these columns until the next build or review.
-_ALERTS = """from alerts union all by name
-    select null::varchar as owner, null::date as notified_on, null::date as due_on where false"""
+        if(awaiting_data, 'awaiting data', null), if(check_data_first, 'check the data first', null)) as notes"""
 
 
 def signals(folder: Path, indicator: str | None, unit: str | None, form: Format) -> None:
@@ -42,10 +39,10 @@ def alerts(
         wanted += f" and state = 'active' and review_status <> 'closed' and due_on < {literal(date.today())}"
     return query(
         folder,
-        f"""select {_ALERT_COLUMNS if form == "table" else "*"} from ({_ALERTS})
+        f"""select {_ALERT_COLUMNS if form == "table" else "*"} from alerts
         where {wanted} and {_chosen(folder, indicator, unit)}
         order by {"due_on," if overdue else ""}
-            is_new desc, review_status = 'closed', level desc, to_date desc, alert_id""",
+            direction desc, is_new desc, review_status = 'closed', level desc, to_date desc, alert_id""",
         form,
         f"No {'new ' * new}{'overdue ' * overdue}alerts.",
     )
@@ -53,6 +50,11 @@ def alerts(
 
 def query(folder: Path, sql: str, form: Format, if_none: str | None = None) -> int:
     columns, rows = _fetch(folder, sql)
+    show(columns, rows, form, if_none)
+    return len(rows)
+
+
+def show(columns: Sequence[str], rows: Rows, form: Format, if_none: str | None = None) -> None:
     if form == "csv":
         write_csv(sys.stdout, columns, rows)
     elif form == "json":
@@ -62,7 +64,6 @@ def query(folder: Path, sql: str, form: Format, if_none: str | None = None) -> i
         print(json.dumps(records, default=str, indent=2))
     else:
         print(table(columns, rows) if rows or not if_none else if_none)
-    return len(rows)
 
 
 def table(columns: Sequence[str], rows: Rows) -> str:

@@ -44,7 +44,9 @@ def explain(error: ValidationError, model: type[BaseModel], prefix: tuple[str, .
             message = "false unsets an inherited key, but there is none of this name. Check its spelling, or remove it."
         else:
             message = f"{value} " + _WANTED.get(kind, f"will not do: {fault['msg'].replace('Input', 'it')}.")
-        key = ".".join(part for part in (*prefix, *place) if isinstance(part, str) and part != "[key]")
+        key = ".".join(
+            part for part in (*prefix, *place) if isinstance(part, str) and part not in ("[key]", "[date]", "[table]")
+        )
         yield f"vladdb.toml: {key}: {message}"
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from vladdb.definitions.codes import LETTERED_CATEGORIES, in_list_order, parse_procedures, parse_range
 from vladdb.definitions.fields import IcdRanges, as_read
 from vladdb.definitions.needs import used_columns
-from vladdb.definitions.schema import Indicator, Monitor, Profile, Risk, Settings
+from vladdb.definitions.schema import Indicator, Monitor, Profile, Risk, Settings, UnitRestart
 from vladdb.definitions.variations import REFITTED, VARIED, variations
 
 Row = dict[str, Any]
@@ -123,7 +123,10 @@ def _indicator_rows(indicator: Indicator, fits_monitored: bool = False) -> Table
         "monitor_definitions": [
             {"monitored": monitor.enabled, "reset": monitor.reset, "head_start": monitor.head_start}
         ],
-        "restarts": [{"restart_on": day} for day in sorted(set(monitor.restart))],
+        "restarts": [
+            {"unit": each.unit, "restart_on": each.on} if isinstance(each, UnitRestart) else {"restart_on": each}
+            for each in monitor.restart
+        ],
         **_profile_rows(indicator.profile),
     }
 

@@ -5,7 +5,7 @@ import math
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from vladdb.definitions.cohort import Cohort, Outcome
 from vladdb.definitions.fields import (
@@ -124,13 +124,24 @@ DEFAULT_LIMITS = [
 ]
 
 
+class UnitRestart(Table):
+    unit: Level
+    on: Day
+
+
+Restart = Annotated[
+    Annotated[Day, Tag("[date]")] | Annotated[UnitRestart, Tag("[table]")],
+    Discriminator(lambda value: "[table]" if isinstance(value, dict | UnitRestart) else "[date]"),
+]
+
+
 class Monitor(Period):
     enabled: bool = True
     unit: Annotated[Column, NamesColumns("unit")] = "hospital"
     limits: Annotated[list[Limit], Field(min_length=1, max_length=20)] = DEFAULT_LIMITS
     reset: Literal["zero", "half", "carry"] = "zero"
     head_start: Annotated[float, Field(ge=0, lt=1)] = 0.0
-    restart: list[Day] = []
+    restart: list[Restart] = []
     provisional_months: Annotated[int, Field(ge=0, le=1200)] = 0
     sensitivity: bool = False
 

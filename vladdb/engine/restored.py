@@ -37,7 +37,9 @@ def keep_published_reviews(connection: Connection, home: ProjectFolder) -> None:
             "update stored_reviews set seen_run_id = (select max(run_id) from stored_runs) where seen_run_id is null"
         )
         logging.getLogger(__name__).warning(
-            "%s lacked %d of the published reviews, as an older backup would. They are recovered.", home.state, count
+            "%s lacked %d of the published reviews, as an older backup would. They are taken from the results.",
+            home.state,
+            count,
         )
     connection.unregister("published_reviews")
 

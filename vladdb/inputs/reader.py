@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 
 import duckdb
@@ -11,18 +10,16 @@ from vladdb.definitions.fields import column_key
 from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project
 from vladdb.definitions.schema import Source
-from vladdb.errors import VladdbError
-from vladdb.inputs import failures, mapping, values, views, zones
+from vladdb.inputs import failures, hospitals, mapping, values, views, zones
 from vladdb.inputs.catalog import SCHEMA, Catalog, typed_columns
 from vladdb.inputs.checks import column_problems, present
 from vladdb.inputs.conventions import Conventions, prove
 from vladdb.inputs.problems import Problems
 from vladdb.inputs.query import Query
-from vladdb.inputs.shapes import TYPES, Field, Shape, shapes
+from vladdb.inputs.shapes import MERGED_INTO, Field, Shape, shapes
 from vladdb.inputs.table import Table
-from vladdb.text import identifier, literal
-
-Files = list[tuple[int, Table, Conventions]]
+from vladdb.inputs.views import Files
+from vladdb.text import literal
 
 
 @contextmanager
@@ -72,9 +69,9 @@ class _Reader:
                 with self.problems.noted():
                     files[name].append((sum(map(len, files.values())) + 1, table, self._conventions(shape, table)))
         self.problems.raise_any()
-        by_hospital = self._by_hospital(borrowed, files["hospitals"])
+        lent = self._lent(borrowed, files["hospitals"], "merged_into" in columns.get("hospitals", ()))
         for name, shape in self.shapes.items():
-            self.connection.execute(f"create view main.input_{name} as {views.select(shape, files[name], by_hospital)}")
+            self.connection.execute(f"create view main.input_{name} as {views.select(shape, files[name], lent)}")
         columns["episodes"] |= supplied
         self._store(
             "input_files (file_id integer, input varchar, file varchar)",
@@ -161,24 +158,15 @@ class _Reader:
             episodes.required_by.setdefault("hospital", episodes.required_by.get(name, f"the hospitals' {name}"))
         return borrowed
 
-    def _by_hospital(self, borrowed: list[Field], files: Files) -> dict[Field, str]:
-        maps = {}
-        for name, kind in borrowed:
-            shape = replace(self.shapes["hospitals"], structs={"lent": [(name, kind)]})
-            value = f"lent.{identifier(name)}::varchar"
-            found = self.connection.execute(
-                f"select hospital, min({value}), max({value}), min(list_first(unreadable)) "
-                f"from ({views.select(shape, files, {})}) where hospital is not null group by all order by hospital"
-            ).fetchall()
-            for hospital, first, last, fault in found:
-                listed = f'{self.inputs["hospitals"].path}: hospital "{hospital}" is listed with {name}'
-                if fault:
-                    raise VladdbError(f'{listed} "{fault["value"]}", which {fault["reason"]}.')
-                if first != last:
-                    raise VladdbError(f'{listed} "{first}" and "{last}". Keep one row for each hospital.')
-            pairs = ", ".join(f"{literal(hospital)}: {literal(value)}" for hospital, value, *_ in found if value)
-            maps[name, kind] = f"map {{{pairs}}}::map(varchar, {TYPES.get(kind, 'varchar')})"
-        return maps
+    def _lent(self, borrowed: list[Field], files: Files, has_mergers: bool) -> dict[Field, str]:
+        """A SQL map from hospital to value for each borrowed column, and for any mergers."""
+        shape = self.shapes["hospitals"]
+        lent = {field: hospitals.by_hospital(self.connection, shape, files, field) for field in borrowed}
+        if has_mergers:
+            written = hospitals.by_hospital(self.connection, shape, files, MERGED_INTO)
+            lent[MERGED_INTO] = hospitals.successors(written, self.inputs["hospitals"].path)
+        self._store("input_mergers (hospital varchar, merged_into varchar)", list(lent.get(MERGED_INTO, {}).items()))
+        return {field: hospitals.as_map(values, field) for field, values in lent.items()}
 
     def _store(self, table: str, rows: list[tuple[object, ...]]) -> None:
         listed = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)

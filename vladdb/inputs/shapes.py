@@ -34,6 +34,7 @@ _STRUCTS = {"flag": "flags", "number": "numbers", "risk": "numbers", "category":
 
 # A column's name, and the kind of value to read it as.
 Field = tuple[str, str]
+MERGED_INTO = ("merged_into", "name")
 
 
 @dataclass

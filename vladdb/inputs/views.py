@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from vladdb.definitions.needs import STANDARD_FLAGS
 from vladdb.inputs import values
 from vladdb.inputs.conventions import Conventions
-from vladdb.inputs.shapes import NUMBERED, TYPES, Field, Shape
+from vladdb.inputs.shapes import MERGED_INTO, NUMBERED, TYPES, Field, Shape
 from vladdb.inputs.table import Table
 from vladdb.inputs.values import Cell, Reading
 from vladdb.text import identifier, literal
@@ -13,9 +13,10 @@ from vladdb.text import identifier, literal
 # Each of a user's columns that is read, by name.
 Cells = Mapping[str, Cell]
 Readings = Mapping[Field, Reading]
+Files = list[tuple[int, Table, Conventions]]
 
 
-def select(shape: Shape, files: list[tuple[int, Table, Conventions]], by_hospital: Mapping[Field, str]) -> str:
+def select(shape: Shape, files: Files, by_hospital: Mapping[Field, str]) -> str:
     """`by_hospital` has a SQL map from hospital to value for each column that the hospitals input supplies."""
     alike: dict[tuple[tuple[tuple[str, Cell], ...], Conventions], list[str]] = {}
     for file_id, table, conventions in files:
@@ -121,11 +122,16 @@ def _secondary_diagnoses(cells: Cells) -> list[str]:
 
 def _outputs(shape: Shape, readings: Readings, by_hospital: Mapping[Field, str]) -> list[str]:
     hospital = _value(("hospital", "name")) if ("hospital", "name") in readings else None
+    has_merged = hospital and MERGED_INTO in by_hospital and shape.input == "episodes"
+    if has_merged:
+        hospital = f"coalesce(({by_hospital[MERGED_INTO]})[{hospital}], {hospital})"
 
     def output(field: Field) -> str:
         name, kind = field
         if field in by_hospital:
             value = f"({by_hospital[field]})[{hospital}]"
+        elif name == "hospital" and has_merged:
+            value = str(hospital)
         elif field in readings:
             value = _value(field)
         else:

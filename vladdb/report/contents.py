@@ -65,10 +65,8 @@ class Contents:
                 "doubts": self.unit_doubts.get((key, code), []),
                 "limits": self._limits.get((key, code), []),
                 "findings": [found for place in concerned if place[1] for found in findings.get(place, [])],
-                "alerts": [
-                    self._investigated(row, cases[row["alert_id"]]) for row in alerts if row["state"] == "active"
-                ],
-                "past_alerts": [row for row in alerts if row["state"] != "active"],
+                "alerts": [self._investigated(row, cases[row["alert_id"]]) for row in alerts if row["is_charted"]],
+                "past_alerts": [row for row in alerts if not row["is_charted"]],
             }
 
     def _investigated(self, alert: Row, cases: list[Row]) -> Row:

@@ -57,9 +57,7 @@ class UnitFiles:
     def alerted(self) -> list[str]:
         """The units with an active alert that is not closed. A ward's alert goes to its hospital."""
         units = {(row["indicator"], row["unit"]): row["parent_unit"] or row["unit"] for row in self._units}
-        waiting = [
-            row for row in self._contents.alerts if row["state"] == "active" and row["review_status"] != "closed"
-        ]
+        waiting = [row for row in self._contents.alerts if row["is_charted"] and row["review_status"] != "closed"]
         return sorted({units[row["indicator"], row["unit"]] for row in waiting})
 
     def write(self, unit: str, folder: Path) -> Path:
@@ -109,7 +107,7 @@ class UnitFiles:
         alerts = [
             row
             for row in whole.alerts
-            if (row["indicator"], row["unit"]) in charts or (row["state"] != "active" and row["unit"] in codes)
+            if (row["indicator"], row["unit"]) in charts or (not row["is_charted"] and row["unit"] in codes)
         ]
         # A ward's name and findings hold its hospital's.
         family = codes | {itself["parent_unit"]}

@@ -1,7 +1,7 @@
 #!/bin/sh
-# Builds the project, writes the report and prints the alerts that are new or have risen a level.
-# It is silent when there are none, so cron sends mail only when someone has to act.
-# Exit 0: nothing new. 3: new alerts. Anything else: a step failed, and its output is printed.
+# Builds the project, writes the report and prints all that has changed. It goes on printing a change until someone runs
+# `vladdb changes --acknowledge`, and is otherwise silent, so cron sends mail only when someone has to act.
+# Exit 0: nothing new. 3: changes. Anything else: a step failed, and its output is printed.
 set -u
 cd "$(dirname "$0")/.." || exit 1
 
@@ -15,11 +15,11 @@ quietly() {
 
 quietly build || exit
 
-# An alert is new for one build only, so list the alerts even if the report fails.
+# List the changes even if the report fails.
 quietly report
 report_status=$?
-quietly alerts --new --exit-code
-alerts_status=$?
+quietly changes --exit-code
+changes_status=$?
 
 [ "$report_status" -eq 0 ] || exit "$report_status"
-exit "$alerts_status"
+exit "$changes_status"

@@ -12,6 +12,7 @@ with drifting as (
 
 select
     alerts.* replace (coalesce(name, unit) as name),
+    state = 'active' and not awaiting_data as is_charted,
     state = 'active' and (is_new or review_status <> 'closed') as is_new_or_open,
     state = 'active' and review_status <> 'closed' and coalesce(due_on < $today, false) as is_overdue,
     cases_per_year,

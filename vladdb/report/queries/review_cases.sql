@@ -14,6 +14,7 @@ from alerts
 inner join vlad using (indicator, unit)
 where
     state = 'active'
+    and not awaiting_data
     and case_number between from_case and to_case
     and indicator = $indicator
     and ($unit::varchar is null or unit = $unit)

@@ -1,0 +1,46 @@
+-- All that someone must be told, in this run and before it. It is told until it is acknowledged. An alert that only
+-- moved or fell is left to alert_history, and so is one that grew and is still closed.
+with names as (
+    select unit, min(name) as name from units
+    group by unit
+),
+
+new_findings as (
+    select indicator, unit, message
+    from reader_findings as found
+    anti join stored_findings as kept
+        on
+            found.kind = kept.kind
+            and found.subject = kept.subject
+            and found.indicator is not distinct from kept.indicator
+            and found.unit is not distinct from kept.unit
+),
+
+news as (
+    select change as kind, alert_id, indicator, unit, name, direction, alert_changes.level, detail as message
+    from alert_changes
+    inner join alerts using (alert_id, indicator, unit, direction)
+    where change not in ('moved', 'fell') and not (change in ('rose', 'extended') and review_status = 'closed')
+
+    union all by name
+
+    select 'finding' as kind, indicator, unit, coalesce(name, unit) as name, message
+    from new_findings
+    left join names using (unit)
+)
+
+select * from stored_changes
+
+union all by name
+
+select
+    (
+        (select coalesce(max(change_id), 0) from stored_changes)
+        + row_number() over (order by alert_id, kind, unit nulls first, indicator nulls first, message)
+    )::integer as change_id,
+    run_id,
+    news.*,
+    false as acknowledged
+from news
+cross join this_run
+order by change_id

@@ -1,0 +1,81 @@
+-- One row per alert whose latest status is closed, with how many of its cases no reviewer saw. A review closes only the
+-- window that the alert had in the run that its writer saw, but it does so for any closed alert of the same chart.
+-- For a worse alert the cases that count are its events, each known by its id, or else by its day. For a better alert
+-- they are those outside the dates that were reviewed, since a late record of a survivor is no news.
+with closed as (
+    select alert_id, indicator, unit, direction, max(review_id) as closed_by_review
+    from reviews
+    inner join alert_states using (alert_id)
+    where status is not null
+    group by all
+    having arg_max(status, review_id) = 'closed'
+),
+
+seen as (
+    select review_id, indicator, unit, direction, episode_id, discharged, observed
+    from reviews
+    inner join closed using (alert_id)
+    inner join alert_episodes using (alert_id)
+    where status = 'closed' and seen_run_id between first_run_id and coalesce(last_run_id, seen_run_id)
+),
+
+seen_events as (
+    select indicator, unit, direction, discharged, max(events) as seen_events
+    from (
+        select review_id, indicator, unit, direction, discharged, sum(observed) as events from seen
+        group by all
+    ) as by_review
+    group by all
+),
+
+seen_dates as (
+    select indicator, unit, direction, min(discharged) as first_day, max(discharged) as last_day
+    from seen
+    group by review_id, indicator, unit, direction
+),
+
+held as (
+    select
+        alert_id,
+        indicator,
+        unit,
+        direction,
+        discharged,
+        observed,
+        exists (
+            select 1 from seen
+            where
+                (seen.indicator, seen.unit, seen.direction) = (closed.indicator, closed.unit, closed.direction)
+                and seen.episode_id = alert_episodes.episode_id
+                and (abs(seen.discharged - alert_episodes.discharged) > 31) is not true
+        ) as is_seen
+    from closed
+    inner join alert_episodes using (alert_id)
+    where last_run_id is null
+),
+
+unseen as (
+    select
+        alert_id,
+        least(count_if(not is_seen), greatest(count(*) - coalesce(any_value(seen_events), 0), 0)) as cases
+    from held
+    left join seen_events using (indicator, unit, direction, discharged)
+    where direction = 'worse' and observed is distinct from 0
+    group by alert_id, discharged
+
+    union all
+
+    select alert_id, count(*) as cases
+    from held
+    anti join seen_dates
+        on
+            (held.indicator, held.unit, held.direction) = (seen_dates.indicator, seen_dates.unit, seen_dates.direction)
+            and discharged between first_day and last_day
+    where direction = 'better' and not is_seen
+    group by alert_id
+)
+
+select alert_id, closed_by_review, coalesce(sum(cases), 0)::bigint as unseen_cases
+from closed
+left join unseen using (alert_id)
+group by all

@@ -1,0 +1,2 @@
+-- Every change that has been announced.
+select * from changes

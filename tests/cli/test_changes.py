@@ -1,0 +1,42 @@
+"""`vladdb changes` lists everything until it is acknowledged."""
+
+import json
+
+import pytest
+from alert_helpers import SUPPLIED, as_episodes
+from helpers import run, write_project
+from report_helpers import words
+
+
+@pytest.mark.slow
+def test_changes_are_listed_until_they_are_acknowledged(tmp_path):
+    def build(episodes):
+        run("build", write_project(tmp_path, SUPPLIED.replace("3, h = 4", "1.5, h = 1.5"), episodes=episodes))
+
+    def kinds():
+        return [change["kind"] for change in json.loads(run("changes", tmp_path, "--format", "json").stdout)]
+
+    for _ in range(2):
+        build(as_episodes("XXXXXX"))
+    listed = run("changes", tmp_path, "--exit-code")
+    assert listed.exit_code == 3
+    assert listed.stdout.startswith("Worse than expected\n  Alert 1: A, x\n    Appeared at level 2: 2020-01-01 to")
+    assert run("alerts", tmp_path, "--new", "--exit-code").exit_code == 0
+    assert "Appeared" in run("changes", tmp_path, "--acknowledge").stdout
+    assert run("changes", tmp_path, "--exit-code").exit_code == 0
+
+    run("review", "1", tmp_path, "--status", "open", "--notified", "2020-02-01")
+    build(as_episodes("XXXXXX.XXXXXX"))
+    assert kinds() == ["extended", "fell_due"]
+    assert "Its response was due on 2020-03-02." in run("changes", tmp_path, "--acknowledge").stdout
+    assert kinds() == []
+    run("review", "1", tmp_path, "--due", "2020-04-01")
+    assert kinds() == ["fell_due"]
+    run("changes", tmp_path, "--acknowledge")
+
+    for _ in range(2):
+        build(as_episodes("." * 13).replace("\nA,", "\nB,"))
+        assert kinds() == ["finding"]
+    assert "The records of A for 2020-01 are no longer in the extract" in run("changes", tmp_path).stdout
+    run("report", tmp_path)
+    assert "its records have gone from the extract" in words(tmp_path / "build" / "report" / "index.html")

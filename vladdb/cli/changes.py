@@ -1,0 +1,50 @@
+"""Prints what has changed, in plain words."""
+
+import sys
+from itertools import groupby
+from pathlib import Path
+
+from vladdb import changes
+from vladdb.cli import listing, reporting
+from vladdb.text import printable
+
+_HEADINGS = {"worse": "Worse than expected", None: "About the data", "better": "Better than expected"}
+_COLUMNS = ["change_id", "run_id", "kind", "alert_id", "indicator", "unit", "name", "direction", "level", "message"]
+
+
+def show(folder: Path, acknowledge: bool, form: listing.Format) -> int:
+    """Returns how many changes there were."""
+    if not acknowledge:
+        _print(found := changes.unacknowledged(folder), form)
+        if found and form == "table":
+            print(f"\nThese are listed until you run: vladdb changes --acknowledge {folder}")
+        return len(found)
+    with changes.acknowledging(folder) as found:
+        _print(found, form)
+        sys.stdout.flush()  # What could not be printed must not be acknowledged.
+    if found and form == "table":
+        print("\nAcknowledged.")
+    if found:
+        reporting.renew(folder)
+    return len(found)
+
+
+def _print(found: list[changes.Change], form: listing.Format) -> None:
+    if form != "table":
+        listing.show(_COLUMNS, [[change[column] for column in _COLUMNS] for change in found], form)
+        return
+    lines = []
+    for direction, section in groupby(found, lambda change: change["direction"]):
+        lines += ["", _HEADINGS[direction]]
+        for subject, own in groupby(section, _subject):
+            lines += [f"  {subject}", *(f"    {change['message']}" for change in own)]
+    print("\n".join(map(printable, lines[1:])) or "Nothing has changed.")
+
+
+def _subject(change: changes.Change) -> str:
+    unit, name = change["unit"], change["name"]
+    place = "All units" if unit is None else unit if name in (None, unit) else f"{name} ({unit})"
+    about = ", ".join(filter(None, [place, change["indicator"]]))
+    if change["alert_id"] is None:
+        return about
+    return f"Alert {change['alert_id']}: {about}{'. Check the data first.' if change['check_data_first'] else ''}"
