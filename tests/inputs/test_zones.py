@@ -67,9 +67,9 @@ def test_typed_column_whoever_makes_it_a_date(tmp_path, source, named):
 def test_finding_names_the_column_and_the_setting(tmp_path):
     times = ["2020-01-05T00:00:00Z"] * 3000 + ["2020-06-04T23:00:00Z"]
     with build_project(tmp_path, f'[inputs]\nepisodes = "e.csv"\n{DEATHS_ONLY}', e=as_csv(*times)) as results:
-        ((message,),) = rows(results, "select message from data_quality where kind = 'utc_times'")
+        ((message, advice),) = rows(results, "select message, advice from data_quality where kind = 'utc_times'")
     assert message.startswith("e.csv: discharged has times in UTC, such as 2020-06-04T23:00:00Z,")
-    assert LONDON in message
+    assert LONDON in advice
 
 
 @pytest.mark.parametrize(
