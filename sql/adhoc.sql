@@ -30,5 +30,9 @@ from monitored_cases
 group by all;
 
 create table indicator_dates as
-select indicator, null::date as provisional_from
+select indicator, null::date as provisional_from, false as has_baseline
 from monitor_definitions;
+
+create table own_pasts (
+    indicator varchar, unit varchar, mean double, variance double, shift double, shift_variance double
+);

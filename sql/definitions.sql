@@ -49,7 +49,10 @@ create table risk_variables (
 
 create table age_bands (indicator varchar, lower_edge integer);
 
-create table monitor_definitions (indicator varchar, monitored boolean, reset varchar, head_start double);
+create table monitor_definitions (
+    indicator varchar, monitored boolean, reset varchar, head_start double, compare varchar, poisson_level double,
+    overdispersed_level double
+);
 
 create table limits (
     indicator varchar, direction varchar, listed integer, odds_ratio double, h double, run_length double,

@@ -10,16 +10,22 @@ create table fits (
     from_format_1 boolean -- Its Firth intercept and its volumes have yet to be corrected.
 );
 
--- The baseline's case mix and volumes are kept with its model, so that an h derived from them holds still too.
+-- The baseline's case mix, volumes and effects are kept with its model, so that what follows from them holds still too.
 create table case_mix (indicator varchar, model_id varchar, risk double, cases bigint);
 
 create table volumes (indicator varchar, model_id varchar, unit_type varchar, unit varchar, cases_per_month double);
+
+create table baseline_effects (
+    indicator varchar, model_id varchar, unit_type varchar, unit varchar, mean double, mean_variance double,
+    variance double, effect double, conditional_variance double
+);
 
 create table alerts (
     alert_id integer, indicator varchar, unit varchar, name varchar, direction varchar, state varchar,
     merged_into integer, level integer, signals integer, from_case integer, to_case integer, from_date date,
     to_date date, signalled_on date, cases integer, observed integer, expected double, provisional boolean,
     check_data_first boolean, response varchar, first_run_id integer, is_new boolean, signal_keys varchar[],
+    pattern varchar,
     reopened_after integer, -- While it is announced as reopened, the review that had closed it.
     odds_ratio double, h double, -- Of the limit that gives it its level.
     unit_type varchar, awaiting_data boolean

@@ -108,8 +108,11 @@ def charted(monitor, cases):
         monitored_cases="\n".join([header, *lines]),
         limit_designs=as_csv([limit | {"unit::varchar": unit} for limit in limits for unit in [None, *counts]]),
         units=as_csv([{"indicator": "x", "unit::varchar": unit, "name::varchar": unit} | HOSPITAL for unit in counts]),
+        pattern_series="series_id::integer,odds_ratio::double,h::double,reset::varchar,head_start::double,"
+        "first_place::integer,odds_factor::double,indicator::varchar,unit::varchar,direction::varchar,shift::integer",
+        own_pasts="indicator::varchar,unit::varchar,effect::double,effect_variance::double",
         input_mergers="hospital::varchar,merged_into::varchar",
         alerts_awaiting_data="alert_id::integer",
-        indicator_dates="indicator,provisional_from::date\nx,",
+        indicator_dates="indicator,provisional_from::date,has_baseline\nx,,false",
         alert_doubts=NO_DOUBTS,
     )

@@ -9,15 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from vladdb.engine import state
-from vladdb.engine.database import Connection, attach
+from vladdb.engine.database import Connection, attach, table_names
 from vladdb.engine.folder import PARQUET, RESULTS, STATE, ProjectFolder
 from vladdb.engine.publish import finish_results
 from vladdb.engine.restored import is_of_published_run, keep_published_reviews
 from vladdb.engine.runner import insert, run, workspace
 from vladdb.errors import VladdbError
+from vladdb.paths import SQL
 from vladdb.records import Row
 
 _CHANGED = ["alerts", "reviews"]
+_SHOW_REVIEWS = ["unit_status", "priorities"]
 
 
 def review(
@@ -93,6 +95,10 @@ class Recording:
             if (home.build / PARQUET).exists():
                 shutil.copytree(home.build / PARQUET, home.next / PARQUET)
             attach(connection, home.next / RESULTS, "results", write=True)
+            if "alerts" in tables and "priorities" in table_names(connection, "results"):
+                connection.execute((SQL / "after_review.sql").read_text(encoding="utf-8"))
+                run(connection, _SHOW_REVIEWS)
+                tables = [*tables, *_SHOW_REVIEWS]
             connection.execute(";".join(f"create or replace table results.{name} as from {name}" for name in tables))
             finish_results(connection, tables, home.next)
         state.keep_earlier_format(home.state)

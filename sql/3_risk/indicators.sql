@@ -77,7 +77,8 @@ select
             end
         )
     end as problem,
-    definition
+    definition,
+    compare
 from indicator_definitions
 inner join outcome_descriptions using (indicator)
 inner join unit_definitions using (indicator)

@@ -4,13 +4,22 @@ with totals as (
     select
         indicator,
         unit,
-        (sum(cases) filter (where is_monitored))::bigint as cases,
-        (sum(observed) filter (where is_monitored))::bigint as observed,
-        (sum(expected) filter (where is_monitored))::double as expected,
         coalesce(sum(cases) filter (where in_baseline), 0)::bigint as baseline_cases,
         coalesce(sum(observed) filter (where in_baseline), 0)::bigint as baseline_observed,
         coalesce(sum(expected) filter (where in_baseline), 0)::double as baseline_expected
     from unit_months
+    group by all
+),
+
+charted as (
+    select
+        indicator,
+        unit,
+        sum(cases)::bigint as cases,
+        sum(observed_so_far)::bigint as observed,
+        sum(expected_so_far)::double as expected
+    from segments
+    inner join curves on last_case + shift = place
     group by all
 ),
 
@@ -78,8 +87,10 @@ select
     nearness_better,
     baseline_cases,
     baseline_observed,
-    baseline_expected
+    baseline_expected,
+    last_direction
 from latest
+inner join charted using (indicator, unit)
 inner join totals using (indicator, unit)
 inner join sensitive using (indicator, unit)
 inner join units using (indicator, unit)

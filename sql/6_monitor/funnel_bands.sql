@@ -5,7 +5,7 @@ with limited as (
         poisson_limits.*,
         observed / nullif(expected, 0) as ratio,
         coalesce(tau_squared, 0) as tau_squared,
-        least(1.959963984540054 * sqrt(1 / expected + coalesce(tau_squared, 0)), 700) as margin
+        least(overdispersed_score * sqrt(1 / expected + coalesce(tau_squared, 0)), 700) as margin
     from poisson_limits
     left join dispersion using (indicator)
 )
@@ -23,8 +23,8 @@ select
     exp(margin) as overdispersed_upper,
     tau_squared,
     case
-        when ratio > exp(margin) and chance_of_more < 0.025 then 'higher'
-        when ratio < exp(-margin) and chance_of_fewer < 0.025 then 'lower'
+        when ratio > exp(margin) and chance_of_more < (1 - overdispersed_level) / 2 then 'higher'
+        when ratio < exp(-margin) and chance_of_fewer < (1 - overdispersed_level) / 2 then 'lower'
         else 'as_expected'
     end as band
 from limited

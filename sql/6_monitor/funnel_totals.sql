@@ -7,9 +7,12 @@ with begun as (
 select
     indicator,
     unit,
+    poisson_level,
+    overdispersed_level,
     sum(cases)::bigint as cases,
     sum(observed)::bigint as observed,
     sum(expected)::double as expected
 from unit_months
+inner join monitor_definitions using (indicator)
 where is_monitored or indicator not in (select indicator from begun)
 group by all

@@ -1,5 +1,5 @@
 -- One row per charted case, numbered within its unit. Each restart date begins a new segment. A hospital's restart is
--- its wards' too.
+-- its wards' too. Against a unit's own past, the odds of each risk are moved as that past had them.
 with restart_days as (
     select distinct indicator, units.unit, restart_on
     from restarts
@@ -15,6 +15,13 @@ later_segments as (
         row_number() over in_order + 1 as segment
     from restart_days
     window in_order as (partition by indicator, unit order by restart_on)
+),
+
+own_odds as (
+    select indicator, unit, exp(shift) as factor
+    from own_pasts
+    inner join monitor_definitions using (indicator)
+    where compare = 'own_past'
 )
 
 select
@@ -28,9 +35,10 @@ select
     discharged,
     model_id,
     observed,
-    expected,
-    exact_expected
+    coalesce(expected * factor / (1 + expected * (factor - 1)), expected) as expected,
+    coalesce((expected * factor / (1 + expected * (factor - 1)))::decimal(18, 17), exact_expected) as exact_expected
 from scored_cases
+left join own_odds using (indicator, unit)
 left join later_segments
     on
         scored_cases.indicator = later_segments.indicator

@@ -14,8 +14,10 @@ select
     count(unit) as units,
     count(crossed) as units_signalled,
     count(crossed) / nullif(count(unit), 0) as share_signalled,
-    coalesce(sum(chance_so_far order by unit) filter (where unit is not null), 0) as units_by_chance
+    coalesce(sum(chance_so_far order by unit) filter (where unit is not null), 0) as units_by_chance,
+    sum(chance_by_variation order by unit) filter (where unit is not null) as units_by_variation
 from thresholds
 left join by_unit using (indicator, unit, direction, level)
+left join variation_chances using (indicator, unit, direction, level)
 group by all
 order by indicator asc, direction desc, level asc

@@ -1,4 +1,5 @@
--- One row per period over which a unit is judged: each alert's review window, and each unit's time in the funnel.
+-- One row per period over which a unit is judged: each alert's review window, and each unit's time in the funnel and
+-- in unit_effects. `compared_with` is the unit whose baseline sets what is expected, or empty for all units.
 -- `gap` is the events that are in question, and is negative where there are too few. An episode that is put back takes
 -- the indicator's mean risk of the cases that ended as it did.
 with mean_risks as (
@@ -11,12 +12,24 @@ with mean_risks as (
 ),
 
 alert_windows as (
-    select group_id, indicator, unit, from_date, to_date, cases, observed, expected
+    select
+        'alert' as period,
+        group_id,
+        indicator,
+        unit,
+        case when compare = 'own_past' then unit end as compared_with,
+        from_date,
+        to_date,
+        cases,
+        observed,
+        expected
     from found_alerts
+    inner join monitor_definitions using (indicator)
 ),
 
 funnel_periods as (
     select
+        'funnel' as period,
         indicator,
         unit,
         if(monitor_from <= monitor_to, monitor_from, baseline_from) as from_date,
@@ -32,10 +45,14 @@ periods as (
     select * from alert_windows
     union all by name
     select * from funnel_periods
+    union all by name
+    select 'effect' as period, indicator, unit, from_date, to_date, cases, observed, expected
+    from effect_excess
+    inner join effect_periods using (indicator)
 )
 
 select
-    (row_number() over (order by indicator, unit, group_id))::integer as period_id,
+    (row_number() over (order by indicator, unit, period, group_id))::integer as period_id,
     periods.*,
     observed - expected as gap,
     case unit_type when 'hospital' then unit when 'ward' then parent_unit end as hospital,

@@ -2,6 +2,7 @@
 -- between observed and expected, or if it cannot be sized. A unit's whole time is marked for a sized doubt only where
 -- its gap is beyond chance, at two standard deviations: any doubt would close a gap that is next to nothing.
 select
+    period,
     group_id,
     indicator,
     unit,
@@ -10,7 +11,7 @@ select
     expected_without as expected,
     1 - (observed_without - expected_without) / gap as share_of_gap,
     coalesce(share_of_gap >= 1 / 3, true)
-    and (group_id is not null or doubt = 'few_deaths' or abs(gap) >= 2 * sqrt(judged_periods.expected))
+    and (period = 'alert' or doubt = 'few_deaths' or abs(gap) >= 2 * sqrt(judged_periods.expected))
         as check_data_first,
     words || if(
         share_of_gap is null, '.', format(': {:,} {} against {:,.1f}.', observed_without::bigint, event_name, expected_without)

@@ -80,7 +80,8 @@ select
     nullif(coalesce(recorded.owner, taken_over.owner), '') as owner,
     coalesce(recorded.notified_on, taken_over.notified_on) as notified_on,
     coalesce(recorded.due_on, taken_over.due_on) as due_on,
-    awaiting_data
+    awaiting_data,
+    pattern
 from all_alerts
 inner join recorded using (alert_id)
 left join taken_over using (alert_id)

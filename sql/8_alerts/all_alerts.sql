@@ -12,6 +12,7 @@ raised as (
 found as (
     select
         active_alerts.* exclude (group_id),
+        alert_patterns.pattern,
         units.name,
         units.unit_type,
         alert_id in (select alert_id from doubted) as check_data_first,
@@ -19,6 +20,7 @@ found as (
         coalesce(kept.first_run_id, run_id) as first_run_id,
         case when unseen_cases > 0 then closed_by_review end as reopened_after
     from active_alerts
+    inner join alert_patterns using (group_id)
     inner join units using (indicator, unit)
     inner join responses
         on active_alerts.direction = responses.direction and least(active_alerts.level, 3) = responses.level

@@ -60,3 +60,5 @@ select
 from alert_history
 inner join alerts using (alert_id)
 where run_id = (select max(run_id) from runs) and change not in ('moved', 'fell');
+
+create table baseline_effects (indicator varchar);

@@ -4,7 +4,12 @@ create temp view alerts as
 with filled as (
     select * from results.alerts
     union all by name
-    select null::varchar as owner, null::date as notified_on, null::date as due_on, false as awaiting_data
+    select
+        null::varchar as owner,
+        null::date as notified_on,
+        null::date as due_on,
+        false as awaiting_data,
+        null::varchar as pattern
     where false
 )
 
@@ -23,7 +28,26 @@ create temp view funnel as select *, false as check_data_first from results.funn
 
 create temp view league_table as select *, false as check_data_first from results.league_table;
 
-create temp view unit_status as select *, false as check_data_first from results.unit_status;
+create temp view unit_status as
+select *, false as check_data_first, case when status in ('worse', 'better') then status end as last_direction
+from results.unit_status;
+
+create temp view indicators as select *, 'all_units' as compare from results.indicators;
+
+create temp view signal_summary as select *, null::double as units_by_variation from results.signal_summary;
+
+create temp table unit_effects (
+    indicator varchar, unit varchar, from_date date, to_date date, cases bigint, observed bigint, expected double,
+    variance double, reliability double, probability_worse double, odds_ratio double, odds_ratio_lower double,
+    odds_ratio_upper double, standardised_ratio double, standardised_ratio_lower double,
+    standardised_ratio_upper double, excess double, excess_lower double, excess_upper double, check_data_first boolean
+);
+
+create temp table priorities (
+    event_name varchar, unit varchar, unit_type varchar, name varchar, rank integer, excess double,
+    excess_lower double, excess_upper double, indicator varchar, check_data_first boolean, doubt varchar,
+    open_alerts bigint, pattern varchar
+);
 
 create temp table alert_doubts (alert_id integer, doubt varchar, check_data_first boolean, message varchar);
 

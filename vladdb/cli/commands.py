@@ -101,7 +101,7 @@ def build(folder: Path, refit: bool, memory_limit: str | None, threads: int | No
     with progress.shown():
         results = vladdb.build(folder, refit=refit, memory_limit=memory_limit, threads=threads)
     summary.of_build(results)
-    print(f"\nNext:\n  vladdb alerts {folder}\n  vladdb report {folder}")
+    print(f"\nNext:\n  vladdb priorities {folder}\n  vladdb changes {folder}\n  vladdb report {folder}")
 
 
 @app.command()
@@ -136,6 +136,14 @@ def alerts(
     """List the alerts: what a person reviews."""
     if listing.alerts(folder, new, everything, overdue, indicator, unit, form) and exit_code:
         sys.exit(3)
+
+
+@app.command()
+@project
+@formatted
+def priorities(folder: Path, form: listing.Format) -> None:
+    """List the units to look at first, by their excess events."""
+    listing.priorities(folder, form)
 
 
 @app.command()

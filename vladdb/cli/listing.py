@@ -20,14 +20,22 @@ _SIGNAL_COLUMNS = """indicator, unit, direction, level, discharged, review_from_
     case_number as to_case, window_observed as observed, round(window_expected, 1) as expected,
     if(provisional, 'provisional', '') as notes"""
 _ALERT_COLUMNS = """alert_id as id, indicator, unit, direction, level, from_date, to_date, cases, observed,
-    round(expected, 1) as expected, review_status as review, owner, due_on as due,
+    round(expected, 1) as expected, replace(pattern, '_', '-') as pattern,
+    review_status as review, owner, due_on as due,
     concat_ws(', ', if(is_new, 'new', null), nullif(state, 'active'), if(provisional, 'provisional', null),
         if(awaiting_data, 'awaiting data', null), if(check_data_first, 'check the data first', null)) as notes"""
 
+_FIRST_PRIORITIES = """select event_name as events, rank, unit, name, round(excess, 1) as excess,
+    format('{:.1f} to {:.1f}', excess_lower, excess_upper) as "95% interval", indicator as "mostly in",
+    open_alerts as "open alerts",
+    concat_ws(', ', replace(pattern, '_', '-'), if(check_data_first, 'check the data first', null)) as notes
+    from priorities where rank <= 10 and excess >= 0.05"""
+
 
 def signals(folder: Path, indicator: str | None, unit: str | None, form: Format) -> None:
-    columns = _SIGNAL_COLUMNS if form == "table" else "*"
-    query(folder, f"select {columns} from signals where {_chosen(folder, indicator, unit)}", form, "No signals.")
+    columns, chosen = _SIGNAL_COLUMNS if form == "table" else "*", _chosen(folder, indicator, unit)
+    order = " order by direction desc, indicator, unit, case_number, level" if form == "table" else ""
+    query(folder, f"select {columns} from signals where {chosen}{order}", form, "No signals.")
 
 
 def alerts(
@@ -46,6 +54,15 @@ def alerts(
         form,
         f"No {'new ' * new}{'overdue ' * overdue}alerts.",
     )
+
+
+def priorities(folder: Path, form: Format) -> None:
+    """A table has the first ten of each kind of event that have any excess. CSV and JSON hold every unit."""
+    if form != "table":
+        query(folder, "from priorities", form)
+        return
+    if query(folder, _FIRST_PRIORITIES, form, "No unit has more events than the average unit would."):
+        print("\nExcess events are those beyond what the average unit would have. They are not avoidable ones.")
 
 
 def query(folder: Path, sql: str, form: Format, if_none: str | None = None) -> int:

@@ -121,7 +121,9 @@ def _indicator_rows(indicator: Indicator, fits_monitored: bool = False) -> Table
         "risk_variables": _variables(risk),
         "age_bands": [{"lower_edge": edge} for edge in risk.age_bands],
         "monitor_definitions": [
-            {"monitored": monitor.enabled, "reset": monitor.reset, "head_start": monitor.head_start}
+            monitor.model_dump(include={"reset", "head_start", "compare"})
+            | {f"{name}_level": level for name, level in monitor.funnel}
+            | {"monitored": monitor.enabled}
         ],
         "restarts": [
             {"unit": each.unit, "restart_on": each.on} if isinstance(each, UnitRestart) else {"restart_on": each}

@@ -135,6 +135,11 @@ Restart = Annotated[
 ]
 
 
+class Funnel(Table):
+    poisson: Annotated[float, Field(ge=0.5, le=0.999999)] = 0.998
+    overdispersed: Annotated[float, Field(ge=0.5, le=0.999999)] = 0.95
+
+
 class Monitor(Period):
     enabled: bool = True
     unit: Annotated[Column, NamesColumns("unit")] = "hospital"
@@ -144,6 +149,8 @@ class Monitor(Period):
     restart: list[Restart] = []
     provisional_months: Annotated[int, Field(ge=0, le=1200)] = 0
     sensitivity: bool = False
+    compare: Literal["all_units", "own_past"] = "all_units"
+    funnel: Funnel = Funnel()
 
     @model_validator(mode="after")
     def _limits_differ(self) -> Self:
@@ -247,6 +254,8 @@ class Indicator(Table):
     def _holds_together(self) -> Self:
         if self.outcome.column and self.outcome.column in self.risk.variables:
             raise ValueError(f'the outcome "{self.outcome.column}" is also a risk term. Remove it from `risk`.')
+        if self.monitor.enabled and self.monitor.compare == "own_past" and not self.baseline:
+            raise ValueError('monitor.compare = "own_past" needs a past. Add a [baseline].')
         if self.baseline and self.baseline.end and self.monitor.end and self.monitor.end < self.baseline.end:
             raise ValueError(f"monitor.to = {self.monitor.end} is before the baseline ends. Move or remove it.")
         return self

@@ -40,10 +40,19 @@ class CodingCollapse(Change):
         )
 
 
+@dataclass(frozen=True)
+class AlwaysDifferent(Change):
+    """The hospital differed in the baseline too, so its chart signals though nothing has changed."""
+
+    def describe(self) -> str:
+        return f"{self._where()}: the odds of death were always {self.odds_ratio:g} times the others'"
+
+
 PLANTED: tuple[Change, ...] = (
     Change("ami_mortality", "H02", "worse", date(2006, 4, 1), odds_ratio=2.0),
     Change("stroke_mortality", "H03", "better", date(2006, 1, 1), odds_ratio=0.4),
     Change("pneumonia_mortality", "H09", "worse", date(2006, 7, 1), odds_ratio=3.0),
+    AlwaysDifferent("stroke_mortality", "H05", "worse", date(1999, 1, 1), odds_ratio=2.2),
     CodingCollapse("pneumonia_mortality", "H04", "worse", date(2006, 1, 1), odds_ratio=1.0, share_kept=0.1),
 )
 

@@ -44,14 +44,17 @@ def _calibration(risk: Floats, cases: Floats, events: Floats) -> dict[str, float
 
 @step("monitor")
 def poisson_limits(funnel_totals: pa.Table) -> pa.Table:
-    """Each unit's totals with its 99.8% limits, and the exact chances of at least and at most its events."""
-    from scipy.special import gammaincinv, pdtr, pdtrc
+    """Each unit's totals with its Poisson limits, the exact chances of at least and at most its events, and the normal
+    score of the overdispersed limits."""
+    from scipy.special import gammaincinv, ndtri, pdtr, pdtrc
 
     observed, expected = (funnel_totals[name].to_numpy().astype(float) for name in ("observed", "expected"))
     expected[expected == 0] = np.nan
+    tail, wider_tail = ((1 - funnel_totals[f"{name}_level"].to_numpy()) / 2 for name in ("poisson", "overdispersed"))
     figures = {
-        "poisson_lower": gammaincinv(expected, 0.001) / expected,
-        "poisson_upper": gammaincinv(expected + 1, 0.999) / expected,
+        "overdispersed_score": -ndtri(wider_tail),
+        "poisson_lower": gammaincinv(expected, tail) / expected,
+        "poisson_upper": gammaincinv(expected + 1, 1 - tail) / expected,
         "chance_of_more": np.where(observed > 0, pdtrc(np.maximum(observed - 1, 0), expected), 1),
         "chance_of_fewer": pdtr(observed, expected),
     }

@@ -15,33 +15,52 @@ WIDEST_STEP = 0.002  # A run length grows like exp(h), so half a step is 0.1% of
 BLOCK = 32  # Exact points on the curve of chances, for each doubling of the number of cases.
 
 
-def pooled(risks: Floats, cases: Floats) -> tuple[Floats, Floats]:
+def with_odds(risks: Floats, factor: Floats | float) -> Floats:
+    return risks * factor / (1 + risks * (factor - 1))
+
+
+def pooled(risks: Floats, cases: Floats, within: float = POOLED) -> tuple[Floats, Floats]:
     """A case mix as risks and their shares: the same to the last bit whatever the order of the rows."""
     risks, position = np.unique(risks, return_inverse=True)
     shares = np.bincount(position, cases) / cases.sum()
     uncertain = np.minimum(risks, 1 - risks) > CERTAIN
     risks, shares = risks[uncertain], shares[uncertain]
-    _, starts = np.unique(np.round(np.log(risks / (1 - risks)) / POOLED), return_index=True)
+    _, starts = np.unique(np.round(np.log(risks / (1 - risks)) / within), return_index=True)
     totals = np.add.reduceat(shares, starts)
     return np.add.reduceat(shares * risks, starts) / totals, totals
 
 
 class Weights:
-    """The distribution of one case's CUSUM weight in control.
+    """The distribution of one case's CUSUM weight, in control unless `true_odds_ratio` says otherwise.
 
-    A weight is a log likelihood ratio, so multiplying its chance by exp(weight) gives the chance out of control.
+    A weight is a log likelihood ratio, so multiplying its chance in control by exp(weight) gives that out of control.
     """
 
-    def __init__(self, risks: Floats, shares: Floats, odds_ratio: float) -> None:
+    def __init__(self, risks: Floats, shares: Floats, odds_ratio: float, true_odds_ratio: float = 1.0) -> None:
         no_event = -np.log1p((odds_ratio - 1) * risks)
         values = np.concatenate([no_event, no_event + math.log(odds_ratio)])
         order = np.argsort(values, kind="stable")
         self.values = values[order]
-        self.chances = np.concatenate([shares * (1 - risks), shares * risks])[order]
+        true_risks = with_odds(risks, true_odds_ratio)
+        self.chances = np.concatenate([shares * (1 - true_risks), shares * true_risks])[order]
         self.span = abs(math.log(odds_ratio))  # Between a case's two weights. Neither is larger than this.
+        self.tilt = 1.0 if true_odds_ratio == 1 else self._tilt()
         self.lumpiness = float(np.square(shares).sum())  # 1 for a single risk, near 0 for many.
-        terms = self.chances * np.array([np.ones_like(values), np.expm1(self.values), self.values])
+        terms = self.chances * np.array([np.ones_like(values), np.expm1(self.tilt * self.values), self.values])
         self.running_totals = np.pad(terms.cumsum(axis=1), ((0, 0), (1, 0)))
+
+    def _tilt(self) -> float:
+        """The t, other than 0, at which E[exp(t weight)] = 1, as 1 is in control. It fixes how chances fall with h."""
+        from scipy.optimize import brentq
+
+        def excess(tilt: float) -> float:
+            return float(self.chances @ np.expm1(tilt * self.values))
+
+        # Nearer 0 than this, rounding would swamp it. Past the far end, no signal or a sure one is all that is left.
+        near, far = (-math.copysign(size, self.chances @ self.values) for size in (1e-4, 20 / self.span))
+        if excess(near) >= 0 or excess(far) <= 0:
+            return near if excess(near) >= 0 else far
+        return float(brentq(excess, near, far, xtol=1e-12))
 
 
 def run_lengths(weights: Weights, h: Floats) -> Floats:
@@ -123,7 +142,7 @@ def _widening(weights: Weights, step: float) -> Iterator[tuple[float, float]]:
 
 
 def hazards(weights: Weights, h: float, head_start: float, cases: Floats, points: int) -> Floats:
-    """-ln P(no in-control signal within so many cases of the head start). It adds over a chart's segments."""
+    """-ln P(no signal within so many cases of the head start). It adds over a chart's segments."""
     leap = _transitions(weights, h, head_start, points)
     counts, states = np.ones(1), leap[-2:-1]
     all_counts, chances = [np.zeros(1), counts], [np.zeros(1), states[:, -1]]
@@ -142,7 +161,7 @@ def hazards(weights: Weights, h: float, head_start: float, cases: Floats, points
 
 
 def _transitions(weights: Weights, h: float, head_start: float, points: int) -> Floats:
-    """One in-control case's transition matrix. The states are a grid over [0, h], the head start and the signal.
+    """One case's transition matrix. The states are a grid over [0, h], the head start and the signal.
 
     Its powers are costly, so the grid is coarse. Moves are split as in `_widening`, and each state holds the
     CUSUM back just often enough to undo the drift that this adds.
@@ -154,8 +173,8 @@ def _transitions(weights: Weights, h: float, head_start: float, points: int) -> 
     chance, growth, mean = weights.running_totals
     reached = chance[below]
     inside = np.diff(reached)
-    upper = (inside + np.diff(growth[below])) * np.exp(-gaps[:, :-1]) - inside
-    upper = np.clip(upper / np.expm1(widths), 0, inside)
+    upper = (inside + np.diff(growth[below])) * np.exp(np.minimum(-weights.tilt * gaps[:, :-1], 300)) - inside
+    upper = np.clip(upper / np.expm1(np.minimum(weights.tilt * widths, 300)), 0, inside)
 
     moves = np.zeros((points + 2, points + 2))
     moves[:-1, : points - 1] = inside - upper

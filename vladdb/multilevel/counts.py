@@ -15,13 +15,14 @@ class Counts:
 
     `x` is (rows, terms), of full column rank, with the intercept first. `units` has up to two arrays, outermost
     level first, each numbered from 0 without gaps, the inner nested in the outer. With none, the model is an ordinary
-    logistic regression.
+    logistic regression. `offset` is a known part of each row's log odds.
     """
 
     x: Floats
     cases: Floats
     events: Floats
     units: tuple[Ints, ...] = ()
+    offset: Floats | None = None
 
 
 class Layout:
@@ -41,6 +42,7 @@ class Layout:
         order = np.argsort(self._position[inner], kind="stable")
         self.cases = counts.cases[order].astype(float)
         self.events = counts.events[order].astype(float)
+        self.offset = np.zeros(len(order)) if counts.offset is None else counts.offset[order]
         self.parent = np.sort(parent)
         self._rows_per_inner = np.bincount(self._position[inner])
         self._first_row = np.cumsum(self._rows_per_inner) - self._rows_per_inner
@@ -57,7 +59,7 @@ class Layout:
 
     def fixed(self, coefficients: Floats) -> Floats:
         """Each row's log odds without its units' residuals."""
-        return (self.patterns @ coefficients).take(self._pattern)
+        return (self.patterns @ coefficients).take(self._pattern) + self.offset
 
     def to_rows(self, per_inner: Floats) -> Floats:
         return np.repeat(per_inner, self._rows_per_inner)

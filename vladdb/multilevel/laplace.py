@@ -53,6 +53,10 @@ class LaplaceFit:
         model = self._maximum.model
         return model.variances(np.column_stack(spreads))[:, model.layout.present]
 
+    def conditional_variances(self) -> tuple[Floats, ...]:
+        """Each residual's variance given the data, with the coefficients and variances taken as known."""
+        return self._maximum.model.layout.per_level(self._maximum.arrow.residual_variances())
+
     def residual_errors(self) -> tuple[Floats, ...]:
         """Each residual's root mean square error, by quadrature over the variances weighted by their likelihood.
 
@@ -101,7 +105,8 @@ def fit(counts: Counts) -> LaplaceFit:
     layout = Layout(counts)
     model = _Model(layout)
     terms = layout.terms
-    start = np.append(layout.to_basis[:, 0] * np.log(model.rate / (1 - model.rate)), [0.0, 0.0])
+    intercept = np.log(model.rate / (1 - model.rate)) - np.average(layout.offset, weights=layout.cases)
+    start = np.append(layout.to_basis[:, 0] * intercept, [0.0, 0.0])
     point, converged, separated = _maximise(_Point(model, start), np.zeros(2, bool))
     # With every outcome predicted perfectly, nothing is left for the units to explain.
     free = layout.estimable() & (point.weights.sum() > 1e-4)

@@ -1,34 +1,44 @@
 -- Each period with the episodes of left_out_episodes put back. All risks then move as a refitted intercept would move
--- them, with every unit's episodes put back into the baseline.
+-- them, with the episodes put back into the baseline: every unit's, or its own if it is compared with its own past.
 -- An outcome that is not known is taken as whichever would explain most.
 with left_out as (
     select * replace (if(doubt = 'rejected', 'lost_episodes', doubt) as doubt) from left_out_episodes
 ),
 
 baselines as (
-    select indicator, sum(observed) as baseline_observed, sum(expected)::double as baseline_expected
+    select
+        indicator,
+        unit as compared_with,
+        sum(observed) as baseline_observed,
+        sum(expected)::double as baseline_expected
     from unit_months
     where in_baseline
-    group by indicator
+    group by indicator, rollup (unit)
 ),
 
-mean_risks as (
-    select distinct indicator, risk_with_event, risk_without_event from judged_periods
+left_out_of_baselines as (
+    select indicator, unit as compared_with, doubt, count_if(observed) as events, count_if(not observed) as others
+    from left_out
+    inner join indicator_dates using (indicator)
+    where discharged between baseline_from and baseline_to and unit is not null
+    group by indicator, doubt, rollup (unit)
 ),
 
 rescaled as (
     select
-        indicator,
+        period_id,
         doubt,
-        (1 + count_if(observed) / nullif(baseline_observed, 0))
-        / (1 + (count_if(observed) * risk_with_event + count_if(not observed) * risk_without_event) / baseline_expected)
-            as scale
-    from left_out
-    inner join indicator_dates using (indicator)
-    inner join baselines using (indicator)
-    inner join mean_risks using (indicator)
-    where discharged between baseline_from and baseline_to
-    group by indicator, doubt, baseline_observed, baseline_expected, risk_with_event, risk_without_event
+        (1 + events / nullif(baseline_observed, 0))
+        / (1 + (events * risk_with_event + others * risk_without_event) / baseline_expected) as scale,
+        -- A unit's own past moves the risks of the episodes that are put back too.
+        if(judged_periods.compared_with is null, 1, baseline_observed / baseline_expected) as own_ratio
+    from judged_periods
+    inner join baselines
+        on
+            judged_periods.indicator = baselines.indicator
+            and judged_periods.compared_with is not distinct from baselines.compared_with
+    inner join left_out_of_baselines as back
+        on baselines.indicator = back.indicator and baselines.compared_with is not distinct from back.compared_with
 ),
 
 put_back as (
@@ -62,8 +72,8 @@ select
     end as words,
     coalesce(events, 0) + if(gap < 0, unknown, 0) as events_back,
     observed + events_back as observed_without,
-    (expected + events_back * risk_with_event + (known + unknown - events_back) * risk_without_event)
-    * coalesce(scale, 1) as expected_without
+    events_back * risk_with_event + (known + unknown - events_back) * risk_without_event as expected_back,
+    (expected + coalesce(own_ratio, 1) * expected_back) * coalesce(scale, 1) as expected_without
 from put_back
 inner join judged_periods using (period_id)
-left join rescaled using (indicator, doubt)
+left join rescaled using (period_id, doubt)

@@ -1,0 +1,79 @@
+"""Units' effects on top of their expected risks: logit P = logit E + μ + u, with u ~ N(0, τ²), by Laplace."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from threadpoolctl import threadpool_limits
+
+from vladdb.engine.steps import step
+from vladdb.fitting.tables import rows_of
+from vladdb.multilevel import laplace
+from vladdb.multilevel.counts import Counts, Floats
+
+
+def _schema(*figures: str) -> pa.Schema:
+    shared = ("mean", "variance", "effect", "conditional_variance")
+    return pa.schema(
+        [("indicator", pa.string()), ("unit", pa.string()), *((name, pa.float64()) for name in shared + figures)]
+    )
+
+
+RECENT = _schema("effect_lower", "effect_upper", "probability_worse")
+BASELINE = _schema("mean_variance")
+
+
+@step("monitor")
+def recent_effects(recent_counts: pa.Table) -> pa.Table:
+    """One row per unit. Its interval allows for the error in μ and τ² too, as the league table's does."""
+    from scipy.special import ndtr
+
+    tables = [RECENT.empty_table()]
+    for indicator, units, fit in _fits(recent_counts):
+        figures = _figures(fit, len(units))
+        effect, error = figures["effect"], fit.residual_errors()[0] if fit else np.zeros(len(units))
+        lower, _, upper = laplace.wald(effect, error).T
+        worse = ndtr(np.divide(effect, error, out=np.zeros(len(units)), where=error > 0))
+        figures |= {"effect_lower": lower, "effect_upper": upper, "probability_worse": worse}
+        tables.append(pa.table({"indicator": [indicator] * len(units), "unit": units} | figures, schema=RECENT))
+    return pa.concat_tables(tables)
+
+
+@step("monitor")
+def fitted_baseline_effects(baseline_counts: pa.Table) -> pa.Table:
+    """One row per unit, and one with no unit for any that has no cases in the baseline."""
+    tables = [BASELINE.empty_table()]
+    for indicator, units, fit in _fits(baseline_counts):
+        figures = _figures(fit, len(units))
+        newcomer = {name: values[0] for name, values in figures.items()}
+        newcomer |= {"effect": 0.0, "conditional_variance": newcomer["variance"]}
+        columns = {name: np.append(values, newcomer[name]) for name, values in figures.items()}
+        columns["mean_variance"] = np.full(len(units) + 1, fit.covariance[0, 0] if fit else 0.0)
+        keys = {"indicator": [indicator] * (len(units) + 1), "unit": [*units, None]}
+        tables.append(pa.table(keys | columns, schema=BASELINE))
+    return pa.concat_tables(tables)
+
+
+def _fits(counts: pa.Table) -> Iterator[tuple[str, list[str], laplace.LaplaceFit | None]]:
+    """Each indicator, its units and their fit. There is none if no case, or every case, had the event."""
+    for indicator in sorted(pc.unique(counts["indicator"]).to_pylist()):
+        own = rows_of(counts, indicator).sort_by([("unit", "ascending"), ("risk", "ascending")])
+        units = own["unit"].combine_chunks().dictionary_encode()
+        cases, events, risk = (own[name].to_numpy().astype(float) for name in ("cases", "events", "risk"))
+        offset = np.log(np.maximum(risk, 1e-12) / np.maximum(1 - risk, 1e-12))
+        sample = Counts(np.ones((len(own), 1)), cases, events, (units.indices.to_numpy().astype(np.intp),), offset)
+        with threadpool_limits(1, "blas"):
+            fit = laplace.fit(sample) if 0 < events.sum() < cases.sum() else None
+            yield indicator, units.dictionary.to_pylist(), fit
+
+
+def _figures(fit: laplace.LaplaceFit | None, units: int) -> dict[str, Floats]:
+    if fit is None:
+        return dict.fromkeys(["mean", "variance", "effect", "conditional_variance"], np.zeros(units))
+    return {
+        "mean": np.full(units, fit.coefficients[0]),
+        "variance": np.full(units, fit.variances[0]),
+        "effect": fit.residuals[0],
+        "conditional_variance": fit.conditional_variances()[0],
+    }

@@ -1,0 +1,69 @@
+"""The chance of a signal for units whose true odds are not known: averaged over a normal error in their log odds."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from vladdb.engine.stopping import stop_if_asked
+from vladdb.fitting import markov
+from vladdb.fitting.markov import Floats, Weights
+
+# The errors at which chains are run, counted towards the limit. Between them, normal scores are interpolated.
+ERRORS = np.array([-1.2, -0.5, -0.2, 0, 0.2, 0.4, 0.6, 0.85, 1.2, 1.7, 2.5])
+SCORES = np.linspace(-4, 4, 65)
+POINTS = 40
+POOLED = 0.1
+
+
+class UncertainOdds:
+    """One limit over one case mix, for units whose expected log odds are shifted from that mix's.
+
+    Chains are run at whole shifts only. The rest of a unit's shift acts as a change in its volume, since a case adds to
+    a CUSUM in proportion to its variance.
+    """
+
+    def __init__(self, risks: Floats, cases: Floats, odds_ratio: float) -> None:
+        self._risks, self._shares = markov.pooled(risks, cases, POOLED)
+        self._odds_ratio, self._side = odds_ratio, math.copysign(1, odds_ratio - 1)
+        self._weights = cache(self._weights_at)
+
+    def relative_variance(self, shifts: Floats, against: Floats | float = 0.0) -> Floats:
+        """What a case is worth at each shift, in cases at the other."""
+
+        def variance(shift: Floats | float) -> Floats:
+            risks = markov.with_odds(self._risks, np.exp(np.asarray(shift))[..., None])
+            return np.asarray((risks * (1 - risks)) @ self._shares)
+
+        return variance(shifts) / np.maximum(variance(against), 1e-300)
+
+    def hazards(self, h: float, head_start: float, cases: Floats, shifts: Floats, highest: float) -> Floats:
+        """-ln P(no signal), by chart, column of `cases` and each of ERRORS. Those past `highest` repeat the last."""
+        found = np.zeros((*cases.shape, len(ERRORS)))
+        nearest, needed = np.round(shifts), np.searchsorted(ERRORS, highest) + 1
+        scaled = cases * self.relative_variance(shifts, nearest)[:, None]
+        for shift in np.unique(nearest) if len(self._risks) else ():
+            for column, error in enumerate(ERRORS[:needed]):
+                stop_if_asked()
+                own = markov.hazards(self._weights(shift, error), h, head_start, scaled[nearest == shift], POINTS)
+                found[nearest == shift, :, column:] = own[..., None]
+        return found
+
+    def averaged(self, hazards: Floats, mean: Floats, variance: Floats) -> Floats:
+        """The hazard of each chart's mean chance, from its hazards at each of ERRORS."""
+        from scipy.special import ndtr, ndtri
+
+        scores = ndtri(np.clip(-np.expm1(-hazards), 1e-15, 1 - 1e-15))
+        errors = self._side * mean[:, None] + np.sqrt(variance)[:, None] * SCORES
+        place = np.interp(errors, ERRORS, np.arange(len(ERRORS)))
+        below = np.minimum(place.astype(int), len(ERRORS) - 2)
+        low, high = (np.take_along_axis(scores, below + step, axis=1) for step in (0, 1))
+        chances = np.average(ndtr(low + (place - below) * (high - low)), axis=1, weights=np.exp(-(SCORES**2) / 2))
+        return np.asarray(-np.log1p(-np.minimum(chances, 1 - 1e-15)))
+
+    def highest(self, mean: Floats, variance: Floats) -> float:
+        return float((self._side * mean + SCORES[-1] * np.sqrt(variance)).max())
+
+    def _weights_at(self, shift: float, error: float) -> Weights:
+        risks = markov.with_odds(self._risks, math.exp(shift))
+        return Weights(risks, self._shares, self._odds_ratio, math.exp(self._side * error))
