@@ -36,3 +36,13 @@ from monitor_definitions;
 create table own_pasts (
     indicator varchar, unit varchar, mean double, variance double, shift double, shift_variance double
 );
+
+create table pattern_series (
+    series_id integer,
+    odds_ratio double,
+    h double,
+    reset varchar,
+    head_start double,
+    first_place integer,
+    odds_factor double
+);

@@ -30,7 +30,7 @@ summed as (
         sum(counted_excess order by indicator) filter (where doubt is not null) as doubted_excess,
         first(doubt order by abs(counted_excess) desc, indicator asc) filter (where doubt is not null) as top_doubt
     from parts
-    group by all
+    group by event_kind, unit, unit_type
     -- An identifier that a hospital shares with another type of unit means the hospital.
     qualify row_number() over (partition by event_kind, unit order by unit_type <> 'hospital', unit_type) = 1
 )
