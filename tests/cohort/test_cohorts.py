@@ -27,8 +27,8 @@ def test_an_episode_is_excluded_by_the_first_rule_that_it_fails():
         age 89.9,A,2020-01-01,2020-01-05,89.9,I22,1,1,,1
         age 90,A,2020-01-01,2020-01-05,90,I21.0,0,1,0,age outside 30-89
         no age,A,2020-01-01,2020-01-05,,I21.0,0,1,0,age is empty
-        not acute,A,2020-01-01,2020-03-05,50,I21.0,0,,1,acute is false
-        sent on,A,2020-01-01,2020-03-05,50,I21.0,0,1,1,transfer_out is true
+        not acute,A,2020-01-01,2020-03-05,50,I21.0,0,,1,not an acute admission
+        sent on,A,2020-01-01,2020-03-05,50,I21.0,0,1,1,transferred out
         30 days,A,2020-01-01,2020-01-31,50,I21.0,0,1,0,0
         31 days,A,2020-01-01,2020-02-01,50,I21.0,1,1,0,stay outside 0-30 days
         3 days,A,2020-01-01,2020-01-04,50,I21.0,0,1,0,survived with a stay under 4 days

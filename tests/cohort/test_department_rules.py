@@ -82,7 +82,7 @@ def test_where_and_flags_see_the_hospitals_input():
         other ward,A,2,2020-01-05,0,F,ward is not 1 or B/2
         unknown kind,B,2,2020-01-05,0,F,0
         private,C,1,2020-01-05,0,F,kind is not public or Publik or unknown
-        in a hospice,D,1,2020-01-05,0,F,hospice is true
+        in a hospice,D,1,2020-01-05,0,F,marked as hospice
         not listed,E,1,2020-01-05,0,F,hospice is empty
         """,
         HOSPITALS,

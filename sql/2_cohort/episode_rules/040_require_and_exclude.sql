@@ -13,6 +13,13 @@ flag_rules as (
         listed,
         column_name,
         used_by = 'cohort.exclude' as excludes_when,
+        case column_name
+            when 'acute' then 'an acute admission'
+            when 'emergency' then 'an emergency admission'
+            when 'transfer_in' then 'transferred in'
+            when 'transfer_out' then 'transferred out'
+            else 'marked as ' || replace(column_name, '_', ' ')
+        end as words,
         not required as is_standard_flag,
         column_name not in (select column_name from present) as is_skipped
     from used_columns
@@ -21,7 +28,7 @@ flag_rules as (
 
 select
     flag_rules.indicator,
-    format('{} is {}', column_name, excludes_when)
+    if(excludes_when, words, 'not ' || words)
     || if(is_skipped, ' (skipped: the extract has no such column)', '') as rule,
     listed,
     column_name,
