@@ -94,12 +94,11 @@ def chromium():
 
 
 @contextmanager
-def watched(browser):
+def watched(browser, **options):
     """An offline page. Leaving fails on any console message, script error, missing file or network request."""
     faults = []
-    with browser.new_context(
-        offline=True, viewport={"width": 1280, "height": 800}, timezone_id="Etc/GMT+11"
-    ) as context:
+    usual = {"offline": True, "viewport": {"width": 1280, "height": 800}, "timezone_id": "Etc/GMT+11"}
+    with browser.new_context(**usual | options) as context:
         page = context.new_page()
         page.set_default_timeout(120_000)
         page.on("console", lambda message: faults.append(message.text))

@@ -11,7 +11,7 @@ from report_helpers import HOSPITALS, MARKUP, build_awkward
 
 import vladdb
 from vladdb import charts
-from vladdb.charts.curves import MOST_CASES
+from vladdb.charts.curves import LEAST_EXPECTED, MOST_CASES
 from vladdb.charts.files import save
 
 PROFILED = "heart_failure_30_day"
@@ -67,7 +67,8 @@ def test_a_long_series_keeps_its_outline_and_every_signal():
     signals = rows(results, "select case_number, direction, level from signals order by all")
     assert [(signal["case_number"], signal["direction"], signal["level"]) for signal in drawn["signals"]] == signals
     kept = {case["case_number"]: case["vlad"] for case in drawn["cases"]}
-    assert len(kept) < MOST_CASES
+    # Each listed case comes with the one before it, from which its step starts.
+    assert len(kept) < MOST_CASES + 2 * LEAST_EXPECTED * len(drawn["windows"]) < 10_000
     assert {1, 50_000, *(case for case, *_ in signals)} <= set(kept)
     [extremes] = rows(results, "select min(vlad)::double, max(vlad)::double from vlad")
     assert (min(kept.values()), max(kept.values())) == pytest.approx(extremes, abs=0.005)

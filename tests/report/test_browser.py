@@ -1,10 +1,12 @@
 """The report in headless Chromium. Every test also fails on a console message or a network request."""
 
+import json
 import re
 from itertools import pairwise
 
 import pytest
 from helpers import build_project, rows
+from playwright.sync_api import expect
 from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, chromium, episode_id, show, watched
 
 from vladdb.report import names, write_site, write_unit_file
@@ -39,13 +41,13 @@ def site(awkward, tmp_path_factory):
     return write_site(awkward, tmp_path_factory.mktemp("site")).parent
 
 
-@pytest.fixture(scope="module")
-def demo_site(browser, demo, tmp_path_factory):
-    return write_site(demo, tmp_path_factory.mktemp("demo_site")).parent
-
-
 def chart_of(site, unit):
     return site / "pages" / names.chart_page("deaths", unit)
+
+
+def heights(page):
+    labels = page.locator(".role-axis[aria-label^='Y-axis'] .role-axis-label text").all_text_contents()
+    return sorted(float(label.replace("\N{MINUS SIGN}", "-").replace(",", "")) for label in labels)
 
 
 def ticks(page):
@@ -62,7 +64,7 @@ def grid_units(page):
 def test_from_the_overview_to_an_alert_and_its_cases(page, demo, demo_site):
     show(page, demo_site / "index.html")
     assert page.locator("header .label").inner_text() == "Synthetic data"
-    link = page.locator(".alerts tr", has_text="Worse").first.get_by_role("link")
+    link = page.locator(".alerts tr", has_text="Worse").first.get_by_role("link", name="Alert")
     alert_id = int(link.inner_text().split()[1])
     link.click()
     page.wait_for_url(f"**#alert-{alert_id}")
@@ -75,6 +77,8 @@ def test_from_the_overview_to_an_alert_and_its_cases(page, demo, demo_site):
         [alert_id],
     )
     card = page.locator(f"#alert-{alert_id}")
+    for part in (card.locator("a.unit"), card.locator(".subject"), card.locator(".window svg")):
+        expect(part).to_be_in_viewport(ratio=1)
     assert card.locator(".cases tbody td:first-child").all_inner_texts() == [episode for (episode,) in events]
     assert "with transfers kept" in card.inner_text()
     assert "Secondary diagnoses per case" in card.inner_text()
@@ -89,6 +93,7 @@ def test_from_the_overview_to_an_alert_and_its_cases(page, demo, demo_site):
         "index.html",
         "pages/guide.html",
         "pages/quality.html",
+        "pages/hospital.H04.html",
         "pages/indicator-stroke_mortality.html",
         "pages/indicator-heart_failure_30_day.html",
         "pages/vlad-stroke_mortality.H03.html",
@@ -106,14 +111,24 @@ def test_each_kind_of_page_fits_a_phone(page, demo_site, name):
     assert page.evaluate(clipped) == []
 
 
-def test_the_grid_sorts_and_searches(page, site):
+def test_the_grid_sorts_by_what_it_shows_and_says_so(page, demo_site):
+    show(page, demo_site / "index.html")
+    page.locator("#grid thead button").last.click()
+    assert page.locator("#order").inner_text().startswith("Sorted by Stroke in-hospital mortality: worse signals first")
+    cells = page.locator("#grid tbody td:last-child").all_inner_texts()
+    shares = [101 if "▼ Worse" in cell else int(re.search(r"(\d+)% to worse", cell)[1]) for cell in cells]
+    assert shares == sorted(shares, reverse=True)
+    assert (shares[0], len(set(shares)) > 10) == (101, True)
+    page.locator("#grid thead button").last.click()
+    assert "▼ Worse" in page.locator("#grid tbody td:last-child").last.inner_text()
+    page.locator("#grid thead button").first.click()
+    assert grid_units(page) == sorted(grid_units(page))
+
+
+def test_the_search_takes_a_name_as_printed_or_any_part_of_it(page, site):
     show(page, site / "index.html")
-    heading = page.locator("#grid thead button").last
-    heading.click()
-    concern = grid_units(page)
-    assert concern[-2:] == ["Clínica Birch (BIRCH)", "Cedar Cottage (birch)"]
-    heading.click()
-    assert grid_units(page)[:2] == ["Cedar Cottage (birch)", "Clínica Birch (BIRCH)"]
+    page.get_by_label("Find a unit").fill(" Cedar Cottage (birch) ")
+    assert grid_units(page) == ["Cedar Cottage (birch)"]
     page.get_by_label("Find a unit").fill("clinica")
     assert grid_units(page) == ["Clínica Birch (BIRCH)"]
     assert page.locator(".alerts tbody tr:visible").count() == 0
@@ -124,7 +139,7 @@ def test_the_grid_sorts_and_searches(page, site):
 def test_the_alerts_narrow_to_one_direction(page, demo, demo_site):
     show(page, demo_site / "index.html")
     page.locator("#way").select_option("worse")
-    shown = page.locator(".alerts tbody tr:not([hidden]) a").all_text_contents()
+    shown = page.locator(".alerts tbody tr:not([hidden]) td:first-child a").all_text_contents()
     worse = rows(demo, "select alert_id from alerts where direction = 'worse' order by all")
     assert sorted((int(link.split()[1]),) for link in shown) == worse
     assert page.locator("#grid tr[hidden]").count() == 0
@@ -151,6 +166,67 @@ def test_the_vlad_zooms(page, site):
     assert ticks(page) == whole
 
 
+def test_a_zoom_fits_both_axes_and_outlasts_a_change_of_style_or_axis(page, site):
+    show(page, chart_of(site, "ALDER"))
+    whole = heights(page)
+    for _ in range(6):
+        page.get_by_role("button", name="Zoom in").click()
+    assert heights(page)[-1] - heights(page)[0] < (whole[-1] - whole[0]) / 10
+    zoomed = ticks(page)
+    page.locator("[name=along]").select_option("date")
+    page.locator("svg").get_by_text("Date of discharge").wait_for()
+    assert all(re.fullmatch(r"(\d+ Ju[nl] 2020)?", label.strip()) for label in ticks(page))
+    page.locator("[name=style]").select_option("signals")
+    page.locator("[name=along]").select_option("case")
+    page.locator("svg").get_by_text("Case number, in order").wait_for()
+    assert ticks(page) == zoomed
+
+
+def test_dragging_stops_at_the_first_case(page, site):
+    show(page, chart_of(site, FORMULA))
+    page.get_by_role("button", name="Zoom in").click()
+    box = page.locator(".chart svg").bounding_box()
+    for _ in range(3):
+        page.mouse.move(box["x"] + 150, box["y"] + 150)
+        page.mouse.down()
+        page.mouse.move(box["x"] + 1000, box["y"] + 150, steps=4)
+        page.mouse.up()
+    page.wait_for_url(re.compile(r"cases=0-7\d$"))
+    assert (ticks(page)[0], ticks(page)[-1]) == ("0", "75")
+
+
+def test_a_hospital_is_picked_out_by_name_in_the_funnel_and_the_league_tables(page, demo_site):
+    show(page, demo_site / "pages" / "hospital.H09.html")
+    page.get_by_role("link", name="League table").first.click()
+    page.wait_for_url("**#leagues")
+    show(page)
+    for figure in ("#funnel", "#league-1"):
+        assert page.locator(f"{figure} .readout a").all_inner_texts() == ["Specimen Plains Hospital (H09)"]
+        named = page.locator(f"{figure} text[font-weight=bold][aria-label]")
+        assert named.all_text_contents() == ["Specimen Plains Hospital"]
+        marks = page.locator(f"{figure} .mark-symbol.role-mark")
+        dot = marks.first.locator("path[aria-label*='Specimen Plains Hospital']")
+        assert marks.last.locator("path").get_attribute("transform") == dot.get_attribute("transform")
+    wards = page.locator("#league-2 .readout a").all_inner_texts()
+    assert len(wards) > 1
+    assert all("(H09/" in ward for ward in wards)
+    page.locator("#funnel input").fill("nowhere")
+    expect(page.locator("#funnel .readout")).to_have_text("No unit in this chart matches.")
+
+
+def test_data_quality_is_searched_and_grouped_by_hospital(page, demo, demo_site):
+    found = rows(demo, "select message from data_quality where unit = 'H04' and audience = 'reader'")
+    show(page, demo_site / "pages" / "quality.html")
+    page.get_by_label("Find a unit").fill("h04")
+    assert page.locator(".findings tbody tr:visible").count() == len(found) > 0
+    page.get_by_label("Group by").select_option("hospital")
+    row = page.locator(".findings tbody tr:visible")
+    assert all(message in row.inner_text() for (message,) in found)
+    row.get_by_role("link").click()
+    page.wait_for_url("**/hospital.H04.html")
+    assert all(message in page.locator("main").inner_text() for (message,) in found)
+
+
 def test_pointing_at_a_case_gives_its_details(page, awkward, site):
     show(page, chart_of(site, "BIRCH"))
     page.locator(".chart svg").hover()
@@ -174,6 +250,10 @@ def test_50000_cases_draw_with_every_signal(page, awkward, site):
     signals = rows(awkward, "select case_number, level from signals where unit = 'ALDER' order by all")
     assert sorted(drawn) == signals
     assert len(signals) > 3
+    drawn = json.loads(page.locator("figure script").text_content())["tables"]["cases"]
+    to_pull = page.locator(".cases tbody td:first-child").all_text_contents()
+    assert len(to_pull) > 25
+    assert set(to_pull) <= {case[drawn[0].index("episode_id")] for case in drawn}
     assert "of the 50,000 cases are drawn" in page.locator("figcaption").inner_text()
 
 

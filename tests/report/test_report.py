@@ -86,7 +86,7 @@ def test_every_link_leads_to_a_file_and_a_place_in_it(site):
     links = [
         (page.parent / target if target else page, place)
         for page in site.rglob("*.html")
-        for target, place in re.findall('(?:href|src)="(?!data:)([^"#]*)#?([^"]*)"', page.read_text(encoding="utf-8"))
+        for target, place in re.findall('(?:href|src)="(?!data:)([^"#?]*)[^"#]*#?([^"]*)"', page.read_text("utf-8"))
     ]
     assert len(links) > 100
     for target, place in links:

@@ -13,8 +13,8 @@ from vladdb.reviewing import review
 
 
 @pytest.fixture(scope="module")
-def site(demo, tmp_path_factory):
-    return write_site(demo, tmp_path_factory.mktemp("site")).parent
+def site(demo_site):
+    return demo_site
 
 
 @pytest.fixture(scope="module")

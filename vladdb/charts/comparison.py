@@ -101,7 +101,7 @@ def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also:
         notes.append(_DOUBTED)
     if unit is not None:
         notes.append(_ANONYMOUS)
-    named = ("name", "cases", "observed") if unit is None else ()
+    named = ("unit", "name", "cases", "observed") if unit is None else ()
     datasets = {
         "units": _only(units, "expected", "ratio", "height", "band", *named),
         "rings": _only(labelled, "expected", "height"),
@@ -119,14 +119,14 @@ def league(results: ResultTables, indicator: Row, unit_type: str | None, own: Co
     unit_type = unit_type or next(iter(by_type))
     check_choice("unit type", unit_type, by_type)
     units, kind, events = by_type[unit_type], unit_type.replace("_", " "), indicator["event_name"]
-    for place, row in enumerate(units):
+    for place, row in enumerate(reversed(units)):
         row["place"] = place
     doubted = _mark_doubts(units)
     listed = own is None and len(units) <= _MOST_NAMED_ROWS
     labelled = [row for row in units if row["unit"] in (own or ())]
 
     scale, axis = figure.ratio_axis(row[end] for row in units for end in _ENDS)
-    against = f"the average {kind}" if unit_type == next(iter(by_type)) else f"its own {next(iter(by_type))}"
+    against = units[0]["against"]
     x = alt.X("odds_ratio:Q", scale=scale, axis=axis, title=["Odds ratio against", against])
     padding = 0.7 if listed else len(units) / 40
     y = alt.Y("place:O", axis=None, scale=alt.Scale(type="point", padding=padding))
@@ -145,16 +145,15 @@ def league(results: ResultTables, indicator: Row, unit_type: str | None, own: Co
     if listed:
         room = alt.expr("width < 380 ? 120 : 230")
         layers.append(each.mark_text(align="right", x=0, dx=-8, limit=room).encode(text="name:N"))
-    if labelled:
-        layers.append(rings.mark_rule(color=INK, strokeWidth=2).encode(**span))
-        layers.append(rings.mark_point(size=120, color=INK, strokeWidth=1.2, opacity=1).encode(x=x))
-        layers += labels.layers(source("labels").encode(x=x, y=y), "odds_ratio", "place")
+    layers.append(rings.mark_rule(color=INK, strokeWidth=2).encode(**span))
+    layers.append(rings.mark_point(size=220, color=INK, strokeWidth=1.2, opacity=1).encode(x=x))
+    layers += labels.layers(source("labels").encode(x=x, y=y), "odds_ratio", "place")
     named_marks = sorted(labelled, key=lambda row: row["band"] == "as_expected")[: labels.MOST]
     depths = [(row["place"] + padding) / max(1, len(units) - 1 + 2 * padding) for row in named_marks]
     first = min(indicator["baseline_from"], indicator["monitor_from"])
     notes = [
-        f"Each line is one {kind}'s 95% interval, in order of rank, with the fewest {events} for its patients at the"
-        " top. One that crosses 1 cannot be told from the average, whatever its rank.",
+        f"Each line is one {kind}'s 95% interval, in order of rank, with the most {events} for its patients at the"
+        f" top. One that crosses 1 cannot be told from {against}, whatever its rank.",
         "Small units are drawn towards 1.",
         f"It covers every case from {day(first)} to {day(indicator['monitor_to'])}, any baseline included, so it can"
         " differ from the funnel.",
@@ -163,7 +162,7 @@ def league(results: ResultTables, indicator: Row, unit_type: str | None, own: Co
         notes.append(_DOUBTED)
     if own is not None:
         notes.append(_ANONYMOUS)
-    named = ("name", "rank") if own is None else ()
+    named = ("unit", "name", "rank") if own is None else ()
     drawn = ("place", "odds_ratio", *_ENDS)
     datasets = {
         "units": _only(units, *drawn, "band", *named),

@@ -15,6 +15,8 @@ from vladdb.records import ResultTables, Row, batches, from_project, rows
 STYLES = ("limits", "signals")
 AXES = ("case", "date")
 MOST_CASES = 2400
+LEAST_EXPECTED = 25
+"""How many of a review window's cases the report lists, and so a thinned chart keeps."""
 _DIRECTIONS = ["worse", "better"]
 _MONTH, _DAY = "%b %Y", "%-d %b %Y"
 
@@ -46,14 +48,19 @@ def series(
     signals = dict(batches(results, QUERIES / "signals.sql", "unit", indicator=indicator, unit=unit))
     windows = dict(batches(results, QUERIES / "windows.sql", "unit", indicator=indicator, unit=unit))
     levels = rows(results, QUERIES / "levels.sql", indicator=indicator)
-    for code, cases in batches(results, QUERIES / "cases.sql", "unit", indicator=indicator, unit=unit, most=MOST_CASES):
+    thinning = {
+        "most": MOST_CASES,
+        "least_expected": LEAST_EXPECTED,
+        "windows": [window | {"unit": code} for code, own in windows.items() for window in own],
+    }
+    for code, cases in batches(results, QUERIES / "cases.sql", "unit", indicator=indicator, unit=unit, **thinning):
         marks = {"signals": signals.get(code, []), "windows": windows.get(code, [])}
         yield code, {"cases": cases, **marks, "levels": levels}
 
 
 def reading(events: str, datasets: dict[str, list[Row]]) -> list[str]:
     cases = datasets["cases"]
-    notes = [f"The curve falls with more {events} than expected and rises with fewer."]
+    notes = [f"This variable life-adjusted display (VLAD) falls with more {events} than expected and rises with fewer."]
     if datasets["signals"]:
         notes.append("A signal is a prompt to review the shaded cases, never a verdict.")
     else:
@@ -62,7 +69,8 @@ def reading(events: str, datasets: dict[str, list[Row]]) -> list[str]:
         notes.append("It starts again from zero at each restart date.")
     if len(cases) < cases[-1]["case_number"]:
         notes.append(
-            f"{len(cases):,} of the {cases[-1]['case_number']:,} cases are drawn, keeping its outline and every signal."
+            f"{len(cases):,} of the {cases[-1]['case_number']:,} cases are drawn, keeping its outline, every signal"
+            " and the least expected cases to review."
         )
     return notes
 
@@ -71,12 +79,15 @@ def reading(events: str, datasets: dict[str, list[Row]]) -> list[str]:
 def layout(events: str, style: str, along: str, marked: bool) -> alt.LayerChart:
     """`marked` adds the signals and their windows. Vega cannot size a legend or a scale from no rows."""
     x = _x(along)
-    y = alt.Y("vlad:Q", title=f"Expected minus observed {events}", scale=alt.Scale(padding=36, nice=False))
+    # The report's script sets `heights` to fit the cases that are in view.
+    heights = alt.param(name="heights", value=None)
+    scale = alt.Scale(padding=36, nice=False, domainRaw=heights)
+    y = alt.Y("vlad:Q", title=f"Expected minus observed {events}", scale=scale)
     cases, signals = _placed("cases", along), _placed("signals", along)
     corner = once().encode(x=alt.value(6))
     return figure.layered(
         *([_windows(along).encode(x=x)] if marked else []),
-        once().mark_rule(color=GREY).encode(y=alt.YDatum(0)),
+        once().mark_rule(color=GREY, clip=True).encode(y=alt.YDatum(0)).add_params(heights),
         *([_limits(cases).encode(x=x, y=y)] if style == "limits" else []),
         _curve(cases, along).encode(x=x, y=y),
         corner.mark_text(text=f"↑ Fewer {events} than expected", align="left", color=BETTER, y=8),

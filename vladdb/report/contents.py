@@ -14,13 +14,14 @@ from vladdb.charts.figure import Figure
 from vladdb.charts.reading import NothingToDrawError
 from vladdb.errors import VladdbError
 from vladdb.records import Row, batches, from_project, grouped, rows
+from vladdb.report.homes import Homes
+from vladdb.report.sketch import window_sketch
 from vladdb.text import write_csv
 
 if TYPE_CHECKING:
     from vladdb.results import Results
 
 QUERIES = Path(__file__).with_name("queries")
-_MOST_LISTED = 25
 
 
 class Contents:
@@ -35,13 +36,14 @@ class Contents:
             row["indicator"]: row | {"settings": json.loads(row["definition"])}
             for row in rows(results, "from indicators order by title, indicator")
         }
-        self.charts = {(row["indicator"], row["unit"]): row for row in rows(results, QUERIES / "charts.sql")}
+        self.homes = Homes(results)
+        self.charts = {(row["indicator"], row["unit"]): row for row in self.placed(QUERIES / "charts.sql")}
         self.today = date.today()
-        self.alerts = rows(results, QUERIES / "alerts.sql", today=self.today)
-        by_audience = grouped(rows(results, QUERIES / "findings.sql"), "audience")
+        self.alerts = self.placed(QUERIES / "alerts.sql", today=self.today)
+        by_audience = grouped(self.placed("from data_quality order by unit is not null, finding_id"), "audience")
         self.findings, self.analyst_notes = by_audience.get("reader", []), by_audience.get("analyst", [])
-        self.unit_doubts = grouped(rows(results, "from unit_doubts order by doubt"), "indicator", "unit")
-        self._doubts = grouped(rows(results, "from alert_doubts order by doubt"), "alert_id")
+        self.unit_doubts = grouped(self.placed("from unit_doubts order by all"), "indicator", "unit")
+        self.alert_doubts = grouped(rows(results, "from alert_doubts order by doubt"), "alert_id")
         self.reviews = grouped(rows(results, "from reviews order by review_id"), "alert_id")
         self._context = grouped(rows(results, QUERIES / "context.sql"), "alert_id")
         self._history = grouped(rows(results, "from alert_history order by run_id, change"), "alert_id")
@@ -49,6 +51,14 @@ class Contents:
         self._sensitivity = grouped(
             rows(results, "from sensitivity order by variation"), "indicator", "unit", "direction"
         )
+
+    def placed(self, query: str | Path, **parameters: object) -> list[Row]:
+        """The rows of a query about units, each with its unit's name and page."""
+        return self.homes.placed(rows(self.results, query, **parameters))
+
+    def title(self, indicator: str) -> str:
+        """A past alert's indicator may be gone."""
+        return str(self.indicators.get(indicator, {}).get("title", indicator))
 
     def vlads(self, indicator: Row, unit: str | None = None) -> Iterator[Row]:
         """All that is said about one unit's VLAD, or about each unit's in turn."""
@@ -65,7 +75,11 @@ class Contents:
                 "doubts": self.unit_doubts.get((key, code), []),
                 "limits": self._limits.get((key, code), []),
                 "findings": [found for place in concerned if place[1] for found in findings.get(place, [])],
-                "alerts": [self._investigated(row, cases[row["alert_id"]]) for row in alerts if row["is_charted"]],
+                "alerts": [
+                    self._investigated(row, cases[row["alert_id"]]) | {"sketch": window_sketch(datasets["cases"], row)}
+                    for row in alerts
+                    if row["is_charted"]
+                ],
                 "past_alerts": [row for row in alerts if not row["is_charted"]],
             }
 
@@ -75,12 +89,12 @@ class Contents:
         write_csv(sheet, list(cases[0]), (list(case.values()) for case in cases))
         return alert | {
             "context": self._context.get(alert["alert_id"], []),
-            "doubts": self._doubts.get(alert["alert_id"], []),
+            "doubts": self.alert_doubts.get(alert["alert_id"], []),
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),
             "window": cases,
             "telling": len(telling),
-            "listed": telling[:_MOST_LISTED],
+            "listed": telling[: curves.LEAST_EXPECTED],
             # Without the byte order mark, Excel garbles accents.
             "csv": sheet.getvalue().encode("utf-8-sig"),
         }

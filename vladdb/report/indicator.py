@@ -23,6 +23,7 @@ def indicator_values(contents: Contents, about: Row) -> Row:
     values: Row = {
         "about": about,
         "rules": [row for row in _table(contents, "cohort_flow", key, "step") if row["step"]],
+        "terms": [] if about["problem"] else rows(results, CHART_QUERIES / "terms.sql", indicator=key),
         "flow": contents.figure(cohort.flow, about),
         "findings": [found for found in contents.findings if found["indicator"] == key and found["unit"] is None],
     }
@@ -33,8 +34,7 @@ def indicator_values(contents: Contents, about: Row) -> Row:
         "drift": _table(contents, "drift", key, "month"),
         "models": _table(contents, "models", key, "model_id"),
         "fits": _table(contents, "model_fit", key, "period_to, period_from desc, period, refitted"),
-        "terms": rows(results, CHART_QUERIES / "terms.sql", indicator=key),
-        "funnel_units": rows(results, CHART_QUERIES / "funnel.sql", indicator=key),
+        "funnel_units": contents.placed(CHART_QUERIES / "funnel.sql", indicator=key),
         "funnel": contents.figure(comparison.funnel, about),
         "odds_ratios": contents.figure(risk.odds_ratios, about),
         "roc": contents.figure(risk.roc, about),
@@ -46,7 +46,7 @@ def indicator_values(contents: Contents, about: Row) -> Row:
 def _profile(contents: Contents, about: Row) -> Row:
     key = about["indicator"]
     tables = {name.removeprefix("profile_"): _table(contents, name, key, by) for name, by in _PROFILE_ORDER.items()}
-    ranked = grouped(rows(contents.results, CHART_QUERIES / "league.sql", indicator=key), "unit_type")
+    ranked = grouped(contents.placed(CHART_QUERIES / "league.sql", indicator=key), "unit_type")
     return tables | {
         "effects": grouped(tables["effects"], "term"),
         "strata": list(grouped(tables["characteristics"], "stratum")),

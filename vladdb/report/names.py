@@ -8,6 +8,10 @@ def unit_stem(unit: str) -> str:
     return _stem(unit, "[A-Z0-9_]{1,40}")
 
 
+def home_page(unit_type: str, unit: str) -> str:
+    return f"{_stem(unit_type, '[a-z0-9_]{1,40}')}.{unit_stem(unit)}.html"
+
+
 def indicator_page(indicator: str) -> str:
     return f"indicator-{_stem(indicator, '[a-z0-9_]{1,40}')}.html"
 

@@ -15,7 +15,9 @@ from vladdb.errors import VladdbError
 from vladdb.records import grouped, rows
 from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
+from vladdb.report.hospital import hospital_values
 from vladdb.report.indicator import indicator_values
+from vladdb.report.overview import overview_values
 from vladdb.report.rendering import STATIC, render, vlad_layouts
 from vladdb.responses.writing import cases_workbook
 
@@ -61,21 +63,25 @@ def _write(contents: Contents, folder: Path) -> None:
 
 def _files(contents: Contents) -> Iterator[tuple[str, str | bytes]]:
     results = contents.results
+    of_units = [found for found in contents.findings if found["unit"] is not None]
     by_unit = grouped(contents.charts.values(), "unit_type", "unit")
 
     def page(name: str, template: str, **values: object) -> tuple[str, str]:
         return name, render(template, report=contents, root="../" * name.count("/"), alone=False, **values)
 
     yield "assets/layouts.js", vlad_layouts(contents.indicators.values())
-    yield page("index.html", "overview.html", by_unit=by_unit, limits=rows(results, QUERIES / "limits.sql"))
+    yield page("index.html", "overview.html", **overview_values(contents))
     yield page("pages/guide.html", "guide.html")
     yield page(
         "pages/quality.html",
         "quality.html",
+        findings_by_page=sorted(grouped(of_units, "page").values(), key=len, reverse=True),
         counts=rows(results, "from row_counts order by rows_read desc"),
         sources=rows(results, "from source_counts"),
         rejections=rows(results, QUERIES / "rejections.sql"),
     )
+    for name, values in hospital_values(contents):
+        yield page(f"pages/{name}", "hospital.html", **values)
     for key, about in contents.indicators.items():
         yield page(f"pages/{names.indicator_page(key)}", "indicator.html", **indicator_values(contents, about))
         for vlad in contents.vlads(about):

@@ -84,7 +84,7 @@ class UnitFiles:
             scripts=[
                 vega_script(),
                 vlad_layouts(section["about"] for section in sections),
-                (STATIC / "charts.js").read_text(encoding="utf-8"),
+                *((STATIC / name).read_text(encoding="utf-8") for name in ("page.js", "charts.js")),
             ],
         )
         asked = [alert | {"about": vlad["about"]} for vlad in vlads for alert in vlad["alerts"]]

@@ -1,5 +1,6 @@
 -- The cases that each VLAD draws. A long series is cut into stretches, and each keeps its highest and lowest case,
--- so the outline is exact. Every signal, the reset after it, each review window's start and each segment's ends stay.
+-- so the outline is exact. Every signal, the reset after it and each segment's ends stay. So do the review windows:
+-- whole if they are short, and otherwise their starts and the steps of their least expected cases.
 with cases as (
     select
         *,
@@ -11,7 +12,26 @@ with cases as (
     where indicator = $indicator and ($unit::varchar is null or unit = $unit)
 ),
 
+windows as (
+    select unnest($windows::struct(unit varchar, direction varchar, from_case bigint, to_case bigint)[], max_depth := 2)  -- noqa: AL03
+),
+
+to_review as (
+    select unit, case_number
+    from cases
+    inner join windows using (unit)
+    where cases > $most and case_number between from_case and to_case
+    qualify
+        count(*) over (partition by unit) <= $most
+        or row_number() over (
+            partition by unit, direction, from_case
+            order by (expected - observed) * if(direction = 'worse', 1, -1), case_number
+        ) <= $least_expected
+),
+
 landmarks as (
+    select unit, unnest([case_number - 1, case_number]) as case_number from to_review
+    union
     select
         unit,
         unnest([review_from_case, case_number - 1, case_number, case_number + 1]) as case_number

@@ -4,9 +4,13 @@ with names as (
 )
 
 select
+    indicator,
     unit_type,
     unit,
     coalesce(name, unit) as name,
+    if(
+        depth = 1, 'the average ' || unit_type, 'its own ' || first(unit_type) over (order by depth)
+    ).replace('_', ' ') as against,
     cases,
     events,
     rank,

@@ -1,4 +1,5 @@
--- Every alert in the order in which to read them: new ones first, then by level, then the latest.
+-- Every alert in the order in which to read them: open before closed and worse before better, then new ones first,
+-- then by level, then by the gap between observed and expected.
 with drifting as (
     select alert_id, list(month order by month) as drifting_months
     from alerts
@@ -13,8 +14,8 @@ with drifting as (
 select
     alerts.* replace (coalesce(name, unit) as name),
     state = 'active' and not awaiting_data as is_charted,
-    state = 'active' and (is_new or review_status <> 'closed') as is_new_or_open,
-    state = 'active' and review_status <> 'closed' and coalesce(due_on < $today, false) as is_overdue,
+    state = 'active' and review_status <> 'closed' as is_open,
+    is_open and coalesce(due_on < $today, false) as is_overdue,
     cases_per_year,
     false_alarm_probability,
     months_to_false_alarm,
@@ -22,4 +23,11 @@ select
 from alerts
 left join unit_limits using (indicator, unit, direction, level)
 left join drifting using (alert_id)
-order by state = 'active' desc, is_new desc, level desc, to_date desc, alert_id asc
+order by
+    is_open desc,
+    direction = 'worse' desc,
+    state = 'active' desc,
+    is_new desc,
+    level desc,
+    abs(observed - expected) desc,
+    alert_id asc

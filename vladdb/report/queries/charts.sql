@@ -1,15 +1,21 @@
--- Each charted unit as it stands. `concern` sorts the grid: worse, then towards a worse limit, too few cases, better.
+-- Each charted unit as it stands, worse before better. `concern` gives that order: a worse signal, the latest first;
+-- then the whole percentage of the way to a worse limit, as the grid prints it; and at a tie, better last.
+with last_signals as (
+    select indicator, unit, direction as status, max(discharged) as signalled_on
+    from signals
+    group by all
+)
+
 select
     unit_status.* replace (coalesce(unit_status.name, unit) as name),
-    units.unit_type,
-    if(units.unit_type = 'hospital', unit, parent_unit) as hospital,
-    if(coalesce(nearness_better, 0) > coalesce(nearness_worse, 0), 'better', 'worse') as nearer,
-    least(greatest(nearness_worse, nearness_better, 0), 1) as nearness,
-    round(
-        case status when 'worse' then 35 when 'no signal' then 25 when 'better' then 5 else 15 end
-        + if(nearer = 'worse', nearness, -nearness),
-        3
+    if(unit_type = 'hospital', unit, parent_unit) as hospital,
+    signalled_on,
+    if(
+        status = 'worse',
+        1000 + (coalesce(signalled_on, last_discharged) - date '0001-01-01'),
+        floor(100 * least(coalesce(nearness_worse, 0), 1)) + if(status = 'better', 0, 0.5)
     ) as concern
 from unit_status
 inner join units using (indicator, unit)
-order by units.unit_type, lower(unit_status.name), unit, indicator
+left join last_signals using (indicator, unit, status)
+order by concern desc, lower(unit_status.name) asc, unit asc, indicator asc

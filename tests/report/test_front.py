@@ -1,0 +1,116 @@
+"""The front page and the hospitals' pages: what they hold, and in which order. All data is synthetic."""
+
+import re
+
+import pytest
+from helpers import copy_project, rows, run
+from report_helpers import FORMULA, HOSPITALS, build_awkward, words
+
+import vladdb
+from vladdb.report import names, write_site
+from vladdb.reviewing import review
+
+WARDS = """
+    [indicators.by_ward]
+    outcome.kind = "in_hospital_death"
+    risk.expected = "risk"
+    monitor.unit = "ward"
+    profile.unit_types = ["hospital", "ward"]
+"""
+
+
+@pytest.fixture(scope="module")
+def first(tmp_path_factory):
+    return build_awkward(tmp_path_factory.mktemp("first"), more_toml=WARDS)
+
+
+@pytest.fixture(scope="module")
+def site(first, tmp_path_factory):
+    return write_site(first, tmp_path_factory.mktemp("site")).parent
+
+
+@pytest.fixture
+def project(first, tmp_path):
+    return copy_project(first.folder, tmp_path / "project")
+
+
+def part(page, start, end):
+    return words(page).split(start, 1)[1].split(end)[0]
+
+
+def front(folder):
+    with vladdb.open(folder) as results:
+        return write_site(results, folder / "site")
+
+
+def changed(page):
+    return part(page, "What has changed", "Open alerts")
+
+
+def test_a_first_run_is_said_in_a_line_and_later_changes_are_listed_until_acknowledged(site, project):
+    assert "This is the first run, so all is new" in changed(site / "index.html")
+    assert "Appeared" not in changed(site / "index.html")
+    worsened = [(code, name, cases, 3 if code == "BIRCH" else gap) for code, name, cases, gap in HOSPITALS]
+    with build_awkward(project, worsened, WARDS) as results:
+        news = rows(results, "select message from changes where run_id = 2")
+    said = changed(front(project))
+    assert "▼ Worse · Clínica Birch (BIRCH), Deaths <b>in</b> hospital. Alert" in said
+    assert all(message in said for (message,) in news)
+    assert "Alder" not in said
+    run("changes", project, "--acknowledge")
+    assert "Nothing since changes were last acknowledged" in changed(front(project))
+
+
+def test_an_overdue_answer_stays_on_the_front_once_acknowledged(project):
+    run("review", "1", project, "--notified", "2021-01-04", "--due", "2021-02-01")
+    run("changes", project, "--acknowledge")
+    assert re.search(r"the answer to 1 alert was overdue: .*, alert 1\.", changed(front(project)))
+
+
+def test_worse_comes_before_better_and_a_closed_alert_leaves_at_once(site, project):
+    listed = re.findall(r"Alert (\d+) .*?[▼▲] (\w+), level", part(site / "index.html", "Review window", "Units by"))
+    ways = [way for _, way in listed]
+    assert (ways == sorted(ways, reverse=True), set(ways)) == (True, {"Worse", "Better"})
+    top = listed[0][0]
+    review(project, int(top), "closed", "none", None, "QA")
+    still_open, closed = part(front(project), "Review window", "Units by").split("Closed, withdrawn and merged")
+    assert (f"Alert {top} " in still_open, f"Alert {top} " in closed) == (False, True)
+
+
+def test_a_hospitals_page_holds_its_wards_alerts_and_reviews_and_no_others(first, project):
+    own = rows(first, "select alert_id from alerts where starts_with(unit, ?) order by all", [FORMULA])
+    review(project, own[0][0], "investigating", None, "Notes pulled.", "QA")
+    pages = front(project).parent / "pages"
+    page = pages / names.home_page("hospital", FORMULA)
+    assert len(list(pages.glob("hospital.*"))) == len(HOSPITALS)
+    assert sorted((int(alert),) for alert in re.findall(r"Alert (\d+)", words(page))) == own
+    assert "Notes pulled." in words(page)
+    for indicator, unit in (("deaths", FORMULA), ("by_ward", f"{FORMULA}/W0"), ("by_ward", f"{FORMULA}/W1")):
+        assert f'href="{names.chart_page(indicator, unit)}"' in page.read_text("utf-8")
+
+
+def test_every_mention_of_a_hospital_links_to_its_page(demo_site):
+    for name in ("index.html", "pages/quality.html", "pages/indicator-heart_failure_30_day.html"):
+        page = re.sub(r"<(script|datalist)\b.*?</\1>", "", (demo_site / name).read_text("utf-8"), flags=re.DOTALL)
+        mentions = re.findall(r"(<[^>]*>)[^<]*\((H\d\d)[/\d]*\)", page)
+        assert mentions
+        assert all(f'hospital.{code}.html"' in tag for tag, code in mentions)
+
+
+def test_wards_are_set_against_their_own_hospital(site):
+    page = words(site / "pages" / names.indicator_page("by_ward"))
+    assert "Against its own hospital" in page.split("Every ward as a table")[1]
+    assert "Against the average hospital" in page.split("Every ward as a table")[0]
+
+
+def test_only_the_diagnoses_in_the_model_are_said_to_be_allowed_for(demo, demo_site):
+    tried = "select indicator, json_keys(definition, 'risk.comorbidities') from indicators where monitored"
+    terms = set(rows(demo, "select indicator, term from coefficients"))
+    left_out = 0
+    for indicator, diagnoses in rows(demo, tried):
+        said = part(demo_site / "pages" / names.indicator_page(indicator), "Diagnoses allowed for", "Charts")
+        allowed, _, dropped = said.lower().partition("diagnoses that the model left out")
+        for name in diagnoses:
+            assert f"{name.replace('_', ' ')} (" in (allowed if (indicator, name) in terms else dropped)
+            left_out += (indicator, name) not in terms
+    assert left_out

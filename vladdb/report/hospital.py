@@ -1,0 +1,20 @@
+"""What each hospital's page says: its standing, indicators, alerts, reviews and data, with those of its wards."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from vladdb.records import Row, grouped
+from vladdb.report.contents import QUERIES, Contents
+
+
+def hospital_values(contents: Contents) -> Iterator[tuple[str, Row]]:
+    """Each page's name and values."""
+    parts = {
+        "results": contents.placed(QUERIES / "side_by_side.sql"),
+        "alerts": contents.alerts,
+        "doubts": list(chain.from_iterable(contents.unit_doubts.values())),
+        "findings": contents.findings,
+    }
+    by_page = {part: grouped(found, "page") for part, found in parts.items()}
+    for page, unit in contents.homes.pages.items():
+        yield page, {"unit": unit} | {part: found.get(page, []) for part, found in by_page.items()}

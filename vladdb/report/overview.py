@@ -1,0 +1,28 @@
+"""What the front page says: what changed, whom to look at first, and then every alert, unit and indicator."""
+
+from vladdb.paths import SQL
+from vladdb.records import Row, grouped, rows
+from vladdb.report.contents import QUERIES, Contents
+
+
+def overview_values(contents: Contents) -> Row:
+    by_unit = grouped(contents.charts.values(), "unit_type", "unit")
+    by_name = sorted(by_unit, key=lambda unit: (unit[0], by_unit[unit][0]["name"].lower(), unit[1]))
+    return _changes(contents) | {
+        "by_unit": by_unit,
+        "by_name": {unit: place for place, unit in enumerate(by_name)},
+        "limits": rows(contents.results, QUERIES / "limits.sql"),
+    }
+
+
+def _changes(contents: Contents) -> Row:
+    """All is new in a first run, so its changes are only counted. An overdue answer is shown until it comes."""
+    [first] = rows(contents.results, "select min(run_id) as run_id from runs")
+    waiting = contents.placed(SQL / "unacknowledged.sql", today=contents.today)
+    return {
+        "changes_recorded": "changes" in contents.results.tables,
+        "is_first_run": contents.run["run_id"] == first["run_id"],
+        "first_changes": [row for row in waiting if row["run_id"] == first["run_id"]],
+        "changes": [row for row in waiting if row["kind"] != "fell_due" and row["run_id"] != first["run_id"]],
+        "alerts_by_id": {row["alert_id"]: row for row in contents.alerts},
+    }

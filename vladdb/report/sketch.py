@@ -1,0 +1,32 @@
+"""The small drawing on an alert's card: its stretch of the VLAD, with a little of each side."""
+
+from itertools import groupby
+
+from vladdb.records import Row
+
+_WIDTH, _HEIGHT = 300, 100
+_MOST_POINTS = 600
+
+
+def window_sketch(cases: list[Row], alert: Row) -> Row:
+    """The curve's lines as SVG points, and the window's edges."""
+    margin = alert["cases"] // 3 + 2
+    near = [case for case in cases if alert["from_case"] - margin <= case["case_number"] <= alert["to_case"] + margin]
+    # Each segment sets out from zero.
+    points = [
+        (case["segment"], case["case_number"] - back, 0 if back else case["vlad"])
+        for case in near[:: len(near) // _MOST_POINTS + 1]
+        for back in ((1, 0) if case["opens"] else (0,))
+    ]
+    first, last = min(points[0][1], alert["from_case"] - 1), max(points[-1][1], alert["to_case"])
+    top = max(vlad for *_, vlad in points)
+    depth = max(top - min(vlad for *_, vlad in points), 1)
+
+    def across(case: int) -> float:
+        return float(round(_WIDTH * (case - first) / (last - first), 1))
+
+    lines = [
+        " ".join(f"{across(case):g},{_HEIGHT * (top - vlad) / depth:.0f}" for _, case, vlad in segment)
+        for _, segment in groupby(points, key=lambda point: point[0])
+    ]
+    return {"lines": lines, "left": across(alert["from_case"] - 1), "right": across(alert["to_case"])}
