@@ -1,7 +1,8 @@
 """Sends seeded synthetic in-control hospitals through a real build, and compares their false alarms with the promises.
 
-Usage: python benchmarks/false_alarms.py [--seed 1] [--hospitals 2000]
-Exits with 1 if any result is further from its promise than sampling error allows.
+Usage: python benchmarks/false_alarms.py [--seed 1] [--hospitals 2000] [--only alike|differing]
+Exits with 1 if any result for hospitals that are alike is further from its promise than sampling error allows, or any
+for hospitals that differ is outside its range.
 """
 
 import argparse
@@ -20,6 +21,9 @@ import vladdb
 VOLUMES = (24, 120, 600)
 LONG_CHART = 20_000
 FAMILY_ERROR = 0.01  # The chance that correct promises fail the whole benchmark.
+SPREADS = (0.3, 0.7)  # Standard deviations of hospitals' log odds.
+FALSE_ALARMS = (0.035, 0.065)
+COVERAGE = (0.92, 0.98)
 
 PROJECT = """
 inputs.episodes = "episodes.parquet"
@@ -40,18 +44,21 @@ YEAR_DESIGNS = {
     "false_alarm": (0, {2: ONE_IN_TWENTY, 0.5: ONE_IN_TWENTY}),
     "false_alarm_with_head_start": (0.5, {2: ONE_IN_TWENTY, 0.5: ONE_IN_TWENTY}),
 }
+DIFFERING_DESIGNS = {name: (0, {2: ONE_IN_TWENTY}) for name in ("all_units", "own_past")}
 LONG_DESIGNS = {"run_length": (0, dict.fromkeys([2, 0.5], "run_length = 500"))}
 
 IN_A_YEAR = """
 select
-    indicator, odds_ratio, round(cases_per_year)::integer as volume,
+    indicator, odds_ratio, volume,
     avg(h) as h, avg(false_alarm_probability) as promised, count(*) as units, count(crossed) as signalled
 from unit_limits
+inner join (select unit, count(*) as volume from vlad group by unit) using (unit)
 left join (select distinct indicator, unit, direction, level, true as crossed from signals)
     using (indicator, unit, direction, level)
 group by all
 order by indicator, odds_ratio desc, volume
 """
+INTERVALS = "select unit::integer as hospital, odds_ratio_lower, odds_ratio_upper from unit_effects order by 1"
 # Runs are chosen by where they start. Taking all that finish would leave out long ones.
 RUNS = f"""
 with runs as (
@@ -71,19 +78,25 @@ order by odds_ratio desc
 """
 
 
-def hospitals(rng: np.random.Generator, volumes: np.ndarray) -> pa.Table:
-    """A baseline year and a monitored one, in which every patient dies with exactly the stated risk."""
+def hospitals(
+    rng: np.random.Generator, volumes: np.ndarray, effects: np.ndarray | None = None, change: float = 1
+) -> pa.Table:
+    """A baseline year and a monitored one, in which every patient dies with exactly the stated risk.
+
+    But each hospital's log odds are moved by its effect, and all odds are multiplied by `change` in the second year.
+    """
     hospital = np.tile(np.repeat(np.arange(len(volumes)), volumes), 2)
     cases = len(hospital)
     days = np.repeat([0, 365], cases // 2) + rng.integers(365, size=cases)
-    risk = expit(rng.normal(-2.3, 1, cases).round(2))
+    log_odds = rng.normal(-2.3, 1, cases).round(2)
+    moved = log_odds + (0 if effects is None else effects[hospital]) + np.log(change) * (days >= 365)
     return pa.table(
         {
             "episode_id": np.arange(cases),
             "hospital": hospital,
             "discharged": np.datetime64("2021-01-01") + days,
-            "risk": risk,
-            "died": rng.random(cases) < risk,
+            "risk": expit(log_odds),
+            "died": rng.random(cases) < expit(moved),
         }
     )
 
@@ -94,6 +107,7 @@ def built(episodes: pa.Table, designs: dict, *queries: str) -> list[list[dict]]:
     for name, (head_start, statements) in designs.items():
         limits = ", ".join(f"{{ odds_ratio = {ratio}, {statement} }}" for ratio, statement in statements.items())
         text += INDICATOR.format(name=name, head_start=head_start, limits=limits)
+        text += 'monitor.compare = "own_past"\n' if name == "own_past" else ""
     with tempfile.TemporaryDirectory() as folder:
         pq.write_table(episodes, Path(folder, "episodes.parquet"))
         Path(folder, "vladdb.toml").write_text(text, encoding="utf-8")
@@ -130,16 +144,44 @@ def long_runs(rng: np.random.Generator, count: int) -> list[float]:
     return p_values
 
 
+def differing(rng: np.random.Generator, count: int) -> bool:
+    """Print the shares of hospitals that signal when they differ, and say whether all are in range."""
+    print("\n| Standard deviation | Cases a year | Against all units | Against own past | Doubled odds caught | Covered |")
+    print("|---" * 6 + "|")
+    in_range = True
+    for spread in SPREADS:
+        volumes = np.repeat(VOLUMES, count)
+        effects = rng.normal(0, spread, len(volumes))
+        unchanged, doubled = hospitals(rng, volumes, effects), hospitals(rng, volumes, effects, change=2)
+        all_units, own_past = ({name: design} for name, design in DIFFERING_DESIGNS.items())
+        against_all, intervals = built(unchanged, all_units, IN_A_YEAR, INTERVALS)
+        shares = [against_all, *built(unchanged, own_past, IN_A_YEAR), *built(doubled, own_past, IN_A_YEAR)]
+        hospital, lower, upper = (np.array([row[name] for row in intervals]) for name in intervals[0])
+        covered = (lower <= np.exp(effects[hospital])) & (np.exp(effects[hospital]) <= upper)
+        for volume, *groups in zip(VOLUMES, *shares, strict=True):
+            others, false_alarms, caught = (group["signalled"] / group["units"] for group in groups)
+            coverage = covered[volumes[hospital] == volume].mean()
+            in_range &= FALSE_ALARMS[0] <= false_alarms <= FALSE_ALARMS[1] and COVERAGE[0] <= coverage <= COVERAGE[1]
+            print(f"| {spread} | {volume} | {others:.1%} | {false_alarms:.1%} | {caught:.1%} | {coverage:.1%} |")
+    return in_range
+
+
+def alike(rng: np.random.Generator, count: int) -> bool:
+    p_values = first_years(rng, count) + long_runs(rng, max(count // 25, 2))
+    least = FAMILY_ERROR / len(p_values)
+    print(f"\nThe least of {len(p_values)} p-values is {min(p_values):.3f}. One under {least:.4f} fails.")
+    return min(p_values) >= least
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--hospitals", type=int, default=2000, help="how many of each volume")
+    parser.add_argument("--only", choices=["alike", "differing"])
     options = parser.parse_args()
-    rng = np.random.default_rng(options.seed)
-    p_values = first_years(rng, options.hospitals) + long_runs(rng, max(options.hospitals // 25, 2))
-    least = FAMILY_ERROR / len(p_values)
-    print(f"\nThe least of {len(p_values)} p-values is {min(p_values):.3f}. One under {least:.4f} fails.")
-    return int(min(p_values) < least)
+    parts = [part for part in (alike, differing) if options.only in (None, part.__name__)]
+    passed = [part(np.random.default_rng(options.seed), options.hospitals) for part in parts]
+    return int(not all(passed))
 
 
 if __name__ == "__main__":

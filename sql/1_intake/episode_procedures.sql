@@ -6,7 +6,7 @@ with listed as (
 ),
 
 written as (
-    select episode_key, unnest(regexp_split_to_array(procedures, '[;,|\s]+')) as code
+    select episode_key, unnest(regexp_split_to_array(procedures, '[;,|/\s]+')) as code
     from listed
     where procedures is not null
 )

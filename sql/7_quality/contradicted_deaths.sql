@@ -32,7 +32,7 @@ select
     case kind
         when 'admitted_after_death' then 'began after the patient''s recorded death'
         when 'alive_after_death' then 'ended with the patient alive, after their recorded death'
-        else 'belonged to a patient whose death is recorded twice or on different dates. The earliest date counts'
+        else 'belonged to a patient whose death is recorded twice or on different dates'
     end as fault
 from contradictions
 where kind is not null

@@ -48,6 +48,8 @@ select * from lost_findings
 union all
 select * from value_findings
 union all
+select * from procedure_findings
+union all
 select * from coding_findings
 union all
 select * from depth_findings

@@ -55,12 +55,10 @@ select
     (row_number() over (order by indicator, unit, period, group_id))::integer as period_id,
     periods.*,
     observed - expected as gap,
-    case unit_type when 'hospital' then unit when 'ward' then parent_unit end as hospital,
     event_name,
     risk_with_event,
     risk_without_event
 from periods
 inner join mean_risks using (indicator)
-inner join units using (indicator, unit)
 inner join outcome_descriptions using (indicator)
 where observed <> expected

@@ -61,6 +61,19 @@ group by kind, hospital, fault
 union all
 
 select
+    'repeated_episodes' as kind,
+    indicator,
+    hospital as unit,
+    count(*) as affected,
+    format('{:,} of its cases, such as {}, have the patient and dates of another. Each copy counts.', count(*), min(episode_id))
+        as message
+from repeated_cases
+group by indicator, hospital
+having count(*) >= 5
+
+union all
+
+select
     'unlinked_diagnoses' as kind,
     null as indicator,
     null as unit,

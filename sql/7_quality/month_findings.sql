@@ -1,5 +1,6 @@
 -- Months that look missing or incomplete. A month is missing from a hospital if its share of the extract would have
--- given it 7 episodes or more, which chance leaves empty once in a thousand times.
+-- given it 7 episodes or more, which chance leaves empty once in a thousand times. A hospital that no indicator
+-- concerns is passed over.
 with filled as (
     select month, sum(episodes) as episodes from hospital_months
     group by month
@@ -19,7 +20,7 @@ hospitals as (
     select hospital, min(month) as first_month, sum(hospital_months.episodes) / sum(filled.episodes) as share
     from hospital_months
     inner join filled using (month)
-    where hospital is not null
+    where hospital in (select hospital from candidates)
     group by hospital
 ),
 

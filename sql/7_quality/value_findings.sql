@@ -91,7 +91,7 @@ select
     null as unit,
     count(*) as affected,
     format(
-        'cohort.where lists "{}" for {}, which none of its episodes has. Check the spelling and the case.',
+        'No episode has the listed value "{}" for {}, so the cohort may be too small.',
         string_agg(level, '", "' order by level), column_name
     ) as message
 from listed_levels

@@ -62,6 +62,22 @@ def test_cardiac_surgery(surgery, shared, name, key):
     assert_same(surgery, f"from {name}", shared / "data" / "cardiac_surgery" / "expected" / f"{name}.csv", key)
 
 
+def test_sao_paulo_s_unit_effects_are_glmmtmb_s(sao_paulo, shared):
+    wanted = read(shared / "data" / "sao_paulo" / "expected" / "unit_effects.csv")
+    found = {(row["indicator"], row["unit"]): row for row in sao_paulo.sql("from unit_effects").to_pylist()}
+    assert len(found) == len(wanted)
+    for row in wanted:
+        own = found[row["indicator"], row["unit"]]
+        assert own["excess"] == pytest.approx(row["excess"], abs=0.1)
+        for name in ("odds_ratio", "standardised_ratio", "variance"):
+            assert own[name] == pytest.approx(row[name], rel=0.01)
+
+
+def test_differences_between_sao_paulo_s_hospitals_account_for_its_signals(sao_paulo):
+    counts = "round(sum(units_by_chance)), sum(units_signalled), round(sum(units_by_variation))"
+    assert rows(sao_paulo, f"select {counts} from signal_summary where odds_ratio = 1.5") == [(3, 38, 44)]
+
+
 def test_charts_that_could_not_signal_have_too_few_cases(sao_paulo):
     statuses = "select count(*), count(*) filter (status = 'too few cases to tell') from unit_status"
     assert rows(sao_paulo, statuses) == [(1133, 422)]
@@ -83,6 +99,8 @@ def test_the_funnel_gives_the_published_shmi_limits_and_bands(shared, tmp_path):
         {
             "indicator": "shmi",
             "unit": row["provider"],
+            "poisson_level": 0.998,
+            "overdispersed_level": 0.95,
             "cases": 0,
             "observed": row["observed"],
             "expected": row["expected"],
@@ -91,8 +109,8 @@ def test_the_funnel_gives_the_published_shmi_limits_and_bands(shared, tmp_path):
     ]
     with workspace(tmp_path) as connection:
         connection.from_arrow(pa.Table.from_pylist(totals)).create("funnel_totals")
-        run(connection, ["funnel"])
-        funnel = {row["unit"]: row for row in connection.table("funnel").to_arrow_table().to_pylist()}
+        run(connection, ["funnel_bands"])
+        funnel = {row["unit"]: row for row in connection.table("funnel_bands").to_arrow_table().to_pylist()}
     assert len(funnel) == len(published) > 100
     for row in published:
         found = funnel[row["provider"]]

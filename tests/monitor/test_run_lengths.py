@@ -88,6 +88,7 @@ def designed(risks, odds_ratio, monthly=(10.0,), head_start=0.0, **purpose):
     limit |= {"indicator": "a", "direction": "worse" if odds_ratio > 1 else "better", "listed": 1}
     mix = [{"indicator": "a", "risk": float(risk), "cases": 1} for risk in risks]
     chart = {"indicator": "a", "segment_cases": [100], "head_start": head_start}
+    chart |= {"compare": "all_units", "shift": 0.0, "shift_variance": 0.0}
     charts = [chart | {"unit": str(volume), "cases_per_month": volume} for volume in monthly]
     return limit_designs(*map(pa.Table.from_pylist, [[limit | {"odds_ratio": odds_ratio}], mix, charts])).to_pylist()
 

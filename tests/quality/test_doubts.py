@@ -14,7 +14,7 @@ baseline = { from = 2020-01-01, to = 2020-12-31 }
 monitor.limits = [{ odds_ratio = 1.5, h = 4 }, { odds_ratio = 0.5, h = 4 }]
 [indicators.x]
 outcome.kind = "in_hospital_death"
-cohort = { principal_diagnosis = ["I21"], exclude = ["transfer_out"], min_stay_if_survived = 2 }
+cohort = { principal_diagnosis = ["I21"], exclude = ["transfer_out"], min_stay_if_survived = 2, exclude_diagnoses = ["Z51.5"] }
 risk.comorbidities.shock = ["R57"]
 """
 
@@ -50,6 +50,7 @@ FLAWS = {
     "survivors not sent": (survivors(lambda _: None), "missing_episodes"),
     "deaths left empty": (deaths({"died": ""}), "lost_episodes"),
     "deaths unreadable": (deaths({"admitted": "?"}), "lost_episodes"),
+    "deaths coded as palliative": (deaths({"secondary_diagnoses": "Z51.5"}), "exclusions"),
     "deaths uncoded": (deaths({"principal_diagnosis": ""}), "uncoded_deaths"),
 }
 

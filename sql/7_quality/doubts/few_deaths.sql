@@ -4,5 +4,6 @@ select distinct
     'few_deaths' as doubt,
     'The hospital records almost no deaths for a diagnosis that brings many elsewhere' as words
 from judged_periods
+inner join unit_hospitals using (indicator, unit)
 inner join death_findings on judged_periods.indicator = death_findings.indicator and hospital = death_findings.unit
 where kind = 'few_deaths' and gap < 0

@@ -60,6 +60,7 @@ select
     case doubt
         when 'transfers' then 'With transfers kept'
         when 'length_of_stay' then 'With stays of any length kept'
+        when 'exclusions' then 'With the episodes kept that a flag or a diagnosis excludes'
         else format(
             'With the {:,} episodes that have empty or unreadable values put back{}',
             known + unknown,

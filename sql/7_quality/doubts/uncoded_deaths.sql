@@ -1,4 +1,5 @@
--- A hospital's periods with too few deaths, taking as cases its episodes that have no usable principal diagnosis.
+-- Periods with too few deaths, taking as cases the episodes that have no usable principal diagnosis. Those are known by
+-- hospital, so not for a unit that is a part of one.
 select
     period_id,
     'uncoded_deaths' as doubt,
@@ -6,10 +7,11 @@ select
     observed + count_if(died) as observed_without,
     expected + count_if(died) * risk_with_event + count_if(died is not true) * risk_without_event as expected_without
 from judged_periods
+inner join unit_hospitals using (indicator, unit)
 inner join uncoded_episodes using (hospital)
 inner join cohort_definitions using (indicator)
 where
-    unit = hospital
+    is_whole_hospital
     and event_name = 'deaths'
     and gap < 0
     and cohort.principal_diagnosis is not null

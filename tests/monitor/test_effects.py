@@ -1,0 +1,112 @@
+"""Is a unit different, did it change, and whom should a director look at first?"""
+
+from datetime import date
+
+import pytest
+from helpers import build_project, rows, run
+from step_helpers import Steps
+from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
+
+import vladdb
+
+OWN_PAST = """
+[indicators.own]
+cohort.principal_diagnosis = ["I50"]
+outcome = { kind = "in_hospital_death" }
+risk.age_bands = [60, 70]
+monitor.compare = "own_past"
+monitor.limits = [{ odds_ratio = 2, false_alarm = { probability = 0.01, months = 12 } }]
+"""
+COUNTS = "indicator,unit,cases,events,risk"
+
+
+def odds(hospital, day):
+    """A was always worse, and B has been since 2022."""
+    return 3 if hospital == "A" or (hospital == "B" and day >= date(2022, 1, 1)) else 1
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    extract = as_csv(episodes(9000, hospitals="ABCDEFGH", odds=odds))
+    return build_project(tmp_path_factory.mktemp("effects"), HEART_FAILURE + OWN_PAST + BASELINE_2020, episodes=extract)
+
+
+def test_effects_are_over_the_last_twelve_months(built):
+    period = "select distinct from_date, date_trunc('month', to_date)::date from unit_effects"
+    assert rows(built, period) == [(date(2022, 1, 1), date(2022, 12, 1))]
+    worse = "select unit from unit_effects where indicator = 'hf' and odds_ratio_lower > 1 and excess_lower > 0"
+    assert rows(built, worse) == [("A",), ("B",)]
+
+
+def test_against_its_own_past_only_the_hospital_that_changed_signals(built):
+    signalled = "select distinct indicator, unit from signals where direction = 'worse' and unit in ('A', 'B')"
+    assert sorted(rows(built, signalled)) == [("hf", "A"), ("hf", "B"), ("own", "B")]
+
+
+def test_an_alert_says_whether_it_shows_a_change(built):
+    patterns = "select unit, pattern from priorities where rank <= 2 order by unit"
+    assert rows(built, patterns) == [("A", "long_standing"), ("B", "changed")]
+
+
+def test_an_episode_under_two_indicators_counts_once(built):
+    both = "select priorities.excess, unit_effects.excess from priorities inner join unit_effects using (indicator, unit)"
+    assert len(found := rows(built, both)) == 8
+    assert [summed for summed, _ in found] == pytest.approx([own for _, own in found])
+
+
+def test_differences_between_hospitals_explain_more_signals_than_chance(built):
+    counts = "select units_by_chance, units_by_variation from signal_summary where indicator = 'hf' and level = 3"
+    assert all(by_chance < by_variation < 8 for by_chance, by_variation in rows(built, counts))
+
+
+def test_closing_a_unit_s_alerts_shows_in_priorities_at_once(tmp_path):
+    extract = as_csv(episodes(1500, odds=lambda hospital, day: 4 if hospital == "A" else 1))
+    results = build_project(tmp_path, HEART_FAILURE + BASELINE_2020, episodes=extract)
+    alerts = rows(results, "select alert_id from alerts where unit = 'A' and direction = 'worse'")
+    open_alerts = "select open_alerts from priorities where unit = 'A'"
+    assert rows(results, open_alerts) == [(len(alerts),)] != [(0,)]
+    for (alert_id,) in alerts:
+        run("review", str(alert_id), tmp_path, "--status", "closed", "--finding", "none", "--by", "QA")
+    assert rows(vladdb.open(tmp_path), open_alerts) == [(0,)]
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        pytest.param("x,A,100,10,0.1\nx,B,100,10,0.1\nx,C,200,20,0.1", id="units that are alike"),
+        pytest.param("x,A,100,30,0.1", id="a single unit"),
+        pytest.param("x,A,100,0,0.1\nx,B,100,0,0.1", id="no events"),
+    ],
+)
+def test_a_variance_of_zero_is_an_ordinary_result(counts):
+    steps = Steps(recent_counts=f"{COUNTS}\n{counts}")
+    figures = "select distinct variance, effect, probability_worse from recent_effects"
+    assert rows(steps, figures) == [(0, 0, 0.5)]
+
+
+def test_deaths_are_never_added_to_readmissions():
+    figures = "counted_cases,counted_excess,counted_excess_lower,counted_excess_upper"
+    steps = Steps(
+        effect_excess=f"indicator,unit,{figures}\nami,A,9,4.0,1.0,7.0\nhf,A,9,2.0,-2.0,6.0\nback,A,9,50.0,40.0,60.0",
+        event_kinds="indicator,unit_type,event_kind\nami,hospital,deaths\nhf,hospital,deaths\nback,hospital,readmissions",
+        units="indicator,unit,name\nami,A,A\nhf,A,A\nback,A,A",
+        weighed_doubts="indicator,unit,period,check_data_first,doubt,message\nhf,A,effect,true,coding,Codes fell.",
+    )
+    ranked = "select event_name, excess, excess_lower, indicator, doubt from ranked_units order by 1"
+    assert rows(steps, ranked) == [("deaths", 6, 1, "ami", "Codes fell."), ("readmissions", 50, 40, "back", None)]
+
+
+@pytest.mark.parametrize(("review", "status"), [("open", "worse"), ("closed", "better")])
+def test_a_unit_with_an_open_worse_alert_is_not_shown_as_better(review, status):
+    alerts = f"indicator,unit,state,direction,review_status\nx,A,active,worse,{review}"
+    steps = Steps(alerts=alerts, marked_charts="indicator,unit,status\nx,A,better")
+    assert rows(steps, "select status from unit_status") == [(status,)]
+
+
+def test_the_funnel_s_levels_can_be_chosen():
+    def band(level):
+        totals = "indicator,unit,poisson_level,overdispersed_level,cases,observed,expected"
+        steps = Steps(funnel_totals=f"{totals}\nx,A,{level},{level},1000,125,100.0")
+        return rows(steps, "select band, round(overdispersed_upper, 3) from funnel_bands")
+
+    assert (band(0.95), band(0.998)) == ([("higher", 1.217)], [("as_expected", 1.362)])
