@@ -146,7 +146,9 @@ def long_runs(rng: np.random.Generator, count: int) -> list[float]:
 
 def differing(rng: np.random.Generator, count: int) -> bool:
     """Print the shares of hospitals that signal when they differ, and say whether all are in range."""
-    print("\n| Standard deviation | Cases a year | Against all units | Against own past | Doubled odds caught | Covered |")
+    print(
+        "\n| Standard deviation | Cases a year | Against all units | Against own past | Doubled odds caught | Covered |"
+    )
     print("|---" * 6 + "|")
     in_range = True
     for spread in SPREADS:

@@ -121,3 +121,23 @@ RETURNS = """
 def test_a_return_on_the_day_of_discharge_counts_if_asked_and_no_transfer(key, wanted):
     outcome = f'outcome = {{ kind = "readmission", days = 30, same_day_return = {key} }}'
     built(f'cohort.principal_diagnosis = ["I50"]\n{outcome}', RETURNS.format(*wanted))
+
+
+def test_a_procedure_that_is_not_found_is_named():
+    results = built(
+        DEATH + 'cohort.procedures = ["0408040050", "9999"]',
+        """
+        episode_id,hospital,discharged,died,procedures,want
+        kept,A,2020-01-05,1,0SR9019/0408040050,1
+        """,
+    )
+    ((message,),) = rows(results, "select message from procedure_findings")
+    assert "procedure 9999," in message
+
+
+def test_procedure_codes_that_lost_a_zero_are_named():
+    results = Steps(
+        f'inputs.episodes = "episodes.csv"\n[indicators.x]\n{DEATH}cohort.procedures = ["0408040050"]',
+        episodes="episode_id,hospital,discharged,died,procedures\n1,A,2020-01-05,0,0408040050\n2,B,2020-01-05,0,408040050",
+    )
+    assert rows(results, "select kind, unit from procedure_findings") == [("lost_zeros", "B")]

@@ -49,7 +49,9 @@ def test_an_alert_says_whether_it_shows_a_change(built):
 
 
 def test_an_episode_under_two_indicators_counts_once(built):
-    both = "select priorities.excess, unit_effects.excess from priorities inner join unit_effects using (indicator, unit)"
+    both = (
+        "select priorities.excess, unit_effects.excess from priorities inner join unit_effects using (indicator, unit)"
+    )
     assert len(found := rows(built, both)) == 8
     assert [summed for summed, _ in found] == pytest.approx([own for _, own in found])
 

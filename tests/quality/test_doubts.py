@@ -14,7 +14,10 @@ baseline = { from = 2020-01-01, to = 2020-12-31 }
 monitor.limits = [{ odds_ratio = 1.5, h = 4 }, { odds_ratio = 0.5, h = 4 }]
 [indicators.x]
 outcome.kind = "in_hospital_death"
-cohort = { principal_diagnosis = ["I21"], exclude = ["transfer_out"], min_stay_if_survived = 2, exclude_diagnoses = ["Z51.5"] }
+cohort.principal_diagnosis = ["I21"]
+cohort.exclude = ["transfer_out"]
+cohort.exclude_diagnoses = ["Z51.5"]
+cohort.min_stay_if_survived = 2
 risk.comorbidities.shock = ["R57"]
 """
 

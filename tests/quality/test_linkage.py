@@ -131,3 +131,50 @@ def test_a_few_deaths_in_many_years_do_not_end_follow_up():
         deaths="patient_id,died_on\n20,2001-09-02\n110,2009-01-23\n111,2009-02-20",
     )
     assert rows(results, "select count(*), sum(observed) from cases") == [(239, 3)]
+
+
+def two_years(outcome, change):
+    """Two hospitals at which one patient in five dies, half of them in hospital. `change` edits the second year."""
+    episodes, deaths = [], []
+    for number in range(1460):
+        hospital, day, dies = "AB"[number % 2], date(2020, 1, 1) + timedelta(number // 2), number % 10 < 2
+        stay = {"episode_id": number, "patient_id": f"p{number:04}", "hospital": hospital, "admitted": day}
+        stay |= {"discharged": day, "died": number % 20 < 2, "risk": 0.2 if outcome == WITHIN_30 else 0.1}
+        death = {"patient_id": stay["patient_id"], "died_on": day + timedelta(0 if stay["died"] else 5)}
+        episodes += change(stay, death) if day.year == 2021 else [stay]
+        deaths += [death] * dies
+    toml = f"""
+        inputs.episodes = "episodes.csv"
+        inputs.deaths = {{ path = "deaths.csv", complete_to = 2021-12-31 }}
+        baseline = {{ from = 2020-01-01, to = 2020-12-31 }}
+        indicators.x = {{ {outcome}, risk.expected = "risk" }}
+    """
+    return Steps(toml, episodes=as_csv(episodes), deaths=as_csv(deaths))
+
+
+def register_renumbered(stay, death):
+    death["patient_id"] = f"R{death['patient_id']}"
+    return [stay]
+
+
+def deaths_without_ids(stay, _):
+    return [stay | {"patient_id": ""} if stay["hospital"] == "B" and stay["episode_id"] % 10 < 2 else stay]
+
+
+def deaths_sent_twice(stay, _):
+    copy = stay | {"episode_id": f"{stay['episode_id']}b"}
+    return [stay, copy] if stay["hospital"] == "B" and stay["died"] else [stay]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "change", "doubt", "units"),
+    [
+        (WITHIN_30, register_renumbered, "patient_ids", "AB"),
+        (WITHIN_30, deaths_without_ids, "empty_patient_ids", "B"),
+        ('outcome.kind = "in_hospital_death"', deaths_sent_twice, "repeated_episodes", "B"),
+    ],
+)
+def test_a_fault_that_begins_after_the_baseline_marks_its_alerts(outcome, change, doubt, units):
+    marks = """select distinct unit, bool_or(check_data_first and doubt = ?) from found_alerts
+        left join weighed_doubts using (group_id, indicator, unit) group by group_id, unit order by unit"""
+    assert rows(two_years(outcome, change), marks, [doubt]) == [(unit, True) for unit in units]

@@ -116,19 +116,21 @@ def write_reviewed(folder):
 
 
 def write_every_key(folder):
-    chance, stays, codes, deaths = random.Random(1), [], [], {}
+    chance, stays, codes, deaths, home_on = random.Random(1), [], [], {}, {}
     for number in range(3000):
         discharged = date(2020, 1, 1) + timedelta(number * 731 // 3000)
         patient = next(n for n in iter(lambda: chance.randrange(2000), None) if n not in deaths)
-        hospital, age, renal = chance.choice("ABCD"), chance.randint(50, 89), chance.random() < 0.3
+        admitted = max(discharged - timedelta(chance.randint(0, 28)), home_on.get(patient, date.min))
+        home_on[patient] = discharged
+        hospital, age, renal = chance.choice("ABCD"), 50 + patient % 40, chance.random() < 0.3
         risk = (0.06 + 0.003 * (age - 50) + 0.1 * renal) * {"A": 2, "B": 0.6}.get(hospital, 1)
         died = chance.random() < risk
         if died or chance.random() < 0.05:
             deaths[patient] = discharged + timedelta(0 if died else chance.randint(1, 40))
         stays.append(
             {"episode_id": number, "patient_id": patient, "hospital": hospital, "ward": chance.choice(["Sé", "Río"])}
-            | {"admitted": f"{discharged - timedelta(chance.randint(0, 28)):%d/%m/%Y}"}
-            | {"discharged": f"{discharged:%d/%m/%Y}", "age": age, "sex": chance.choice("MF"), "died": int(died)}
+            | {"admitted": f"{admitted:%d/%m/%Y}"}
+            | {"discharged": f"{discharged:%d/%m/%Y}", "age": age, "sex": "MF"[patient // 40 % 2], "died": int(died)}
             | {"principal_diagnosis": chance.choice(["I21.0", "I50.0", "I50.9", "I63.9", "J18.9", "S72.0"])}
             | {flag: int(chance.random() < 0.9) for flag in ("acute", "emergency")}
             | {flag: int(chance.random() < 0.05) for flag in ("transfer_in", "transfer_out")}

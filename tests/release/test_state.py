@@ -61,6 +61,19 @@ def test_the_models_are_reused_though_their_baseline_has_changed(rebuilt):
 
 
 @pytest.mark.slow
+def test_a_stored_firth_model_is_corrected_once(tmp_path):
+    folder, corrected = (
+        unpack("reviewed", tmp_path),
+        "select indicator from data_quality where kind = 'model_corrected'",
+    )
+    balance = "select observed, expected from model_fit where indicator = 'firth' and period = 'baseline'"
+    for named in [("firth",)], []:
+        results = vladdb.build(folder)
+        ((observed, expected),) = rows(results, balance)
+        assert (rows(results, corrected), expected) == (named, pytest.approx(observed))
+
+
+@pytest.mark.slow
 def test_a_review_may_come_before_any_build_and_a_later_signal_reopens_its_alert(tmp_path):
     folder = unpack("reviewed", tmp_path)
     ids = {row["unit"]: row["alert_id"] for row in RELEASED["alerts"]["rows"]}

@@ -115,7 +115,9 @@ def test_a_term_with_no_events_is_fitted_with_firths_penalty():
     results = Steps(OWN + 'risk.categorical = { sex = "male" }', episodes=table)
     # In a two-by-two table the penalty adds a half to each cell.
     male, female = math.log(10.5 / 40.5), math.log(0.5 / 20.5)
-    assert estimates(results) == pytest.approx({"intercept": male, "sex=female": female - male}, abs=1e-6)
+    assert estimates(results)["sex=female"] == pytest.approx(female - male, abs=1e-6)
+    # It would expect 10.8 deaths, had the intercept not been fitted again.
+    assert rows(results, "select sum(expected) from scored_cases where in_baseline") == [(pytest.approx(10),)]
     assert rows(results, "select method from models") == [("firth",)]
     assert findings(results, "firth")
 
