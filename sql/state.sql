@@ -28,7 +28,8 @@ create table alerts (
     pattern varchar,
     reopened_after integer, -- While it is announced as reopened, the review that had closed it.
     odds_ratio double, h double, -- Of the limit that gives it its level.
-    unit_type varchar, awaiting_data boolean
+    unit_type varchar, awaiting_data boolean,
+    first_unit varchar -- Its unit before any merger.
 );
 
 create table alert_episodes (

@@ -110,7 +110,7 @@ def charted(monitor, cases):
         units=as_csv([{"indicator": "x", "unit::varchar": unit, "name::varchar": unit} | HOSPITAL for unit in counts]),
         pattern_series="series_id::integer,odds_ratio::double,h::double,reset::varchar,head_start::double,"
         "first_place::integer,odds_factor::double,indicator::varchar,unit::varchar,direction::varchar,shift::integer",
-        own_pasts="indicator::varchar,unit::varchar,effect::double,effect_variance::double",
+        own_pasts="indicator::varchar,unit::varchar,has_past::boolean,effect::double,effect_variance::double",
         input_mergers="hospital::varchar,merged_into::varchar",
         alerts_awaiting_data="alert_id::integer",
         indicator_dates="indicator,provisional_from::date,has_baseline\nx,,false",

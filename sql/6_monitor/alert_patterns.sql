@@ -1,6 +1,6 @@
 -- Did it change? An alert is `changed` if a chart against the unit's own past signals the same way within its window.
 -- Otherwise it is `long_standing` if the unit's baseline effect lay that way with a probability of 0.9 or more.
--- With no baseline there is no past, and every alert is `unclear`.
+-- A unit with no cases in a baseline has no past, and its alerts are `unclear`.
 with own_past_signals as (
     select indicator, unit, direction, place - shift as case_number
     from cusums
@@ -18,7 +18,7 @@ changed as (
 select
     group_id,
     case
-        when not has_baseline then 'unclear'
+        when not has_baseline or not has_past then 'unclear'
         when group_id in (select group_id from changed) then 'changed'
         when if(direction = 'worse', effect, -effect) > 1.2815515655446004 * sqrt(effect_variance) then 'long_standing'
         else 'unclear'

@@ -14,6 +14,7 @@ select
     unit,
     mean,
     variance,
+    with_a_past.unit is not null as has_past,
     coalesce(with_a_past.effect, 0) as effect,
     coalesce(conditional_variance, variance) as effect_variance,
     mean + coalesce(with_a_past.effect, 0) as shift,

@@ -1,7 +1,17 @@
 -- Each unit's cases a month, as its limits are designed for. They are kept with the model, as the case mix is.
 -- A stretch of a month or more with none of the unit's cases does not count, if chance would give it less than once in a
 -- thousand times: the unit joined late, closed, sent no records, or was left out by a rule.
-with kept as (
+-- State format 1 counted the days that are left out. In a baseline that has changed since, a gap may be a new one.
+with miscounted as (
+    select indicator
+    from design_days
+    inner join design_periods using (indicator)
+    inner join fits using (indicator, model_id)
+    inner join cohort_definitions using (indicator)
+    where is_left_out and (data_changed is not true or cohort.exclude_dates is not null)
+),
+
+kept as (
     select
         indicator,
         model_id,
@@ -13,13 +23,7 @@ with kept as (
     left join input_mergers on unit = hospital or starts_with(unit, hospital || '/')
     where
         reused
-        -- State format 1 counted the days that are left out.
-        and not (
-            from_format_1 and indicator in (
-                select indicator from design_days
-                where is_left_out
-            )
-        )
+        and not (from_format_1 and indicator in (select indicator from miscounted))
     group by all
 ),
 

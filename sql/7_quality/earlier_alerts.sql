@@ -1,5 +1,15 @@
 -- The stored alerts, with those of a hospital that has merged into another, and of its wards, under their new unit.
-select stored_alerts.* replace (coalesce(input_mergers.merged_into || substring(unit, length(hospital) + 1), unit) as unit)
-from stored_alerts
+-- If the unit that an alert began under has cases again, the merger was undone, and the alert goes back.
+with unmerged as (
+    select
+        stored_alerts.* replace (
+            coalesce(units.unit, stored_alerts.unit) as unit, coalesce(first_unit, stored_alerts.unit) as first_unit
+        )
+    from stored_alerts
+    left join units on stored_alerts.indicator = units.indicator and first_unit = units.unit
+)
+
+select unmerged.* replace (coalesce(input_mergers.merged_into || substring(unit, length(hospital) + 1), unit) as unit)
+from unmerged
 left join input_mergers on unit = hospital or starts_with(unit, hospital || '/')
 qualify row_number() over (partition by alert_id order by length(hospital) desc) = 1

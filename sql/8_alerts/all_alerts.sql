@@ -18,6 +18,7 @@ found as (
         alert_id in (select alert_id from doubted) as check_data_first,
         responses.response,
         coalesce(kept.first_run_id, run_id) as first_run_id,
+        coalesce(kept.first_unit, active_alerts.unit) as first_unit,
         case when unseen_cases > 0 then closed_by_review end as reopened_after
     from active_alerts
     inner join alert_patterns using (group_id)

@@ -56,6 +56,12 @@ def test_merged_into_joins_the_charts_and_alerts_follow(first):
     assert (rows(merged, ALERTS), rows(merged, "from alert_changes")) == ([(1, "Z", "active", False)], [])
 
 
+def test_a_merger_that_is_undone_gives_the_alerts_back(first):
+    merged = run({"A": BAD, "B": QUIET}, first, "hospital,merged_into\nA,B\nB,")
+    assert {unit for _, unit, *_ in rows(merged, ALERTS)} == {"B"}
+    assert rows(run({"A": BAD, "B": QUIET}, merged), ALERTS) == [(1, "A", "active", False)]
+
+
 def test_mergers_in_a_circle_are_refused():
     with pytest.raises(VladdbError, match='"A" into "B" into "A"'):
         run({"A": BAD}, hospitals="hospital,merged_into\nA,B\nB,A")

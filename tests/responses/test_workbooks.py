@@ -116,6 +116,13 @@ def test_a_response_reaches_the_report_and_is_recorded_once(project, tmp_path):
     assert reviews(project) == [RECORDED]
 
 
+def test_two_files_that_answer_one_alert_differently_are_not_guessed_between(project, tmp_path):
+    answered(project, FINISHED, tmp_path / "returned" / "final.xlsx")
+    answered(project, FINISHED | {"C12": "Still investigating"}, tmp_path / "returned" / "first.xlsx")
+    outcome = import_reviews(tmp_path / "returned", project)
+    assert (outcome.recorded, ["answer alert 1 differently" in fault for fault in outcome.faults]) == (0, [True])
+
+
 def test_a_folder_is_recorded_file_by_file_and_each_file_whole_or_not_at_all(project, tmp_path):
     inbox = tmp_path / "inbox"
     answered(project, FINISHED | {"C15": "Perhaps", "C22": "Finished", "C23": "QA"}, inbox / "A.xlsx")

@@ -30,6 +30,9 @@ _FIRST_PRIORITIES = """select event_name as events, rank, unit, name, round(exce
     open_alerts as "open alerts",
     concat_ws(', ', replace(pattern, '_', '-'), if(check_data_first, 'check the data first', null)) as notes
     from priorities where rank <= 10 and excess >= 0.05"""
+_NO_EXCESS = (
+    "No unit stands out from the others, or there is only one. For results against expected, see: vladdb alerts"
+)
 
 
 def signals(folder: Path, indicator: str | None, unit: str | None, form: Format) -> None:
@@ -50,7 +53,7 @@ def alerts(
         f"""select {_ALERT_COLUMNS if form == "table" else "*"} from alerts
         where {wanted} and {_chosen(folder, indicator, unit)}
         order by {"due_on," if overdue else ""}
-            direction desc, is_new desc, review_status = 'closed', level desc, to_date desc, alert_id""",
+            direction desc, is_new desc, review_status = 'closed', abs(observed - expected) desc, alert_id""",
         form,
         f"No {'new ' * new}{'overdue ' * overdue}alerts.",
     )
@@ -61,7 +64,9 @@ def priorities(folder: Path, form: Format) -> None:
     if form != "table":
         query(folder, "from priorities", form)
         return
-    if query(folder, _FIRST_PRIORITIES, form, "No unit has more events than the average unit would."):
+    if not _fetch(folder, "from priorities limit 1")[1]:
+        print("No unit is ranked. That needs monitored cases, and a build with this release: vladdb build")
+    elif query(folder, _FIRST_PRIORITIES, form, _NO_EXCESS):
         print("\nExcess events are those beyond what the average unit would have. They are not avoidable ones.")
 
 

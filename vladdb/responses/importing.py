@@ -1,5 +1,6 @@
 """Records the responses in returned workbooks as reviews: all of a file or none, and none twice."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -39,6 +40,7 @@ def import_reviews(path: Path, folder: Path) -> Imported:
             responses += [(file, review) for review in new]
             if not new:
                 outcome.told.append(f"{file}: {'is already recorded' if reviews else 'has no answers'}.")
+        responses = _without_conflicts(responses, outcome)
         alerts = record.add([review for _, review in responses])
     outcome.recorded = len(responses)
     for file, review in responses:
@@ -50,6 +52,20 @@ def import_reviews(path: Path, folder: Path) -> Imported:
                 f"Send the unit a new file: vladdb report --unit {alert['unit']}"
             )
     return outcome
+
+
+def _without_conflicts(responses: list[tuple[Path, Row]], outcome: Imported) -> list[tuple[Path, Row]]:
+    """Where two files answer one alert differently, nothing tells which is the later, so neither is recorded."""
+    answering = defaultdict(set)
+    for file, review in responses:
+        answering[review["alert_id"]].add(file)
+    conflicts = {alert_id: files for alert_id, files in answering.items() if len(files) > 1}
+    outcome.faults += [
+        f"{' and '.join(map(str, sorted(files)))} answer alert {alert_id} differently, so nothing in them was "
+        "recorded. Import them one at a time, the final answer last."
+        for alert_id, files in conflicts.items()
+    ]
+    return [(file, review) for file, review in responses if not any(file in files for files in conflicts.values())]
 
 
 def _workbooks(path: Path) -> list[Path]:
