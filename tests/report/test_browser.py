@@ -61,6 +61,13 @@ def grid_units(page):
     return page.locator("#grid tbody tr:visible th").all_inner_texts()
 
 
+def test_the_first_screen_tells_the_hospital_that_got_worse_from_the_one_that_always_was(page, demo_site):
+    show(page, demo_site / "index.html")
+    top = page.locator("#ranking-1 tbody tr:nth-child(-n + 3)")
+    for unit, said in (("(H09)", "Got worse"), ("(H05)", "Worse all along")):
+        expect(top.filter(has_text=unit).get_by_text(said)).to_be_in_viewport(ratio=1)
+
+
 def test_from_the_overview_to_an_alert_and_its_cases(page, demo, demo_site):
     show(page, demo_site / "index.html")
     assert page.locator("header .label").inner_text() == "Synthetic data"

@@ -44,7 +44,7 @@ def front(folder):
 
 
 def changed(page):
-    return part(page, "What has changed", "Open alerts")
+    return part(page, "What has changed", "Whom to look at first")
 
 
 def test_a_first_run_is_said_in_a_line_and_later_changes_are_listed_until_acknowledged(site, project):
@@ -77,6 +77,27 @@ def test_worse_comes_before_better_and_a_closed_alert_leaves_at_once(site, proje
     assert (f"Alert {top} " in still_open, f"Alert {top} " in closed) == (False, True)
 
 
+def test_each_kind_of_event_is_ranked_apart_and_excess_is_not_called_avoidable(demo, demo_site):
+    ranked = """
+        select name, unit, excess from priorities where event_name = ? and excess >= 0.05 order by rank, unit
+    """
+    said = part(demo_site / "index.html", "Whom to look at first", "Open alerts")
+    assert "Excess events are not avoidable ones" in said
+    for events, text in zip(("deaths", "readmissions"), said.split("Readmissions, by hospital"), strict=True):
+        listed = re.findall(r"\d ([A-Z][\w ]+) \((H\d\d)\) \+([\d.]+)", text)
+        assert listed == [(name, unit, f"{excess:.1f}") for name, unit, excess in rows(demo, ranked, [events])]
+
+
+def test_a_hospitals_page_gives_its_standing_and_its_doubts(demo, demo_site):
+    page = words(demo_site / "pages" / names.home_page("hospital", "H04"))
+    [(rank, doubt)] = rows(demo, "select rank, doubt from priorities where unit = 'H04' and event_name = 'deaths'")
+    assert f"Deaths: {rank} of 45 hospitals" in page
+    assert doubt in page
+    ratios = "select standardised_ratio, standardised_ratio_lower, excess from unit_effects where unit = 'H04'"
+    for ratio, lower, excess in rows(demo, ratios):
+        assert re.search(rf"{ratio:.2f} \({lower:.2f} to [\d.]+\){re.escape(f'{excess:+z.1f}')} ", page)
+
+
 def test_a_hospitals_page_holds_its_wards_alerts_and_reviews_and_no_others(first, project):
     own = rows(first, "select alert_id from alerts where starts_with(unit, ?) order by all", [FORMULA])
     review(project, own[0][0], "investigating", None, "Notes pulled.", "QA")
@@ -104,7 +125,7 @@ def test_wards_are_set_against_their_own_hospital(site):
 
 
 def test_only_the_diagnoses_in_the_model_are_said_to_be_allowed_for(demo, demo_site):
-    tried = "select indicator, json_keys(definition, 'risk.comorbidities') from indicators where monitored"
+    tried = "select indicator, json_keys(definition, '$.risk.comorbidities') from indicators where monitored"
     terms = set(rows(demo, "select indicator, term from coefficients"))
     left_out = 0
     for indicator, diagnoses in rows(demo, tried):

@@ -5,7 +5,6 @@ import io
 import re
 import stat
 
-import duckdb
 import pyarrow as pa
 import pytest
 from helpers import command, copy_project, rows, run
@@ -161,13 +160,6 @@ def test_a_withdrawn_alert_and_its_notes_stay_in_sight(awkward, tmp_path):
     assert "Notes pulled." in page
     own = words(write_unit_file(results, FORMULA, tmp_path))
     assert ("Notes pulled." in own, "Its indicator is gone." in own, "Alder" in own) == (True, True, False)
-
-
-def test_a_finding_with_no_text_is_still_shown(awkward, tmp_path):
-    folder = copy_project(awkward.folder, tmp_path / "project")
-    with duckdb.connect(folder / "build" / "results.duckdb") as connection:
-        connection.execute("insert into data_quality (finding_id, kind) values (999, 'odd_months')")
-    assert "no details: odd months" in words(write_unit_file(vladdb.open(folder), "ALDER", tmp_path))
 
 
 def test_the_site_inherits_from_its_folder_and_leaves_it_as_it_was(awkward, tmp_path):

@@ -8,6 +8,7 @@ from helpers import build_project, command, copy_project, rows
 from report_helpers import build_awkward, everything, words
 
 import vladdb
+from vladdb import charts
 from vladdb.report import names, write_site, write_unit_file
 from vladdb.reviewing import review
 
@@ -51,16 +52,50 @@ def test_the_overview_counts_every_level(demo, site):
     assert any(level > 1 and units for level, units in shown)
 
 
-def test_the_baseline_is_read_by_its_side_of_one(demo, site):
-    alerts = """
-        select indicator, unit, alert_id, (baseline_observed > baseline_expected) = (direction = 'worse')
-        from alerts inner join unit_status using (indicator, unit) where baseline_cases > 0
-    """
-    found = rows(demo, alerts)
-    assert {same_way for *_, same_way in found} == {True, False}
-    for *alert, same_way in found:
+def test_each_card_says_when_it_first_signalled_and_whether_the_unit_changed(demo, site):
+    found = rows(demo, "select indicator, unit, alert_id, direction, pattern, signalled_on from alerts")
+    assert {pattern for *_, pattern, _ in found} == {"changed", "long_standing", "unclear"}
+    for *alert, way, pattern, day in found:
         text = card(site, *alert)
-        assert ("The further that is" in text, "the baseline gives no sign" in text) == (same_way, not same_way)
+        said = {"changed": f"Got {way}", "long_standing": f"{way.title()} all along", "unclear": "Unclear if it"}
+        assert [kind for kind, phrase in said.items() if phrase in text] == [pattern]
+        assert f"It first signalled on {day.day} {day:%b %Y}." in text
+
+
+def test_the_count_by_variation_stands_beside_that_by_chance(demo, site):
+    counts = rows(demo, "select units_by_chance, units_by_variation from signal_summary")
+    page = words(site / "index.html")
+    assert all(f"({chance:.1f} by chance, {varied:.1f} by variation)" in page for chance, varied in counts)
+
+
+def test_each_indicator_says_what_a_unit_is_compared_with_and_its_funnels_levels(tmp_path):
+    episodes = ["episode_id,hospital,discharged,died,risk"] + [
+        f"{hospital}{case},{hospital},{2020 + case // 200}-{case % 200 // 17 + 1:02}-10,{case % gap == 0:d},0.1"
+        for hospital, later_gap in (("ALDER", 3), ("BIRCH", 10), ("CEDAR", 9))
+        for case, gap in enumerate([10] * 200 + [later_gap] * 200)
+    ]
+    toml = """
+        inputs.episodes = "episodes.csv"
+        baseline = {from = 2020-01-01, to = 2020-12-31}
+        [indicators.usual]
+        outcome.kind = "in_hospital_death"
+        risk.expected = "risk"
+        [indicators.own]
+        outcome.kind = "in_hospital_death"
+        risk.expected = "risk"
+        monitor = {compare = "own_past", funnel = {poisson = 0.999, overdispersed = 0.9}}
+    """
+    results = build_project(tmp_path / "project", toml, episodes="\n".join(episodes))
+    pages = write_site(results, tmp_path / "site").parent / "pages"
+    for key, against, levels in (("usual", "all units", ("95", "99.8")), ("own", "its own past", ("90", "99.9"))):
+        text = words(pages / names.chart_page(key, "ALDER"))
+        for phrase in ("Charted against", "compares the unit with", "were expected from", "of the event, against"):
+            assert f"{phrase} {against}" in text
+        assert ("unchanged from their own past" in text) == (key == "own")
+        assert f"Each unit is compared with {against}" in words(pages / names.indicator_page(key))
+        assert f"against {against}" in results.chart(key, "ALDER").to_json()
+        legend = {limit["limit"] for limit in charts.funnel(results, key).datasets["limits"]}
+        assert legend == {f"{levels[0]}%, allowing for usual variation", f"{levels[1]}%, chance alone"}
 
 
 def test_codes_have_their_dot(site):
@@ -74,22 +109,14 @@ def test_codes_have_their_dot(site):
 
 
 def test_each_doubted_alert_says_why(demo, site):
-    alerts = """
-        select indicator, unit, alert_id,
-            (select list(label) from alert_context as c where c.alert_id = a.alert_id and could_explain),
-            (indicator, unit, direction) in (
-                select (indicator, unit, direction) from sensitivity
-                where variation = 'no_comorbidities' and not still_signals
-            )
-        from alerts as a where check_data_first
+    doubts = """
+        select indicator, unit, alert_id, message
+        from alerts inner join alert_doubts using (alert_id) where alert_doubts.check_data_first
     """
-    found = rows(demo, alerts)
-    assert any(lost and not measures for *_, measures, lost in found)
-    for *alert, measures, lost in found:
-        causes = card(site, *alert).split("” below.")[1].split("Over cases")[0]
-        assert causes.strip()
-        assert causes.count("The window stands out") == len(measures or [])
-        assert ("rests on how they were coded" in causes) == lost
+    found = rows(demo, doubts)
+    assert found
+    for *alert, message in found:
+        assert message in card(site, *alert).split("Check the data first.")[1].split("Over cases")[0]
 
 
 def test_empty_values_are_a_cause_and_no_finding_names_another_unit(tmp_path):
@@ -114,7 +141,8 @@ def test_empty_values_are_a_cause_and_no_finding_names_another_unit(tmp_path):
     results = build_project(tmp_path / "project", toml, episodes="\n".join(lines))
     assert rows(results, "select kind from data_quality where message like '%BIRCH%'") == [("unseen_level",)]
     path = write_unit_file(results, "ALDER", tmp_path)
-    assert "Empty values keep some of this unit" in words(path)
+    [(doubt,)] = rows(results, "select message from alert_doubts where doubt = 'lost_episodes'")
+    assert doubt in words(path)
     assert "BIRCH" not in everything(path)
 
 

@@ -1,5 +1,6 @@
 """Charts that set units side by side: the funnel and the league table."""
 
+import json
 from collections.abc import Collection
 
 import altair as alt
@@ -8,6 +9,7 @@ from vladdb.charts import figure, labels
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
 from vladdb.charts.reading import chart_rows
 from vladdb.charts.words import NO_PROFILE, counted, day
+from vladdb.definitions.schema import Funnel
 from vladdb.errors import check_choice, check_unit
 from vladdb.records import ResultTables, Row, grouped
 
@@ -22,7 +24,7 @@ _MARKS = {
 }
 _ANONYMOUS = "This unit's marks are ringed. Other units are not named."
 _ENDS = ("odds_ratio_lower", "odds_ratio_upper")
-_LIMITS = {"overdispersed": "95%, allowing for usual variation", "poisson": "99.8%, chance alone"}
+_LIMITS = {"overdispersed": "allowing for usual variation", "poisson": "chance alone"}
 
 _DOUBTED = "(?) before a name says to check the data first: how episodes were recorded could explain its place."
 
@@ -42,9 +44,11 @@ def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also:
     for row in units:
         row["height"] = min(row["ratio"], top)
     doubted = _mark_doubts(units)
+    levels = Funnel(**json.loads(indicator["definition"])["monitor"].get("funnel", {}))
+    legend = {kind: f"{100 * getattr(levels, kind):g}%, {words}" for kind, words in _LIMITS.items()}
     limits = [
         {"expected": row["expected"], "ratio": row[f"{kind}_{side}"], "limit": words, "side": side}
-        for kind, words in _LIMITS.items()
+        for kind, words in legend.items()
         for side in ("lower", "upper")
         for row in units
     ]
@@ -78,7 +82,7 @@ def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also:
             detail="side:N",
             strokeDash=alt.StrokeDash(
                 "limit:N",
-                scale=alt.Scale(domain=list(_LIMITS.values()), range=[[1, 0], [2, 4]]),
+                scale=alt.Scale(domain=list(legend.values()), range=[[1, 0], [2, 4]]),
                 legend=figure.line_legend("Limits"),
             ),
         ),
@@ -90,8 +94,8 @@ def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also:
     period, prefix = ("monitored period", "monitor") if begun else ("baseline", "baseline")
     notes = [
         f"Each mark is one {indicator['unit_type'].replace('_', ' ')} over the {period},"
-        f" {day(indicator[f'{prefix}_from'])} to {day(indicator[f'{prefix}_to'])}. At 1, {events} are as expected."
-        " The solid lines decide whether it is higher or lower."
+        f" {day(indicator[f'{prefix}_from'])} to {day(indicator[f'{prefix}_to'])}. At 1, {events} are as expected"
+        " from all units' results. The solid lines decide whether it is higher or lower."
     ]
     if any(row["band"] == "unsure" for row in units):
         notes.append("A cross is outside them, but with so few cases that chance could well explain it.")

@@ -8,7 +8,7 @@ import altair as alt
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, once, source, tooltips
 from vladdb.charts.reading import QUERIES
-from vladdb.charts.words import unit_words
+from vladdb.charts.words import compared_with, unit_words
 from vladdb.errors import VladdbError, check_choice, check_unit
 from vladdb.records import ResultTables, Row, batches, from_project, rows
 
@@ -36,9 +36,8 @@ def vlad(results: ResultTables, indicator: Row, unit: str, style: str, along: st
     [(_, datasets)] = series(results, key, unit)
     if along == "date" and any(case["discharged"] is None for case in datasets["cases"]):
         raise VladdbError('These cases have no dates to draw them by. Use x="case".')
-    events = indicator["event_name"]
-    drawn = layout(events, style, along, bool(datasets["signals"]))
-    return Figure(unit_words(unit, names[unit]), reading(events, datasets), drawn, datasets)
+    drawn = layout(indicator["event_name"], compared_with(indicator), style, along, bool(datasets["signals"]))
+    return Figure(unit_words(unit, names[unit]), reading(indicator, datasets), drawn, datasets)
 
 
 def series(
@@ -58,9 +57,12 @@ def series(
         yield code, {"cases": cases, **marks, "levels": levels}
 
 
-def reading(events: str, datasets: dict[str, list[Row]]) -> list[str]:
+def reading(indicator: Row, datasets: dict[str, list[Row]]) -> list[str]:
     cases = datasets["cases"]
-    notes = [f"This variable life-adjusted display (VLAD) falls with more {events} than expected and rises with fewer."]
+    notes = [
+        f"This variable life-adjusted display (VLAD) compares the unit with {compared_with(indicator)}.",
+        f"It falls with more {indicator['event_name']} than expected and rises with fewer.",
+    ]
     if datasets["signals"]:
         notes.append("A signal is a prompt to review the shaded cases, never a verdict.")
     else:
@@ -76,13 +78,13 @@ def reading(events: str, datasets: dict[str, list[Row]]) -> list[str]:
 
 
 @cache
-def layout(events: str, style: str, along: str, marked: bool) -> alt.LayerChart:
+def layout(events: str, against: str, style: str, along: str, marked: bool) -> alt.LayerChart:
     """`marked` adds the signals and their windows. Vega cannot size a legend or a scale from no rows."""
     x = _x(along)
     # The report's script sets `heights` to fit the cases that are in view.
     heights = alt.param(name="heights", value=None)
     scale = alt.Scale(padding=36, nice=False, domainRaw=heights)
-    y = alt.Y("vlad:Q", title=f"Expected minus observed {events}", scale=scale)
+    y = alt.Y("vlad:Q", title=[f"Expected minus observed {events}", f"against {against}"], scale=scale)
     cases, signals = _placed("cases", along), _placed("signals", along)
     corner = once().encode(x=alt.value(6))
     return figure.layered(

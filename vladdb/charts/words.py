@@ -27,6 +27,11 @@ def term_words(term: str, indicator: Row) -> str:
     return f"{plain(variable)}: {level}"
 
 
+def compared_with(indicator: Row) -> str:
+    """What a unit's VLAD measures it against. `vladdb.monitor` is given its risks, and knows no more."""
+    return {"all_units": "all units", "own_past": "its own past", None: "the risks given"}[indicator.get("compare")]
+
+
 def counted(number: int, noun: str) -> str:
     """`noun` is a regular plural."""
     return f"{number:,} {noun.removesuffix('s') if number == 1 else noun}"

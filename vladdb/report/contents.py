@@ -38,6 +38,8 @@ class Contents:
         }
         self.homes = Homes(results)
         self.charts = {(row["indicator"], row["unit"]): row for row in self.placed(QUERIES / "charts.sql")}
+        self.effects = {(row["indicator"], row["unit"]): row for row in rows(results, "from unit_effects")}
+        self.priorities = self.placed(QUERIES / "priorities.sql")
         self.today = date.today()
         self.alerts = self.placed(QUERIES / "alerts.sql", today=self.today)
         by_audience = grouped(self.placed("from data_quality order by unit is not null, finding_id"), "audience")
@@ -71,7 +73,8 @@ class Contents:
             yield chart | {
                 "about": indicator,
                 "datasets": datasets,
-                "notes": curves.reading(indicator["event_name"], datasets),
+                "effect": self.effects.get((key, code)),
+                "notes": curves.reading(indicator, datasets),
                 "doubts": self.unit_doubts.get((key, code), []),
                 "limits": self._limits.get((key, code), []),
                 "findings": [found for place in concerned if place[1] for found in findings.get(place, [])],

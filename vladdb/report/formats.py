@@ -1,5 +1,7 @@
 """Numbers as the pages print them. A missing value is a dash."""
 
+import math
+
 from vladdb.charts.words import MISSING
 from vladdb.records import Row
 
@@ -15,6 +17,11 @@ def interval(row: Row, column: str, form: str = ".2f") -> str:
         return number(value, form)
     ends = "\N{NO-BREAK SPACE}".join([number(lower, form), "to", number(upper, form)])
     return f"{number(value, form)} ({ends})"
+
+
+def place(ratio: float) -> str:
+    """How far along a logarithmic scale from a quarter to four a ratio lies."""
+    return f"{50 + 25 * math.log2(min(max(ratio, 0.25), 4)):.0f}%"
 
 
 def p_value(value: float | None) -> str:

@@ -11,6 +11,7 @@ def hospital_values(contents: Contents) -> Iterator[tuple[str, Row]]:
     """Each page's name and values."""
     parts = {
         "results": contents.placed(QUERIES / "side_by_side.sql"),
+        "priorities": contents.priorities,
         "alerts": contents.alerts,
         "doubts": list(chain.from_iterable(contents.unit_doubts.values())),
         "findings": contents.findings,

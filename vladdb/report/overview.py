@@ -8,7 +8,10 @@ from vladdb.report.contents import QUERIES, Contents
 def overview_values(contents: Contents) -> Row:
     by_unit = grouped(contents.charts.values(), "unit_type", "unit")
     by_name = sorted(by_unit, key=lambda unit: (unit[0], by_unit[unit][0]["name"].lower(), unit[1]))
+    # Less than this would be printed as none.
+    in_excess = [row for row in contents.priorities if row["excess"] >= 0.05]
     return _changes(contents) | {
+        "priorities": grouped(in_excess, "event_name", "unit_type"),
         "by_unit": by_unit,
         "by_name": {unit: place for place, unit in enumerate(by_name)},
         "limits": rows(contents.results, QUERIES / "limits.sql"),
@@ -20,7 +23,6 @@ def _changes(contents: Contents) -> Row:
     [first] = rows(contents.results, "select min(run_id) as run_id from runs")
     waiting = contents.placed(SQL / "unacknowledged.sql", today=contents.today)
     return {
-        "changes_recorded": "changes" in contents.results.tables,
         "is_first_run": contents.run["run_id"] == first["run_id"],
         "first_changes": [row for row in waiting if row["run_id"] == first["run_id"]],
         "changes": [row for row in waiting if row["kind"] != "fell_due" and row["run_id"] != first["run_id"]],

@@ -23,15 +23,17 @@ def render(template: str, **values: object) -> str:
 
 def vlad_layouts(indicators: Iterable[Row]) -> str:
     """A script that holds the few layouts from which every VLAD is drawn."""
-    events = sorted({indicator["event_name"] for indicator in indicators if indicator["monitored"]})
-    layouts = {name: layout for event_name in events for name, layout in _layouts(event_name).items()}
+    kinds = sorted({(about["event_name"], words.compared_with(about)) for about in indicators if about["monitored"]})
+    layouts = {name: layout for kind in kinds for name, layout in _layouts(*kind).items()}
     return f"const vladLayouts = {script_json(layouts)};"
 
 
 @cache
-def _layouts(events: str) -> Row:
+def _layouts(events: str, against: str) -> Row:
     return {
-        f"{events}{' marked' * marked} {style} {along}": as_dict(curves.layout(events, style, along, marked))
+        f"{events} {against}{' marked' * marked} {style} {along}": as_dict(
+            curves.layout(events, against, style, along, marked)
+        )
         for style in curves.STYLES
         for along in curves.AXES
         for marked in (False, True)
@@ -65,8 +67,16 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    shown = (formats.number, formats.interval, formats.p_value, formats.chance, formats.percentage)
-    worded = (formats.duration, words.day, words.month, words.plain, words.counted, words.term_words)
+    shown = (formats.number, formats.interval, formats.p_value, formats.chance, formats.percentage, formats.place)
+    worded = (
+        formats.duration,
+        words.day,
+        words.month,
+        words.plain,
+        words.counted,
+        words.term_words,
+        words.compared_with,
+    )
     environment.filters.update({function.__name__: function for function in (*shown, *worded)})
     environment.filters.update(packed=_packed, csv_link=_csv_link, css_text=_css_text)
     environment.globals.update(names=names, unit_words=words.unit_words)
