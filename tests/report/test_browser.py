@@ -136,6 +136,8 @@ def test_the_search_takes_a_name_as_printed_or_any_part_of_it(page, site):
     show(page, site / "index.html")
     page.get_by_label("Find a unit").fill(" Cedar Cottage (birch) ")
     assert grid_units(page) == ["Cedar Cottage (birch)"]
+    page.get_by_label("Find a unit").fill(f"Hospital {FORMULA}")
+    assert grid_units(page) == [FORMULA]
     page.get_by_label("Find a unit").fill("clinica")
     assert grid_units(page) == ["Clínica Birch (BIRCH)"]
     assert page.locator(".alerts tbody tr:visible").count() == 0

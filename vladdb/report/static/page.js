@@ -30,7 +30,8 @@ function matching(items, text, namesOf) {
   const folded = (name) => name.normalize("NFD").replace(/[\p{M}'’]/gu, "").toLowerCase().replace(/[\s(),]+/g, " ").trim();
   const wanted = folded(text);
   const having = (test) => items.filter((item) => namesOf(item).map(folded).some(test));
-  const exactly = having((name) => name === wanted);
+  // A heading puts this word before a bare code.
+  const exactly = having((name) => name === wanted || `hospital ${name}` === wanted);
   return exactly.length ? exactly : having((name) => wanted.split(" ").every((word) => name.includes(word)));
 }
 
