@@ -129,7 +129,7 @@ def test_only_the_diagnoses_in_the_model_are_said_to_be_allowed_for(demo, demo_s
     terms = set(rows(demo, "select indicator, term from coefficients"))
     left_out = 0
     for indicator, diagnoses in rows(demo, tried):
-        said = part(demo_site / "pages" / names.indicator_page(indicator), "Diagnoses allowed for", "Charts")
+        said = part(demo_site / "pages" / names.indicator_page(indicator), "Expected risk", "Charts")
         allowed, _, dropped = said.lower().partition("diagnoses that the model left out")
         for name in diagnoses:
             assert f"{name.replace('_', ' ')} (" in (allowed if (indicator, name) in terms else dropped)
