@@ -184,7 +184,7 @@ def test_a_zoom_fits_both_axes_and_outlasts_a_change_of_style_or_axis(page, site
     zoomed = ticks(page)
     page.locator("[name=along]").select_option("date")
     page.locator("svg").get_by_text("Date of discharge").wait_for()
-    assert all(re.fullmatch(r"(\d+ Ju[nl] 2020)?", label.strip()) for label in ticks(page))
+    assert ticks(page) == [*(f"{day} Jun 2020" for day in range(26, 31)), "Jul 2020"]
     page.locator("[name=style]").select_option("signals")
     page.locator("[name=along]").select_option("case")
     page.locator("svg").get_by_text("Case number, in order").wait_for()

@@ -125,7 +125,7 @@ def test_wards_are_set_against_their_own_hospital(site):
 
 
 def test_only_the_diagnoses_in_the_model_are_said_to_be_allowed_for(demo, demo_site):
-    tried = "select indicator, json_keys(definition, '$.risk.comorbidities') from indicators where monitored"
+    tried = "select indicator, json_keys(definition, '$.risk.comorbidities') from indicators"
     terms = set(rows(demo, "select indicator, term from coefficients"))
     left_out = 0
     for indicator, diagnoses in rows(demo, tried):
