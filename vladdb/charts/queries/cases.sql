@@ -13,7 +13,9 @@ with cases as (
 ),
 
 windows as (
-    select unnest($windows::struct(unit varchar, direction varchar, from_case bigint, to_case bigint)[], max_depth := 2)  -- noqa: AL03
+    select unnest(  -- noqa: AL03
+        $windows::struct(unit varchar, direction varchar, from_case bigint, to_case bigint)[], max_depth := 2
+    )
 ),
 
 to_review as (

@@ -8,9 +8,9 @@ select
     unit_type,
     unit,
     coalesce(name, unit) as name,
-    if(
-        depth = 1, 'the average ' || unit_type, 'its own ' || first(unit_type) over (order by depth)
-    ).replace('_', ' ') as against,
+    replace(
+        if(depth = 1, 'the average ' || unit_type, 'its own ' || first(unit_type) over (order by depth)), '_', ' '
+    ) as against,
     cases,
     events,
     rank,
