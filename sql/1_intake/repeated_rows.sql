@@ -31,7 +31,7 @@ copies as (
 copied_values as (
     select
         episode_id,
-        unnest(flatten([
+        unnest(flatten([  -- noqa: AL03
             map_entries({
                 'episode_id': (hospital, patient_id, admitted, discharged),
                 'age': age,

@@ -1,5 +1,5 @@
--- What each chart's limits are designed for: its volume, its cases and its own past. A row with no unit stands for a unit
--- that is the median in each. A unit with no volume of its own takes the median one.
+-- What each chart's limits are designed for: its volume, its cases and its own past. A row with no unit stands for a
+-- unit that is the median in each. A unit with no volume of its own takes the median one.
 with medians as (
     select
         indicator,

@@ -47,7 +47,8 @@ select
     indicator,
     day,
     left_out.day is not null as is_left_out,
-    sum(if(is_left_out or day < design_from, 0, 1 / day(last_day(day)))::decimal(38, 18))
-        over (partition by indicator order by day)::double as months_so_far
+    sum(if(is_left_out or day < design_from, 0, 1 / day(last_day(day)))::decimal(38, 18)) over (
+        partition by indicator order by day
+    )::double as months_so_far
 from days
 left join left_out using (indicator, day)

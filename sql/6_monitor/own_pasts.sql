@@ -1,4 +1,4 @@
--- One row per unit: what its own past adds to the log odds of its risks, μ + û, and the variance of the error in that.
+-- One row per unit: what its past adds to the log odds of its risks, μ + û, and the variance of the error in that.
 -- Of the error in μ, û makes up for the share that is its reliability.
 with newcomers as (
     select indicator, mean, mean_variance, variance from baseline_effects

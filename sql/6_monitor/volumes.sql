@@ -1,6 +1,6 @@
 -- Each unit's cases a month, as its limits are designed for. They are kept with the model, as the case mix is.
--- A stretch of a month or more with none of the unit's cases does not count, if chance would give it less than once in a
--- thousand times: the unit joined late, closed, sent no records, or was left out by a rule.
+-- A stretch of a month or more with none of the unit's cases does not count, if chance would give it less than once in
+-- a thousand times: the unit joined late, closed, sent no records, or was left out by a rule.
 -- State format 1 counted the days that are left out. In a baseline that has changed since, a gap may be a new one.
 with miscounted as (
     select indicator

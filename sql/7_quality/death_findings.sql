@@ -1,4 +1,5 @@
--- Deaths that look misrecorded: almost none where a principal code brings many elsewhere, or contradicted by other records.
+-- Deaths that look misrecorded: almost none where a principal code brings many elsewhere, or contradicted by other
+-- records.
 with by_year as (
     select
         indicator,

@@ -20,7 +20,7 @@ from (
     ('missing_months', 'Check that all were sent.'),
     ('incomplete_last_month', 'If records are still arriving, set monitor.provisional_months.'),
     ('extract_shrank', 'Each build needs the whole period.'),
-    ('records_gone', 'Ask for the file. If the hospital has a new identifier, give merged_into in the hospitals input.'),
+    ('records_gone', 'Ask for the file. If the hospital has a new code, give merged_into in the hospitals input.'),
     ('unknown_restart', 'Check its identifier in monitor.restart.'),
     ('indicator_gone', 'If you renamed it, put the old key back to keep its model, alerts and reviews.'),
     ('deaths_stop_early', 'Set inputs.deaths.complete_to to a day by which all deaths are registered.'),
@@ -42,7 +42,7 @@ from (
     ('admitted_after_death', 'Check patient_id and the dates.'),
     ('alive_after_death', 'Check patient_id, the dates and died.'),
     ('several_deaths', 'Check patient_id and the dates.')
-) as kinds (kind, advice)
+) as kinds (kind, advice)  -- noqa: AL05
 
 union all
 

@@ -65,8 +65,10 @@ select
     indicator,
     hospital as unit,
     count(*) as affected,
-    format('{:,} of its cases, such as {}, have the patient and dates of another. Each copy counts.', count(*), min(episode_id))
-        as message
+    format(
+        '{:,} of its cases, such as {}, have the patient and dates of another. Each copy counts.',
+        count(*), min(episode_id)
+    ) as message
 from repeated_cases
 group by indicator, hospital
 having count(*) >= 5

@@ -3,10 +3,14 @@ with codes as (
     select distinct code from episode_procedures
 ),
 
+prefixes as (
+    select unnest(['', '0']) as zeros
+),
+
 matches as (
     select indicator, first_code, last_code, code, zeros
     from codes
-    cross join (values (''), ('0')) as lost (zeros)
+    cross join prefixes
     inner join procedure_ranges on zeros || code >= first_code and left(zeros || code, length(last_code)) <= last_code
 ),
 

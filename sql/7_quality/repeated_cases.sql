@@ -1,4 +1,5 @@
--- Cases that look like a second copy of another, sent again under a new episode_id: the same patient, hospital and dates.
+-- Cases that look like a second copy of another, sent again under a new episode_id: the same patient, hospital and
+-- dates.
 select case_key, indicator, hospital, episode_id
 from cases
 where patient_id is not null and admitted is not null

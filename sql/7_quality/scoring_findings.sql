@@ -66,7 +66,8 @@ select
     null as unit,
     cases as affected,
     format(
-        'In {}, all units together had {:,} {} against {:.0f} expected. That points at the data or the model, not at one unit.',
+        'In {}, all units together had {:,} {} against {:.0f} expected. '
+        || 'That points at the data or the model, not at one unit.',
         strftime(month, '%Y-%m'), observed, event_name, expected
     ) as message
 from drift

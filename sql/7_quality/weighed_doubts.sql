@@ -14,7 +14,9 @@ select
     and (period = 'alert' or doubt = 'few_deaths' or abs(gap) >= 2 * sqrt(judged_periods.expected))
         as check_data_first,
     words || if(
-        share_of_gap is null, '.', format(': {:,} {} against {:,.1f}.', observed_without::bigint, event_name, expected_without)
+        share_of_gap is null,
+        '.',
+        format(': {:,} {} against {:,.1f}.', observed_without::bigint, event_name, expected_without)
     ) as message
 from doubts
 inner join judged_periods using (period_id)

@@ -2,7 +2,7 @@
 -- the two. Of several claims on one, the id that carries on is an active alert's, then that of one which someone is
 -- working on, then a reviewed one's.
 with reviewed as (
-    select alert_id, arg_max(status, review_id) is distinct from 'closed' as is_in_hand
+    select alert_id, coalesce(arg_max(status, review_id) <> 'closed', true) as is_in_hand
     from stored_reviews
     group by alert_id
 ),
@@ -31,6 +31,7 @@ select
     alert_id,
     group_id,
     first_value(alert_id) over (
-        partition by group_id order by state = 'active' desc, is_in_hand desc nulls last, shared_cases desc, alert_id asc
+        partition by group_id
+        order by state = 'active' desc, is_in_hand desc nulls last, shared_cases desc, alert_id asc
     ) as continued_id
 from claims

@@ -42,7 +42,7 @@ held as (
         direction,
         discharged,
         observed,
-        exists (
+        exists(
             select 1 from seen
             where
                 (seen.indicator, seen.unit, seen.direction) = (closed.indicator, closed.unit, closed.direction)

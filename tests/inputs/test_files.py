@@ -18,11 +18,11 @@ select * exclude (file_id) replace (nullif(trim(secondary_diagnoses), '') as sec
 """
 EXPECTED = [
     ("007", None, "NA", date(2020, 3, 1), date(2020, 3, 5), 71, "I210", "E119;I10", None, True, None, None, None,
-     {"transfer_in": False}, {"score": 1.5}, {"sex": "male"}, {"hospital": "NA"}, None),
+     {"transfer_in": False}, {"score": 1.5}, {"sex": "male"}, {"hospital": "NA"}, None, None, None),
     ("1E5", None, "São João", date(2020, 1, 30), date(2020, 2, 13), 64, "I219", None, None, False, None, None, None,
-     {"transfer_in": True}, {"score": 0.25}, {"sex": "female"}, {"hospital": "São João"}, None),
+     {"transfer_in": True}, {"score": 0.25}, {"sex": "female"}, {"hospital": "São João"}, None, None, None),
     ("A3", None, "H2", date(2020, 12, 1), date(2020, 12, 31), 80, "I500", "N179", None, None, None, None, None,
-     {"transfer_in": False}, {"score": None}, {"sex": "male"}, {"hospital": "H2"}, None),
+     {"transfer_in": False}, {"score": None}, {"sex": "male"}, {"hospital": "H2"}, None, None, None),
 ]  # fmt: skip
 
 

@@ -28,8 +28,9 @@ def test_a_review_migrates_every_row_and_keeps_the_old_file(released):
         assert both.sql("from new.format").fetchall() == [(FORMAT_VERSION,)]
         tables = both.sql("select table_name from duckdb_tables() where database_name = 'old'").fetchall()
         for table in {name for (name,) in tables} - {"format"}:
-            columns = ", ".join(both.table(f"old.{table}").columns)
-            assert both.sql(f"from old.{table} except all select {columns} from new.{table}").fetchall() == [], table
+            # A signal's key loses its episode_id. test_state shows that the alerts are still recognised by it.
+            kept = f"select {', '.join(name for name in both.table(f'old.{table}').columns if name != 'signal_keys')}"
+            assert both.sql(f"{kept} from old.{table} except all {kept} from new.{table}").fetchall() == [], table
         # A review saw the run that had started before it, and not the one that started after it.
         seen = both.sql("""
             select seen_run_id, seen.started_at <= reviewed_at

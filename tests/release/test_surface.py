@@ -25,7 +25,14 @@ def test_no_command_flag_parameter_key_or_column_is_gone_and_nothing_more_is_nee
 
 @pytest.mark.parametrize("name", FIGURES)
 def test_every_toml_key_means_what_it_did(every_key, name):
-    assert answer(every_key, FIGURES[name]["query"]) == [pytest.approx(row) for row in FIGURES[name]["rows"]]
+    # 1.0.0 expected too many events of a model with Firth's penalty, so its charts have been corrected.
+    firth = answer(every_key, "select distinct indicator from models where method = 'firth'")
+    corrected = {row["indicator"] for row in firth} if name in ("vlad", "signals") else set()
+    now, then = (
+        [row for row in found if row.get("indicator") not in corrected]
+        for found in (answer(every_key, FIGURES[name]["query"]), FIGURES[name]["rows"])
+    )
+    assert now == [pytest.approx(row) for row in then] != []
 
 
 def test_the_python_calls_of_the_manual_work(every_key):

@@ -5,11 +5,12 @@ import json
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 from platformdirs import user_cache_path
 
-from vladdb.engine.database import connect
+from vladdb.engine.database import Connection, connect
 from vladdb.errors import VladdbError
 from vladdb.text import literal
 
@@ -18,6 +19,12 @@ class Mention(NamedTuple):
     start: int  # In bytes, as the parser counts.
     table: str
     has_alias: bool
+
+
+@cache
+def _parser() -> Connection:
+    """Opening a database takes several times as long as parsing a step."""
+    return connect()
 
 
 def mentions(query: str) -> list[Mention]:
@@ -31,7 +38,7 @@ def mentions(query: str) -> list[Mention]:
         own.update(entry["key"] for entry in part.get("cte_map", {}).get("map", []))
         return part
 
-    with connect() as parser:
+    with _parser().cursor() as parser:
         ((text,),) = parser.execute(f"select json_serialize_sql({literal(query)})").fetchall()
     if (tree := json.loads(text, object_hook=note))["error"]:
         raise VladdbError(f"A step is not one SELECT: {tree['error_message']}\n{query[:200]}")

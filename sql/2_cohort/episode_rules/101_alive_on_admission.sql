@@ -1,6 +1,6 @@
 -- Candidates whose patient is recorded as dead before the admission, where the outcome follows the patient afterwards.
--- With no date of admission, that of discharge stands in, unless the episode itself ended in death. A stay that begins on
--- the day of a death in hospital, and is left alive later, came after that death too.
+-- With no date of admission, that of discharge stands in, unless the episode itself ended in death. A stay that begins
+-- on the day of a death in hospital, and is left alive later, came after that death too.
 -- Source: this project.
 with followed as (
     select indicator from outcome_descriptions

@@ -1,6 +1,6 @@
 -- Candidates of a hospital whose deaths in hospital are missing from the deaths input, though other hospitals' are in
--- it, and of quarters of a year in which the other hospitals' are missing too. Deaths after discharge will be missing as
--- often, so each unmatched survivor may be one.
+-- it, and of quarters of a year in which the other hospitals' are missing too. Deaths after discharge will be missing
+-- as often, so each unmatched survivor may be one.
 with followed as (
     select indicator, case_key, hospital, died, has_link, date_trunc('quarter', discharged) as quarter_from
     from linked_candidates

@@ -9,11 +9,11 @@ with groupings as (
         has_link,
         year(discharged) || if(month(discharged) <= 6, ', first half', ', second half') as half_year,
         'with an identifier of the form ' || id_form as form_words,
-        unnest([
+        unnest([  -- noqa: AL03
             { 'compared_within': 'forms', 'hospital': null, 'words': form_words },
             { 'compared_within': 'hospitals', 'hospital': hospital, 'words': form_words },
             { 'compared_within': half_year, 'hospital': hospital, 'words': 'in ' || half_year }
-        ], recursive := true)  -- noqa: AL03
+        ], recursive := true)
     from linked_candidates
     anti join shared_patient_ids using (patient_id)
 ),
