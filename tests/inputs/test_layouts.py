@@ -277,8 +277,8 @@ def test_the_starter_takes_no_unknown_code_for_a_survivor(tmp_path):
     }
     idle = rows(results, "select distinct message[:11] from data_quality where kind = 'never_true'")
     assert idle == [("transfer_in",)]
-    alerts = "select distinct unit, check_data_first from alerts where indicator like 'heart%'"
-    assert dict(rows(results, alerts)) == {"H01": True, "H06": False}
+    marked = "select unit from alerts where indicator like 'heart%' group by unit having bool_and(check_data_first)"
+    assert rows(results, marked) == [("H01",)]
     assert ("H03", "worse") in rows(results, "select unit, direction from alerts where indicator like 'stroke%'")
 
 

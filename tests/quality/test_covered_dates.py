@@ -46,7 +46,7 @@ def test_complete_to_on_the_episodes_ends_the_follow_up_of_readmissions():
     toml = HEART_FAILURE.replace('"in_hospital_death"', '"readmission", days = 30')
     toml = toml.replace('"episodes.csv"', '{ path = "episodes.csv", complete_to = 2022-10-31 }')
     alike = {"died": 0, "age": 70, "sex": "F"}
-    records = [record | alike | {"patient_id": f"p{n // 20}-{n % 10}"} for n, record in enumerate(RECORDS)]
+    records = [record | alike | {"patient_id": f"p{n // 200}-{n % 100}"} for n, record in enumerate(RECORDS)]
     results = Steps(toml, episodes=as_csv(records))
     assert rows(results, "select max(discharged) from vlad") == [(date(2022, 10, 1),)]
     assert ("open_stays",) not in rows(results, KINDS)
