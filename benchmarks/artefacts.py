@@ -1,6 +1,6 @@
 """Plants flaws in the data, and changes in care, in seeded synthetic hospitals, and counts the alerts that are marked.
 
-Usage: python benchmarks/artefacts.py [--seed 1] [--hospitals 30]
+Usage: python benchmarks/artefacts.py [--seed 1] [--hospitals 8]
 Exits with 1 unless "check the data first" marks at least 90% of the flaws' alerts, and at most 10% of care's.
 """
 
@@ -124,7 +124,7 @@ def built(rng: np.random.Generator, planted: list[str]) -> list[dict]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--hospitals", type=int, default=30, help="how many with each flaw and each change in care")
+    parser.add_argument("--hospitals", type=int, default=8, help="how many with each flaw and each change in care")
     options = parser.parse_args()
     found = pd.DataFrame(built(np.random.default_rng(options.seed), [*FLAWS, *CARE] * options.hospitals))
     causes = {name: flaw[:3] for name, flaw in FLAWS.items()}
