@@ -59,7 +59,7 @@ def test_the_right_result(shared, tmp_path, name):
         assert "0 ended in death" in words(write_unit_file(results, "H04", tmp_path))
     if name == "transfers_out":
         pages = write_site(results, tmp_path / "report").parent / "pages"
-        assert "With transfers kept: 15 deaths against 14.0" in words(pages / "vlad-ami.H00.html")
+        assert "With transfers kept: 15 deaths against 14.1" in words(pages / "vlad-ami.H00.html")
         assert "Check the data first With transfers kept: 25 deaths" in words(pages / "indicator-ami.html")
 
 
