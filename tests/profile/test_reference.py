@@ -90,7 +90,7 @@ def run_steps(target, **given):
             if callable(step.source):
                 made = step.source(*(connection.table(name).to_arrow_table() for name in step.reads))
             else:
-                made = connection.sql(step.source.read_text()).to_arrow_table()
+                made = connection.sql(step.source).to_arrow_table()
             connection.register(step.name, made)
         return made.to_pylist()
 
