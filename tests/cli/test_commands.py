@@ -63,8 +63,10 @@ def test_a_starter_checks_without_writing_and_then_runs_on_its_schedule(tmp_path
 
     monthly = ["sh", folder / "schedule" / "monthly.sh"]
     installed = {**os.environ, "VLADDB": str(Path(sys.executable).with_name("vladdb"))}
-    first, second = (subprocess.run(monthly, env=installed, capture_output=True, text=True) for _ in range(2))
-    assert (first.returncode, "unreviewed" in first.stdout) == (3, True)
+    first = subprocess.run(monthly, env=installed, capture_output=True, text=True)
+    assert (first.returncode, "Worse than expected" in first.stdout) == (3, True)
+    assert command("changes", folder, "--acknowledge").returncode == 0
+    second = subprocess.run(monthly, env=installed, capture_output=True, text=True)
     assert (second.returncode, second.stdout) == (0, "")
     assert (folder / "build" / "report" / "index.html").exists()
 
