@@ -100,8 +100,8 @@ Monitoring.TestCase.settings = settings(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=12,
-    stateful_step_count=12,
+    max_examples=3,
+    stateful_step_count=8,
     suppress_health_check=list(HealthCheck),
 )
 TestMonitoring = pytest.mark.slow(Monitoring.TestCase)

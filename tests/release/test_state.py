@@ -66,7 +66,7 @@ def test_a_stored_firth_model_is_corrected_once(tmp_path):
         unpack("reviewed", tmp_path),
         "select indicator from data_quality where kind = 'model_corrected'",
     )
-    balance = "select observed, expected from model_fit where indicator = 'firth' and period = 'baseline'"
+    balance = "select events, expected from model_fit where indicator = 'firth' and period = 'baseline'"
     for named in [("firth",)], []:
         results = vladdb.build(folder)
         ((observed, expected),) = rows(results, balance)
