@@ -204,10 +204,15 @@ def test_sao_paulo_fits_in_40_mb_and_doubts_the_data_where_it_should(sao_paulo, 
     site = write_site(sao_paulo, tmp_path).parent
     assert len(list(site.glob("pages/vlad-*"))) == 1133
     assert sum(path.stat().st_size for path in site.rglob("*")) < 40e6
-    doubted = rows(sao_paulo, "select indicator, unit, bool_or(check_data_first) from alerts group by all")
-    for indicator, unit, doubt in doubted:
-        assert ("Check the data first" in words(site / "pages" / names.chart_page(indicator, unit))) == doubt
-    assert {doubt for *_, doubt in doubted} == {True, False}
+    # A chart's page also marks its totals, and the unit's other indicators.
+    doubted = """select indicator, unit, bool_or(check_data_first), unit in (
+        select unit from alerts where check_data_first union select unit from unit_status where check_data_first
+        union select unit from unit_effects where check_data_first) from alerts group by indicator, unit"""
+    found = rows(sao_paulo, doubted)
+    for indicator, unit, in_its_alerts, anywhere in found:
+        marked = "Check the data first" in words(site / "pages" / names.chart_page(indicator, unit))
+        assert in_its_alerts <= marked <= anywhere
+    assert {row[2:] for row in found} >= {(True, True), (False, False)}
 
 
 @pytest.mark.parametrize(
