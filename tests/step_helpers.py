@@ -15,7 +15,7 @@ from synthetic import as_csv
 from vladdb import job
 from vladdb.definitions.project import load
 from vladdb.definitions.rows import as_rows
-from vladdb.definitions.schema import Inputs
+from vladdb.definitions.sources import Inputs
 from vladdb.engine import state
 from vladdb.engine.catalogue import result_tables
 from vladdb.engine.database import table_names

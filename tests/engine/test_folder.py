@@ -107,7 +107,15 @@ def test_two_accounts_share_a_folder(project):
     with account(first, group):
         if not os.access(SQL, os.R_OK):
             pytest.skip("other accounts cannot read this checkout")
-    run("review", "1", project, "--status", "open", "--note", "So that every library is imported, as other accounts may not be able to.")
+    run(
+        "review",
+        "1",
+        project,
+        "--status",
+        "open",
+        "--note",
+        "So that every library is imported, as other accounts may not be able to.",
+    )
     run("report", project)
     with tempfile.TemporaryDirectory() as name:
         folder = write_project(Path(name), TOML, episodes=EPISODES)

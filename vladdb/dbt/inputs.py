@@ -15,7 +15,8 @@ from vladdb import __version__
 from vladdb.definitions.fields import column_key
 from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project
-from vladdb.definitions.schema import Inputs, Settings
+from vladdb.definitions.schema import Settings
+from vladdb.definitions.sources import Inputs
 from vladdb.engine.database import Connection, connect
 from vladdb.errors import VladdbError
 from vladdb.inputs import mapping, reading

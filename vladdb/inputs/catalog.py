@@ -5,7 +5,7 @@ from pathlib import Path
 
 import duckdb
 
-from vladdb.definitions.schema import Source
+from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError, suggestion
 from vladdb.inputs import statistical
 from vladdb.inputs.archive import is_archive, split_at_archive, unpack

@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from vladdb.definitions.schema import Source
+from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError
 from vladdb.inputs.footer import TAIL, cut_footer, find_footer, is_footer
 from vladdb.inputs.header import SEARCHED_ROWS, find_header

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Set
 import duckdb
 
 from vladdb.definitions.fields import column_key
-from vladdb.definitions.schema import Source
+from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError
 from vladdb.inputs.catalog import SCHEMA, Catalog, is_database, typed_columns
 from vladdb.inputs.files import find_files

@@ -9,7 +9,7 @@ import duckdb
 from vladdb.definitions.fields import column_key
 from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project
-from vladdb.definitions.schema import Source
+from vladdb.definitions.sources import Source
 from vladdb.inputs import failures, hospitals, mapping, values, views, zones
 from vladdb.inputs.catalog import SCHEMA, Catalog, typed_columns
 from vladdb.inputs.checks import column_problems, present

@@ -8,7 +8,7 @@ import duckdb
 import pyarrow as pa
 
 from vladdb.definitions.fields import column_key
-from vladdb.definitions.schema import Source
+from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError
 from vladdb.inputs.table import how_to_set
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from vladdb.definitions.fields import column_key
-from vladdb.definitions.schema import Source
+from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError
 
 MAX_COLUMNS = 2000

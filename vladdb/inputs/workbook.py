@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from vladdb.definitions.schema import Source
+from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError, suggestion
 from vladdb.inputs.footer import cut_footer
 from vladdb.inputs.header import SEARCHED_ROWS, find_header
