@@ -3,12 +3,20 @@ import os
 from pathlib import Path
 
 import pytest
-from helpers import copy_project
+from helpers import built_once, copy_project
+from release_helpers import unpack
 
-import vladdb
 from vladdb.demo import write_project
 
 gc.set_threshold(100_000)  # As in the command line, frequent collections would slow every build.
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The two large projects take long to build, so whatever needs one is slow."""
+    for item in items:
+        if {"demo", "sao_paulo"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")
@@ -20,11 +28,15 @@ def shared():
 
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    write_project(folder)
-    return vladdb.build(folder)
+    return built_once(tmp_path_factory, "demo", write_project)
 
 
 @pytest.fixture(scope="session")
 def sao_paulo(shared, tmp_path_factory):
-    return vladdb.build(copy_project(shared / "data" / "sao_paulo", tmp_path_factory.mktemp("real") / "sao_paulo"))
+    return built_once(tmp_path_factory, "sao_paulo", lambda folder: copy_project(shared / "data" / "sao_paulo", folder))
+
+
+@pytest.fixture(scope="session")
+def rebuilt(tmp_path_factory):
+    """The reviewed project that release 1.0.0 left, after one build of today's. Copy it to change it."""
+    return built_once(tmp_path_factory, "rebuilt", lambda folder: unpack("reviewed", folder))

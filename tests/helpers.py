@@ -7,6 +7,7 @@ import sys
 from textwrap import dedent
 
 from click.testing import CliRunner
+from filelock import FileLock
 
 import vladdb
 from vladdb.cli.commands import app
@@ -28,8 +29,33 @@ def copy_project(source, folder):
     return folder
 
 
+def made_once(tmp_path_factory, name, make):
+    """The folder that `make` fills, for all of pytest's workers to read. The first to ask for it makes it."""
+    own = tmp_path_factory.getbasetemp()
+    common = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    folder = common / f"{name}-once"
+    with FileLock(common / f"{name}.lock"):
+        if not folder.exists():
+            draft = tmp_path_factory.mktemp(name) / name
+            make(draft)
+            draft.rename(folder)
+    return folder
+
+
+def built_once(tmp_path_factory, name, write):
+    """The results in this worker's copy of the project that `write` puts in a folder. One worker builds it."""
+
+    def make(folder):
+        write(folder)
+        vladdb.build(folder).close()
+
+    built = made_once(tmp_path_factory, name, make)
+    return vladdb.open(shutil.copytree(built, tmp_path_factory.mktemp(name), dirs_exist_ok=True))
+
+
 def build_project(folder, toml_text, **csv_texts):
-    return vladdb.build(write_project(folder, toml_text, **csv_texts))
+    # On tables this small, a second thread costs more than it saves.
+    return vladdb.build(write_project(folder, toml_text, **csv_texts), threads=1)
 
 
 def rows(results, query, parameters=None):
@@ -41,6 +67,15 @@ def run(*arguments):
     done = CliRunner().invoke(app, [*map(os.fspath, arguments)], catch_exceptions=False)
     assert done.exit_code in ((0, 3) if "--exit-code" in arguments else (0,)), done.output
     return done
+
+
+def attempt(*arguments):
+    """Run a command that may fail in this process. It ends as in `command`, but log messages go to pytest."""
+    done = CliRunner().invoke(app, [*map(os.fspath, arguments)])
+    refusal = f"{done.exception}\n" if isinstance(done.exception, vladdb.VladdbError) else ""
+    if not refusal and isinstance(done.exception, Exception):
+        raise done.exception
+    return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr + refusal)
 
 
 def command(*arguments, **options):

@@ -3,8 +3,7 @@
 import inspect
 
 import pytest
-from helpers import write_project
-from release_helpers import unpack
+from helpers import copy_project, write_project
 
 import vladdb
 from vladdb import job
@@ -40,10 +39,10 @@ def test_a_limit_that_cannot_be_met(tmp_path, limit, risk, words):
     assert_both_refuse(tmp_path, words)
 
 
-def test_a_lost_state_whose_reviews_are_only_in_the_results(tmp_path):
-    vladdb.build(unpack("reviewed", tmp_path)).close()
-    (tmp_path / "state.duckdb").unlink()
-    assert_both_refuse(tmp_path, "last copy of its reviews")
+def test_a_lost_state_whose_reviews_are_only_in_the_results(rebuilt, tmp_path):
+    folder = copy_project(rebuilt.folder, tmp_path / "project")
+    (folder / "state.duckdb").unlink()
+    assert_both_refuse(folder, "last copy of its reviews")
 
 
 def can_refuse(step):

@@ -3,18 +3,13 @@
 import json
 
 import pytest
-from helpers import rows, run
+from helpers import copy_project, rows, run
 from release_helpers import RECORD, answer, unpack
 
 import vladdb
 
 RELEASED = json.loads((RECORD / "reviewed" / "results.json").read_text(encoding="utf-8"))
 LAST_RUN = 4
-
-
-@pytest.fixture(scope="module")
-def rebuilt(tmp_path_factory):
-    return vladdb.build(unpack("reviewed", tmp_path_factory.mktemp("released")))
 
 
 def then_and_now(results, table):
@@ -61,14 +56,11 @@ def test_the_models_are_reused_though_their_baseline_has_changed(rebuilt):
 
 
 @pytest.mark.slow
-def test_a_stored_firth_model_is_corrected_once(tmp_path):
-    folder, corrected = (
-        unpack("reviewed", tmp_path),
-        "select indicator from data_quality where kind = 'model_corrected'",
-    )
+def test_a_stored_firth_model_is_corrected_once(rebuilt, tmp_path):
+    corrected = "select indicator from data_quality where kind = 'model_corrected'"
     balance = "select events, expected from model_fit where indicator = 'firth' and period = 'baseline'"
-    for named in [("firth",)], []:
-        results = vladdb.build(folder)
+    again = vladdb.build(copy_project(rebuilt.folder, tmp_path / "project"))
+    for results, named in (rebuilt, [("firth",)]), (again, []):
         ((observed, expected),) = rows(results, balance)
         assert (rows(results, corrected), expected) == (named, pytest.approx(observed))
 

@@ -5,7 +5,7 @@ import shlex
 
 import click
 import pytest
-from helpers import command
+from helpers import attempt, command, copy_project
 from release_helpers import RECORD, answer, broken_promises, command_facts, function_facts, surface, unpack
 
 import vladdb
@@ -50,11 +50,15 @@ def test_the_python_calls_of_the_manual_work(every_key):
 
 
 @pytest.mark.slow
-def test_each_command_line_exits_as_it_did(tmp_path):
+def test_each_command_line_exits_as_it_did(rebuilt, tmp_path, monkeypatch):
     released = json.loads((RECORD / "exit_codes.json").read_text(encoding="utf-8"))
     assert set(released.values()) == {0, 1, 2, 3}
-    vladdb.build(unpack("reviewed", tmp_path)).close()
-    assert {line: command(*shlex.split(line), cwd=tmp_path).returncode for line in released} == released
+    monkeypatch.chdir(copy_project(rebuilt.folder, tmp_path / "project"))
+    # The first line with each exit code has a process of its own.
+    apart = {code: line for line, code in reversed(released.items())}.values()
+    assert {
+        line: (command if line in apart else attempt)(*shlex.split(line)).returncode for line in released
+    } == released
 
 
 @pytest.mark.parametrize(
