@@ -1,4 +1,7 @@
-"""kill_build.py PROJECT OUT N: builds copies of a project in OUT/0, OUT/1 and so on, each killed N points later.
+"""kill_build.py PROJECT OUT [POINT ...]: leaves in OUT/0, OUT/1 and so on what builds killed at each point would leave.
+
+A build gets SIGKILL at each point that is named. With none named, one build is frozen at every point while its folder
+is copied: what it has written by then is all that SIGKILL would leave.
 
 Prints the points. Each build is a process of its own, forked from this one so that it need not import again.
 """
@@ -9,6 +12,7 @@ import shutil
 import signal
 import sys
 from pathlib import Path
+from threading import Lock
 
 import statsmodels.api  # noqa: F401
 
@@ -18,13 +22,17 @@ from vladdb.engine import runner, state
 STEPS_APART = 32
 
 
-def build_until(folder, last_point):
-    points, steps = itertools.count(), itertools.count()
+def start_build(folder, signal_at):
+    """Fork a build that sends itself the signal, if any, that `signal_at` gives for each point."""
+    if process := os.fork():
+        return process
+    steps, one_at_a_time = itertools.count(), Lock()
 
     def point(name):
-        if next(points) == last_point:
-            print(name, flush=True)
-            os.kill(os.getpid(), signal.SIGKILL)
+        if number := signal_at(name):
+            with one_at_a_time:
+                print(name, flush=True)
+                signal.raise_signal(number)
 
     def watch(owner, function, name):
         real = getattr(owner, function)
@@ -45,13 +53,26 @@ def build_until(folder, last_point):
     watch(Path, "rename", lambda path, _: f"rename {path.name}")
     watch(Path, "replace", lambda path, _: f"replace {path.name}")
     job.build(folder)
+    os._exit(0)
 
 
-for number in itertools.count():
-    copy = shutil.copytree(sys.argv[1], Path(sys.argv[2], str(number)))
-    if not os.fork():
-        build_until(copy, number * int(sys.argv[3]))
-        os._exit(0)
-    ending = os.waitstatus_to_exitcode(os.wait()[1])
-    if ending != -signal.SIGKILL:
-        sys.exit(ending)
+def kill_at(point, folder):
+    start_build(folder, lambda name: name == point and signal.SIGKILL)
+    assert os.waitstatus_to_exitcode(os.wait()[1]) == -signal.SIGKILL
+
+
+def copy_at_every_point(folder, out):
+    process, numbers = start_build(folder, lambda _: signal.SIGSTOP), itertools.count()
+    while os.WIFSTOPPED(status := os.waitpid(process, os.WUNTRACED)[1]):
+        try:
+            shutil.copytree(folder, out / str(next(numbers)))
+        finally:
+            os.kill(process, signal.SIGCONT)
+    assert os.waitstatus_to_exitcode(status) == 0
+
+
+project, out, points = sys.argv[1], Path(sys.argv[2]), sys.argv[3:]
+for number, point in enumerate(points):
+    kill_at(point, shutil.copytree(project, out / str(number)))
+if not points:
+    copy_at_every_point(shutil.copytree(project, out / "running"), out)

@@ -55,22 +55,22 @@ def whole_run(folder):
     return run
 
 
-def killed(project, out, apart):
+def killed(project, out, *named):
     """The points at which builds were killed, and the run that each left."""
     script = Path(__file__).with_name("kill_build.py")
-    points = subprocess.check_output([sys.executable, script, project, out, str(apart)], text=True).splitlines()
+    points = subprocess.check_output([sys.executable, script, project, out, *named], text=True).splitlines()
     return points, [whole_run(out / str(number)) for number in range(len(points))]
 
 
 @pytest.mark.slow
 def test_sigkill_before_or_during_publishing_leaves_a_whole_run(first_run, tmp_path):
-    _, runs = killed(first_run, tmp_path, apart=5)
-    assert (runs, set(runs)) == (sorted(runs), {1, 2})
+    named = ["before writing Parquet", "after rename results.duckdb"]
+    assert killed(first_run, tmp_path, *named) == (named, [1, 2])
 
 
 @pytest.mark.slow
 def test_sigkill_at_any_point_leaves_a_whole_run(first_run, tmp_path):
-    points, runs = killed(first_run, tmp_path, apart=1)
+    points, runs = killed(first_run, tmp_path)
     assert len(points) >= 20
     commit = points.index("after rename next")
     assert runs == [1] * commit + [2] * (len(points) - commit)
@@ -79,12 +79,11 @@ def test_sigkill_at_any_point_leaves_a_whole_run(first_run, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("left", ["next", "scratch", "previous"])
-def test_what_a_killed_build_left_does_not_hinder_the_next(project, left):
-    shutil.copytree(project / "build", project / ".vladdb" / left)
+def test_what_a_killed_build_left_does_not_hinder_the_next(project):
+    left = [shutil.copytree(project / "build", project / ".vladdb" / name) for name in ("next", "scratch", "previous")]
     vladdb.build(project).close()
     assert whole_run(project) == 2
-    assert not (project / ".vladdb" / left).exists()
+    assert [path for path in left if path.exists()] == []
 
 
 @pytest.mark.slow
