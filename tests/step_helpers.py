@@ -76,6 +76,11 @@ class Steps(Results):
                 self._connection.execute(f"insert into stored_{name} by name from kept")
         return self
 
+    def on_threads(self, count):
+        """With more than one, independent steps run side by side."""
+        self._connection.execute(f"set threads = {count}")
+        return self
+
     def sql(self, query, parameters=None):
         ((tree,),) = self._connection.execute(f"select json_serialize_sql({literal(query)})").fetchall()
         named = [name for name in re.findall(r'"table_name":"(\w+)"', tree) if name in all_steps()]

@@ -6,7 +6,7 @@ from datetime import date
 
 import pyarrow as pa
 import pytest
-from helpers import rows, write_project
+from helpers import rows
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from step_helpers import Steps, charted
@@ -99,10 +99,9 @@ def charts(results, until=date.max):
 @pytest.mark.slow
 @settings(few, max_examples=2)
 @given(seed=st.integers(0, 999), until=st.dates(date(2021, 9, 1), date(2022, 9, 1)))
-def test_row_order_threads_and_later_episodes_change_nothing(tmp_path_factory, seed, until):
+def test_row_order_threads_and_later_episodes_change_nothing(seed, until):
     def built(records, threads):
-        folder = write_project(tmp_path_factory.mktemp("p"), HEART_FAILURE + BASELINE_2020, episodes=as_csv(records))
-        return vladdb.build(folder, threads=threads)
+        return Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(records)).on_threads(threads)
 
     records = extract(seed)
     whole = built(records, threads=1)
