@@ -1,4 +1,4 @@
-"""The command line, in real processes."""
+"""The command line: its output, its exit codes and what it imports."""
 
 import csv
 import json
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import synthetic
-from helpers import build_project, command, rows
+from helpers import attempt, build_project, command, rows, run
 
 from vladdb.demo import PLANTED, caught
 
@@ -47,7 +47,7 @@ def test_a_mistake_exits_1_and_leaves_the_last_results(built, tmp_path, file, ol
     before = published(tmp_path)
     (tmp_path / file).write_text((tmp_path / file).read_text().replace(old, new))
     for name in ("check", "build"):
-        done = command(name, tmp_path)
+        done = attempt(name, tmp_path)
         assert done.returncode == 1
         assert [word for word in [file, *told] if word not in done.stderr] == [], done.stderr
     assert published(tmp_path) == before
@@ -56,16 +56,16 @@ def test_a_mistake_exits_1_and_leaves_the_last_results(built, tmp_path, file, ol
 @pytest.mark.slow
 def test_a_starter_checks_without_writing_and_then_runs_on_its_schedule(tmp_path):
     folder = tmp_path / "my project"
-    assert command("init", folder).returncode == 0
+    run("init", folder)
     before = sorted(folder.rglob("*"))
-    assert "0 rejected" in command("check", folder).stdout
+    assert "0 rejected" in run("check", folder).stdout
     assert sorted(folder.rglob("*")) == before
 
     monthly = ["sh", folder / "schedule" / "monthly.sh"]
     installed = {**os.environ, "VLADDB": str(Path(sys.executable).with_name("vladdb"))}
     first = subprocess.run(monthly, env=installed, capture_output=True, text=True)
     assert (first.returncode, "Worse than expected" in first.stdout) == (3, True)
-    assert command("changes", folder, "--acknowledge").returncode == 0
+    run("changes", folder, "--acknowledge")
     second = subprocess.run(monthly, env=installed, capture_output=True, text=True)
     assert (second.returncode, second.stdout) == (0, "")
     assert (folder / "build" / "report" / "index.html").exists()
@@ -74,9 +74,9 @@ def test_a_starter_checks_without_writing_and_then_runs_on_its_schedule(tmp_path
 def test_signals_are_listed_as_a_table_csv_or_json(demo):
     chart = ["signals", demo.folder, "--indicator", "stroke_mortality", "--unit", "H03"]
     ((count,),) = rows(demo, "select count(*) from signals where indicator = 'stroke_mortality' and unit = 'H03'")
-    assert command(*chart).stdout.count("stroke_mortality") == count > 0
-    assert len(list(csv.DictReader(command(*chart, "--format", "csv").stdout.splitlines()))) == count
-    assert [signal["unit"] for signal in json.loads(command(*chart, "--format", "json").stdout)] == ["H03"] * count
+    assert run(*chart).stdout.count("stroke_mortality") == count > 0
+    assert len(list(csv.DictReader(run(*chart, "--format", "csv").stdout.splitlines()))) == count
+    assert [signal["unit"] for signal in json.loads(run(*chart, "--format", "json").stdout)] == ["H03"] * count
 
 
 @pytest.mark.parametrize(

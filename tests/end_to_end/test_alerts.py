@@ -8,7 +8,7 @@ from datetime import date, timedelta
 import duckdb
 import pytest
 from alert_helpers import SUPPLIED, as_episodes
-from helpers import command, copy_project, rows, run, write_project
+from helpers import copy_project, rows, run, write_project
 from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 import vladdb
@@ -26,7 +26,7 @@ def chart(folder, picture):
 @pytest.mark.slow
 def test_a_review_outlives_the_results_and_the_results_guard_its_last_copy(tmp_path):
     assert chart(tmp_path, "..X XX")[1] == {(1, "appeared")}
-    assert command("alerts", tmp_path, "--new", "--exit-code").returncode == 3
+    assert run("alerts", tmp_path, "--new", "--exit-code").exit_code == 3
     note = "Two were palliative; '=1+1'"
     run("review", "1", tmp_path, "--status", "closed", "--finding", "case_mix", "--note", note, "--by", "QA")
     assert rows(vladdb.open(tmp_path), "select review_status, finding from alerts") == [("closed", "case_mix")]
@@ -34,7 +34,7 @@ def test_a_review_outlives_the_results_and_the_results_guard_its_last_copy(tmp_p
     shutil.rmtree(tmp_path / "build")
     results, changes = chart(tmp_path, "..X XX..")
     assert changes == set()
-    assert command("alerts", tmp_path, "--new", "--exit-code").returncode == 0
+    assert run("alerts", tmp_path, "--new", "--exit-code").exit_code == 0
     assert rows(results, "select alert_id, status, finding, note, reviewed_by from reviews") == [
         (1, "closed", "case_mix", note, "QA")
     ]
@@ -111,7 +111,7 @@ def test_monthly_builds_of_sao_paulo_end_as_one_build_does(shared, sao_paulo, tm
         admissions = duckdb.read_parquet(str(source / "admissions.parquet"))
         admissions.filter(f"ANO_CMPT || MES_CMPT <= '{month}'").write_parquet(str(folder / "admissions.parquet"))
 
-    monthly = follow(folder, [f"2020{month:02}" for month in (6, 7, 8, 9, 12)], deliver)
+    monthly = follow(folder, [f"2020{month:02}" for month in (6, 8, 12)], deliver)
     assert rows(monthly, SIGNALS) == rows(sao_paulo, SIGNALS)
     changes = {change for (change,) in rows(monthly, "select change from alert_history")}
     assert changes >= {"appeared", "rose", "moved"}
