@@ -27,6 +27,7 @@ def overlapped(
     """
     ((threads,),) = connection.execute("select current_setting('threads')").fetchall()
     waiting, unmade = list(steps), {step.name for step in steps}
+    place, audits = {step: number for number, step in enumerate(steps)}, [step for step in steps if step.is_audit]
     running: dict[Future[Made], tuple[Step, Connection]] = {}
     stop = Event()
 
@@ -39,9 +40,8 @@ def overlapped(
             python.submit(importlib.import_module, _SLOW_TO_IMPORT)
         try:
             while unmade:
-                audit = next((step for step in steps if step.is_audit and step.name in unmade), steps[-1])
-                allowed = steps[: steps.index(audit) + 1]
-                ready = [step for step in waiting if step in allowed and unmade.isdisjoint(step.reads)]
+                last = next((place[step] for step in audits if step.name in unmade), len(steps))
+                ready = [step for step in waiting if place[step] <= last and unmade.isdisjoint(step.reads)]
                 for step in ready[: (_AT_ONCE if threads > 1 else 1) - len(running)]:
                     waiting.remove(step)
                     own = connection.cursor()

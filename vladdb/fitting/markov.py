@@ -1,7 +1,7 @@
 """A risk-adjusted CUSUM as a Markov chain: mean run lengths, and the chance of a signal within so many cases."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
 
 import numpy as np
@@ -141,27 +141,32 @@ def _widening(weights: Weights, step: float) -> Iterator[tuple[float, float]]:
         high_in, high_out = high_in + down * low_in, high_out + down / tilt * low_out
 
 
-def hazards(weights: Weights, h: float, head_start: float, cases: Floats, points: int) -> Floats:
-    """-ln P(no signal within so many cases of the head start). It adds over a chart's segments."""
-    leap = _transitions(weights, h, head_start, points)
-    counts, states = np.ones(1), leap[-2:-1]
-    all_counts, chances = [np.zeros(1), counts], [np.zeros(1), states[:, -1]]
+def hazards(chains: Sequence[Weights], h: float, head_start: float, cases: Floats, points: int) -> Floats:
+    """-ln P(no signal within so many cases of the head start), which adds over a chart's segments.
+
+    The chains differ in their true odds alone, and are run together. The result has a last axis for them.
+    """
+    leap = _transitions(chains, h, head_start, points)
+    counts, states = np.ones(1), leap[:, -2:-1]
+    all_counts, chances = [np.zeros(1), counts], [np.zeros((len(chains), 1)), states[..., -1]]
     while True:
         later_counts, later_states = counts + counts[-1], states @ leap
         all_counts.append(later_counts)
-        chances.append(later_states[:, -1])
+        chances.append(later_states[..., -1])
         if later_counts[-1] >= cases.max():
-            known = -np.log1p(-np.minimum(np.concatenate(chances), 1 - 1e-15))
-            return np.interp(cases, np.concatenate(all_counts), known)
-        counts, states = np.append(counts, later_counts), np.vstack([states, later_states])
-        if len(counts) > BLOCK:
-            counts, states = counts[1::2], states[1::2]
+            known = -np.log1p(-np.minimum(np.hstack(chances), 1 - 1e-15))
+            return np.stack([np.interp(cases, np.concatenate(all_counts), each) for each in known], axis=-1)
+        if len(counts) < BLOCK:
+            counts, states = np.append(counts, later_counts), np.hstack([states, later_states])
+        else:
+            counts = np.append(counts[1::2], later_counts[1::2])
+            states = np.hstack([states[:, 1::2], later_states[:, 1::2]])
         leap = leap @ leap
-        leap[leap < 1e-100] = 0  # Subnormal numbers are slow to multiply.
+        leap *= leap > 1e-100  # Subnormal numbers are slow to multiply.
 
 
-def _transitions(weights: Weights, h: float, head_start: float, points: int) -> Floats:
-    """One case's transition matrix. The states are a grid over [0, h], the head start and the signal.
+def _transitions(chains: Sequence[Weights], h: float, head_start: float, points: int) -> Floats:
+    """One case's transition matrix in each chain. The states are a grid over [0, h], the head start and the signal.
 
     Its powers are costly, so the grid is coarse. Moves are split as in `_widening`, and each state holds the
     CUSUM back just often enough to undo the drift that this adds.
@@ -169,22 +174,23 @@ def _transitions(weights: Weights, h: float, head_start: float, points: int) -> 
     # Close together at both ends, where the overshoot of even the smallest weights matters.
     grid = h * (1 - np.cos(np.linspace(0, math.pi, points))) / 2
     gaps = grid - np.append(grid, head_start * h)[:, None]
-    below, widths = np.searchsorted(weights.values, gaps), np.diff(grid)
-    chance, growth, mean = weights.running_totals
-    reached = chance[below]
+    below, widths = np.searchsorted(chains[0].values, gaps), np.diff(grid)
+    chance, growth, mean = np.stack([each.running_totals for each in chains], axis=1)
+    tilt = np.array([each.tilt for each in chains])[:, None, None]
+    reached = chance.take(below, axis=1)
     inside = np.diff(reached)
-    upper = (inside + np.diff(growth[below])) * np.exp(np.minimum(-weights.tilt * gaps[:, :-1], 300)) - inside
-    upper = np.clip(upper / np.expm1(np.minimum(weights.tilt * widths, 300)), 0, inside)
+    upper = (inside + np.diff(growth.take(below, axis=1))) * np.exp(np.minimum(-tilt * gaps[:, :-1], 300)) - inside
+    upper = np.clip(upper / np.expm1(np.minimum(tilt * widths, 300)), 0, inside)
 
-    moves = np.zeros((points + 2, points + 2))
-    moves[:-1, : points - 1] = inside - upper
-    moves[:-1, 1:points] += upper
-    moves[:-1, 0] += reached[:, 0]
-    moves[:-1, -1] = chance[-1] - reached[:, -1]
+    moves = np.zeros((len(chains), points + 2, points + 2))
+    moves[:, :-1, : points - 1] = inside - upper
+    moves[:, :-1, 1:points] += upper
+    moves[:, :-1, 0] += reached[..., 0]
+    moves[:, :-1, -1] = chance[:, -1:] - reached[..., -1]
 
-    added_drift = (inside * gaps[:, :-1] + upper * widths).sum(axis=1) - (mean[below[:, -1]] - mean[below[:, 0]])
-    if mean[-1]:
-        moves[:-1] /= 1 + np.abs(added_drift / mean[-1])[:, None]
-    np.fill_diagonal(moves, 0)
-    np.fill_diagonal(moves, np.maximum(1 - moves.sum(axis=1), 0))
+    added_drift = (inside * gaps[:, :-1]).sum(axis=-1) + upper @ widths - (mean[:, below[:, -1]] - mean[:, below[:, 0]])
+    moves[:, :-1] /= 1 + np.abs(added_drift / np.where(mean[:, -1:], mean[:, -1:], np.inf))[..., None]
+    state = np.arange(points + 2)
+    moves[:, state, state] = 0
+    moves[:, state, state] = np.maximum(1 - moves.sum(axis=-1), 0)
     return moves

@@ -43,7 +43,7 @@ Hazards = Callable[[float, Charts], Floats]
 def against_all_units(weights: Weights, months: int, points: int) -> Hazards:
     def at(h: float, charts: Charts) -> Floats:
         stop_if_asked()
-        found = markov.hazards(weights, h, charts.head_start, _cases(charts, months), points)
+        found = markov.hazards([weights], h, charts.head_start, _cases(charts, months), points)[..., 0]
         return np.array([np.full(len(found), h), found[:, 0], found[:, 2:].sum(axis=1), found[:, 1]])
 
     return at

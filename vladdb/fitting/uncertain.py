@@ -40,13 +40,13 @@ class UncertainOdds:
     def hazards(self, h: float, head_start: float, cases: Floats, shifts: Floats, highest: float) -> Floats:
         """-ln P(no signal), by chart, column of `cases` and each of ERRORS. Those past `highest` repeat the last."""
         found = np.zeros((*cases.shape, len(ERRORS)))
-        nearest, needed = np.round(shifts), np.searchsorted(ERRORS, highest) + 1
+        nearest, errors = np.round(shifts), ERRORS[: np.searchsorted(ERRORS, highest) + 1]
         scaled = cases * self.relative_variance(shifts, nearest)[:, None]
         for shift in np.unique(nearest) if len(self._risks) else ():
-            for column, error in enumerate(ERRORS[:needed]):
-                stop_if_asked()
-                own = markov.hazards(self._weights(shift, error), h, head_start, scaled[nearest == shift], POINTS)
-                found[nearest == shift, :, column:] = own[..., None]
+            stop_if_asked()
+            chains = [self._weights(shift, error) for error in errors]
+            own = markov.hazards(chains, h, head_start, scaled[nearest == shift], POINTS)
+            found[nearest == shift] = own.take(np.arange(len(ERRORS)), axis=-1, mode="clip")
         return found
 
     def averaged(self, hazards: Floats, mean: Floats, variance: Floats) -> Floats:
