@@ -34,6 +34,13 @@ TOML = """
     outcome.kind = "in_hospital_death"
     risk.expected = "risk"
 """
+WARDS = """
+    [indicators.by_ward]
+    outcome.kind = "in_hospital_death"
+    risk.expected = "risk"
+    monitor.unit = "ward"
+    profile.unit_types = ["hospital", "ward"]
+"""
 
 
 def episode_id(hospital, case):

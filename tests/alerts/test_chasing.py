@@ -5,7 +5,7 @@ import shutil
 from datetime import date, timedelta
 
 import pytest
-from helpers import build_project, command, rows, run
+from helpers import attempt, build_project, rows, run
 from report_helpers import words
 
 import vladdb
@@ -59,7 +59,7 @@ def test_an_owner_or_a_date_needs_no_status_and_changes_none(project):
     assert rows(vladdb.build(project), STANDING) == [("closed", "data", None, told, due)]
     assert standing(project, "--note", "Minuted")[0] == "closed"
     assert rows(vladdb.open(project), "select seen_run_id from reviews") == [(1,)] * 4 + [(2,)]
-    assert command("review", "1", project, "--by", "QA").returncode == 2
+    assert attempt("review", "1", project, "--by", "QA").returncode == 2
 
 
 def test_a_due_date_given_by_hand_stands_and_cannot_precede_the_notice(project):

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 import vl_convert
-from helpers import command, rows, run
+from helpers import attempt, rows, run
 from report_helpers import HOSPITALS, MARKUP, build_awkward
 
 import vladdb
@@ -164,6 +164,6 @@ def test_the_command_writes_the_chart_that_was_asked_for(awkward, tmp_path):
     written = json.loads((tmp_path / "chart.json").read_text(encoding="utf-8"))
     assert written["datasets"] == awkward.chart("deaths", "ALDER").datasets
     assert "Date of discharge" in json.dumps(written)
-    refused = command(*asked, "--out", tmp_path / "chart.gif")
+    refused = attempt(*asked, "--out", tmp_path / "chart.gif")
     assert refused.returncode == 1
     assert ".png" in refused.stderr

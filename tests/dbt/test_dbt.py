@@ -25,7 +25,9 @@ TITLES = ["007", "NA", "null", "", " '=1+1", "'quoted'", "=1+1", '{{ 1 / 0 }} {%
 
 
 def dbt(host, *arguments):
-    line = [sys.executable, "-m", "dbt.cli.main", *arguments, "--no-use-colors"]
+    # dbt would spend much of its time on collecting garbage and on writing a debugging log.
+    start = "import gc; gc.set_threshold(500_000); from dbt.cli.main import cli; cli()"
+    line = [sys.executable, "-c", start, *arguments, "--no-use-colors", "--log-level-file", "none"]
     settings = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
     settings |= {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
     return subprocess.run(line, cwd=host, env=settings, capture_output=True, encoding="utf-8", check=False)

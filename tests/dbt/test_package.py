@@ -50,14 +50,21 @@ def test_a_package_of_another_version_is_refused(tmp_path):
         read_episodes(tmp_path, "select 1", vladdb_version="0.1")
 
 
-def test_a_folder_of_other_files_is_left_alone(tmp_path):
+@pytest.fixture
+def steps_unrun(monkeypatch):
+    """Most of the time goes on running the steps to learn the results' columns, which these tests do not read."""
+    monkeypatch.setattr("vladdb.dbt.package.run", lambda *_: None)
+    monkeypatch.setattr("vladdb.dbt.package._documented", lambda _, name: {"name": name})
+
+
+def test_a_folder_of_other_files_is_left_alone(steps_unrun, tmp_path):
     write_project(tmp_path, SMALL)
     with pytest.raises(vladdb.VladdbError, match="did not write"):
         write_package(tmp_path, tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["vladdb.toml"]
 
 
-def test_writing_again_replaces_only_our_files(tmp_path):
+def test_writing_again_replaces_only_our_files(steps_unrun, tmp_path):
     out = tmp_path / "package"
     with_deaths = SMALL.replace("[inputs]", '[inputs]\n    deaths = "deaths.csv"')
     write_package(write_project(tmp_path, with_deaths), out)

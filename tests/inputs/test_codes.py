@@ -5,6 +5,7 @@ from itertools import count
 
 import pytest
 from helpers import build_project, rows
+from step_helpers import Steps
 
 CODED = """
 [inputs]
@@ -95,13 +96,13 @@ LAST_ROWS = {"whole": None, "no outcome": ",0.2", "no risk": "1,"}
 
 
 @pytest.fixture(scope="module")
-def charted(tmp_path_factory):
+def charted():
     """Three units with the same cases, two to a date. Two of the units end on a row with an empty value."""
     lines = ["episode_id,hospital,discharged,died,risk"]
     for unit, last in LAST_ROWS.items():
         lines += [f"{unit} {n:02},{unit},2020-03-{n // 2 + 1:02},{died},0.2" for n, died in enumerate(OUTCOMES)]
         lines += [f"{unit} last,{unit},2020-03-31,{last}"] if last else []
-    return build_project(tmp_path_factory.mktemp("charted"), CHARTED, episodes="\n".join(lines))
+    return Steps(CHARTED, episodes="\n".join(lines))
 
 
 def test_two_cases_on_one_date_are_two_points(charted):

@@ -4,7 +4,7 @@ import shutil
 
 import pandas as pd
 import pytest
-from helpers import command, rows
+from helpers import command, rows, run
 from input_helpers import read_project
 
 import vladdb
@@ -17,8 +17,7 @@ EPISODES = "from input_episodes"
 
 
 def started(folder, layout, sample, pattern):
-    done = command("init", folder, "--layout", layout)
-    assert done.returncode == 0, done.stderr
+    run("init", folder, "--layout", layout)
     for path in sample.glob(pattern):
         shutil.copyfile(path, folder / path.name)
     return folder

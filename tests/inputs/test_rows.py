@@ -1,7 +1,7 @@
 """A row that cannot be used is listed and counted, and too many of them stop the build."""
 
 import pytest
-from helpers import command, rows, write_project
+from helpers import attempt, rows, write_project
 
 import vladdb
 from vladdb import VladdbError, job
@@ -72,7 +72,7 @@ def faulty(tmp_path_factory):
         first=sound(100),
         second=HEADER + "".join(line(name, **changes) for name, (changes, _) in FAULTS.items()) + OTHERS,
     )
-    done = command("build", folder)
+    done = attempt("build", folder)
     assert done.returncode == 0, done.stderr
     with vladdb.open(folder) as results:
         yield results, done.stdout
@@ -126,7 +126,7 @@ def counts(folder):
 def test_one_percent_may_be_rejected_and_no_more(tmp_path):
     bad = line("x", age="7001")
     assert counts(write_project(tmp_path, PROJECT, episodes=sound(99) + bad)) == [("episodes", 100, 1)]
-    done = command("build", write_project(tmp_path, PROJECT, episodes=sound(98) + bad))
+    done = attempt("build", write_project(tmp_path, PROJECT, episodes=sound(98) + bad))
     assert done.returncode == 1
     assert "1 of the 99 rows of episodes cannot be used (1.01%), and max_rejected allows 1%" in done.stderr
     assert 'age is not an age in years, from 0 to 125, such as "7001" (episode x) in episodes.csv' in done.stderr
@@ -173,7 +173,7 @@ def test_rows_of_the_other_inputs_are_rejected_too(tmp_path):
     ids=["ragged row", "unclosed quote"],
 )
 def test_broken_line_stops_the_build(tmp_path, last, words):
-    done = command("build", write_project(tmp_path, "max_rejected = 1" + PROJECT, episodes=sound(5000) + last))
+    done = attempt("build", write_project(tmp_path, "max_rejected = 1" + PROJECT, episodes=sound(5000) + last))
     assert (done.returncode, done.stderr[: len(words)]) == (1, words)
     assert not (tmp_path / "build").exists()
 

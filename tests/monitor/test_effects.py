@@ -26,9 +26,9 @@ def odds(hospital, day):
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
+def built():
     extract = as_csv(episodes(9000, hospitals="ABCDEFGH", odds=odds))
-    return build_project(tmp_path_factory.mktemp("effects"), HEART_FAILURE + OWN_PAST + BASELINE_2020, episodes=extract)
+    return Steps(HEART_FAILURE + OWN_PAST + BASELINE_2020, episodes=extract)
 
 
 def test_effects_are_over_the_last_twelve_months(built):

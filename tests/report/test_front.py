@@ -4,24 +4,16 @@ import re
 
 import pytest
 from helpers import copy_project, rows, run
-from report_helpers import FORMULA, HOSPITALS, build_awkward, words
+from report_helpers import FORMULA, HOSPITALS, WARDS, build_awkward, words
 
 import vladdb
 from vladdb.report import names, write_site
 from vladdb.reviewing import review
 
-WARDS = """
-    [indicators.by_ward]
-    outcome.kind = "in_hospital_death"
-    risk.expected = "risk"
-    monitor.unit = "ward"
-    profile.unit_types = ["hospital", "ward"]
-"""
-
 
 @pytest.fixture(scope="module")
-def first(tmp_path_factory):
-    return build_awkward(tmp_path_factory.mktemp("first"), more_toml=WARDS)
+def first(with_wards):
+    return with_wards
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import stat
 
 import pyarrow as pa
 import pytest
-from helpers import command, copy_project, rows, run
+from helpers import attempt, copy_project, rows, run
 from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, episode_id, everything, words
 
 import vladdb
@@ -16,15 +16,8 @@ from vladdb.reviewing import review
 
 
 @pytest.fixture(scope="module")
-def awkward(tmp_path_factory):
-    wards = """
-    [indicators.by_ward]
-    outcome.kind = "in_hospital_death"
-    risk.expected = "risk"
-    monitor.unit = "ward"
-    profile.unit_types = ["hospital", "ward"]
-    """
-    return build_awkward(tmp_path_factory.mktemp("awkward"), more_toml=wards)
+def awkward(with_wards):
+    return with_wards
 
 
 @pytest.fixture(scope="module")
@@ -174,7 +167,7 @@ def test_the_site_inherits_from_its_folder_and_leaves_it_as_it_was(awkward, tmp_
 def test_the_command_names_the_file_or_the_unit_that_was_meant(awkward):
     written = run("report", awkward.folder, "--unit", "ALDER")
     assert written.stdout.strip().endswith("unit-ALDER.html")
-    refused = command("report", awkward.folder, "--unit", "Cedar Cottage")
+    refused = attempt("report", awkward.folder, "--unit", "Cedar Cottage")
     assert refused.returncode == 1
     assert 'Did you mean "birch"?' in refused.stderr
 

@@ -4,7 +4,7 @@ import re
 
 import duckdb
 import pytest
-from helpers import build_project, command, copy_project, rows
+from helpers import build_project, copy_project, rows, run
 from report_helpers import build_awkward, everything, words
 
 import vladdb
@@ -146,15 +146,15 @@ def test_empty_values_are_a_cause_and_no_finding_names_another_unit(tmp_path):
     assert "BIRCH" not in everything(path)
 
 
-def test_a_count_is_not_taken_for_a_unit_and_the_command_says_what_it_withheld(project):
+def test_a_count_is_not_taken_for_a_unit_and_the_command_says_what_it_withheld(project, caplog):
     kept, withheld = "2 of 10 deaths were avoidable", ["Coded as at hospitals 1 and 2", "Ask 20771"]
     for note in (kept, *withheld):
         review(project, 1, "investigating", None, note, "A. Reviewer")
-    said = command("report", project, "--unit", "1").stderr
+    run("report", project, "--unit", "1")
     text = words(project / "build" / "unit-reports" / "unit-1.html")
     assert kept in text
     assert not any(note in text for note in withheld)
-    assert said.count("A note on alert 1 is withheld") == 2
+    assert sum("A note on alert 1 is withheld" in message for message in caplog.messages) == 2
 
 
 def test_a_review_that_found_nothing_says_chance(project):

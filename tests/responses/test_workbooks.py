@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 import openpyxl
 import pytest
-from helpers import command, rows, run, write_project
+from helpers import attempt, rows, run, write_project
 from python_calamine import CalamineWorkbook
 from report_helpers import words
 
@@ -48,7 +48,7 @@ def build(folder, charts=CHARTS):
         for case, mark in enumerate(picture)
     ]
     write_project(folder, TOML, episodes="\n".join(["episode_id,hospital,discharged,died,risk", *lines]))
-    vladdb.build(folder).close()
+    vladdb.build(folder, threads=1).close()
     return folder
 
 
@@ -129,7 +129,7 @@ def test_a_folder_is_recorded_file_by_file_and_each_file_whole_or_not_at_all(pro
     chance = {f"C{row}": "no " for row in range(5, 10)} | {"C12": "Finished", "C13": "QA"}
     shutil.copy(answered(project, chance, inbox / "B.xlsx", "B"), inbox / "B again.XLSX")
     (inbox / "~$B.xlsx").write_text("Excel's lock")
-    done = command("import-reviews", inbox, project)
+    done = attempt("import-reviews", inbox, project)
     assert (done.returncode, "A.xlsx, Response!C15" in done.stderr, "~$" in done.stderr) == (1, True, False)
     assert [review[:3] for review in reviews(project)] == [(2, "closed", "none")]
 
@@ -189,12 +189,17 @@ def test_a_workbook_that_was_filled_in_where_it_lay_is_not_written_over(project)
     assert found == {"unit-A.xlsx": 0, "unit-A-answered-1.xlsx": 1, "unit-B.xlsx": 0}
 
 
+@pytest.fixture(scope="module")
+def profile(tmp_path_factory):
+    """LibreOffice spends most of its first run on making a user's profile."""
+    return f"-env:UserInstallation={tmp_path_factory.mktemp('profile').as_uri()}"
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs Debian's LibreOffice: apt-get install libreoffice-calc")
 @pytest.mark.parametrize("extension", ["xlsx", "ods", "xls"])
-def test_a_workbook_saved_by_libreoffice_comes_back_into_the_report(project, tmp_path, extension):
+def test_a_workbook_saved_by_libreoffice_comes_back_into_the_report(project, profile, tmp_path, extension):
     typed = answered(project, FINISHED, tmp_path / "typed.xlsx")
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     line = ["soffice", profile, "--headless", "--convert-to", extension, "--outdir", tmp_path / "inbox", typed]
     subprocess.run(line, check=True, capture_output=True)
     run("import-reviews", tmp_path / "inbox", project)
