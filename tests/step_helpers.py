@@ -37,9 +37,9 @@ class Steps(Results):
     """
 
     def __init__(self, toml="", *, refit=False, **tables):
-        stack = ExitStack()
+        self._stack = stack = ExitStack()
         weakref.finalize(self, stack.close)
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        self._scratch = folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         # On tables this small, a second thread costs more than it saves.
         super().__init__(connection := stack.enter_context(workspace(folder, threads=1)), None)
         if "episodes" in tables:
@@ -51,6 +51,13 @@ class Steps(Results):
             insert(connection, {"this_run": [{"run_id": 1, "refit": refit}]})
             state.load(connection, folder / "no state")
         self.give(**tables)
+
+    @classmethod
+    def of_project(cls, folder):
+        """The steps of the project in a folder, which stays as it is."""
+        steps = cls()
+        steps._stack.enter_context(job.prepared(steps._connection, load(folder), steps._scratch, refit=False))
+        return steps
 
     def give(self, **tables):
         """Stand in for steps, whose own sources are then not needed, or add rows to tables that exist.

@@ -3,6 +3,7 @@
 import pytest
 from helpers import copy_project, rows
 from report_helpers import words
+from step_helpers import Steps
 
 import vladdb
 from vladdb.report import write_site, write_unit_file
@@ -53,8 +54,10 @@ RIGHT = {
 
 @pytest.mark.parametrize("name", RIGHT)
 def test_the_right_result(shared, tmp_path, name):
-    results = vladdb.build(copy_project(shared / "faults" / name, tmp_path / name))
+    has_pages = name in ("warning_without_text", "transfers_out")
+    results = (vladdb.build if has_pages else Steps.of_project)(copy_project(shared / "faults" / name, tmp_path / name))
     assert {query: rows(results, query) for query in RIGHT[name]} == RIGHT[name]
+    assert has_pages or rows(results, "from audit_row_balance") == []
     if name == "warning_without_text":
         assert "0 ended in death" in words(write_unit_file(results, "H04", tmp_path))
     if name == "transfers_out":

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from helpers import command, copy_project, rows, run
 from input_helpers import read_project
+from step_helpers import Steps
 
 import vladdb
 from vladdb.paths import WAREHOUSE
@@ -22,7 +23,7 @@ def with_layout(shared, fault, tmp_path):
 def test_hes_spells(shared, tmp_path):
     folder = with_layout(shared, "hes_spells", tmp_path)
     patients = pd.read_csv(folder / "apc.csv", dtype=str).set_index("EPIKEY").PSEUDO_HESID
-    with vladdb.build(folder) as results:
+    with Steps.of_project(folder) as results:
         assert rows(results, "select indicator, events from indicators order by 1") == [("ami", 4), ("stroke", 3)]
     query = "select left(principal_diagnosis, 3), list(episode_id) from input_episodes where died group by all"
     deaths = {code: "".join(sorted(patients[keys])) for code, keys in read_project(folder, query)}
@@ -30,17 +31,18 @@ def test_hes_spells(shared, tmp_path):
 
 
 def test_sih_long_stay_deaths(shared, tmp_path):
-    with vladdb.build(with_layout(shared, "sih_long_stay_deaths", tmp_path)) as results:
+    with Steps.of_project(with_layout(shared, "sih_long_stay_deaths", tmp_path)) as results:
         assert rows(results, "select cases, events from indicators") == [(45, 9)]
         assert rows(results, "from source_counts") == [("episodes", "admissions", 50, 45)]
 
 
 def test_sih_old_layout_comorbidity(shared, tmp_path):
-    with vladdb.build(with_layout(shared, "sih_old_layout_comorbidity", tmp_path)) as results:
+    with Steps.of_project(with_layout(shared, "sih_old_layout_comorbidity", tmp_path)) as results:
         query = "select odds_ratio from coefficients where term like '%renal%'"
         assert rows(results, query) == [(pytest.approx(8.483, abs=5e-4),)]
 
 
+@pytest.mark.slow
 def test_console_encoding(shared, tmp_path):
     folder = copy_project(shared / "faults" / "console_encoding", tmp_path / "project")
     done = command("build", folder, env=os.environ | {"PYTHONIOENCODING": "cp1252"})

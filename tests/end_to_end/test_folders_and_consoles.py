@@ -8,6 +8,8 @@ from helpers import command, rows, run, write_project
 
 import vladdb
 
+pytestmark = pytest.mark.slow
+
 EPISODES = "episode_id,hospital,discharged,died\n" + "".join(
     f"{number},{hospital},2024-01-{number + 1:02},{int(number % 3 == 0)}\n"
     for number, hospital in enumerate(["Taupō", "Łódź"] * 10)

@@ -19,6 +19,8 @@ import vladdb
 from vladdb.engine.folder import ProjectFolder
 from vladdb.reviewing import review
 
+pytestmark = pytest.mark.slow
+
 TOML = synthetic.HEART_FAILURE + synthetic.BASELINE_2020
 EPISODES = synthetic.episodes(3000, odds=lambda hospital, day: 4 if hospital == "A" and day > date(2021, 3, 1) else 1)
 CASES = {1: 1998 - 500, 2: 1998}  # Monitored cases by run: the second has 500 more episodes.
@@ -62,13 +64,11 @@ def killed(project, out, *named):
     return points, [whole_run(out / str(number)) for number in range(len(points))]
 
 
-@pytest.mark.slow
 def test_sigkill_before_or_during_publishing_leaves_a_whole_run(first_run, tmp_path):
     named = ["before writing Parquet", "after rename results.duckdb"]
     assert killed(first_run, tmp_path, *named) == (named, [1, 2])
 
 
-@pytest.mark.slow
 def test_sigkill_at_any_point_leaves_a_whole_run(first_run, tmp_path):
     points, runs = killed(first_run, tmp_path)
     assert len(points) >= 20
@@ -78,7 +78,6 @@ def test_sigkill_at_any_point_leaves_a_whole_run(first_run, tmp_path):
     assert swap < set(points[commit:])
 
 
-@pytest.mark.slow
 def test_what_a_killed_build_left_does_not_hinder_the_next(project):
     left = [shutil.copytree(project / "build", project / ".vladdb" / name) for name in ("next", "scratch", "previous")]
     vladdb.build(project).close()
@@ -86,7 +85,6 @@ def test_what_a_killed_build_left_does_not_hinder_the_next(project):
     assert [path for path in left if path.exists()] == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("room", [10_000, 1_000_000])
 def test_a_build_that_cannot_write_changes_nothing(project, room):
     def limit():
@@ -110,7 +108,6 @@ def test_a_failed_audit_changes_nothing_and_the_next_build_works(project):
     assert whole_run(project) == 2
 
 
-@pytest.mark.slow
 def test_a_second_writer_is_turned_away_and_a_reader_is_not(project):
     with pytest.raises(KeyboardInterrupt), ProjectFolder(project).writing():
         for second in (command("build", project), command("review", "1", project, "--status", "open")):
@@ -120,7 +117,6 @@ def test_a_second_writer_is_turned_away_and_a_reader_is_not(project):
     assert whole_run(project) == 1
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("read_only", [True, False])
 def test_a_build_succeeds_while_another_process_holds_the_results(project, read_only):
     with duckdb.connect(project / "build" / "results.duckdb", read_only=read_only) as dashboard:
@@ -144,7 +140,6 @@ def test_where_the_system_forbids_the_swap_it_says_what_to_close(project, monkey
     assert whole_run(project) == 1
 
 
-@pytest.mark.slow
 def test_a_duckdb_1_4_client_reads_every_table(demo):
     if not os.environ.get("VLADDB_OLD_DUCKDB"):
         pytest.skip("set VLADDB_OLD_DUCKDB to a folder with DuckDB 1.4 installed, as `make test` does")

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from helpers import command, rows, run
 from input_helpers import read_project
+from step_helpers import Steps
 
 import vladdb
 from vladdb.paths import WAREHOUSE
@@ -191,7 +192,7 @@ def test_mimic_heart_failure_includes_the_hypertensive_codes(tmp_path):
         keys = {"subject_id": list(codes)} | ({} if name == "patients" else {"hadm_id": list(codes)})
         keys = {"hadm_id": list(codes), "icd_code": list(codes)} if name == "diagnoses_icd" else keys
         pd.DataFrame(keys | row).to_csv(tmp_path / f"{name}.csv.gz", index=False)
-    with vladdb.build(tmp_path) as results:
+    with Steps.of_project(tmp_path) as results:
         assert rows(results, "select cases from indicators where indicator like 'heart%'") == [(sum(codes.values()),)]
 
 
@@ -267,7 +268,7 @@ def test_the_starter_takes_no_unknown_code_for_a_survivor(tmp_path):
     extract.to_csv(path, index=False)
     (tmp_path / "synthetic" / "hospitals.csv").write_text("hospital,name\nH01,Alder\n2,Birch\n")
 
-    results = vladdb.build(tmp_path)
+    results = Steps.of_project(tmp_path)
     faults = "select column_name, value, count(*) from rejected_rows group by all"
     assert rows(results, faults) == [("died", "unlisted code 1", recoded.sum())]
     assert set(rows(results, "select kind, indicator, unit, affected from data_quality")) >= {
