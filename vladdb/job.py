@@ -3,7 +3,7 @@
 import os
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -22,6 +22,7 @@ from vladdb.engine.publish import finish_results
 from vladdb.engine.restored import keep_published_reviews
 from vladdb.engine.runner import insert, run, workspace
 from vladdb.engine.steps import all_steps
+from vladdb.errors import VladdbError
 from vladdb.inputs import reading
 from vladdb.results import Results, open
 
@@ -34,17 +35,21 @@ def build(
     refit: bool = False,
     memory_limit: str | None = None,
     threads: int | None = None,
+    sources: Mapping[str, object] | None = None,
 ) -> Results:
     """Build the project in `folder`, and publish its results and state. If anything fails, both stay as they were.
 
     `refit` replaces the stored risk models. Past `memory_limit`, such as "4GB", the work spills to disk.
+    `sources` maps the names of sources or inputs to Ibis tables, Arrow data or frames, which are read in their place.
     """
+    if sources is not None and not (isinstance(sources, Mapping) and all(isinstance(name, str) for name in sources)):
+        raise VladdbError('sources= takes names and their tables, such as {"admissions": table}.')
     started = time.perf_counter()
     project = load(Path(folder))
     home = ProjectFolder(project.folder)
     published = list(result_tables())
     with home.writing(), workspace(home.scratch, memory_limit, threads) as connection:
-        with prepared(connection, project, home.scratch, refit) as stored:
+        with prepared(connection, project, home.scratch, refit, sources) as stored:
             attach(connection, home.next / RESULTS, "results", write=True)
             targets = [*published, *(f"next_{name}" for name in stored), *_audits(), "extract_span", "input_counts"]
             times = run(connection, [name for name in targets if name not in _ABOUT_THE_RUN], published)
@@ -79,7 +84,9 @@ def _audits() -> list[str]:
 
 
 @contextmanager
-def prepared(connection: Connection, project: Project, scratch: Path, refit: bool) -> Iterator[list[str]]:
+def prepared(
+    connection: Connection, project: Project, scratch: Path, refit: bool, sources: Mapping[str, object] | None = None
+) -> Iterator[list[str]]:
     """Give the steps what they start from: definitions, inputs and the state, whose tables it yields."""
     needs = Needs.of(project.indicators)
     definitions = as_rows(project.settings, project.indicators)
@@ -97,5 +104,5 @@ def prepared(connection: Connection, project: Project, scratch: Path, refit: boo
         "label": project.settings.label,
     }
     insert(connection, {**definitions, "this_run": [this_run]})
-    with reading(connection, project, needs, scratch):
+    with reading(connection, project, needs, scratch, sources):
         yield stored

@@ -94,9 +94,21 @@ class Results:
     def _ibis(self) -> Any:
         import ibis
 
-        own = self._connection.cursor()  # A call that fails in Ibis spoils its connection.
+        own = self._connection.cursor()
         own.execute(f"use {self._database}")
-        return ibis.duckdb.from_connection(own)
+        return ibis.duckdb.from_connection(_Unspoilt(own))
+
+
+class _Unspoilt:
+    """A connection for Ibis 12, whose failed calls leave a result unread. DuckDB 2 would refuse every later query."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def __getattr__(self, name: str) -> Any:
+        if name != "close":
+            self._connection.abort()
+        return getattr(self._connection, name)
 
 
 def open(folder: str | os.PathLike[str] = ".") -> Results:

@@ -270,6 +270,18 @@ def import_reviews(path: Path, folder: Path) -> None:
 
 
 @app.command()
+@click.argument("url")
+@project
+@click.option("--schema", required=True, help="Where the tables go. It is made if need be.")
+@click.option("--dbt-sources", type=PATH, metavar="FILE", help="Also describe the tables to dbt, in this .yml file.")
+def export(url: str, folder: Path, schema: str, dbt_sources: Path | None) -> None:
+    """Write the result tables to PostgreSQL or DuckDB."""
+    from vladdb.cli import export
+
+    export.run(folder, url, schema, dbt_sources)
+
+
+@app.command()
 @project
 @click.option("--out", required=True, type=PATH, help="The package's folder.")
 def dbt(folder: Path, out: Path) -> None:

@@ -79,21 +79,10 @@ def opened(
     """Within the block, the connection has the input_* tables."""
     with tempfile.TemporaryDirectory(prefix="vladdb-") as scratch:
         folder = Path(scratch)
-        for name, rows in supplied.items():
-            _exact(rows).write_parquet(str(folder / name))
         inputs = Inputs.model_validate({name: {"path": name, **formats[name]} for name in supplied})
         settings = Settings.model_construct(inputs=inputs, time_zone=time_zone)
-        with reading(connection, Project(folder, settings, {}), needs, folder):
+        with reading(connection, Project(folder, settings, {}), needs, folder, supplied):
             yield
-
-
-def _exact(rows: DuckDBPyRelation) -> DuckDBPyRelation:
-    """Parquet would round 128-bit integers, and so merge identifiers."""
-    columns = [
-        f"{name}::varchar as {name}" if str(kind).endswith("HUGEINT") else name
-        for name, kind in zip(map(identifier, rows.columns), rows.types, strict=True)
-    ]
-    return rows.select(", ".join(columns))
 
 
 def _then_close(batches: pa.RecordBatchReader, stack: ExitStack) -> Iterator[pa.RecordBatch]:

@@ -1,5 +1,6 @@
 """The text of dbt models and tests, made from steps."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 
@@ -21,6 +22,11 @@ def ref(table: str) -> str:
 def verbatim(text: str) -> str:
     """Text that Jinja leaves as it is."""
     return re.sub(r"\{(?=[{%#])", "{{ '{' }}", text)
+
+
+def as_yaml(**properties: object) -> str:
+    """JSON is YAML too."""
+    return json.dumps({"version": 2, **properties}, indent=2, ensure_ascii=False) + "\n"
 
 
 def from_step(step: Step, after: Sequence[str]) -> tuple[str, str]:

@@ -1,13 +1,12 @@
 """Walks the graph of steps, and gives each table that it makes or starts from a node in dbt."""
 
-import json
 import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from vladdb.dbt import inputs, models
-from vladdb.dbt.models import column_types, node, ref, verbatim
+from vladdb.dbt.models import as_yaml, column_types, node, ref, verbatim
 from vladdb.dbt.seeds import seed
 from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project, load
@@ -55,7 +54,9 @@ def write_package(folder: Path, out: Path) -> None:
             given = table_names(connection)
             # A run over no rows shows which columns each result has.
             run(connection, list(result_tables()))
-        files["models/results/results.yml"] = _yaml(models=[_documented(connection, name) for name in result_tables()])
+        files["models/results/results.yml"] = as_yaml(
+            models=[_documented(connection, name) for name in result_tables()]
+        )
         files |= _steps(given)
         files |= _inputs(project, [name for name in given if name.startswith("input_")])
         files |= {
@@ -117,7 +118,7 @@ def _seeds(connection: Connection, project: Project, definitions: Tables, tables
     insert(connection, {**definitions, "package": [package]})
     seeds = {table: seed(connection, table) for table in [*tables, "package"]}
     yield from ((f"seeds/{node(table)}.csv", text) for table, (text, _) in seeds.items())
-    yield "seeds/seeds.yml", _yaml(seeds=[properties for _, properties in seeds.values()])
+    yield "seeds/seeds.yml", as_yaml(seeds=[properties for _, properties in seeds.values()])
 
 
 def _documented(connection: Connection, name: str) -> dict[str, object]:
@@ -132,11 +133,6 @@ def _documented(connection: Connection, name: str) -> dict[str, object]:
             for column in column_types(connection, name)
         ],
     }
-
-
-def _yaml(**properties: object) -> str:
-    """JSON is YAML too."""
-    return json.dumps({"version": 2, **properties}, indent=2, ensure_ascii=False) + "\n"
 
 
 def _replace(out: Path, files: Mapping[str, str]) -> None:

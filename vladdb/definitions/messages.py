@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from vladdb import urls
 from vladdb.errors import suggestion
 
 _WANTED = {
@@ -32,7 +33,10 @@ _EXAMPLES = {
 def explain(error: ValidationError, model: type[BaseModel], prefix: tuple[str, ...] = ()) -> Iterator[str]:
     for fault in error.errors():
         place, kind = fault["loc"], fault["type"]
-        value = json.dumps(fault["input"], default=str, ensure_ascii=False)[:200]
+        value = json.dumps(fault["input"], default=str, ensure_ascii=False)
+        if place[:1] in (("sources",), ("inputs",)) or "://" in value:
+            value = "hidden" if kind == "extra_forbidden" and urls.is_secret(str(place[-1])) else urls.masked(value)
+        value = value[:200]
         if kind == "extra_forbidden":
             keys = _keys_at(model, place[:-1]) + (["extends"] if prefix and len(place) == 1 else [])
             message = f"is not a key here (its value is {value}). {suggestion(str(place[-1]), keys)}"

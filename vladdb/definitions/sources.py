@@ -1,10 +1,12 @@
 """The keys of [sources] and [inputs]: where the data is, and how it is written."""
 
 import codecs
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from vladdb import urls
 from vladdb.definitions.fields import Day, Table, Text
 
 
@@ -24,11 +26,33 @@ def _paths(value: object) -> object:
     return value
 
 
-_Path = Annotated[Text, Field(min_length=1)]
+def _path(path: str) -> str:
+    if scheme := urls.scheme(path):
+        if scheme not in urls.STORAGE:
+            raise ValueError(
+                f"{scheme}:// is not object storage ({', '.join(urls.STORAGE)}). "
+                'For a database, write { url = "...", table = "..." }.'
+            )
+        if urls.shown(urls.checked(path)) != path:
+            raise ValueError("holds a password or a ?. Credentials and options come from the environment: remove it.")
+    return path
+
+
+def _variable(name: str) -> str:
+    if not re.fullmatch(r"\w+", name):
+        raise ValueError('is not the name of an environment variable. Write one such as "PAS_URL", with no $.')
+    return name
+
+
+_Filled = Annotated[Text, Field(min_length=1)]
+_Path = Annotated[_Filled, AfterValidator(_path)]
 
 
 class Source(Table):
-    paths: Annotated[list[_Path], Field(min_length=1, alias="path"), BeforeValidator(_paths)]
+    paths: Annotated[list[_Path], Field(min_length=1, alias="path"), BeforeValidator(_paths)] = []
+    url: Annotated[Text, AfterValidator(urls.checked)] | None = Field(default=None, repr=False)
+    url_env: Annotated[Text, AfterValidator(_variable)] | None = None
+    query: _Filled | None = None
     encoding: Annotated[str, AfterValidator(_encoding)] = "utf-8"
     date_format: Text | None = None
     decimal: Literal[".", ","] | None = None
@@ -38,12 +62,24 @@ class Source(Table):
     @model_validator(mode="before")
     @classmethod
     def _from_path(cls, value: object) -> object:
+        if isinstance(value, str) and urls.scheme(value) not in (None, *urls.STORAGE):
+            return {"url": value}
         return {"path": value} if isinstance(value, str | list) else value
+
+    @model_validator(mode="after")
+    def _is_in_one_place(self) -> Self:
+        if sum(map(bool, (self.paths, self.url, self.url_env))) != 1:
+            raise ValueError("give exactly one of `path`, `url` and `url_env`.")
+        if self.query and self.paths:
+            raise ValueError("`query` is for a `url`. To select from files, name a .sql file under [inputs].")
+        if self.query and self.table:
+            raise ValueError("give `table` or `query`, not both.")
+        return self
 
     @property
     def path(self) -> str:
         """As messages name it."""
-        return ", ".join(self.paths)
+        return ", ".join(self.paths) or (urls.shown(self.url) if self.url else f"${self.url_env}")
 
 
 class DatedSource(Source):

@@ -1,16 +1,19 @@
 """Opens what [sources] and [inputs] name, whatever its format."""
 
 from collections.abc import Set
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
 
+from vladdb import urls
 from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError, suggestion
-from vladdb.inputs import statistical
+from vladdb.inputs import databases, delta, frames, statistical, storage
 from vladdb.inputs.archive import is_archive, split_at_archive, unpack
 from vladdb.inputs.delimited import TextFile
-from vladdb.inputs.files import find_files, partitions, path_literal, shown
+from vladdb.inputs.fetching import IsUsed, Opener, fetch
+from vladdb.inputs.files import find_files, is_delta, partitions, path_literal, shown
 from vladdb.inputs.problems import Problems, brief
 from vladdb.inputs.table import Column, Table, how_to_set
 from vladdb.text import identifier, literal
@@ -27,14 +30,21 @@ class Catalog:
         self.texts: list[tuple[TextFile, Table, Set[str]]] = []
         self.files: list[Table] = []
         self.archives = 0
+        self.handed: dict[str, object] = {}  # By key, the tables that stand in for what vladdb.toml names.
 
-    def tables(self, key: str, source: Source, expected: Set[str]) -> list[Table]:
+    def tables(self, key: str, source: Source, expected: Set[str], is_used: IsUsed) -> list[Table]:
         """One table for each file. `expected` holds names that its header is likely to have."""
+        if key in self.handed or not source.paths:
+            self.files.append(self._fetched(*self._elsewhere(key, source), key, source, is_used))
+            return self.files[-1:]
         tables = []
         problems = Problems()
         for path, file in self._files(key, source, problems):
             with problems.noted():
-                table = self._table(path, file, key, source, expected)
+                if isinstance(path, Path):
+                    table = self._table(path, file, key, source, expected)
+                else:
+                    table = self._fetched(path, file, key, source, is_used)
                 for name, value in partitions(table.file).items():
                     column = Column(name, "null::varchar" if value is None else literal(value))
                     table.add_unless_present(column)
@@ -43,21 +53,43 @@ class Catalog:
         problems.raise_any()
         return tables
 
-    def _files(self, key: str, source: Source, problems: Problems) -> list[tuple[Path, str]]:
+    def _elsewhere(self, key: str, source: Source) -> tuple[Opener, str]:
+        """A table that is in no file, and its name in messages and results. A URL stays out of those."""
+        name = key.split(".", 1)[1]
+        if key in self.handed:
+            return frames.opened(self.handed[key], f'sources["{name}"]'), name
+        return databases.opened(key, source, self.folder), source.table or name
+
+    def _files(self, key: str, source: Source, problems: Problems) -> list[tuple[Path | Opener, str]]:
         """Where each file is, and its name in messages. One that two paths of a list match is read once."""
-        found: dict[str, Path] = {}
+        found: dict[str, Path | Opener] = {}
         for written in source.paths:
-            outer, inner = split_at_archive(self.folder, written)
+            outer, inner = (written, "") if urls.scheme(written) else split_at_archive(self.folder, written)
             with problems.noted():
-                for path in find_files(self.folder, key, outer):
-                    file = shown(path, self.folder)
-                    if inner or is_archive(path):
+                for path, file in self._found(key, outer):
+                    if isinstance(path, Path) and (inner or is_archive(path)):
                         self.archives += 1
                         members = unpack(path, file, inner, self.scratch / f"archive_{self.archives}")
                         found |= {name: copy for copy, name in members}
                     else:
                         found[file] = path
         return [(path, file) for file, path in found.items()]
+
+    def _found(self, key: str, written: str) -> list[tuple[Path | Opener, str]]:
+        if urls.scheme(written):
+            return storage.find_objects(key, written, self.scratch)
+        named = [(path, shown(path, self.folder)) for path in find_files(self.folder, key, written)]
+        return [(delta.opened(str(path.absolute()), file) if is_delta(path) else path, file) for path, file in named]
+
+    def _fetched(self, opener: Opener, file: str, key: str, source: Source, is_used: IsUsed) -> Table:
+        copy = self.scratch / f"input_{len(self.files)}.parquet"
+        names, fetched = fetch(opener, is_used, file, copy)
+        rows = _parquet(copy)
+        kept = dict(zip(fetched, typed_columns(self.connection.sql(f"from {rows}")), strict=True))
+        # The others are listed too, so that a message can offer them for a mistyped name.
+        unfetched = f"error({literal(f'{file}: a query uses columns that it does not name. Name them.')})::varchar"
+        columns = [replace(kept[name], name=name) if name in kept else Column(name, unfetched) for name in names]
+        return Table(file, key, source, rows, columns)
 
     def _table(self, path: Path, file: str, key: str, source: Source, expected: Set[str]) -> Table:
         copy = self.scratch / f"input_{len(self.files)}.csv"
@@ -66,7 +98,7 @@ class Catalog:
             if is_database(path):
                 return self._database_table(path, file, key, source)
             if start.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
-                return self._typed(file, key, source, f"read_parquet({path_literal(path)}, hive_partitioning = false)")
+                return self._typed(file, key, source, _parquet(path))
             if path.suffix.lower() in statistical.READERS:
                 parts = statistical.as_parquet(self.connection, path, file, key, source, copy.with_suffix(""))
                 listed = ", ".join(map(path_literal, parts))
@@ -125,6 +157,10 @@ class Catalog:
     def close(self) -> None:
         for name in self.attached.values():
             self.connection.execute(f"detach {identifier(name)}")
+
+
+def _parquet(path: Path) -> str:
+    return f"read_parquet({path_literal(path)}, hive_partitioning = false)"
 
 
 def _start(path: Path) -> bytes:

@@ -10,6 +10,7 @@ from vladdb.text import literal
 
 # What Spark, Office and file managers leave beside data.
 _CLUTTER = (".", "_", "~$", "readme", "thumbs.db", "desktop.ini")
+DELTA_LOG = "_delta_log"
 
 
 def find_files(folder: Path, key: str, written: str) -> list[Path]:
@@ -33,9 +34,14 @@ def find_files(folder: Path, key: str, written: str) -> list[Path]:
 
 
 def _within(path: Path) -> list[Path]:
-    if not path.is_dir():
+    if not path.is_dir() or is_delta(path):
         return [] if is_clutter(path.name) else [path]
     return [file for child in path.iterdir() if not is_clutter(child.name) for file in _within(child)]
+
+
+def is_delta(path: Path) -> bool:
+    """A Delta table counts as one file. Its folder also holds rows that were deleted or replaced."""
+    return (path / DELTA_LOG).is_dir()
 
 
 def is_clutter(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Set
+from functools import partial
 
 import duckdb
 
@@ -23,7 +24,7 @@ Offered = dict[str, str]
 
 
 def is_mapping(source: Source) -> bool:
-    return source.path.lower().endswith(".sql")
+    return any(path.lower().endswith(".sql") for path in source.paths)
 
 
 def read_query(catalog: Catalog, key: str, source: Source) -> str:
@@ -46,12 +47,13 @@ def create_source(catalog: Catalog, name: str, source: Source, queries: list[Que
     """Make a source available under its name."""
     mentioned = names_in("\n".join(query.text for query in queries))
     offered = {}
-    if not source.table and is_database(path := catalog.folder / source.path):
+    key = f"sources.{name}"
+    if not source.table and key not in catalog.handed and is_database(path := catalog.folder / source.path):
         inside = catalog.attach(path, name)
         offered = {f"{name}.{table}": catalog.in_database(path, table) for table in inside}
         if len(inside) != 1 and name.lower() not in map(str.lower, inside):
             return offered
-    tables = catalog.tables(f"sources.{name}", source, expected | set(map(column_key, mentioned)))
+    tables = catalog.tables(key, source, expected | set(map(column_key, mentioned)), partial(_is_used, name, queries))
     columns = {key: column for table in tables for key, column in table.columns.items()}
     # A name with a space is offered with an underscore, unless the query quotes it as it is.
     aliases = {key: column.name if column.name.lower() in mentioned else key for key, column in columns.items()}
@@ -70,6 +72,17 @@ def create_source(catalog: Catalog, name: str, source: Source, queries: list[Que
     except duckdb.Error as error:
         raise VladdbError(f"vladdb.toml: sources.{name}: {brief(error)} Check its name and its files.") from None
     return {name: view, **offered}
+
+
+def _is_used(source: str, queries: list[Query], column: str) -> bool:
+    spellings = {column, column_key(column)}
+    return any(
+        not names.isdisjoint(map(str.lower, spellings))
+        or query.uses_unnamed_columns(source)
+        or any(map(query.picks_by_pattern, spellings))
+        for query in queries
+        if source.lower() in (names := names_in(query.text))
+    )
 
 
 def _value(table: Table, key: str, elsewhere: Column, optional: bool) -> str:

@@ -34,6 +34,16 @@ class Query:
         query = "select bool_or(try(regexp_matches($1, pattern))) from unnest($2::varchar[]) as patterns (pattern)"
         return self._connection.execute(query, [column, patterns]).fetchall() == [(True,)]
 
+    def uses_unnamed_columns(self, table: str) -> bool:
+        """Whether a SELECT straight from the table takes columns that it neither names nor matches, as * does."""
+        for select in (node for node in self._nodes if node.get("type") == "SELECT_NODE"):
+            joined = list(_joined(select["from_table"]))
+            own = [node for node in joined if node.get("table_name", "").lower() == table.lower()]
+            rows = {(node.get("alias") or table).lower() for node in own}
+            if own and any(_is_unnamed(node, rows) for node in _nodes({**select, "cte_map": None})):
+                return True
+        return False
+
     def anchored(self, folder: Path) -> str:
         """The text, with a full path for each of the project's files that it names, as in from 'codes.csv'.
 
@@ -64,6 +74,26 @@ def _nodes(tree: object) -> Iterator[Node]:
     if isinstance(tree, list):
         for branch in tree:
             yield from _nodes(branch)
+
+
+def _joined(source: Node) -> Iterator[Node]:
+    """What stands in a FROM clause, outside any subquery."""
+    yield source
+    for part in ("left", "right", "source"):
+        if source.get(part):
+            yield from _joined(source[part])
+
+
+def _is_unnamed(node: Node, rows: set[str]) -> bool:
+    """`rows` holds the names that stand for a whole row."""
+    if node.get("type") == "STAR":
+        return not (node.get("columns") and _text(node.get("expr") or {}))
+    if node.get("type") == "COLUMN_REF":
+        return node["column_names"][-1].lower() in rows
+    renames_by_place = node.get("type") == "BASE_TABLE" and bool(node.get("column_name_alias"))
+    return (
+        renames_by_place or node.get("ref_type") == "NATURAL" or node.get("type") in ("PIVOT", "POSITIONAL_REFERENCE")
+    )
 
 
 def _text(node: Node) -> str | None:

@@ -1,7 +1,8 @@
 """Checks every input, and creates the input_* views and tables that the steps read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -9,7 +10,8 @@ import duckdb
 from vladdb.definitions.fields import column_key
 from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project
-from vladdb.definitions.sources import Source
+from vladdb.definitions.sources import Inputs, Source
+from vladdb.errors import suggestion
 from vladdb.inputs import failures, hospitals, mapping, values, views, zones
 from vladdb.inputs.catalog import SCHEMA, Catalog, typed_columns
 from vladdb.inputs.checks import column_problems, present
@@ -23,10 +25,20 @@ from vladdb.text import literal
 
 
 @contextmanager
-def reading(connection: duckdb.DuckDBPyConnection, project: Project, needs: Needs, scratch: Path) -> Iterator[None]:
-    """Raise one error for all that is wrong with the inputs. Within the block, explain any scan that fails."""
+def reading(
+    connection: duckdb.DuckDBPyConnection,
+    project: Project,
+    needs: Needs,
+    scratch: Path,
+    handed: Mapping[str, object] | None = None,
+) -> Iterator[None]:
+    """Raise one error for all that is wrong with the inputs. Within the block, explain any scan that fails.
+
+    `handed` holds tables that stand in for the sources or inputs of their names.
+    """
     reader = _Reader(Catalog(connection, project.folder, scratch), project, needs)
     try:
+        reader.take(handed or {})
         reader.create_views()
         yield
     except duckdb.Error as error:
@@ -41,7 +53,7 @@ class _Reader:
     def __init__(self, catalog: Catalog, project: Project, needs: Needs) -> None:
         self.catalog = catalog
         self.connection = catalog.connection
-        self.sources = project.settings.sources
+        self.sources = dict(project.settings.sources)
         self.inputs: dict[str, Source] = {name: source for name, source in project.settings.inputs if source}
         self.needed_inputs = needs.inputs
         self.shapes = shapes(needs)
@@ -50,6 +62,14 @@ class _Reader:
         self.queries: dict[str, Query] = {}
         self.offered: mapping.Offered = {}
         self.mappings: list[Table] = []
+
+    def take(self, handed: Mapping[str, object]) -> None:
+        """A table keeps the settings, such as date_format, of what it stands in for."""
+        for name, table in handed.items():
+            is_input = name in Inputs.model_fields and name not in self.sources
+            section, declared = ("inputs", self.inputs) if is_input else ("sources", self.sources)
+            declared[name] = declared.get(name, Source.model_construct()).model_copy(update={"paths": [name]})
+            self.catalog.handed[f"{section}.{name}"] = table
 
     def create_views(self) -> None:
         self.connection.execute(
@@ -107,7 +127,9 @@ class _Reader:
         for name, source in self.inputs.items():
             with self.problems.noted():
                 if not mapping.is_mapping(source):
-                    tables[name] = self.catalog.tables(f"inputs.{name}", source, self.shapes[name].expected)
+                    tables[name] = self.catalog.tables(
+                        f"inputs.{name}", source, self.shapes[name].expected, partial(self._is_used, name)
+                    )
                 elif (query := self.queries.get(name)) and not broken & mapping.names_in(query.text):
                     source = mapping.with_settings_of(self.sources, source, query.text)
                     tables[name] = [mapping.mapped_table(self.catalog, f"inputs.{name}", source, query, self.offered)]
@@ -116,10 +138,18 @@ class _Reader:
                         self._note_zoned_sources(query, tables[name][0])
         return tables
 
+    def _is_used(self, name: str, column: str) -> bool:
+        may_be_lent = name == "hospitals" and (
+            self.shapes["episodes"].uses(column) or column_key(column) == "merged_into"
+        )
+        return may_be_lent or self.shapes[name].uses(column)
+
     def _create_sources(self) -> set[str]:
         """Returns the names of those that cannot be read."""
         expected = {column for shape in self.shapes.values() for column in shape.expected}
         queries = list(self.queries.values())
+        if self.catalog.handed:
+            self._drop_unread_sources(queries)
         broken = set(map(str.lower, self.sources))
         # A database can be attached only once, so a source that is a whole database comes first, and names it.
         for name, source in sorted(self.sources.items(), key=lambda item: item[1].table is not None):
@@ -127,6 +157,17 @@ class _Reader:
                 self.offered |= mapping.create_source(self.catalog, name, source, queries, expected)
                 broken.discard(name.lower())
         return broken
+
+    def _drop_unread_sources(self, queries: list[Query]) -> None:
+        """The sources of a mapping that a table has replaced need not exist. A table that nothing reads is a slip."""
+        mentioned = mapping.names_in("\n".join(query.text for query in queries))
+        choices = {*Inputs.model_fields, *(table for query in queries for table in query.tables)}
+        for name in [name for name in self.sources if name.lower() not in mentioned]:
+            del self.sources[name]
+            if f"sources.{name}" in self.catalog.handed:
+                self.problems.append(
+                    f'sources["{name}"]: is not an input, and no mapping reads it. {suggestion(name, choices)}'
+                )
 
     def _note_zoned_sources(self, query: Query, mapped: Table) -> None:
         """A query that makes a date of a zoned timestamp itself does so in UTC, unless it names a zone."""

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from vladdb.definitions.fields import column_key
 from vladdb.definitions.needs import Needs
 
 _EPISODE_COLUMNS = {
@@ -26,6 +27,7 @@ _OTHER_INPUTS = {
     "hospitals": ({"hospital": "name", "name": "name"}, ["hospital"]),
 }
 DATE_COLUMNS = ("admitted", "discharged", "died_on")
+IDENTIFYING = ("age", "sex")
 TYPES = {"date": "date", "number": "double", "risk": "double", "flag": "boolean", "onset": "boolean"}
 # The columns that may come as a list, or as numbered columns.
 NUMBERED = {"secondary_diagnoses": re.compile(r"diagnosis_(\d+)"), "procedures": re.compile(r"procedure_(\d+)")}
@@ -55,6 +57,12 @@ class Shape:
     @property
     def expected(self) -> set[str]:
         return {*self.columns, *(name for name, _ in self.fields)}
+
+    def uses(self, column: str) -> bool:
+        """Whether any value of a user's column is read."""
+        name, read = column_key(column), {name for name, _ in self.fields}
+        is_numbered = any(pattern.fullmatch(name) for field, pattern in NUMBERED.items() if field in read)
+        return name in read or is_numbered or (self.links_patients and name in IDENTIFYING)
 
     def of_kind(self, *kinds: str) -> list[str]:
         return list(dict.fromkeys(name for name, kind in self.fields if kind in kinds))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from vladdb.definitions.needs import STANDARD_FLAGS
 from vladdb.inputs import values
 from vladdb.inputs.conventions import Conventions
-from vladdb.inputs.shapes import MERGED_INTO, NUMBERED, TYPES, Field, Shape
+from vladdb.inputs.shapes import IDENTIFYING, MERGED_INTO, NUMBERED, TYPES, Field, Shape
 from vladdb.inputs.table import Table
 from vladdb.inputs.values import Cell, Reading
 from vladdb.text import identifier, literal
@@ -43,7 +43,7 @@ def columns_read(shape: Shape, table: Table) -> list[str]:
 
 def _identifying(shape: Shape, table: Table) -> list[str]:
     """The columns by which a patient_id is checked. They are taken as found: no fault in them stops anything."""
-    return [name for name in ("age", "sex") if shape.links_patients and name in table.columns]
+    return [name for name in IDENTIFYING if shape.links_patients and name in table.columns]
 
 
 def numbered(name: str, columns: Iterable[str]) -> dict[str, int]:

@@ -1,0 +1,76 @@
+"""Replaces the rows of the tables in PostgreSQL. The tables stay, and with them their grants, views and indexes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from vladdb import urls
+from vladdb.engine.database import Connection
+from vladdb.engine.progress import tracking
+from vladdb.export.tables import Exported, check_all_ours
+from vladdb.postgres import rows, session
+from vladdb.text import identifier
+
+# DuckDB's types, as PostgreSQL's catalogue spells them.
+TYPES = {
+    "BOOLEAN": "boolean",
+    "SMALLINT": "smallint",
+    "INTEGER": "integer",
+    "BIGINT": "bigint",
+    "FLOAT": "real",
+    "DOUBLE": "double precision",
+    "DATE": "date",
+    "TIMESTAMP": "timestamp without time zone",
+    "VARCHAR": "text",
+}
+_COMMENTS = """
+select relname::text, case when relkind = 'r' then obj_description(pg_class.oid, 'pg_class') end
+from pg_class inner join pg_namespace on pg_namespace.oid = relnamespace where nspname = $1
+"""
+_COLUMNS = """
+select attname::text, format_type(atttypid, atttypmod) from pg_attribute
+where attrelid = to_regclass($1) and attnum > 0 and not attisdropped
+"""
+
+
+def write(results: Connection, tables: Sequence[Exported], url: str, schema: str) -> None:
+    remedy = "No part of a run was written. The account must own the tables, and may need to create in the schema."
+    with (
+        session("vladdb export", url) as cursor,
+        urls.explained(f"The export to {urls.shown(url)} failed", remedy, url),
+        tracking("exporting", len(tables)) as advance,
+    ):
+        # A second export waits here, and must then see the first one's rows if it is to delete them.
+        cursor.execute("set transaction isolation level read committed")
+        rows(cursor, "select pg_advisory_xact_lock(hashtext('vladdb'), hashtext($1))::text", schema)
+        check_all_ours(tables, dict(rows(cursor, _COMMENTS, schema)), schema)
+        # IF NOT EXISTS would need the right to create a schema, even where it exists.
+        if not rows(cursor, "select 1 from pg_namespace where nspname = $1", schema):
+            cursor.execute(f"create schema {identifier(schema)}")
+        for table in tables:
+            _replace(cursor, results, table, schema)
+            advance(1, table.name)
+        cursor.connection.commit()
+
+
+def _replace(cursor: Any, results: Connection, table: Exported, schema: str) -> None:
+    place = f"{identifier(schema)}.{identifier(table.name)}"
+    types = {column: TYPES[kind] for column, kind in table.types.items()}
+    if existing := dict(rows(cursor, _COLUMNS, place)):
+        # TRUNCATE would block readers, and show an empty table to one whose snapshot is older.
+        cursor.execute(f"delete from {place}")
+        for column, kind in types.items():
+            if column not in existing:
+                cursor.execute(f"alter table {place} add {identifier(column)} {kind}")
+            elif existing[column] != kind:
+                cursor.execute(f"alter table {place} alter {identifier(column)} type {kind} using null")
+    else:
+        cursor.execute(f"create table {place} {table.definition(types)}")
+    for statement in table.commenting(place):
+        cursor.execute(statement)
+    # PostgreSQL's text cannot hold a NUL, which a rejected value may.
+    values = ", ".join(
+        f"replace({name}, chr(0), chr(65533)) as {name}" if kind == "text" else name
+        for name, kind in zip(map(identifier, types), types.values(), strict=True)
+    )
+    batches = results.sql(f"select {values} from {identifier(table.name)}").to_arrow_reader(100_000)
+    cursor.adbc_ingest(table.name, batches, mode="append", db_schema_name=schema)

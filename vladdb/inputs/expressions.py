@@ -1,0 +1,40 @@
+"""Streams an Ibis table from its backend, which runs its filters and hands on only the used columns."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from vladdb.inputs.fetching import ROWS_AT_ONCE, Remote, write_batches
+
+
+def remote(table: Any, url: str = "") -> Remote:
+    return Remote(list(table.columns), partial(_save, table), url)
+
+
+def _save(table: Any, names: list[str], path: Path) -> None:
+    table = table.select(names)
+    backend = table.get_backend()
+    if backend.name == "duckdb":  # Ibis 12 cannot ask DuckDB 2 for batches.
+        table.to_parquet(path)
+        return
+    if backend.name == "sqlite":
+        from ibis.backends.sql import SQLBackend
+
+        # The backend's own method holds all rows at once, and rounds whole numbers in a column with an empty value.
+        batches = SQLBackend.to_pyarrow_batches(backend, _as_stored(table), chunk_size=ROWS_AT_ONCE)
+    else:
+        batches = table.to_pyarrow_batches(chunk_size=ROWS_AT_ONCE)
+    write_batches(batches.schema, batches, path)
+
+
+def _as_stored(table: Any) -> Any:
+    """A column of SQLite holds anything, whatever it declares. It is a number if all its values are, and else text."""
+    import ibis
+
+    types = ["int64", "float64", "string"]
+    ranks = {
+        name: table[name].typeof().cases(("null", ibis.null("int8")), ("integer", 0), ("real", 1), else_=2).max()
+        for name in table.columns
+    }
+    (widest,) = table.aggregate(**ranks).to_pyarrow().to_pylist()
+    return table.cast({name: types[2 if rank is None else rank] for name, rank in widest.items()})

@@ -1,0 +1,95 @@
+"""Takes URLs apart, and keeps their passwords out of messages."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import unquote, unquote_plus, urlsplit
+
+from vladdb.errors import VladdbError
+
+STORAGE = ("s3", "gs", "abfs", "abfss")
+_IN_A_FILE = ("sqlite", "duckdb")
+_SCHEME = r"([A-Za-z]\w+)(?:\+\w+)?://"
+_SECRET_KEY = r"\w*(?:pass|pwd|secret|token|key|credential)\w*"
+_EXTRAS = ("bigquery", "databricks", "delta", "mssql", "mysql", "oracle", "postgres", "pyspark", "snowflake", "sqlite")
+
+
+def scheme(text: str) -> str | None:
+    """As Ibis names its backends, so without SQLAlchemy's +driver. A path has none."""
+    match = re.match(_SCHEME, text)
+    return match[1].lower().replace("postgresql", "postgres") if match else None
+
+
+def checked(url: str) -> str:
+    """Raises a ValueError, which quotes nothing, where a driver could take part of the password for a host."""
+    if not scheme(url):
+        raise ValueError("is not a URL. Write one such as postgresql://user@host/database or duckdb:///file.duckdb.")
+    try:
+        parts = urlsplit(url)
+        sound = parts.port != 0 and "@" not in parts.path + parts.query and not parts.fragment
+    except ValueError:
+        sound = False
+    if not sound and scheme(url) not in _IN_A_FILE:
+        raise ValueError(
+            "has a port that is no number, or a sign out of place. In a user's name or a password, write %40 for @, "
+            "%2F for /, %3F for ?, %23 for # and %5B for [."
+        )
+    return url
+
+
+def file_of(url: str, folder: Path) -> Path:
+    """As in Ibis and SQLAlchemy, sqlite:///pas.db is relative, and a fourth slash begins a full path."""
+    return folder / url.split("://", 1)[1].removeprefix("/")
+
+
+def shown(url: str) -> str:
+    """A checked URL, without its password and its options."""
+    return url if scheme(url) in _IN_A_FILE else re.sub(r"(://[^:/]*):[^/]*@", r"\1@", url.partition("?")[0])
+
+
+def masked(text: str) -> str:
+    """Whatever in any text has the place of a password."""
+    text = re.sub(r"(://[^:/]*:).*@", r"\1***@", text)
+    return re.sub(rf"""(?i)({_SECRET_KEY}(?:=|": ))(?:"(?:\\.|[^"])*"|[^&;\s"]+)""", r"\1***", text)
+
+
+def is_secret(key: str) -> bool:
+    return bool(re.fullmatch(_SECRET_KEY, key, re.IGNORECASE))
+
+
+@contextmanager
+def explained(what: str, remedy: str, url: str = "") -> Iterator[None]:
+    """Turn a driver's failure into a VladdbError with its words, less the URL's secrets. Drivers share no class."""
+    try:
+        yield
+    except VladdbError:
+        raise
+    except Exception as error:
+        said = str(error) or type(error).__name__
+        secrets = [urlsplit(url).password or "", *re.findall(rf"(?i)[?&]{_SECRET_KEY}=([^&]*)", url)]
+        forms = {form for secret in secrets if secret for form in (secret, unquote(secret), unquote_plus(secret))}
+        for form in sorted(forms, key=len, reverse=True):
+            said = said.replace(form, "***")
+        # What follows a blank line or LINE 1: is the query again, or a trace.
+        said = " ".join(re.split(r"\n\n|\nLINE \d+:", said.strip())[0].split())
+        said = re.sub(r"^([A-Z_]+: )?(\[libpq\] )?", "", said)[:500]
+        raise VladdbError(f"{what}: {said}{'' if said.endswith(('.', '?')) else '.'} {remedy}") from None
+
+
+@contextmanager
+def needing(driver: str, where: str) -> Iterator[None]:
+    """Name the extra that installs what the block cannot import."""
+    try:
+        yield
+    except ImportError as error:
+        extra = f"{'vladdb' if driver in _EXTRAS else 'ibis-framework'}[{driver}]"
+        cause = str(error.__cause__ or error).strip().splitlines()[0]
+        raise VladdbError(f"{where}: its driver cannot be loaded ({cause}). Install the extra {extra}.") from None
+
+
+@contextmanager
+def connecting(where: str, url: str) -> Iterator[None]:
+    remedy = "Check that the server is up, and the URL's host, port, database, user and password."
+    with explained(f"{where}: cannot connect to {shown(url)}", remedy, url), needing(str(scheme(url)), where):
+        yield
