@@ -12,7 +12,7 @@ STORAGE = ("s3", "gs", "abfs", "abfss")
 _IN_A_FILE = ("sqlite", "duckdb")
 _SCHEME = r"([A-Za-z]\w+)(?:\+\w+)?://"
 _SECRET_KEY = r"\w*(?:pass|pwd|secret|token|key|credential)\w*"
-_EXTRAS = ("bigquery", "databricks", "delta", "mssql", "mysql", "oracle", "postgres", "pyspark", "snowflake", "sqlite")
+EXTRAS = ("bigquery", "databricks", "delta", "mssql", "mysql", "oracle", "postgres", "pyspark", "snowflake", "sqlite")
 
 
 def scheme(text: str) -> str | None:
@@ -83,7 +83,7 @@ def needing(driver: str, where: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        extra = f"{'vladdb' if driver in _EXTRAS else 'ibis-framework'}[{driver}]"
+        extra = f"{'vladdb' if driver in EXTRAS else 'ibis-framework'}[{driver}]"
         cause = str(error.__cause__ or error).strip().splitlines()[0]
         raise VladdbError(f"{where}: its driver cannot be loaded ({cause}). Install the extra {extra}.") from None
 
