@@ -86,7 +86,7 @@ class Bench:
             part.rename(path)
         return path
 
-    def project(self, name: str, extract: Path, settings: str = BASELINE_2019 + THREE_INDICATORS) -> Path:
+    def project(self, name: str, extract: Path | str, settings: str = BASELINE_2019 + THREE_INDICATORS) -> Path:
         folder = self.folder / name
         folder.mkdir(exist_ok=True)
         (folder / "vladdb.toml").write_text(f"[inputs]\nepisodes = '{extract}'\n{settings}")

@@ -1,21 +1,15 @@
 """Reads projects whose tables are kept elsewhere, through the input views alone."""
 
-import tempfile
 import traceback
-from pathlib import Path
 
-import duckdb
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 import pytest
 from helpers import copy_project
-from input_helpers import CLEAN, EVERYTHING
+from input_helpers import CLEAN, EVERYTHING, opened
 
-from vladdb.definitions.needs import Needs
-from vladdb.definitions.project import load
 from vladdb.errors import VladdbError
-from vladdb.inputs import reading
 
 _AS_TEXT = pyarrow.csv.ConvertOptions(column_types={"episode_id": pa.string(), "hospital": pa.string()})
 EPISODES = pyarrow.csv.read_csv(pa.BufferReader(CLEAN.encode()), convert_options=_AS_TEXT)
@@ -32,13 +26,8 @@ def write(folder, inputs, mapping=None, indicator=EVERYTHING):
 
 def fetched(folder, query=READ, **handed):
     """The query's rows, and the columns that were copied."""
-    project = load(folder)
-    with (
-        duckdb.connect() as connection,
-        tempfile.TemporaryDirectory() as scratch,
-        reading(connection, project, Needs.of(project.indicators), Path(scratch), handed),
-    ):
-        copied = {name for copy in Path(scratch).glob("*.parquet") for name in pq.read_schema(copy).names}
+    with opened(folder, handed) as (connection, scratch):
+        copied = {name for copy in scratch.glob("*.parquet") for name in pq.read_schema(copy).names}
         return connection.execute(f"from ({query}) order by all").fetchall(), copied
 
 

@@ -1,6 +1,7 @@
 """Reads small projects through the input views alone, which is much quicker than a build."""
 
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -34,13 +35,20 @@ def read(folder, files, inputs='episodes = "episodes.csv"', indicator=EVERYTHING
     return read_project(folder, query)
 
 
-def read_project(folder, query):
+@contextmanager
+def opened(folder, handed=None):
+    """A connection with the input views, and the reader's scratch folder."""
     project = load(folder)
     with (
         duckdb.connect() as connection,
         tempfile.TemporaryDirectory() as scratch,
-        reading(connection, project, Needs.of(project.indicators), Path(scratch)),
+        reading(connection, project, Needs.of(project.indicators), Path(scratch), handed),
     ):
+        yield connection, Path(scratch)
+
+
+def read_project(folder, query):
+    with opened(folder) as (connection, _):
         return connection.execute(f"from ({query}) order by all").fetchall()
 
 

@@ -26,11 +26,11 @@ def postgres_program(name):
 
 
 @contextmanager
-def postgres_server(parent=None):
+def postgres_server():
     """Yields the URL of a superuser, with its password."""
     initdb, pg_ctl, port = postgres_program("initdb"), postgres_program("pg_ctl"), free_port()
     account = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
-    with tempfile.TemporaryDirectory(prefix="vladdb-postgres-", dir=parent) as folder:
+    with tempfile.TemporaryDirectory(prefix="vladdb-postgres-") as folder:
         Path(folder, "password").write_text(PASSWORD)
         if account:
             shutil.chown(folder, account)

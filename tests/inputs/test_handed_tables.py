@@ -90,7 +90,7 @@ def test_a_stream_that_breaks_is_no_shorter_extract(tmp_path):
     ("handed", "message"),
     [
         ({"pass": WIDE}, 'sources["pass"]: is not an input, and no mapping reads it. Did you mean "pas"?'),
-        ({"pas": [1]}, 'sources["pas"]: is a list. Give an Ibis table'),
+        ({"pas": [1]}, 'sources["pas"]: has the type list. Give an Ibis table'),
         ({"episodes": WIDE.rename_columns({"died": "dies"})}, 'Did you mean "dies"?'),
     ],
 )
@@ -126,4 +126,11 @@ def test_spark_hands_over_the_rows_of_sao_paulo(shared, tmp_path, monkeypatch):
         frame.createTempView("admissions")
         table = ibis.pyspark.connect(spark).table("admissions")
         found = [digest(tmp_path / "project", admissions=each) for each in (frame, table.filter(table.IDENT == "1"))]
+        spark.sql(
+            "select * from values ('a', 9007199254740993L), ('b', null) t (episode_id, patient_id)"
+        ).createTempView("long")
+        long = ibis.pyspark.connect(spark).table("long").mutate(hospital=ibis.literal("H"), discharged=20200101, died=1)
+        write(tmp_path, 'episodes = "absent.csv"', indicator=DEATHS_ONLY)
+        patients, _ = fetched(tmp_path, "select patient_id from input_episodes", episodes=long)
     assert found == [digest(real)] * 2
+    assert patients == [("9007199254740993",), (None,)]

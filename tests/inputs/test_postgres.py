@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from decimal import Decimal
 from urllib.parse import urlsplit
 
+import ibis
 import pytest
 from fetching_helpers import EPISODES, WIDE, as_from_csv, fetched, refused, sao_paulo_from, write
 from helpers import command, rows, run
@@ -15,7 +16,10 @@ from server_helpers import PASSWORD, ask, load, postgres_server
 import vladdb
 
 pytestmark = pytest.mark.slow
-MANY = "select n::text as episode_id, 'H' as hospital, current_date as discharged, {} as died from generate_series(1, 900000) as n"
+MANY = (
+    "select n::text as episode_id, 'H' as hospital, current_date as discharged, {} as died "
+    "from generate_series(1, 900000) as n"
+)
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +71,19 @@ def test_types_keep_their_values(url, tmp_path):
     assert fetched(tmp_path, query)[0] == [("H", Decimal("1.25"), ["I10"], "calm", "10.0.0.1/32", "2 days", 3, None)]
     query = "select episode_id, discharged::text, died, year(admitted) not between 1901 and 2300 from input_episodes"
     assert fetched(tmp_path, query)[0] == [("12345678901234567890", "2020-06-30", None, True)]
+
+
+def test_an_ibis_table_is_filtered_by_the_server(url, tmp_path):
+    pytest.importorskip("psycopg")
+    backend = ibis.connect(url)
+    ask(url, "create view fails_at_80 as select *, 1 / (80 - age) as guard from episodes")
+    table = backend.table("fails_at_80")
+    table = table.mutate(died=table.guard == 0)
+    write(tmp_path, 'episodes = "absent.csv"', indicator=DEATHS_ONLY)
+    query = "select episode_id from input_episodes"
+    assert fetched(tmp_path, query, episodes=table.filter(table.age < 80))[0] == [("007",), ("1E5",)]
+    assert "division by zero" in refused(tmp_path, episodes=table)
+    backend.disconnect()
 
 
 def test_an_empty_table_has_its_columns(url, tmp_path):

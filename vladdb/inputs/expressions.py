@@ -16,15 +16,20 @@ def _save(table: Any, names: list[str], path: Path) -> None:
     backend = table.get_backend()
     if backend.name == "duckdb":  # Ibis 12 cannot ask DuckDB 2 for batches.
         table.to_parquet(path)
-        return
-    if backend.name == "sqlite":
+    elif backend.name == "pyspark":
+        # Its rows pass through pandas, which rounds long whole numbers in a column with an empty value.
+        as_text = table.cast({name: "string" for name, kind in table.schema().items() if kind.is_int64()})
+        batches = as_text.to_pyarrow_batches(chunk_size=ROWS_AT_ONCE)
+        write_batches(table.schema().to_pyarrow(), batches, path)
+    elif backend.name == "sqlite":
         from ibis.backends.sql import SQLBackend
 
-        # The backend's own method holds all rows at once, and rounds whole numbers in a column with an empty value.
+        # The backend's own method goes through pandas too, and holds all rows at once.
         batches = SQLBackend.to_pyarrow_batches(backend, _as_stored(table), chunk_size=ROWS_AT_ONCE)
+        write_batches(batches.schema, batches, path)
     else:
         batches = table.to_pyarrow_batches(chunk_size=ROWS_AT_ONCE)
-    write_batches(batches.schema, batches, path)
+        write_batches(batches.schema, batches, path)
 
 
 def _as_stored(table: Any) -> Any:

@@ -41,7 +41,7 @@ def opened(data: Any, where: str) -> Iterator[Remote]:
             yield relation(rows)
         else:
             raise VladdbError(
-                f"{where}: is a {type(data).__name__}. Give an Ibis table, Arrow data, a DuckDB relation, "
+                f"{where}: has the type {type(data).__name__}. Give an Ibis table, Arrow data, a DuckDB relation, "
                 "or a pandas, Polars or Spark frame."
             )
 

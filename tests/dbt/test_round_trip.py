@@ -1,0 +1,49 @@
+"""The manual's way to stable alerts: dbt makes the inputs, vladdb builds and exports, and dbt reads the results."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+from helpers import run
+
+from vladdb.engine.catalogue import result_tables
+from vladdb.starter import write_starter
+
+PAGE = (Path(__file__).parents[2] / "docs" / "dbt.md").read_text(encoding="utf-8")
+
+
+def block(language):
+    return re.search(rf"(?ms)^```{language}\n(.*?)^```", PAGE)[1]
+
+
+@pytest.mark.slow
+def test_an_alert_keeps_its_id_and_its_review(tmp_path):
+    write_starter(tmp_path)
+    (tmp_path / "dbt" / "packages.yml").unlink()
+    rest = '[baseline]\nfrom = 2004-07-01\nto = 2005-06-30\n[indicators.stroke]\nextends = "stroke_mortality"\n'
+    (tmp_path / "vladdb.toml").write_text(block("text") + rest)
+    settings = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
+    settings |= {"DO_NOT_TRACK": "1", "DBT_LOG_LEVEL_FILE": "none"}
+    settings["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), settings["PATH"]])
+
+    start, inputs, build, export, models = block("bash").splitlines()
+
+    def scheduled(query, *lines):
+        subprocess.run(["bash", "-c", "\n".join([start, *lines])], cwd=tmp_path, env=settings, check=True)
+        with duckdb.connect(tmp_path / "dbt" / "warehouse.duckdb") as warehouse:
+            return warehouse.execute(f"select alert_id, unit, review_status from {query} order by 1").fetchall()
+
+    (alert_id, unit, _), *others = scheduled("monitoring.alerts", inputs, build, export)
+    run("review", str(alert_id), tmp_path, "--status", "investigating")
+    (tmp_path / "dbt" / "models" / "open_alerts.sql").write_text(block("jinja"))
+    assert scheduled("open_alerts", build, export, models) == [(alert_id, unit, "investigating"), *others]
+
+    sources = json.loads((tmp_path / "dbt" / "target" / "manifest.json").read_text(encoding="utf-8"))["sources"]
+    described = {source["name"]: source for source in sources.values() if source["source_name"] == "vladdb"}
+    assert set(described) == set(result_tables())
+    assert described["alerts"]["columns"]["state"]["description"] == result_tables()["alerts"].comments["state"]
