@@ -1,5 +1,6 @@
 """Tables that a program hands to vladdb.build."""
 
+import shutil
 import sys
 
 import duckdb
@@ -114,6 +115,8 @@ def test_a_build_takes_a_filtered_ibis_table(tmp_path):
 @pytest.mark.slow
 def test_spark_hands_over_the_rows_of_sao_paulo(shared, tmp_path, monkeypatch):
     sql = pytest.importorskip("pyspark.sql")
+    if not shutil.which("java"):
+        pytest.skip("install Java 17")
     real = shared / "data" / "sao_paulo"
     sao_paulo_from(shared, tmp_path / "project", '"absent.csv"')
     monkeypatch.chdir(tmp_path)

@@ -57,7 +57,7 @@ def _is(data: object, module: str, kind: str) -> bool:
 def _save(rows: DuckDBPyRelation, names: list[str], path: Path) -> None:
     # Parquet would round 128-bit integers, and so merge identifiers.
     wide = {name for name, kind in zip(rows.columns, rows.types, strict=True) if str(kind).endswith("HUGEINT")}
-    picked = [f"{identifier(name)}{'::decimal(38, 0)' * (name in wide)} as {identifier(name)}" for name in names]
+    picked = [f"{identifier(name)}{'::varchar' * (name in wide)} as {identifier(name)}" for name in names]
     rows.select(", ".join(picked)).write_parquet(str(path))
 
 
