@@ -45,7 +45,9 @@ def file_of(url: str, folder: Path) -> Path:
 
 def shown(url: str) -> str:
     """A checked URL, without its password and its options."""
-    return url if scheme(url) in _IN_A_FILE else re.sub(r"(://[^:/]*):[^/]*@", r"\1@", url.partition("?")[0])
+    if scheme(url) in _IN_A_FILE:
+        return url
+    return re.split("[?;]", re.sub(r"(://[^:/]*):[^/]*@", r"\1@", url))[0]
 
 
 def masked(text: str) -> str:
@@ -67,7 +69,7 @@ def explained(what: str, remedy: str, url: str = "") -> Iterator[None]:
         raise
     except Exception as error:
         said = str(error) or type(error).__name__
-        secrets = [urlsplit(url).password or "", *re.findall(rf"(?i)[?&]{_SECRET_KEY}=([^&]*)", url)]
+        secrets = [urlsplit(url).password or "", *re.findall(rf"(?i)[?&;]{_SECRET_KEY}=([^&;]*)", url)]
         forms = {form for secret in secrets if secret for form in (secret, unquote(secret), unquote_plus(secret))}
         for form in sorted(forms, key=len, reverse=True):
             said = said.replace(form, "***")
