@@ -34,7 +34,9 @@ def _path(path: str) -> str:
                 'For a database, write { url = "...", table = "..." }.'
             )
         if urls.shown(urls.checked(path)) != path:
-            raise ValueError("holds a password, a ? or a ;. Credentials and options come from the environment: remove it.")
+            raise ValueError(
+                "holds a password, a ? or a ;. Credentials and options come from the environment: remove it."
+            )
     elif re.search(r"(?i)://|\b(password|pwd)=", path):
         raise ValueError('is neither a path nor a URL. Write a database as "postgresql://user@host/database".')
     return path
