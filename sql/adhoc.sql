@@ -33,6 +33,10 @@ create table indicator_dates as
 select indicator, null::date as provisional_from, false as has_baseline
 from monitor_definitions;
 
+create table group_indicators (indicator varchar, base_indicator varchar, diagnosis_group varchar);
+
+create table group_limit_designs (indicator varchar, base_indicator varchar, direction varchar, listed integer);
+
 create table own_pasts (
     indicator varchar, unit varchar, mean double, variance double, shift double, shift_variance double
 );

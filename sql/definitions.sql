@@ -28,7 +28,7 @@ create table unit_definitions (indicator varchar, unit_type varchar, minimum_uni
 -- Each list of ICD-10 ranges. `used_by` is its key, such as risk.comorbidities.
 create table code_groups (
     group_id integer, indicator varchar, used_by varchar, name varchar, look_back_years integer,
-    family varchar, weight integer
+    family varchar, weight double
 );
 
 -- The ends are written as code_matches.sql compares them.
@@ -39,24 +39,33 @@ create table lettered_categories (category varchar, sorts_as varchar);
 create table procedure_ranges (indicator varchar, first_code varchar, last_code varchar);
 
 create table risk_definitions (
-    indicator varchar, model_hash varchar, select_backward boolean, is_supplied boolean, fits_monitored boolean
+    indicator varchar, model_hash varchar, select_backward boolean, is_supplied boolean, is_published boolean,
+    recalibrate boolean, resamples integer, fits_monitored boolean,
+    min_group_events integer, has_lookup boolean -- Empty and false without by_diagnosis.
 );
 
--- kind: band, category, number, principal, comorbidity, charlson or supplied (the risk itself).
+-- kind: band (of age), category, flag, number, principal, comorbidity, index (of comorbidities), interaction or
+-- supplied (the risk itself).
 create table risk_variables (
-    indicator varchar, variable_order integer, variable varchar, kind varchar, reference varchar
+    indicator varchar, variable_order integer, variable varchar, kind varchar, reference varchar,
+    lower_edges integer[], lowest_score double, knots double[], knot_count integer,
+    parts varchar[] -- The two variables of an interaction.
 );
 
-create table age_bands (indicator varchar, lower_edge integer);
+create table chapters (chapter varchar, first_category varchar);
+
+create table group_lookups (indicator varchar, prefix varchar, diagnosis_group varchar, title varchar);
+
+create table published_terms (indicator varchar, diagnosis_group varchar, term varchar, estimate double);
 
 create table monitor_definitions (
     indicator varchar, monitored boolean, reset varchar, head_start double, compare varchar, poisson_level double,
-    overdispersed_level double
+    overdispersed_level double, by_group boolean
 );
 
 create table limits (
     indicator varchar, direction varchar, listed integer, odds_ratio double, h double, run_length double,
-    alarm_probability double, alarm_months integer
+    alarm_probability double, alarm_months integer, alarm_per varchar
 );
 
 -- A restart with no unit is for all of them.

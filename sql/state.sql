@@ -10,6 +10,13 @@ create table fits (
     from_format_1 boolean -- Its Firth intercept and its volumes have yet to be corrected.
 );
 
+-- What a model's terms mean is kept with it. `categories` are those that the baseline had.
+create table model_groups (
+    indicator varchar, model_hash varchar, diagnosis_group varchar, categories varchar[], leading_category varchar
+);
+
+create table spline_knots (indicator varchar, model_hash varchar, variable varchar, knots double[]);
+
 -- The baseline's case mix, volumes and effects are kept with its model, so that what follows from them holds still too.
 create table case_mix (indicator varchar, model_id varchar, risk double, cases bigint);
 
@@ -18,6 +25,11 @@ create table volumes (indicator varchar, model_id varchar, unit_type varchar, un
 create table baseline_effects (
     indicator varchar, model_id varchar, unit_type varchar, unit varchar, mean double, mean_variance double,
     variance double, effect double, conditional_variance double
+);
+
+create table group_baselines (
+    indicator varchar, model_id varchar, unit_type varchar, unit varchar, diagnosis_group varchar, cases bigint,
+    observed bigint, expected double, variance double
 );
 
 create table alerts (

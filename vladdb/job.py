@@ -24,6 +24,7 @@ from vladdb.engine.runner import insert, run, workspace
 from vladdb.engine.steps import all_steps
 from vladdb.errors import VladdbError
 from vladdb.inputs import reading
+from vladdb.inputs.model_files import with_model_files
 from vladdb.results import Results, open
 
 _ABOUT_THE_RUN = ["runs", "run_steps", "next_runs", "next_run_steps"]
@@ -88,6 +89,7 @@ def prepared(
     connection: Connection, project: Project, scratch: Path, refit: bool, sources: Mapping[str, object] | None = None
 ) -> Iterator[list[str]]:
     """Give the steps what they start from: definitions, inputs and the state, whose tables it yields."""
+    project = with_model_files(project)
     needs = Needs.of(project.indicators)
     definitions = as_rows(project.settings, project.indicators)
     home = ProjectFolder(project.folder)

@@ -15,6 +15,7 @@ select
     admitted,
     discharged,
     age,
+    died,
     (events.case_key is not null)::integer as observed
 from candidates
 anti join failures using (case_key)

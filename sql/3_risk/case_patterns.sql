@@ -1,5 +1,5 @@
--- One row per case, with its risk pattern and its slice of time. Cases with the same terms share a pattern. Slices
--- are cut wherever a model or a period begins or ends, so that each of those is a sum of slices.
+-- One row per case, with its risk pattern and its slice of time. Cases with the same terms and diagnosis group share a
+-- pattern. Slices are cut wherever a model or a period begins or ends, so that each of those is a sum of slices.
 with patterns as (
     -- The outer hash keeps two terms from cancelling when their values are swapped.
     select case_key, bit_xor(hash(hash(variable_order, level, value))) as pattern_id
@@ -7,9 +7,15 @@ with patterns as (
     group by case_key
 ),
 
+grouped as (
+    select case_key, diagnosis_group
+    from case_diagnoses
+    inner join grouped_codes using (indicator, code)
+),
+
 edges as (
     select indicator, unnest([fitted_from, fitted_to + 1, applied_from, applied_to + 1]) as slice_from
-    from fit_windows
+    from fit_periods
     union
     select indicator, unnest([period_from, period_to + 1]) as slice_from
     from periods
@@ -33,7 +39,9 @@ select
     discharged,
     observed,
     slice_from,
-    coalesce(pattern_id, 0) as pattern_id
+    diagnosis_group,
+    xor(coalesce(pattern_id, 0), if(diagnosis_group is null, 0, hash(diagnosis_group))) as pattern_id
 from cases
 inner join slices using (indicator, discharged)
 left join patterns using (case_key)
+left join grouped using (case_key)

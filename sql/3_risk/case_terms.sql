@@ -1,20 +1,14 @@
--- One row per case and risk variable: a level, or a number. A flag that is off has no row.
-with band_of_age as (
-    -- An age below the first edge falls in the first band.
-    select
-        indicator,
-        ages.age::integer as age,
-        coalesce(max(lower_edge) filter (where lower_edge <= age), min(lower_edge))::varchar as band
-    from age_bands
-    cross join range(126) as ages (age)
-    group by all
-),
-
-group_variables as (
+-- One row per case and risk variable: a level, or a number. A flag that is off has no row, nor has an unbanded index
+-- with no condition.
+with group_variables as (
     select group_id, variable_order, kind, family, weight
     from code_groups
     inner join risk_variables using (indicator)
-    where starts_with(used_by, 'risk.') and if(used_by = 'risk.charlson', kind = 'charlson', name = variable)
+    where
+        case kind
+            when 'index' then used_by = 'risk.' || variable
+            else used_by in ('risk.principal_diagnosis', 'risk.comorbidities') and name = variable
+        end
 ),
 
 case_groups as (
@@ -24,32 +18,60 @@ case_groups as (
 ),
 
 -- Of related conditions, such as diabetes with and without complications, only the heaviest counts.
-charlson_families as (
-    select case_key, variable_order, family, max(weight) as weight
+families as (
+    select case_key, variable_order, family, max(weight::decimal(4, 1)) as weight
     from case_groups
-    where kind = 'charlson'
+    where kind = 'index'
     group by all
+),
+
+scores as (
+    select case_key, variable_order, sum(weight)::double as score
+    from families
+    group by all
+),
+
+-- A value below the first edge falls in the first band. No age or score reaches the last value.
+bands as (
+    select
+        indicator,
+        variable_order,
+        values_banded.banded::integer as banded,
+        coalesce(list_max(list_filter(lower_edges, lambda edge: edge <= banded)), lower_edges[1])::varchar as band
+    from risk_variables
+    cross join range(200) as values_banded (banded)
+    where lower_edges is not null
+),
+
+own_values as (
+    select
+        case_key,
+        indicator,
+        variable_order,
+        case kind when 'band' then age when 'index' then greatest(score, 0)::integer end as banded,
+        case when kind = 'category' then coalesce(categories[variable], 'unknown') end as category,
+        if(kind in ('number', 'supplied'), numbers[variable], 1) as value
+    from candidates
+    anti join excluded_candidates using (case_key)
+    inner join risk_variables using (indicator)
+    left join scores using (case_key, variable_order)
+    where kind in ('category', 'number', 'supplied') or lower_edges is not null or (kind = 'flag' and flags[variable])
 )
 
-select
-    case_key,
-    variable_order,
-    case kind when 'band' then band when 'category' then coalesce(categories[variable], 'unknown') end as level,
-    if(kind in ('number', 'supplied'), numbers[variable], 1) as value
-from candidates
-anti join excluded_candidates using (case_key)
-left join band_of_age using (indicator, age)
-inner join risk_variables using (indicator)
-where kind in ('band', 'category', 'number', 'supplied')
+select case_key, variable_order, coalesce(band, category) as level, value
+from own_values
+left join bands using (indicator, variable_order, banded)
 
 union all
 
 select case_key, variable_order, null as level, 1 as value
 from case_groups
-where kind <> 'charlson'
+where kind <> 'index'
 
 union all
 
-select case_key, variable_order, null as level, sum(weight) as value
-from charlson_families
-group by all
+select case_key, variable_order, null as level, greatest(score, lowest_score) as value
+from scores
+inner join cases using (case_key)
+inner join risk_variables using (indicator, variable_order)
+where lower_edges is null

@@ -6,7 +6,7 @@ from cases
 inner join episode_codes using (episode_key)
 inner join code_matches using (indicator, code)
 where
-    used_by in ('risk.principal_diagnosis', 'risk.comorbidities', 'risk.charlson')
+    starts_with(used_by, 'risk.')
     and look_back_years is null
     and if(
         used_by = 'risk.principal_diagnosis',

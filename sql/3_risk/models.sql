@@ -27,9 +27,11 @@ select
     cases,
     events,
     dropped_terms,
-    reused
+    reused,
+    diagnosis_group
 from scoring
 inner join fits using (indicator, model_id)
 left join dropped using (indicator, model_id)
-semi join applied_counts using (indicator, model_id)
+semi join applied_counts using (indicator, window_id)
+where method is not null
 order by indicator, model_id

@@ -22,6 +22,12 @@ summed as (
     group by all
 )
 
-select indicator, model_id, pattern_id, coalesce(supplied_risk, 1 / (1 + exp(-intercept - log_odds))) as risk
+select
+    indicator,
+    model_id,
+    pattern_id,
+    -- For readers, in place of a hash.
+    (dense_rank() over (partition by indicator order by pattern_id))::integer as risk_pattern,
+    coalesce(supplied_risk, 1 / (1 + exp(least(-intercept - log_odds, 700)))) as risk
 from summed
 left join intercepts using (indicator, model_id)

@@ -1,19 +1,54 @@
--- The terms of each risk pattern, reference levels included.
-with examples as (
-    select indicator, pattern_id, min(example) as case_key
-    from pattern_counts
-    group by all
+-- The terms of each risk pattern, reference levels included. An interaction is the product of two terms that are no
+-- reference levels, and is named as in sex=female:admission=elective.
+with main_effects as not materialized (
+    select
+        indicator,
+        pattern_id,
+        variable_order,
+        variable,
+        kind,
+        level,
+        concat_ws('=', variable, level) as term,
+        value,
+        coalesce(level = reference, false) as is_reference
+    from pattern_values
+    inner join risk_variables using (indicator, variable_order)
+
+    union all by name
+
+    select indicator, pattern_id, variable_order, variable, kind, term, term_value as value, false as is_reference
+    from pattern_values
+    inner join spline_terms using (indicator, variable_order, value)
+    inner join risk_variables using (indicator, variable_order)
+),
+
+factors as (
+    select
+        pairs.indicator,
+        pattern_id,
+        pairs.variable_order,
+        pairs.variable,
+        main_effects.variable = pairs.parts[1] as is_first,
+        term,
+        value
+    from risk_variables as pairs
+    inner join main_effects
+        on pairs.indicator = main_effects.indicator and list_contains(pairs.parts, main_effects.variable)
+    where pairs.kind = 'interaction' and not is_reference
 )
+
+select * exclude (is_reference) from main_effects
+
+union all by name
 
 select
     indicator,
     pattern_id,
     variable_order,
-    variable,
-    kind,
-    level,
-    concat_ws('=', variable, level) as term,
-    value
-from examples
-inner join case_terms using (case_key)
-inner join risk_variables using (indicator, variable_order)
+    firsts.variable,
+    'interaction' as kind,
+    firsts.term || ':' || seconds.term as term,
+    firsts.value * seconds.value as value
+from factors as firsts
+inner join factors as seconds using (indicator, pattern_id, variable_order)
+where firsts.is_first and not seconds.is_first

@@ -5,7 +5,9 @@ select
     unit,
     episode_id,
     discharged,
+    diagnosis_group,
     model_id,
+    risk_pattern,
     observed,
     risk as expected,
     -- Sums of this copy are exact, so no total depends on the order of the rows or on the number of threads.

@@ -1,26 +1,23 @@
 -- What each term adds to the log odds under each model. A level that the model never saw counts as the reference,
--- and an age band as the nearest one that it did see (the younger, in a tie).
-with terms as (
-    select distinct indicator, variable, kind, level, term
-    from pattern_terms
-    where kind <> 'supplied'
-),
-
-usable as (
+-- and a band as the nearest one that it did see (the lower, in a tie).
+with usable as (
     select indicator, model_id from fits
     where method is not null
 ),
 
 looked_up as (
     select
-        terms.*,
+        indicator,
         model_id,
+        term,
+        variable,
+        lower_edge,
         status is null as unseen,
-        coalesce(estimate, 0) as estimate,
-        case when kind = 'band' then level::integer end as edge
-    from terms
+        coalesce(estimate, 0) as estimate
+    from risk_terms
     inner join usable using (indicator)
     left join fitted_terms using (indicator, model_id, term)
+    where kind <> 'supplied'
 ),
 
 nearest_bands as (
@@ -28,10 +25,10 @@ nearest_bands as (
         lost.indicator,
         lost.model_id,
         lost.term,
-        arg_min(seen.estimate, (abs(seen.edge - lost.edge), seen.edge)) as nearest_estimate
+        arg_min(seen.estimate, (abs(seen.lower_edge - lost.lower_edge), seen.lower_edge)) as nearest_estimate
     from looked_up as lost
-    inner join looked_up as seen using (indicator, model_id, kind)
-    where lost.kind = 'band' and lost.unseen and not seen.unseen
+    inner join looked_up as seen using (indicator, model_id, variable)
+    where lost.lower_edge is not null and lost.unseen and not seen.unseen
     group by all
 )
 

@@ -14,4 +14,4 @@ from profiled_cases
 inner join candidates using (case_key, indicator)
 inner join case_patterns using (case_key, indicator)
 inner join pattern_risks using (indicator, pattern_id)
-where model_id = 'profile'
+where model_id = concat_ws('/', 'profile', diagnosis_group)

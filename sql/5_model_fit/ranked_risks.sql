@@ -4,6 +4,8 @@ with counts as (
     select indicator, curve, risk, cases, events from risk_counts
     union all
     select indicator, curve, risk, cases, events from profile_risk_counts
+    union all
+    select indicator, curve, risk, cases, events from group_risk_counts
 ),
 
 tied as (

@@ -24,5 +24,5 @@ select
         else 'unclear'
     end as pattern
 from found_alerts
-inner join indicator_dates using (indicator)
+inner join chart_definitions using (indicator)
 left join own_pasts using (indicator, unit)

@@ -1,9 +1,10 @@
 -- A chart on which some case lacks a limit or a finite CUSUM, and so could hide a signal.
 with wanted as (
-    select indicator, count(*) as points
-    from limits
-    inner join vlad using (indicator)
-    group by indicator
+    select segments.indicator, sum(cases) as points
+    from segments
+    inner join chart_definitions using (indicator)
+    inner join limits on base_indicator = limits.indicator
+    group by segments.indicator
 ),
 
 drawn as (

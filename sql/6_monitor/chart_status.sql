@@ -7,7 +7,7 @@ with totals as (
         coalesce(sum(cases) filter (where in_baseline), 0)::bigint as baseline_cases,
         coalesce(sum(observed) filter (where in_baseline), 0)::bigint as baseline_observed,
         coalesce(sum(expected) filter (where in_baseline), 0)::double as baseline_expected
-    from unit_months
+    from chart_totals
     group by all
 ),
 

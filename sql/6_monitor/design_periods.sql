@@ -5,6 +5,8 @@ with first_models as (
     from models
     inner join fits using (indicator, model_id)
     left join reusable_fits using (indicator, model_id)
+    -- Of the models of diagnosis groups, the one that is always there stands for all.
+    where coalesce(diagnosis_group, 'other') = 'other'
     qualify scores_from = min(scores_from) over (partition by indicator)
 ),
 

@@ -6,7 +6,7 @@ with changed as (
     inner join input_mergers on unit = hospital or starts_with(unit, hospital || '/')
     union all
     select indicator
-    from scored_cases
+    from unit_months
     anti join stored_baseline_effects using (indicator, unit)
     where in_baseline
 )

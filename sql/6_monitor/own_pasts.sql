@@ -1,24 +1,4 @@
--- One row per unit: what its past adds to the log odds of its risks, μ + û, and the variance of the error in that.
--- Of the error in μ, û makes up for the share that is its reliability.
-with newcomers as (
-    select indicator, mean, mean_variance, variance from baseline_effects
-    where unit is null
-),
-
-with_a_past as (
-    select indicator, unit, effect, conditional_variance from baseline_effects
-)
-
-select
-    indicator,
-    unit,
-    mean,
-    variance,
-    with_a_past.unit is not null as has_past,
-    coalesce(with_a_past.effect, 0) as effect,
-    coalesce(conditional_variance, variance) as effect_variance,
-    mean + coalesce(with_a_past.effect, 0) as shift,
-    effect_variance + coalesce(effect_variance / nullif(variance, 0), 1) ^ 2 * mean_variance as shift_variance
-from units
-inner join newcomers using (indicator)
-left join with_a_past using (indicator, unit)
+-- The past of each chart's unit: as a whole, or in one diagnosis group.
+select indicator, unit, mean, variance, has_past, effect, effect_variance, shift, shift_variance from unit_pasts
+union all
+select indicator, unit, mean, variance, has_past, effect, effect_variance, shift, shift_variance from group_pasts

@@ -1,5 +1,11 @@
 -- One row per segment and direction: a CUSUM against the unit's own past, which tells whether an alert shows a change.
 -- A chart that is against its own past already needs no further shift.
+with every_limit as (
+    select * from pattern_limits
+    union all
+    select * from group_pattern_limits
+)
+
 select
     ((select coalesce(max(series_id), 0) from series) + row_number() over (order by segment_id, direction))::integer
         as series_id,
@@ -14,6 +20,6 @@ select
     segments.shift,
     (last_case + segments.shift - cases + 1)::integer as first_place
 from segments
-inner join pattern_limits using (indicator, unit)
+inner join every_limit using (indicator, unit)
 inner join own_pasts using (indicator, unit)
-inner join monitor_definitions using (indicator)
+inner join chart_definitions using (indicator)

@@ -14,5 +14,5 @@ select
     (last_case + shift - cases + 1)::integer as first_place,
     last_case + shift as last_place
 from segments
-inner join monitor_definitions using (indicator)
+inner join chart_definitions using (indicator)
 inner join thresholds using (indicator, unit)

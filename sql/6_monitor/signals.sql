@@ -20,5 +20,5 @@ select
 from crossings
 inner join curves as closing on crossings.place = closing.place
 inner join curves as opening on review_from = opening.place
-inner join indicator_dates using (indicator)
+inner join chart_definitions using (indicator)
 order by closing.place asc, direction desc, level asc

@@ -13,3 +13,10 @@ with levels as (
 select * exclude (listed)
 from limit_designs
 inner join levels using (indicator, direction, listed)
+
+union all by name
+
+select of_groups.* exclude (base_indicator, listed), level
+from group_limit_designs as of_groups
+inner join levels
+    on base_indicator = levels.indicator and of_groups.direction = levels.direction and of_groups.listed = levels.listed

@@ -32,6 +32,5 @@ select
     out_of_control / cases_per_month as months_to_detect,
     could_signal
 from thresholds
-inner join chart_sizes using (indicator, unit)
 inner join reachable using (indicator, unit, direction, level)
 order by indicator asc, unit asc, direction desc, level asc

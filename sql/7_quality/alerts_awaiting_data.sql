@@ -3,14 +3,15 @@
 with months as (
     select
         alert_id,
-        indicator,
+        earlier_alerts.indicator,
+        unit_definitions.indicator as base_indicator,
         unit,
         unit_definitions.unit_type,
         -- State format 1 kept no days, so there only the window's last month is known to have had a case.
         date_trunc('month', coalesce(discharged, to_date))::date as month,
         greatest(count(discharged), 1) as cases
     from earlier_alerts
-    inner join unit_definitions using (indicator)
+    inner join unit_definitions on split_part(earlier_alerts.indicator, '/', 1) = unit_definitions.indicator
     inner join stored_alert_episodes using (alert_id)
     where
         state = 'active'
@@ -29,7 +30,7 @@ arrived as (
 
     select alert_id, month, count(*) as episodes
     from months
-    inner join candidates using (indicator, unit)
+    inner join candidates on base_indicator = candidates.indicator and months.unit = candidates.unit
     where unit_type not in ('hospital', 'ward') and date_trunc('month', discharged) = month
     group by all
 )

@@ -20,5 +20,5 @@ select
         'The rules of {} leave {} episodes, but it has {} cases. Please report this fault.', indicator, remaining, cases
     ) as problem
 from flows
-inner join indicators using (indicator)
+inner join defined_indicators using (indicator)
 where remaining <> cases

@@ -6,6 +6,8 @@ with findings as (
     union all by name
     select * from scoring_findings
     union all by name
+    select * from group_findings
+    union all by name
     select * from volume_findings
     union all by name
     select * from profile_findings

@@ -27,12 +27,15 @@ select
     count(*) as affected,
     format(
         '{} is no longer defined, so its {:,} alerts are withdrawn.',
-        stored_alerts.indicator, count(*)
+        gone, count(*)
     ) as message
-from stored_alerts
-anti join indicator_definitions using (indicator)
-where state = 'active'
-group by stored_alerts.indicator
+from (
+    select regexp_replace(indicator, '/.*', ' by diagnosis group') as gone
+    from stored_alerts
+    anti join indicators using (indicator)
+    where state = 'active'
+) as lost
+group by gone
 
 union all
 

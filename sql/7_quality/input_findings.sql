@@ -26,6 +26,23 @@ where
 
 union all
 
+select distinct
+    'skipped_term' as kind,
+    indicator,
+    null as unit,
+    null as affected,
+    format('The extract has no {} column, so the expected risks do not allow for it.', column_name) as message
+from used_columns
+where
+    not required and starts_with(used_by, 'risk.') and used_by <> 'risk.by_diagnosis'
+    and column_name <> 'principal_diagnosis'
+    and column_name not in (
+        select column_name from input_columns
+        where input = 'episodes'
+    )
+
+union all
+
 select
     'rejected_rows' as kind,
     null as indicator,

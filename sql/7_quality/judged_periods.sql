@@ -1,13 +1,14 @@
 -- One row per period over which a unit is judged: each alert's review window, and each unit's time in the funnel and
 -- in unit_effects. `compared_with` is the unit whose baseline sets what is expected, or empty for all units.
+-- `chart` is the indicator under which it is published, which differs from `indicator` for a diagnosis group.
 -- `gap` is the events that are in question, and is negative where there are too few. An episode that is put back takes
--- the indicator's mean risk of the cases that ended as it did.
+-- the chart's indicator's mean risk of the cases that ended as it did.
 with mean_risks as (
     select
-        indicator,
+        indicator as chart,
         (1 - sum(variance) / nullif(sum(expected), 0))::double as risk_with_event,
         (sum(variance) / nullif(sum(cases - expected), 0))::double as risk_without_event
-    from unit_months
+    from chart_totals
     group by indicator
 ),
 
@@ -15,7 +16,8 @@ alert_windows as (
     select
         'alert' as period,
         group_id,
-        indicator,
+        base_indicator as indicator,
+        diagnosis_group,
         unit,
         case when compare = 'own_past' then unit end as compared_with,
         from_date,
@@ -24,7 +26,7 @@ alert_windows as (
         observed,
         expected
     from found_alerts
-    inner join monitor_definitions using (indicator)
+    inner join chart_definitions using (indicator)
 ),
 
 funnel_periods as (
@@ -54,11 +56,12 @@ periods as (
 select
     (row_number() over (order by indicator, unit, period, group_id))::integer as period_id,
     periods.*,
+    chart,
     observed - expected as gap,
     event_name,
     risk_with_event,
     risk_without_event
 from periods
-inner join mean_risks using (indicator)
+inner join mean_risks on chart = concat_ws('/', indicator, diagnosis_group)
 inner join outcome_descriptions using (indicator)
 where observed <> expected

@@ -25,6 +25,10 @@ excluded as (
     having count(doubt) = count(*) and min(doubt) = max(doubt)
 ),
 
+principal_groups as (
+    select indicator, code as principal_code, diagnosis_group from grouped_codes
+),
+
 rejected as (
     select episode_key, units, admitted, discharged, died from rejected_episodes
     union all
@@ -35,18 +39,22 @@ rejected as (
 select
     indicator,
     unit,
+    diagnosis_group,
     doubt,
     discharged,
     if(doubt = 'lost_episodes', observed, observed is true) as observed
 from excluded
 inner join candidates using (case_key)
 inner join outcomes using (case_key, indicator)
+left join episode_coding using (episode_key)
+left join principal_groups using (indicator, principal_code)
 
 union all
 
 select
     indicator,
     (units::map (varchar, varchar))[unit_type] as unit,
+    diagnosis_group,
     'rejected' as doubt,
     coalesce(discharged, admitted) as discharged,
     case when outcome_kind = 'in_hospital_death' then died end as observed
@@ -55,3 +63,5 @@ semi join procedures_rule using (indicator, episode_key)
 inner join rejected using (episode_key)
 inner join unit_definitions using (indicator)
 inner join outcome_descriptions using (indicator)
+left join episode_coding using (episode_key)
+left join principal_groups using (indicator, principal_code)

@@ -1,5 +1,11 @@
--- Warnings about the models that score cases. One that holds for many rolling models is given once.
-with notes as (
+-- Warnings about the models that score cases. One that holds for many models is given once. Among the
+-- models of diagnosis groups a level with no cases is ordinary, and is left to models.dropped_terms.
+with single_models as (
+    select indicator, model_id from models
+    where diagnosis_group is null
+),
+
+notes as (
     select
         'firth' as kind,
         indicator,
@@ -10,9 +16,19 @@ with notes as (
 
     union all
 
+    select
+        'sparse_group' as kind,
+        indicator,
+        model_id,
+        'The diagnosis group had no events, or no others, so all its cases get one risk.' as note
+    from models
+    where method = 'pooled_rate' and cases > 0
+
+    union all
+
     select 'dropped_term' as kind, indicator, model_id, format('{} is {}, and was left out.', term, status) as note
     from fitted_terms
-    semi join models using (indicator, model_id)
+    semi join single_models using (indicator, model_id)
     where status in ('constant', 'collinear')
 
     union all
@@ -23,7 +39,7 @@ with notes as (
         model_id,
         format('No case has the reference level {}={}, so {} is the reference.', variable, reference, term) as note
     from fitted_terms
-    semi join models using (indicator, model_id)
+    semi join single_models using (indicator, model_id)
     inner join risk_variables using (indicator)
     where
         status in ('reference', 'constant') and starts_with(term, variable || '=')
@@ -53,6 +69,7 @@ with notes as (
         'There are fewer than five events per term, so the risks are imprecise.' as note
     from models
     inner join coefficients using (indicator, model_id)
+    where method in ('maximum_likelihood', 'firth')
     group by indicator, model_id, cases, events
     having least(events, cases - events) < 5 * count(*)
 
@@ -77,7 +94,7 @@ with notes as (
             as note
     from fits
     semi join models using (indicator, model_id)
-    where data_changed
+    where data_changed and method <> 'published'
 )
 
 select

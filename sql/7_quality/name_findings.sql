@@ -60,5 +60,5 @@ select distinct
     null as affected,
     format('A restart is set for "{}", which is no unit with cases, so it restarts nothing.', unit) as message
 from restarts
-anti join units using (unit)
+anti join cohort_units using (unit)
 where unit is not null

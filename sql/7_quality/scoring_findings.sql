@@ -1,23 +1,24 @@
 -- Warnings about how cases were scored, and about what the totals then show.
 with unseen as (
-    select indicator, term, kind, sum(cases)::bigint as cases
+    select indicator, term, lower_edge, sum(cases)::bigint as cases
     from applied_counts
     semi join models using (indicator, model_id)
     inner join pattern_terms using (indicator, pattern_id)
     inner join term_effects using (indicator, model_id, term)
+    inner join risk_terms using (indicator, term)
     where unseen
     group by all
 ),
 
 unscored as (
-    select indicator, (any_value(indicators.cases) - sum(unit_months.cases))::bigint as cases
-    from indicators
+    select indicator, (any_value(whole.cases) - sum(unit_months.cases))::bigint as cases
+    from defined_indicators as whole
     inner join unit_months using (indicator)
     group by indicator
 )
 
 select 'no_results' as kind, indicator, null::varchar as unit, null::bigint as affected, problem as message
-from indicators
+from defined_indicators
 where problem is not null
 
 union all
@@ -28,21 +29,22 @@ select
     null as unit,
     null as affected,
     format('No case is charted: none is from {} or later.', monitor_from) as message
-from indicators
+from defined_indicators
 where monitored and problem is null and indicator not in (select indicator from segments)
 
 union all
 
 select
-    'unseen_level' as kind,
+    if(is_published, 'unpublished_level', 'unseen_level') as kind,
     indicator,
     null as unit,
     cases as affected,
     format(
         '{:,} cases have {}, which their model never saw. They are scored as the {}.',
-        cases, term, if(unseen.kind = 'band', 'nearest band', 'reference level')
+        cases, term, if(lower_edge is null, 'reference level', 'nearest band')
     ) as message
 from unseen
+inner join risk_definitions using (indicator)
 
 union all
 

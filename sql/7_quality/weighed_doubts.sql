@@ -4,7 +4,7 @@
 select
     period,
     group_id,
-    indicator,
+    chart as indicator,
     unit,
     doubt,
     observed_without::bigint as observed,

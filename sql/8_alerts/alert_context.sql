@@ -7,8 +7,10 @@ with measures (measure, place, label, is_share, least_gap, least_ratio) as (
     ('transfers_out', 2, 'Episodes transferred out', true, 0.05, 0),
     ('short_stays', 3, 'Stays of a day or less', true, 0.05, 0),
     ('principal_code', 4, 'Cases coded ', true, 0.15, 0),
-    ('expected_risk', 5, 'Mean expected risk', true, 0, 0.2),
-    ('age', 6, 'Mean age', false, 3, 0)
+    ('palliative_codes', 5, 'Cases coded for palliative care', true, 0.01, 0.25),
+    ('symptom_codes', 6, 'Cases with a symptom as principal diagnosis', true, 0.03, 0.25),
+    ('expected_risk', 7, 'Mean expected risk', true, 0, 0.2),
+    ('age', 8, 'Mean age', false, 3, 0)
 ),
 
 sums as (
@@ -64,19 +66,19 @@ judged as (
     select
         compared.*,
         case
-            when measure in ('transfers_out', 'short_stays', 'principal_code') then side = 'past'
+            when measure in ('transfers_out', 'short_stays', 'principal_code', 'symptom_codes') then side = 'past'
             when measure <> 'coding_depth' then false
             when outcome_kind = 'diagnosis' then true
             else
                 departure = if(direction = 'worse', -1, 1)
-                and indicator in (
-                    select indicator from code_groups
-                    where used_by in ('risk.comorbidities', 'risk.charlson')
+                and coalesce(parent_indicator, indicator) in (
+                    select indicator from risk_variables
+                    where kind in ('comorbidity', 'index')
                 )
         end as bends_chart
     from compared
     inner join active_alerts using (alert_id)
-    inner join outcome_descriptions using (indicator)
+    inner join indicators using (indicator)
     where
         measure <> 'coding_depth'
         or exists (

@@ -25,10 +25,14 @@ sides as (
 select
     alert_id,
     side,
-    unnest(['coding_depth', 'expected_risk', 'age', 'transfers_out', 'short_stays']) as measure,
-    unnest([sum(cases), sum(cases), sum(with_age), sum(with_transfer), sum(with_stay)])::double as n,
-    unnest([sum(codes), sum(risk), sum(years), sum(transfers), sum(short_stays)])::double as total,
-    unnest([sum(codes_squared), sum(risk_squared), sum(years_squared), sum(transfers), sum(short_stays)])::double
-        as squares
+    unnest([  -- noqa: AL03
+        ('coding_depth', sum(cases), sum(codes), sum(codes_squared)),
+        ('expected_risk', sum(cases), sum(risk)::double, sum(risk_squared)::double),
+        ('age', sum(with_age), sum(years), sum(years_squared)),
+        ('transfers_out', sum(with_transfer), sum(transfers), sum(transfers)),
+        ('short_stays', sum(with_stay), sum(short_stays), sum(short_stays)),
+        ('palliative_codes', sum(in_groups), sum(palliative), sum(palliative)),
+        ('symptom_codes', sum(in_groups), sum(symptoms), sum(symptoms))
+    ]::struct(measure varchar, n double, total double, squares double)[], recursive := true)
 from sides
 group by alert_id, side

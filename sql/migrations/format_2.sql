@@ -62,3 +62,6 @@ inner join alerts using (alert_id)
 where run_id = (select max(run_id) from runs) and change not in ('moved', 'fell');
 
 create table baseline_effects (indicator varchar);
+create table group_baselines (indicator varchar);
+create table model_groups (indicator varchar);
+create table spline_knots (indicator varchar);

@@ -123,7 +123,8 @@ def _chosen(folder: Path, indicator: str | None, unit: str | None) -> str:
     if indicator is not None:
         _, known = _fetch(folder, "select indicator from indicators union select indicator from alerts")
         check_choice("indicator", indicator, (name for (name,) in known))
-        conditions.append(f"indicator = {literal(indicator)}")
+        # An indicator's charts by diagnosis group go with it.
+        conditions.append(f"{literal(indicator)} in (indicator, split_part(indicator, '/', 1))")
     if unit is not None:
         _, known = _fetch(folder, "select unit, name from units union select unit, coalesce(name, unit) from alerts")
         check_unit(unit, {code: name for code, name in known})

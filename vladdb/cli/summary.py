@@ -15,13 +15,16 @@ select
     indicator,
     cases,
     events,
-    (select count(*) from unit_status where unit_status.indicator = indicators.indicator) as charts,
-    (select count(*) from signals where signals.indicator = indicators.indicator) as signals,
+    (select count(*) from unit_status where split_part(unit_status.indicator, '/', 1) = indicators.indicator) as charts,
+    (select count(*) from signals where split_part(signals.indicator, '/', 1) = indicators.indicator) as signals,
     count(*) filter (where direction = 'worse') as "worse alerts",
     count(*) filter (where direction = 'better') as "better alerts",
     count(*) filter (where is_new) as new
 from indicators
-left join (select indicator, direction, is_new from alerts where state = 'active') using (indicator)
+left join (
+    select split_part(indicator, '/', 1) as indicator, direction, is_new from alerts where state = 'active'
+) using (indicator)
+where parent_indicator is null
 group by indicator, cases, events
 order by indicator
 """
@@ -69,8 +72,8 @@ def of_check(results: Results) -> None:
         from rejected_rows group by all order by all desc"""
     for count, name, column, reason, example in _rows(results, faults):
         item(f"{count:,} of {name}: {column} {reason} ({example})")
-    columns = ["indicator", "cases", "events"]
-    print("\n" + table(columns, _rows(results, f"select {', '.join(columns)} from indicators")))
+    sizes = _rows(results, "select indicator, cases, events from indicators where parent_indicator is null")
+    print("\n" + table(["indicator", "cases", "events"], sizes))
     found = "from (from input_findings union all by name from model_findings) left join finding_kinds using (kind)"
     _findings(results, f"{found} where audience = 'reader'", "Warnings (a build lists them all)")
     _findings(results, f"{found} where audience is distinct from 'reader'", "Notes for the analyst")

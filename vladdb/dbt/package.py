@@ -18,6 +18,7 @@ from vladdb.engine.database import Connection, table_names
 from vladdb.engine.runner import insert, run, workspace
 from vladdb.engine.steps import Step, all_steps, plan
 from vladdb.errors import VladdbError
+from vladdb.inputs.model_files import with_model_files
 
 _SKELETON = Path(__file__).with_name("skeleton")
 _MANIFEST = ".vladdb-dbt"
@@ -39,8 +40,8 @@ Files = Iterator[tuple[str, str]]
 
 
 def write_package(folder: Path, out: Path) -> None:
-    """Write the package of the project in `folder`. No data is read."""
-    project = load(folder)
+    """Write the package of the project in `folder`. No episode is read."""
+    project = with_model_files(load(folder))
     files = {
         path.relative_to(_SKELETON).as_posix(): path.read_text(encoding="utf-8") for path in _SKELETON.rglob("*.*")
     }

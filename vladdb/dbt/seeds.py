@@ -11,8 +11,8 @@ from vladdb.text import identifier, spreadsheet_safe, write_csv
 def seed(connection: Connection, table: str) -> tuple[str, dict[str, object]]:
     """The CSV and its properties. Text that dbt or a spreadsheet would misread is encoded, until loaded."""
     types = column_types(connection, table)
-    # A struct goes as DuckDB's own text for it, which DuckDB reads back.
-    columns = [identifier(name) + "::varchar" * kind.startswith("STRUCT") for name, kind in types.items()]
+    # A struct or a list goes as DuckDB's own text for it, which DuckDB reads back.
+    columns = [identifier(name) + "::varchar" * kind.endswith((")", "]")) for name, kind in types.items()]
     rows = connection.execute(f"select {', '.join(columns)} from {table}").fetchall()
     marked = [identifier(name) for at, name in enumerate(types) if any(_mark(row[at]) != row[at] for row in rows)]
     unmark = [f"update {{{{ this }}}} set {name} = url_decode({name}[2:]) where {name}[1] = ''''" for name in marked]

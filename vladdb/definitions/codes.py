@@ -17,6 +17,13 @@ LETTERED_CATEGORIES = {
     "QA0": "Q99A",
     "Z3A": "Z36A",
 }
+# Each chapter's range, widened to hold both WHO's codes and ICD-10-CM's, with the numeral that WHO gives it.
+CHAPTERS = {
+    "A00-B99": "I", "C00-D49": "II", "D50-D89": "III", "E00-E99": "IV", "F00-F99": "V", "G00-G99": "VI",
+    "H00-H59": "VII", "H60-H99": "VIII", "I00-I99": "IX", "J00-J99": "X", "K00-K99": "XI", "L00-L99": "XII",
+    "M00-M99": "XIII", "N00-N99": "XIV", "O00-O9A": "XV", "P00-P99": "XVI", "Q00-Q99": "XVII", "R00-R99": "XVIII",
+    "S00-T99": "XIX", "U00-U99": "XXII", "V00-Y99": "XX", "Z00-Z99": "XXI",
+}  # fmt: skip
 _PREFIX = re.compile(r"[A-Z]([0-9][0-9A-Z]{0,5})?|QA0[0-9]{0,4}")
 _TWO_CODES = re.compile(r"[0-9A-Z][\s*+\u2020]+[A-Z][0-9]")
 _EXAMPLE = 'Write a code such as "I21.0", or a range such as "I60-I69", one to a string.'

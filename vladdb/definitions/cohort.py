@@ -66,7 +66,9 @@ class OutcomeKind:
 
 OUTCOME_KINDS = {
     "in_hospital_death": OutcomeKind(Reads("died")),
-    "death_within": OutcomeKind(Reads("patient_id", if_present=("died",)), "days", ("start",), needs_input="deaths"),
+    "death_within": OutcomeKind(
+        Reads("patient_id", if_present=("died",)), "days", ("start", "last_stay_only"), needs_input="deaths"
+    ),
     "readmission": OutcomeKind(
         Reads("patient_id", "admitted", "died", if_present=("emergency", "transfer_in", "transfer_out")),
         "days",
@@ -82,6 +84,7 @@ class Outcome(Table):
     kind: Literal[*OUTCOME_KINDS]  # type: ignore[valid-type]
     days: Annotated[int, Field(ge=0, le=36500)] | None = None
     start: Literal["discharge", "admission"] = Field("discharge", alias="from")
+    last_stay_only: bool | None = None
     overnight_only: bool = True
     same_day_return: bool | None = None
     codes: Annotated[Codes | None, READS_SECONDARY_CODES] = None

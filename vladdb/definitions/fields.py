@@ -67,10 +67,14 @@ def as_read(column: str, level: str) -> str:
     return sexes.get(level.lower(), level.lower()) if column == "sex" else level
 
 
+def as_level(text: str) -> str:
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", _as_seen(text))
+
+
 def _level(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", _as_seen(str(value))) if isinstance(value, str | int | float) else value
+    return as_level(str(value)) if isinstance(value, str | int | float) else value
 
 
 def _ordered_days(days: list[date]) -> list[date]:

@@ -28,6 +28,7 @@ _EXAMPLES = {
     "indicators": 'an [indicators.stroke] table with extends = "stroke_mortality"',
     "outcome": 'outcome = { kind = "in_hospital_death" }, or `extends` with the name of a built-in',
 }
+_NO_KEYS = ("[key]", "[date]", "[table]", "[number]", "[list]")  # How pydantic names the forms that a value may take.
 
 
 def explain(error: ValidationError, model: type[BaseModel], prefix: tuple[str, ...] = ()) -> Iterator[str]:
@@ -48,9 +49,7 @@ def explain(error: ValidationError, model: type[BaseModel], prefix: tuple[str, .
             message = "false unsets an inherited key, but there is none of this name. Check its spelling, or remove it."
         else:
             message = f"{value} " + _WANTED.get(kind, f"will not do: {fault['msg'].replace('Input', 'it')}.")
-        key = ".".join(
-            part for part in (*prefix, *place) if isinstance(part, str) and part not in ("[key]", "[date]", "[table]")
-        )
+        key = ".".join(part for part in (*prefix, *place) if isinstance(part, str) and part not in _NO_KEYS)
         yield f"vladdb.toml: {key}: {message}"
 
 

@@ -1,7 +1,7 @@
 """Which input columns the definitions use, and as what."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from vladdb.definitions.cohort import OUTCOME_KINDS
 from vladdb.definitions.fields import Kind, NamesColumns, Reads, Table
@@ -46,6 +46,14 @@ class Needs:
 
 
 def used_columns(indicator: Indicator) -> Iterator[UsedColumn]:
+    for used in _columns(indicator):
+        # An empty age or number excludes its episode, so an extract without the column would have no cases.
+        has_default = used.kind in ("category", "flag") or used.column_name == "secondary_diagnoses"
+        is_optional = has_default and used.used_by.startswith("risk.") and used.column_name in indicator.risk.if_present
+        yield replace(used, required=False) if is_optional else used
+
+
+def _columns(indicator: Indicator) -> Iterator[UsedColumn]:
     computed = indicator.profile.volumes if indicator.profile else {}
     for section in ("cohort", "outcome", "risk", "monitor", "profile"):
         table: Table = getattr(indicator, section) or Table()
@@ -59,8 +67,8 @@ def used_columns(indicator: Indicator) -> Iterator[UsedColumn]:
     yield from _read(OUTCOME_KINDS[indicator.outcome.kind].reads, "outcome")
     if indicator.outcome.start == "admission":
         yield UsedColumn("admitted", None, "outcome.from")
-    if "age" in indicator.risk.numeric:  # So that it is held to the range of an age.
-        yield UsedColumn("age", None, "risk.numeric")
+    if "age" in indicator.risk.numbers:  # So that it is held to the range of an age.
+        yield UsedColumn("age", None, "risk.numeric" if "age" in indicator.risk.numeric else "risk.splines")
 
 
 def _read(reads: Reads, key: str) -> Iterator[UsedColumn]:

@@ -3,16 +3,15 @@
 import hashlib
 import json
 import math
-import tomllib
 from collections import defaultdict
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
-from vladdb.definitions.codes import LETTERED_CATEGORIES, in_list_order, parse_procedures, parse_range
+from vladdb.definitions.codes import CHAPTERS, LETTERED_CATEGORIES, in_list_order, parse_procedures, parse_range
 from vladdb.definitions.fields import IcdRanges, as_read
 from vladdb.definitions.needs import used_columns
-from vladdb.definitions.schema import Indicator, Monitor, Profile, Risk, Settings, UnitRestart
+from vladdb.definitions.risk_rows import index_conditions, risk_rows
+from vladdb.definitions.schema import Indicator, Monitor, Profile, Settings, UnitRestart
 from vladdb.definitions.variations import REFITTED, VARIED, variations
 
 Row = dict[str, Any]
@@ -42,6 +41,7 @@ def as_rows(settings: Settings, indicators: dict[str, Indicator]) -> Tables:
             for level, text in enumerate(texts, 1)
         ],
         "lettered_categories": [{"category": code, "sorts_as": key} for code, key in LETTERED_CATEGORIES.items()],
+        "chapters": [{"chapter": chapter, "first_category": chapter[:3]} for chapter in CHAPTERS],
         "limits": [row for name, indicator in indicators.items() for row in limit_rows(name, indicator.monitor)],
         "variations": [row | {"model_hash": _model_hash(definition)} for row, definition in varied],
     }
@@ -65,6 +65,7 @@ def limit_rows(indicator: str, monitor: Monitor) -> list[Row]:
                 "run_length": limit.run_length,
                 "alarm_probability": limit.false_alarm and limit.false_alarm.probability,
                 "alarm_months": limit.false_alarm and limit.false_alarm.months,
+                "alarm_per": limit.false_alarm and limit.false_alarm.per,
             }
             for listed, limit in enumerate(sorted(limits, key=lambda limit: abs(math.log(limit.odds_ratio))), 1)
         ]
@@ -110,18 +111,9 @@ def _indicator_rows(indicator: Indicator, fits_monitored: bool = False) -> Table
         "unit_definitions": [{"unit_type": monitor.unit, "minimum_unit_type": indicator.minimum_column}],
         "code_groups": _code_groups(indicator),
         "procedure_ranges": [{"first_code": first, "last_code": last} for first, last in procedures],
-        "risk_definitions": [
-            {
-                "model_hash": _model_hash(indicator),
-                "select_backward": bool(risk.select),
-                "is_supplied": bool(risk.expected),
-                "fits_monitored": fits_monitored,
-            }
-        ],
-        "risk_variables": _variables(risk),
-        "age_bands": [{"lower_edge": edge} for edge in risk.age_bands],
+        **risk_rows(risk, _model_hash(indicator), fits_monitored),
         "monitor_definitions": [
-            monitor.model_dump(include={"reset", "head_start", "compare"})
+            monitor.model_dump(include={"reset", "head_start", "compare", "by_group"})
             | {f"{name}_level": level for name, level in monitor.funnel}
             | {"monitored": monitor.enabled}
         ],
@@ -135,9 +127,13 @@ def _indicator_rows(indicator: Indicator, fits_monitored: bool = False) -> Table
 
 def _model_hash(indicator: Indicator) -> str:
     """Defaults are left out, so that a key added in a later release changes no stored model's hash."""
-    written = indicator.model_dump(mode="json", by_alias=True, exclude_defaults=True)
-    model = [written.get(key) for key in ("cohort", "outcome", "risk", "baseline")]
-    return digest([*model, indicator.minimum_column if indicator.cohort.min_unit_cases else None])
+    # A file counts by what it holds and not by where it lies, and validation changes no model.
+    no_part: Any = {"risk": {"resamples": True, "coefficients": True, "by_diagnosis": {"lookup"}}}
+    written = indicator.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=no_part)
+    model = [written.get(key) or None for key in ("cohort", "outcome", "risk", "baseline")]
+    codes = [(code.prefix, code.diagnosis_group) for code in indicator.risk._grouped_codes]
+    files = [sorted(rows) for rows in (codes, indicator.risk._published_terms) if rows]
+    return digest([*model, indicator.minimum_column if indicator.cohort.min_unit_cases else None, *files])
 
 
 def _profile_rows(profile: Profile | None) -> Tables:
@@ -162,23 +158,6 @@ def _profile_rows(profile: Profile | None) -> Tables:
     }
 
 
-def _variables(risk: Risk) -> list[Row]:
-    if risk.expected:
-        return [{"variable_order": 1, "variable": risk.expected, "kind": "supplied"}]
-    details: dict[str, Row] = {
-        **{name: {"kind": "principal"} for name in risk.principal_diagnosis},
-        **{name: {"kind": "comorbidity"} for name in risk.comorbidities},
-        **{name: {"kind": "number"} for name in risk.numeric},
-        **{name: {"kind": "category", "reference": as_read(name, level)} for name, level in risk.categorical.items()},
-    }
-    if risk.age_bands:
-        reference = risk.age_bands[0] if risk.age_reference is None else risk.age_reference
-        details["age"] = {"kind": "band", "reference": str(reference)}
-    if risk.charlson:
-        details["charlson"] = {"kind": "charlson"}
-    return [{"variable_order": order, "variable": name} | details[name] for order, name in enumerate(risk.variables, 1)]
-
-
 def _code_groups(indicator: Indicator) -> list[Row]:
     cohort, risk = indicator.cohort, indicator.risk
     groups: list[Row] = [
@@ -189,12 +168,7 @@ def _code_groups(indicator: Indicator) -> list[Row]:
     ]
     if cohort.first_in_years:
         groups.append({"used_by": "cohort.first_in_years", "codes": cohort.principal_diagnosis})
-    if risk.charlson:
-        conditions = tomllib.loads(Path(__file__).with_name("charlson.toml").read_text(encoding="utf-8"))
-        groups += [{"used_by": "risk.charlson", "name": name, "family": name} | row for name, row in conditions.items()]
-    years = {
-        "cohort.first_in_years": cohort.first_in_years,
-        "risk.comorbidities": risk.look_back_years,
-        "risk.charlson": risk.look_back_years,
-    }
+    groups += index_conditions(risk)
+    years = {f"risk.{key}": risk.look_back_years for key in ("comorbidities", *risk.indexes)}
+    years["cohort.first_in_years"] = cohort.first_in_years
     return [group | {"look_back_years": years.get(group["used_by"])} for group in groups]

@@ -1,15 +1,12 @@
 """The keys of vladdb.toml, and the rules that their values obey."""
 
 import math
-from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
 from vladdb.definitions.cohort import Cohort, Outcome
 from vladdb.definitions.fields import (
-    READS_SECONDARY_CODES,
-    Codes,
     Column,
     Count,
     Day,
@@ -17,15 +14,12 @@ from vladdb.definitions.fields import (
     Months,
     Name,
     NamesColumns,
-    Reads,
     Share,
     Table,
     Text,
-    Years,
 )
+from vladdb.definitions.risk import Risk
 from vladdb.definitions.sources import Inputs, Source
-
-MAX_TERMS = 500
 
 
 class Period(Table):
@@ -52,6 +46,7 @@ class Baseline(Period):
 class FalseAlarm(Table):
     probability: Annotated[float, Field(ge=1e-6, le=0.5)]
     months: Months = 12
+    per: Literal["chart", "unit"] = "chart"
 
 
 class Limit(Table):
@@ -102,54 +97,12 @@ class Monitor(Period):
     sensitivity: bool = False
     compare: Literal["all_units", "own_past"] = "all_units"
     funnel: Funnel = Funnel()
+    by_group: bool = False
 
     @model_validator(mode="after")
     def _limits_differ(self) -> Self:
         if len(set(self.limits)) < len(self.limits):
             raise ValueError("the same limit is listed twice. Remove one.")
-        return self
-
-
-class Risk(Table):
-    age_bands: Annotated[list[Count], Reads("age")] = []
-    age_reference: Count | None = None
-    categorical: Annotated[dict[Column, Level], NamesColumns("category")] = {}
-    numeric: Annotated[list[Column], NamesColumns("number")] = []
-    comorbidities: Annotated[dict[Name, Codes], READS_SECONDARY_CODES] = {}
-    principal_diagnosis: Annotated[dict[Name, Codes], Reads("principal_diagnosis")] = {}
-    charlson: Annotated[bool, READS_SECONDARY_CODES] = False
-    look_back_years: Annotated[Years | None, Reads("patient_id", "admitted", "principal_diagnosis")] = None
-    select: Literal["backward"] | None = None
-    expected: Annotated[Column | None, NamesColumns("risk")] = None
-
-    @property
-    def variables(self) -> list[str]:
-        """The model's variables, in the order in which collinear ones are kept."""
-        return [
-            *(["age"] if self.age_bands else []),
-            *self.categorical,
-            *self.numeric,
-            *self.principal_diagnosis,
-            *self.comorbidities,
-            *(["charlson"] if self.charlson else []),
-        ]
-
-    @model_validator(mode="after")
-    def _is_one_model(self) -> Self:
-        if any(low >= high for low, high in pairwise(self.age_bands)):
-            raise ValueError(f"age_bands = {self.age_bands} must rise. List each band's lower edge once, in order.")
-        if self.age_bands and self.age_reference not in [None, *self.age_bands]:
-            raise ValueError(f"age_reference = {self.age_reference} is not a band. Choose from {self.age_bands}.")
-        if self.expected and self.variables:
-            raise ValueError(
-                f'expected = "{self.expected}" brings its own risk, so it cannot stand beside the term '
-                f'"{self.variables[0]}". Remove the terms, or set inherited ones to false.'
-            )
-        names = ["intercept", *self.variables]
-        if len(names) > MAX_TERMS:
-            raise ValueError(f"{len(names)} terms are past the limit of {MAX_TERMS}. Merge or remove some.")
-        if twice := [name for name in names if names.count(name) > 1]:
-            raise ValueError(f'"{twice[0]}" would name two terms. Rename or remove one.')
         return self
 
 
@@ -207,6 +160,10 @@ class Indicator(Table):
             raise ValueError(f'the outcome "{self.outcome.column}" is also a risk term. Remove it from `risk`.')
         if self.monitor.enabled and self.monitor.compare == "own_past" and not self.baseline:
             raise ValueError('monitor.compare = "own_past" needs a past. Add a [baseline].')
+        if self.monitor.by_group and not self.risk.by_diagnosis:
+            raise ValueError("monitor.by_group needs diagnosis groups. Add risk.by_diagnosis = true.")
+        if self.profile and not self.profile.risk_groups and self.risk.by_diagnosis:
+            raise ValueError("profile.risk_groups = 0 needs one risk model, not one for each diagnosis. Write 10.")
         if self.baseline and self.baseline.end and self.monitor.end and self.monitor.end < self.baseline.end:
             raise ValueError(f"monitor.to = {self.monitor.end} is before the baseline ends. Move or remove it.")
         return self

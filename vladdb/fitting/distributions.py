@@ -4,7 +4,8 @@ import numpy as np
 import pyarrow as pa
 
 from vladdb.engine.steps import step
-from vladdb.fitting.logistic import Counts, Floats
+from vladdb.fitting.logistic import Counts
+from vladdb.fitting.matrices import Floats
 from vladdb.fitting.tables import rows_of
 
 CALIBRATION = pa.schema(

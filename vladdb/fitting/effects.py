@@ -55,6 +55,12 @@ def fitted_baseline_effects(baseline_counts: pa.Table) -> pa.Table:
     return pa.concat_tables(tables)
 
 
+@step("monitor")
+def group_effects(group_counts: pa.Table) -> pa.Table:
+    """The same for each chart by diagnosis group, which stands here as a unit."""
+    return fitted_baseline_effects(group_counts)
+
+
 def _fits(counts: pa.Table) -> Iterator[tuple[str, list[str], laplace.LaplaceFit | None]]:
     """Each indicator, its units and their fit. There is none if no case, or every case, had the event."""
     for indicator in sorted(pc.unique(counts["indicator"]).to_pylist()):

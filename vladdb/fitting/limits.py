@@ -24,7 +24,7 @@ OWN_POINTS = 100  # and at each of the dozens of h between which units' own are 
 SMOOTH = 0.5  # The fall in the log hazard over which h is interpolated,
 SMOOTH_AVERAGE = 2.0  # and that where hazards are averaged, which leaves no jumps.
 
-FIGURES = ["h", "in_control", "out_of_control", "false_alarm_probability", "chance_so_far"]
+FIGURES = ["h", "in_control", "out_of_control", "false_alarm_probability", "chance_so_far", "cases_per_month"]
 LIMIT_KEY = [("indicator", pa.string()), ("unit", pa.string()), ("direction", pa.string())]
 SCHEMA = pa.schema([*LIMIT_KEY, ("listed", pa.int32()), *((name, pa.float64()) for name in ["odds_ratio", *FIGURES])])
 
@@ -106,7 +106,7 @@ def _design(limit: Row, each: Indicator) -> list[Floats]:
             problem = f"would need an h above {MAX_H:g}. Raise its probability, or lower monitor.head_start."
             raise _unreachable(limit, "false_alarm", problem)
     year[np.isnan(charts.monthly)] = np.nan
-    return [h, *markov.run_lengths(weights, h) / worth, -np.expm1(-year), -np.expm1(-so_far)]
+    return [h, *markov.run_lengths(weights, h) / worth, -np.expm1(-year), -np.expm1(-so_far), charts.monthly]
 
 
 def _unreachable(limit: Row, key: str, problem: str) -> VladdbError:

@@ -1,20 +1,20 @@
 """Logistic regression on counts: a row of the design stands for `cases` cases, of which `events` had the event.
 
 Each model is fitted once, by statsmodels where it can serve. A bare Newton iteration does the rest: Firth's penalty,
-which statsmodels lacks, a fit on which it does not converge, and the many small fits for which it is too slow to set up
-(backward selection and calibration).
+which statsmodels lacks, a fit on which it does not converge, a sparse design, and the many small fits for which it is
+too slow to set up (backward selection, calibration and resamples).
 """
 
 import math
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
-from numpy.typing import NDArray
 
 from vladdb.engine.stopping import stop_if_asked
-
-Floats = NDArray[np.float64]
+from vladdb.fitting.matrices import Floats, Matrix, columns_of, crossed, is_dense, quadratic_forms
 
 EXTREME_LOG_ODDS = 15.0
 
@@ -29,12 +29,13 @@ class Fit:
 
 @dataclass(frozen=True)
 class Counts:
-    design: Floats
+    design: Matrix
     cases: Floats
     events: Floats
 
     def with_columns(self, columns: list[int]) -> "Counts":
-        return Counts(self.design[:, columns], self.cases, self.events)
+        is_whole = columns == list(range(self.design.shape[1]))
+        return self if is_whole else Counts(self.design[:, columns], self.cases, self.events)
 
     def newton(self, start: Floats | None = None, firth: bool = False, offset: Floats | float = 0.0) -> Fit:
         """Climb the likelihood, halving any step that would lower it. The first column is the intercept."""
@@ -62,21 +63,20 @@ class Counts:
         log_risk = -np.logaddexp(0, -log_odds)
         risk, rest, others = np.exp(log_risk), np.exp(log_risk - log_odds), self.cases - self.events
         height = float(self.cases @ log_risk - others @ log_odds)
-        weighted = self.design * np.sqrt(self.cases * risk * rest)[:, None]
-        information = weighted.T @ weighted
+        information = crossed(self.design, self.cases * risk * rest)
         covariance = np.asarray(np.linalg.pinv(information, hermitian=True), np.float64)
         residuals = self.events * rest - others * risk
         if not firth:
             return height, covariance @ (self.design.T @ residuals), covariance
         # Firth's penalty adds each row's leverage to its cases, half of it as events.
-        leverage = ((weighted @ covariance) * weighted).sum(axis=1)
-        curvature = information + (self.design * (leverage * risk * rest)[:, None]).T @ self.design
+        leverage = self.cases * risk * rest * np.maximum(quadratic_forms(self.design, covariance), 0)
+        curvature = information + crossed(self.design, leverage * risk * rest)
         step = np.linalg.lstsq(curvature, self.design.T @ (residuals + leverage * (0.5 - risk)))[0]
         return height + float(np.linalg.slogdet(information)[1]) / 2, step, covariance
 
-    def finite_maximum(self) -> Fit | None:
+    def finite_maximum(self, start: Floats | None = None) -> Fit | None:
         """The likelihood's maximum, or None if some terms separate events from non-events."""
-        return None if self._one_term_separates() else self._if_finite(self.newton())
+        return None if self._one_term_separates() else self._if_finite(self.newton(start))
 
     def _if_finite(self, fit: Fit) -> Fit | None:
         return fit if fit.converged and (self._ordinary(fit.estimates) or not self._separable()) else None
@@ -86,8 +86,8 @@ class Counts:
 
     def _one_term_separates(self) -> bool:
         return any(
-            self.events[others].sum() in (0, self.cases[others].sum())
-            for column in self.design.T[1:]
+            self.events @ others in (0, self.cases @ others)
+            for column in islice(columns_of(self.design), 1, None)
             for others in (column != column.min(), column != column.max())
         )
 
@@ -96,11 +96,12 @@ class Counts:
         from scipy.optimize import linprog
 
         side = (self.events == self.cases).astype(float) - (self.events == 0)
-        pure, mixed = (self.design * side[:, None])[side != 0], self.design[side == 0]
-        found = linprog(-pure.sum(axis=0), -pure, np.zeros(len(pure)), mixed, np.zeros(len(mixed)), bounds=(-1, 1))
+        pure, mixed = self.design[side != 0] * side[side != 0, None], self.design[side == 0]
+        zeros = np.zeros(pure.shape[0]), np.zeros(mixed.shape[0])
+        found = linprog(-pure.sum(axis=0), -pure, zeros[0], mixed, zeros[1], bounds=(-1, 1))
         return bool(found.success and found.fun < -1e-6)
 
-    def fit(self, climbed: Fit | None = None) -> tuple[str, Fit]:
+    def fit(self, climbed: Fit | None = None, quickly: bool = False) -> tuple[str, Fit]:
         """The method and the fit: maximum likelihood where that is finite, and otherwise Firth's.
 
         `climbed` is the fit that backward selection has made of these counts already.
@@ -109,6 +110,8 @@ class Counts:
             found = None
         elif climbed:
             found = self._if_finite(climbed)
+        elif quickly or not is_dense(self.design):
+            found = self._if_finite(self.newton())
         else:
             found = self._by_statsmodels() or self._if_finite(self.newton())
         return ("maximum_likelihood", found) if found else ("firth", self._by_firth())
@@ -153,9 +156,9 @@ class Counts:
         return Fit(found.params, found.cov_params(), height, True) if found.mle_retvals["converged"] else None
 
 
-def independent_columns(centred: Floats, weights: Floats) -> list[int]:
-    """The columns, in order, that are not a combination of those before them. Each must have unit variance."""
-    rest = (centred * (weights / weights.sum())[:, None]).T @ centred
+def independent_columns(design: Matrix, weights: Floats) -> list[int]:
+    """The columns, in order, that are not a combination of those before them. They must be on one scale."""
+    rest = crossed(design, weights / weights.sum())
     kept = []
     for column in range(len(rest)):
         if rest[column, column] > 1e-10:
@@ -164,10 +167,16 @@ def independent_columns(centred: Floats, weights: Floats) -> list[int]:
     return kept
 
 
-def select_backward(counts: Counts, variables: list[list[int]], threshold: float = 0.10) -> tuple[list[int], Fit]:
+def select_backward(
+    counts: Counts,
+    variables: list[list[int]],
+    threshold: float = 0.10,
+    parts_of: Sequence[tuple[list[int], list[int]]] = (),
+) -> tuple[list[int], Fit]:
     """Drop variables (lists of columns), the weakest first, while a likelihood-ratio p is above the threshold.
 
-    Returns the columns that are left, and their fit.
+    Returns the columns that are left, and their fit. `parts_of` pairs a variable with an interaction that it is in,
+    and it stays for as long as that does.
     """
     from scipy.special import chdtrc
 
@@ -175,7 +184,8 @@ def select_backward(counts: Counts, variables: list[list[int]], threshold: float
     full = counts.newton()
     while True:
         trials = []
-        for variable in remaining:
+        held = [part for part, interaction in parts_of if interaction in remaining]
+        for variable in (each for each in remaining if each not in held):
             inside = np.isin(kept, variable)
             pull = np.linalg.lstsq(full.covariance[np.ix_(inside, inside)], full.estimates[inside])[0]
             if chdtrc(len(variable), full.estimates[inside] @ pull) < 1e-6:

@@ -1,20 +1,16 @@
-"""Fits each risk model on the counts of its risk patterns."""
-
-import math
-from collections import defaultdict
-from dataclasses import dataclass, replace
-from typing import Any
+"""Gives each risk model its coefficients: fitted on the counts of its risk patterns, stored, or published."""
 
 import numpy as np
 import pyarrow as pa
+from threadpoolctl import threadpool_limits
 
 from vladdb.definitions.rows import digest
 from vladdb.engine.progress import tracking
 from vladdb.engine.steps import step
-from vladdb.fitting.logistic import Counts, Floats, independent_columns, select_backward
+from vladdb.fitting.patterns import Patterns, Row, Sample
+from vladdb.fitting.regression import pooled_rate, regression, wald
 from vladdb.fitting.tables import rows_of
-
-Row = dict[str, Any]
+from vladdb.records import grouped
 
 _TERM = [("term", pa.string()), ("status", pa.string())]
 _TERM += [(name, pa.float64()) for name in ("estimate", "std_error", "p_value")]
@@ -26,184 +22,82 @@ SCHEMA = pa.schema(
 )
 
 
-@dataclass(frozen=True)
-class Term:
-    name: str
-    variable: str | None  # None for a year, which selection never drops.
-    is_level: bool = False
-    is_reference: bool = False
-    is_comorbidity: bool = False
-
-
-@dataclass(frozen=True)
-class Sample:
-    terms: list[Term]
-    counts: Counts
-
-    def without_comorbidities(self) -> "Sample":
-        columns = [column for column, term in enumerate(self.terms) if not term.is_comorbidity]
-        design, pattern = np.unique(self.counts.design[:, columns], axis=0, return_inverse=True)
-        cases, events = (np.bincount(pattern, each).astype(float) for each in (self.counts.cases, self.counts.events))
-        return Sample([self.terms[column] for column in columns], Counts(design, cases, events))
-
-
 @step("risk")
 def fits(
     fit_windows: pa.Table,
     pattern_counts: pa.Table,
-    pattern_terms: pa.Table,
-    risk_variables: pa.Table,
+    risk_terms: pa.Table,
+    pattern_matrix: pa.Table,
     reusable_fits: pa.Table,
+    published_terms: pa.Table,
     periods: pa.Table,
 ) -> pa.Table:
-    """One row per window. `method` is empty where there is nothing to fit: no events, or nothing else."""
+    """One row per model. `method` is empty where there is nothing to fit: no events, or nothing else."""
     stored = {(fit["indicator"], fit["model_id"]): fit for fit in reusable_fits.to_pylist()}
-    windows = defaultdict(list)
-    for window in fit_windows.to_pylist():
-        windows[window["indicator"]].append(window)
+    published = grouped(published_terms.to_pylist(), "indicator", "diagnosis_group")
     found = []
-    with tracking("Fitting risk models", fit_windows.num_rows) as advance:
-        for indicator, own in sorted(windows.items()):
-            patterns = Patterns(
-                *(rows_of(table, indicator) for table in (pattern_counts, pattern_terms, risk_variables))
-            )
-            for window in own:
+    with tracking("Fitting risk models", fit_windows.num_rows) as advance, threadpool_limits(1, "blas"):
+        for indicator, windows in sorted(grouped(fit_windows.to_pylist(), "indicator").items()):
+            patterns = Patterns(indicator, pattern_counts, risk_terms, pattern_matrix)
+            for window in windows:
                 if window["purpose"] == "years":
                     sample = patterns.by_year(rows_of(periods, indicator).to_pylist())
                 else:
-                    sample = patterns.between(window["fitted_from"], window["fitted_to"])
+                    sample = patterns.sample(window)
                 if window["purpose"] == "no_comorbidities":
                     sample = sample.without_comorbidities()
-                found.append(window | _model(window, sample, stored.get((indicator, window["model_id"]))))
+                model = _described(sample)
+                if kept := stored.get((indicator, window["model_id"])):
+                    model = _kept(kept, model, sample)
+                elif window["is_published"]:
+                    model |= _published(published[indicator, window["diagnosis_group"]], window, sample)
+                else:
+                    model |= _fitted(window, sample, patterns)
+                found.append(window | model)
                 advance(1)
     return pa.Table.from_pylist(found, SCHEMA)
 
 
-class Patterns:
-    """One indicator's patterns as a matrix, in an order that no order of the extract's rows can change."""
-
-    def __init__(self, counts: pa.Table, terms: pa.Table, variables: pa.Table) -> None:
-        ids, self.pattern = np.unique(counts["pattern_id"].to_numpy(), return_inverse=True)
-        self.day, self.cases, self.events = (counts[name].to_numpy() for name in ("slice_from", "cases", "events"))
-        named = terms["term"].combine_chunks().dictionary_encode()
-        names = named.dictionary.to_pylist()
-        self.terms: list[Term] = []
-        for variable in variables.sort_by("variable_order").to_pylist():
-            name, reference = variable["variable"], variable["reference"]
-            if reference is not None:
-                levels = sorted(term for term in names if term.startswith(f"{name}="))
-                self.terms += [Term(term, name, True, term == f"{name}={reference}") for term in levels]
-            else:
-                self.terms.append(Term(name, name, is_comorbidity=variable["kind"] in ("comorbidity", "charlson")))
-        place = {term.name: column for column, term in enumerate(self.terms)}
-        columns = np.array([place[name] for name in names], int)[named.indices.to_numpy()]
-        self.matrix = np.zeros((len(ids), len(self.terms)))
-        self.matrix[np.searchsorted(ids, terms["pattern_id"].to_numpy()), columns] = terms["value"].to_numpy()
-
-    def between(self, first: object, last: object) -> Sample:
-        inside = (self.day >= np.datetime64(str(first))) & (self.day <= np.datetime64(str(last)))
-        cases, events = (
-            np.bincount(self.pattern[inside], counts[inside], len(self.matrix)).astype(float)
-            for counts in (self.cases, self.events)
-        )
-        return Sample(self.terms, Counts(self.matrix[cases > 0], cases[cases > 0], events[cases > 0]))
-
-    def by_year(self, periods: list[Row]) -> Sample:
-        """The baseline and each later year, with a term for each year. Empty if the baseline is."""
-        chosen = sorted(
-            (period for period in periods if period["period"] not in ("monitored", "overall")),
-            key=lambda period: period["period_from"],
-        )
-        parts = [self.between(period["period_from"], period["period_to"]).counts for period in chosen]
-        if not len(parts[0].cases):
-            return Sample(self.terms, parts[0])
-        years = np.repeat(np.eye(len(parts))[:, 1:], [len(part.cases) for part in parts], axis=0)
-        design, cases, events = (
-            np.concatenate([getattr(part, name) for part in parts]) for name in ("design", "cases", "events")
-        )
-        terms = self.terms + [Term(f":period={period['period']}", None) for period in chosen[1:]]
-        return Sample(terms, Counts(np.hstack([design, years]), cases, events))
-
-
-def _model(window: Row, sample: Sample, stored: Row | None) -> Row:
+def _described(sample: Sample) -> Row:
     counts = sample.counts
     cases, events = int(counts.cases.sum()), int(counts.events.sum())
     # The likelihood depends on the outcomes only through these sums.
     sums = zip(sample.terms, counts.cases @ counts.design, counts.events @ counts.design, strict=True)
-    data_hash = digest([cases, events, [f"{term.name} {n:.10g} {k:.10g}" for term, n, k in sums if n or k]])
-    if stored:
-        kept = stored | {"reused": True, "data_changed": stored["data_hash"] != data_hash}
-        needs_correcting = stored["from_format_1"] and stored["method"] == "firth" and 0 < events < cases
-        return kept | ({"terms": _corrected(stored["terms"], sample), "corrected": True} if needs_correcting else {})
-    model = {"cases": cases, "events": events, "data_hash": data_hash, "reused": False, "data_changed": False}
-    if window["supplied"]:
-        return model | {"method": "supplied", "terms": []}
-    return model | (_regression(sample, window["select_backward"]) if 0 < events < cases else {})
+    data_hash = digest([cases, events, [f"{term.term} {n:.10g} {k:.10g}" for term, n, k in sums if n or k]])
+    return {"cases": cases, "events": events, "data_hash": data_hash, "reused": False, "data_changed": False}
 
 
-def _corrected(terms: list[Row], sample: Sample) -> list[Row]:
-    """A model of state format 1, which kept Firth's intercept, with that refitted."""
-    intercept = next(term for term in terms if term["term"] == "intercept")
-    estimates = {term["term"]: term["estimate"] or 0 for term in terms}
-    estimate = sample.counts.intercept_for(
-        sample.counts.design @ [estimates.get(term.name, 0) for term in sample.terms]
-    )
-    (refitted,) = _wald(["intercept"], np.array([estimate]), np.array([intercept["std_error"]]))
-    return [refitted if term is intercept else term for term in terms]
+def _fitted(window: Row, sample: Sample, patterns: Patterns) -> Row:
+    if window["is_supplied"]:
+        return {"method": "supplied", "terms": []}
+    if sample.has_both_outcomes:
+        return regression(sample, window["select_backward"])
+    cases, events = patterns.totals(window)
+    return pooled_rate(sample, events / cases) if window["diagnosis_group"] and 0 < events < cases else {}
 
 
-def _regression(sample: Sample, backward: bool) -> Row:
-    terms, counts = sample.terms, sample.counts
-    status = _set_aside(sample)
-    free = [column for column in range(len(terms)) if column not in status]
-
-    # Standard scores keep the equations well conditioned whatever a number's unit.
-    mean = np.average(counts.design[:, free], axis=0, weights=counts.cases)
-    centred = counts.design[:, free] - mean
-    scale = np.sqrt(np.average(centred**2, axis=0, weights=counts.cases))
-    standard = replace(counts, design=np.column_stack([np.ones(len(centred)), centred / scale]))
-
-    kept = independent_columns(standard.design[:, 1:], counts.cases)
-    status |= {column: "collinear" for place, column in enumerate(free) if place not in kept}
-    standard = standard.with_columns([0, *(place + 1 for place in kept)])
-    climbed = None
-    if backward:
-        variables = defaultdict(list)
-        for column, place in enumerate(kept, 1):
-            variables[terms[free[place]].variable].append(column)
-        selected, climbed = select_backward(standard, [columns for name, columns in variables.items() if name])
-        status |= {free[place]: "not selected" for column, place in enumerate(kept, 1) if column not in selected}
-        kept, standard = [kept[column - 1] for column in selected[1:]], standard.with_columns(selected)
-
-    method, fit = standard.fit(climbed)
-    to_units = np.diag([1, *(1 / scale[kept])])
-    to_units[0, 1:] = -mean[kept] / scale[kept]
-    names = ["intercept", *(terms[free[place]].name for place in kept)]
-    fitted = _wald(names, to_units @ fit.estimates, np.sqrt(np.diag(to_units @ fit.covariance @ to_units.T)))
-    unfitted = [{"term": terms[column].name, "status": why} for column, why in sorted(status.items()) if why]
-    return {"method": method, "terms": fitted + unfitted}
+def _published(given: list[Row], window: Row, sample: Sample) -> Row:
+    terms = [{"term": row["term"], "status": "fitted", "estimate": row["estimate"]} for row in given]
+    names = {row["term"] for row in given}
+    for term in (term for term in sample.terms if term.term not in names):
+        if term.is_reference or (term.level is None and not term.parts):
+            terms.append({"term": term.term, "status": "reference" if term.is_reference else "not selected"})
+    if window["recalibrate"] and sample.has_both_outcomes:
+        intercept = {"estimate": sample.counts.intercept_for(sample.log_odds(terms))}
+        return {
+            "method": "recalibrated",
+            "terms": [row | intercept if row["term"] == "intercept" else row for row in terms],
+        }
+    # A sparse diagnosis group keeps its published intercept. A whole baseline that cannot recalibrate is a fault.
+    return {} if window["recalibrate"] and not window["diagnosis_group"] else {"method": "published", "terms": terms}
 
 
-def _set_aside(sample: Sample) -> dict[int, str | None]:
-    """The columns that get no coefficient, with the reason. A level with no cases has none: the model never saw it."""
-    design, cases = sample.counts.design, sample.counts.cases @ sample.counts.design
-    status: dict[int, str | None] = {}
-    seen = defaultdict(list)
-    for column, term in enumerate(sample.terms):
-        if term.is_level and not cases[column]:
-            status[column] = None
-        elif np.ptp(design[:, column]) == 0:
-            status[column] = "reference" if term.is_reference else "constant"
-        elif term.is_level:
-            seen[term.variable].append(column)
-    for levels in seen.values():  # If the reference has no cases, the commonest level stands in.
-        status[max(levels, key=lambda column: (sample.terms[column].is_reference, cases[column]))] = "reference"
-    return status
-
-
-def _wald(names: list[str], estimates: Floats, errors: Floats) -> list[Row]:
-    return [
-        {"term": name, "status": "fitted", "estimate": estimate, "std_error": error}
-        | {"p_value": math.erfc(abs(estimate / error) / math.sqrt(2))}
-        for name, estimate, error in zip(names, estimates, errors, strict=True)
-    ]
+def _kept(stored: Row, present: Row, sample: Sample) -> Row:
+    """State format 1 kept Firth's intercept, so that is refitted."""
+    kept = stored | {"reused": True, "data_changed": stored["data_hash"] != present["data_hash"]}
+    if not (stored["from_format_1"] and stored["method"] == "firth" and sample.has_both_outcomes):
+        return kept
+    intercept = next(term for term in stored["terms"] if term["term"] == "intercept")
+    estimate = sample.counts.intercept_for(sample.log_odds(stored["terms"]))
+    (refitted,) = wald(["intercept"], np.array([estimate]), np.array([intercept["std_error"]]))
+    return kept | {"terms": [refitted if term is intercept else term for term in stored["terms"]], "corrected": True}

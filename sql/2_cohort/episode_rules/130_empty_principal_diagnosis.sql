@@ -1,12 +1,16 @@
--- Candidates with no principal diagnosis, where a risk term needs one.
+-- Candidates with no principal diagnosis, where a risk term or the diagnosis groups need one.
 -- Source: this project.
 with coded as (
     select episode_key from episode_codes
     where is_principal
+),
+
+needing as (
+    select distinct indicator from used_columns
+    where used_by in ('risk.principal_diagnosis', 'risk.by_diagnosis')
 )
 
 select indicator, 'principal_diagnosis is empty' as rule, true as is_empty_value, case_key
-from used_columns
+from needing
 inner join candidates using (indicator)
 anti join coded using (episode_key)
-where used_by = 'risk.principal_diagnosis'

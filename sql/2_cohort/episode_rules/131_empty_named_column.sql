@@ -1,10 +1,17 @@
--- Candidates with no value in a column that holds the outcome, a supplied risk, a numeric term or a unit.
+-- Candidates with no value in a column that holds the outcome, a supplied risk, a term or a unit. An empty
+-- transfer_in, transfer_out, acute or emergency is false, and so is a flag in risk.if_present.
 -- Source: this project.
 select indicator, column_name || ' is empty' as rule, listed, true as is_empty_value, case_key
 from used_columns
 inner join candidates using (indicator)
 where
-    (used_by = 'outcome.column' or kind in ('risk', 'number', 'unit'))
+    (
+        used_by = 'outcome.column' or kind in ('risk', 'number', 'unit')
+        or (
+            used_by = 'risk.flags' and required
+            and column_name not in ('transfer_in', 'transfer_out', 'acute', 'emergency')
+        )
+    )
     and case kind
         when 'flag' then flags[column_name] is null
         when 'unit' then units[column_name] is null

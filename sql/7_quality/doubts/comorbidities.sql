@@ -33,7 +33,9 @@ ratios as (
         inner join indicator_dates using (indicator)
         inner join case_patterns using (indicator, unit)
         inner join risks using (indicator, slice_from, pattern_id)
-        where discharged between from_date and to_date or is_own_past
+        where
+            (discharged between from_date and to_date or is_own_past)
+            and (judged_periods.diagnosis_group <> case_patterns.diagnosis_group) is not true
     ) as period_cases
     group by period_id
 )

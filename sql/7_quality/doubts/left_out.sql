@@ -50,7 +50,9 @@ put_back as (
         count_if(left_out.observed is null) as unknown
     from judged_periods
     inner join left_out using (indicator, unit)
-    where discharged between from_date and to_date or discharged is null
+    where
+        (discharged between from_date and to_date or discharged is null)
+        and (judged_periods.diagnosis_group is null or judged_periods.diagnosis_group = left_out.diagnosis_group)
     group by all
 )
 

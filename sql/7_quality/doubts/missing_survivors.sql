@@ -1,22 +1,24 @@
 -- Periods with too many events and far fewer cases than the unit's baseline share of all cases would give it: under two
 -- thirds, and four standard deviations short. Records of deaths often arrive, or are coded, before the others.
 with shares as (
-    select indicator, unit, sum(cases) / sum(sum(cases)) over (partition by indicator) as share
-    from unit_months
+    select indicator as chart, unit, sum(cases) / sum(sum(cases)) over (partition by indicator) as share
+    from chart_totals
     where in_baseline and not is_monitored
     group by indicator, unit
 ),
 
 days as (
-    select indicator, discharged, count(*) as all_cases from cases
-    group by all
+    select concat_ws('/', indicator, diagnosis_group) as chart, discharged, count(*) as all_cases
+    from case_patterns
+    group by indicator, discharged, rollup (diagnosis_group)
+    having grouping(diagnosis_group) = 1 or diagnosis_group is not null
 ),
 
 usual as (
     select period_id, (sum(all_cases) - cases) * share / nullif(1 - share, 0) as usual_cases
     from judged_periods
-    inner join shares using (indicator, unit)
-    inner join days using (indicator)
+    inner join shares using (chart, unit)
+    inner join days using (chart)
     where gap > 0 and discharged between from_date and to_date
     group by period_id, cases, share
 )

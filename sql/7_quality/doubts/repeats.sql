@@ -4,7 +4,9 @@ with repeats as (
     from repeated_cases
     inner join scored_cases using (case_key, indicator)
     inner join judged_periods using (indicator, unit)
-    where discharged between from_date and to_date
+    where
+        discharged between from_date and to_date
+        and (judged_periods.diagnosis_group <> scored_cases.diagnosis_group) is not true
     group by period_id
 )
 

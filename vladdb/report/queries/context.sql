@@ -4,4 +4,10 @@ select * replace (regexp_replace(label, '^(Cases coded [A-Z][0-9][0-9A-Z])([0-9A
 from alert_context
 order by
     alert_id,
-    list_position(['coding_depth', 'transfers_out', 'short_stays', 'principal_code', 'expected_risk', 'age'], measure)
+    list_position(
+        [
+            'coding_depth', 'transfers_out', 'short_stays', 'principal_code', 'palliative_codes', 'symptom_codes',
+            'expected_risk', 'age'
+        ],
+        measure
+    )

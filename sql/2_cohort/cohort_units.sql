@@ -57,4 +57,3 @@ select
     coalesce(hospital_name || substring(unit, length(hospital) + 1), unit) as name
 from distinct_units
 left join hospital_names on hospital = case unit_type when 'hospital' then unit when 'ward' then parent_unit end
-order by indicator, unit

@@ -1,0 +1,108 @@
+-- One row per window to fit on: its discharges, and those that its model is applied to. Its purpose is to `score`
+-- cases, to `refit` a period, to compare the `years` with the baseline, to give a `profile` its risk score, or to show
+-- what a scoring model would expect with `no_comorbidities`. Only a single fitted model is refitted on later periods.
+with settled as (
+    select
+        indicator_dates.* replace (if(fits_monitored, null, rolling_months) as rolling_months),
+        least(baseline_from, monitor_from) as all_from,
+        greatest(baseline_to, monitor_to) as all_to,
+        fits_monitored,
+        not is_supplied and not is_published and min_group_events is null as is_refitted
+    from indicator_dates
+    inner join risk_definitions using (indicator)
+),
+
+months as (
+    select *, unnest(generate_series(baseline_to + 1, monitor_to, interval 1 month))::date as month
+    from settled
+    where rolling_months is not null
+),
+
+windows as (
+    select
+        indicator,
+        'baseline' as window_id,
+        'score' as purpose,
+        if(fits_monitored, monitor_from, baseline_from) as fitted_from,
+        if(fits_monitored, monitor_to, baseline_to) as fitted_to,
+        all_from as applied_from,
+        all_to as applied_to
+    from settled
+    where rolling_months is null
+
+    union all
+
+    -- The first rolling model also describes its own months, which stand in for a baseline and are never charted.
+    select
+        indicator,
+        strftime(month, '%Y-%m') as window_id,
+        'score' as purpose,
+        (month - to_months(rolling_months))::date as fitted_from,
+        month - 1 as fitted_to,
+        if(month = baseline_to + 1, baseline_from, month) as applied_from,
+        least(last_day(month), monitor_to) as applied_to
+    from months
+
+    union all
+
+    select
+        indicator,
+        period as window_id,
+        'refit' as purpose,
+        period_from as fitted_from,
+        period_to as fitted_to,
+        period_from as applied_from,
+        period_to as applied_to
+    from periods
+    inner join settled using (indicator)
+    where period <> 'baseline' and is_refitted
+
+    union all
+
+    select
+        indicator,
+        'years' as window_id,
+        'years' as purpose,
+        baseline_from as fitted_from,
+        monitor_to as fitted_to,
+        null as applied_from,
+        null as applied_to
+    from settled
+    where
+        is_refitted
+        and indicator in (
+            select indicator from periods
+            where period = 'year_1'
+        )
+
+    union all
+
+    select
+        indicator,
+        'profile' as window_id,
+        'profile' as purpose,
+        all_from as fitted_from,
+        all_to as fitted_to,
+        all_from as applied_from,
+        all_to as applied_to
+    from settled
+    where indicator in (select indicator from profiles)
+)
+
+select * from windows
+where fitted_from <= fitted_to
+
+union all
+
+select * replace (window_id || ', no comorbidities' as window_id, 'no_comorbidities' as purpose)
+from windows
+semi join periods using (indicator)
+where
+    purpose = 'score'
+    and fitted_from <= fitted_to
+    and indicator in (
+        select indicator
+        from risk_variables
+        inner join risk_definitions using (indicator)
+        where kind in ('comorbidity', 'index') and not is_published
+    )

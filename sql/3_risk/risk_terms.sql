@@ -1,0 +1,50 @@
+-- One row per term that a model may have, numbered in the order in which collinear ones are kept: those that cases
+-- have, and every band, reference level and flag of the definition. `entries` counts the patterns that have it.
+with listed as (
+    select indicator, variable_order, term, any_value(level) as level, count(*) as entries
+    from pattern_terms
+    group by all
+
+    union all
+
+    select
+        indicator,
+        variable_order,
+        concat_ws('=', variable, level) as term,
+        level,
+        0 as entries
+    from (
+        select *, unnest(coalesce(lower_edges::varchar[], [reference])) as level from risk_variables
+        where kind <> 'interaction'
+    ) as defined
+),
+
+terms as (
+    select indicator, variable_order, term, any_value(level) as level, sum(entries)::bigint as entries
+    from listed
+    group by all
+),
+
+comorbidities as (
+    select indicator, list(variable) as coded from risk_variables
+    where kind in ('comorbidity', 'index')
+    group by indicator
+)
+
+select
+    indicator,
+    (row_number() over (order by indicator, variable_order, if(kind = 'number', length(term), 0), term))::integer
+        as term_id,
+    term,
+    variable_order,
+    variable,
+    kind,
+    level,
+    parts,
+    case when lower_edges is not null then level::integer end as lower_edge,
+    coalesce(level = reference, false) as is_reference,
+    coalesce(list_has_any(coded, coalesce(parts, [variable])), false) as is_comorbidity,
+    entries
+from terms
+inner join risk_variables using (indicator, variable_order)
+left join comorbidities using (indicator)

@@ -1,0 +1,3 @@
+-- A sensitivity variation has no charts by group.
+select * from group_indicators
+where false

@@ -1,0 +1,11 @@
+-- One row per indicator under which charts stand. A diagnosis group is charted as its `base_indicator` is.
+with charted as (
+    select indicator, indicator as base_indicator, null as diagnosis_group from monitor_definitions
+    union all
+    select indicator, base_indicator, diagnosis_group from group_indicators
+)
+
+select charted.*, settings.* exclude (indicator), dates.* exclude (indicator)
+from charted
+inner join monitor_definitions as settings on base_indicator = settings.indicator
+inner join indicator_dates as dates on base_indicator = dates.indicator

@@ -1,0 +1,51 @@
+-- One row per unit and charted diagnosis group in which it has, or had, cases. A chart's cases are described by cases of
+-- equal `risk` whose events have the same mean and variance: each real one is `worth` so many of those. A chart with no
+-- baseline takes its group's risk and median volume.
+with baselines as (
+    select
+        indicator as base_indicator,
+        unit,
+        diagnosis_group,
+        cases,
+        observed,
+        expected,
+        variance,
+        cases_per_month * cases / sum(cases) over (partition by indicator, unit) as cases_per_month
+    from group_baselines
+    left join volumes using (indicator, unit)
+),
+
+whole_groups as (
+    select
+        base_indicator,
+        diagnosis_group,
+        sum(cases) as group_cases,
+        sum(expected order by unit) as group_expected,
+        sum(variance order by unit) as group_variance,
+        median(cases_per_month) as median_volume
+    from baselines
+    group by all
+),
+
+monitored as (
+    select indicator as base_indicator, unit, diagnosis_group, cases as charted_cases, expected as charted_expected
+    from group_outcomes
+)
+
+select
+    indicator,
+    base_indicator,
+    unit,
+    cases,
+    observed,
+    charted_cases,
+    group_variance,
+    coalesce(cases_per_month, median_volume, 1) as cases_per_month,
+    least(greatest(
+        coalesce(1 - variance / expected, 1 - group_variance / group_expected, charted_expected / charted_cases), 1e-6
+    ), 0.999) as risk,
+    coalesce(expected / cases, group_expected / group_cases, charted_expected / charted_cases) / risk as worth
+from baselines
+full join monitored using (base_indicator, unit, diagnosis_group)
+inner join group_indicators using (base_indicator, diagnosis_group)
+left join whole_groups using (base_indicator, diagnosis_group)

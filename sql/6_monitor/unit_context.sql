@@ -1,0 +1,19 @@
+-- What England's SHMI publishes beside its figure, for each unit of an indicator with diagnosis groups, over the
+-- monitored period. A symptom code is one of chapter R.
+select
+    indicator,
+    unit,
+    count(*) as cases,
+    case when event_name = 'deaths' then count_if(observed = 1 and died)::bigint end as deaths_in_hospital,
+    case when event_name = 'deaths' then count_if(observed = 1 and died is not true)::bigint end
+        as deaths_after_discharge,
+    count_if(is_palliative) / count(*) as palliative_share,
+    count_if(is_palliative and observed = 1) / nullif(sum(observed), 0) as palliative_share_of_events,
+    count_if(starts_with(code, 'R')) / count(*) as symptom_share,
+    sum(secondary_codes) / count(*) as coding_depth
+from case_diagnoses
+inner join indicator_dates using (indicator)
+inner join outcome_descriptions using (indicator)
+where discharged between monitor_from and monitor_to
+group by indicator, unit, event_name
+order by indicator, unit

@@ -1,0 +1,29 @@
+-- Diagnoses that the baseline did not have, such as a new disease, and that now bring many cases or events. They are
+-- scored by a model of other diagnoses.
+with known as (
+    select indicator, unnest(categories) as category from model_groups
+),
+
+new_categories as (
+    select indicator, category, min(diagnosis_group) as diagnosis_group, count(*) as cases, sum(observed) as events
+    from case_diagnoses
+    inner join grouped_codes using (indicator, code)
+    anti join known using (indicator, category)
+    where indicator in (select indicator from known)
+    group by all
+)
+
+select
+    'new_diagnosis' as kind,
+    indicator,
+    null::varchar as unit,
+    cases as affected,
+    format(
+        '{:,} cases, with {:,} {}, have the principal diagnosis {}, which the baseline did not have. They are scored '
+        || 'as the group {}, so their expected risks may be far out.',
+        cases, events, event_name, category, diagnosis_group
+    ) as message
+from new_categories
+inner join risk_definitions using (indicator)
+inner join outcome_descriptions using (indicator)
+where 2 * events >= min_group_events or cases >= 10 * min_group_events
