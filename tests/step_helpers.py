@@ -123,6 +123,8 @@ def charted(monitor, cases):
         pattern_series="series_id::integer,odds_ratio::double,h::double,reset::varchar,head_start::double,"
         "first_place::integer,odds_factor::double,indicator::varchar,unit::varchar,direction::varchar,shift::integer",
         own_pasts="indicator::varchar,unit::varchar,has_past::boolean,effect::double,effect_variance::double",
+        group_indicators="indicator::varchar,base_indicator::varchar,diagnosis_group::varchar",
+        group_limit_designs="indicator::varchar,base_indicator::varchar,direction::varchar,listed::integer",
         input_mergers="hospital::varchar,merged_into::varchar",
         alerts_awaiting_data="alert_id::integer",
         indicator_dates="indicator,provisional_from::date,has_baseline\nx,,false",

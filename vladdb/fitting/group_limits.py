@@ -42,7 +42,9 @@ def group_limit_designs(limits: pa.Table, limit_designs: pa.Table, group_pasts: 
                 grid, hazards = h[:1], charts.hazards(12)(h[0])[None]
             else:
                 sharing = _units(rows) if limit["alarm_per"] == "unit" else np.arange(len(rows))
-                counted = rows["in_baseline"].to_numpy() | (limit["alarm_per"] == "chart")
+                # A unit's h rests on its baseline's charts, if it has any, so that it holds still.
+                in_baseline = rows["in_baseline"].to_numpy()
+                counted = in_baseline | (np.bincount(sharing, in_baseline) == 0)[sharing]
                 h, grid, hazards = charts.keeping(limit["alarm_probability"], limit["alarm_months"], sharing, counted)
             year, _, so_far = _at(h, grid, hazards)
             figures = [h, *charts.run_lengths(h), -np.expm1(-year), -np.expm1(-so_far), charts.real_monthly]
@@ -135,7 +137,7 @@ class _Charts:
         """Each chart's h, and the grid of h and the hazards that it was found from.
 
         The charts with one number in `sharing` have one h, at which the hazards of those that are `counted` add up to
-        the promise. With none counted, as for a new unit, they take the median h.
+        the promise.
         """
         allowed, grid, hazards, summed = -math.log1p(-probability), [abs(math.log(self.odds_ratio))], [], []
         at = self.hazards(months)
@@ -152,9 +154,7 @@ class _Charts:
         # A hazard that drops to nothing does so at an unknown place, so it is not taken to fall faster than this.
         below = np.maximum(totals[high, each], above * np.exp(-2 * gap))
         share = np.log(above / allowed) / np.maximum(np.log(above / below), 1e-9)
-        h, has_past = points[low] + np.minimum(share, 1) * gap, np.bincount(sharing, counted) > 0
-        h[~has_past] = np.median(h[has_past]) if has_past.any() else points[-1]
-        return rounded_up(h)[sharing], points, np.array(hazards)
+        return rounded_up(points[low] + np.minimum(share, 1) * gap)[sharing], points, np.array(hazards)
 
     def run_lengths(self, h: Floats) -> Floats:
         """In the chart's own cases, from the chain of the typical risk."""
