@@ -32,7 +32,11 @@ create temp view unit_status as
 select *, false as check_data_first, case when status in ('worse', 'better') then status end as last_direction
 from results.unit_status;
 
-create temp view indicators as select *, 'all_units' as compare from results.indicators;
+create temp view indicators as
+select *, 'all_units' as compare, null::varchar as parent_indicator, null::varchar as diagnosis_group
+from results.indicators;
+
+create temp view models as select *, null::varchar as diagnosis_group from results.models;
 
 create temp view signal_summary as select *, null::double as units_by_variation from results.signal_summary;
 
@@ -54,3 +58,32 @@ create temp table alert_doubts (alert_id integer, doubt varchar, check_data_firs
 create temp table unit_doubts (indicator varchar, unit varchar, doubt varchar, message varchar);
 
 create temp table source_counts (input varchar);
+
+create temp table diagnosis_groups (indicator varchar, diagnosis_group varchar, title varchar, auc double);
+
+create temp table group_outcomes (
+    indicator varchar, unit varchar, diagnosis_group varchar, cases bigint, observed bigint, expected double
+);
+
+create temp table unit_context (
+    indicator varchar, unit varchar, cases bigint, palliative_share double, symptom_share double, coding_depth double
+);
+
+create temp table case_risks (
+    indicator varchar, episode_id varchar, unit varchar, discharged date, diagnosis_group varchar, model_id varchar,
+    risk_pattern integer, observed integer, expected double, own_past_odds_ratio double
+);
+
+create temp table risk_patterns (indicator varchar, risk_pattern integer, term varchar, value double);
+
+create temp table model_terms (
+    indicator varchar, model_id varchar, term varchar, variable varchar, estimate double, reference_value double
+);
+
+create temp table risk_factors (indicator varchar, unit varchar, term varchar);
+
+create temp table spline_curves (
+    indicator varchar, model_id varchar, variable varchar, value double, odds_ratio double
+);
+
+create temp table model_validation (indicator varchar, measure varchar);

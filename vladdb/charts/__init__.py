@@ -18,7 +18,17 @@ if _typing.TYPE_CHECKING:
     from vladdb.charts.figure import Figure
     from vladdb.records import ResultTables
 
-__all__ = ["calibration", "cohort_flow", "funnel", "league_table", "odds_ratios", "profile_roc", "roc", "vlad"]
+__all__ = [
+    "calibration",
+    "cohort_flow",
+    "funnel",
+    "league_table",
+    "odds_ratios",
+    "profile_roc",
+    "roc",
+    "spline",
+    "vlad",
+]
 
 
 def vlad(
@@ -60,6 +70,11 @@ def profile_roc(results: ResultTables, indicator: str) -> LayerChart:
 def odds_ratios(results: ResultTables, indicator: str) -> LayerChart:
     """The risk model's odds ratios with their intervals. Of rolling models, the latest."""
     return _chart(results, indicator, _risk.odds_ratios)
+
+
+def spline(results: ResultTables, indicator: str, variable: str) -> LayerChart:
+    """How the odds change with a column that has a spline. Of rolling models, the latest."""
+    return _chart(results, indicator, _risk.spline, variable)
 
 
 def cohort_flow(results: ResultTables, indicator: str) -> LayerChart:

@@ -8,13 +8,14 @@ import altair as alt
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, once, source, tooltips
 from vladdb.charts.reading import QUERIES
-from vladdb.charts.words import compared_with, unit_words
+from vladdb.charts.words import compared_with, risk_settings, unit_words
 from vladdb.errors import VladdbError, check_choice, check_unit
 from vladdb.records import ResultTables, Row, batches, from_project, rows
 
 STYLES = ("limits", "signals")
 AXES = ("case", "date")
 MOST_CASES = 2400
+MOST_CASES_OF_ALL_DIAGNOSES = 400  # Nearly every hospital's chart is long, and a report has them all.
 LEAST_EXPECTED = 25
 """How many of a review window's cases the report lists, and so a thinned chart keeps."""
 _DIRECTIONS = ["worse", "better"]
@@ -33,7 +34,7 @@ def vlad(results: ResultTables, indicator: Row, unit: str, style: str, along: st
     if not names:
         raise VladdbError(f'The indicator "{key}" has no VLADs: its monitoring is off, or no case is in the period.')
     check_unit(unit, names, f' with a VLAD for "{key}"')
-    [(_, datasets)] = series(results, key, unit)
+    [(_, datasets)] = series(results, indicator, [unit])
     if along == "date" and any(case["discharged"] is None for case in datasets["cases"]):
         raise VladdbError('These cases have no dates to draw them by. Use x="case".')
     drawn = layout(indicator["event_name"], compared_with(indicator), style, along, bool(datasets["signals"]))
@@ -41,18 +42,19 @@ def vlad(results: ResultTables, indicator: Row, unit: str, style: str, along: st
 
 
 def series(
-    results: ResultTables, indicator: str, unit: str | None = None
+    results: ResultTables, about: Row, units: list[str] | None = None
 ) -> Iterator[tuple[str, dict[str, list[Row]]]]:
-    """One unit with the datasets of its chart, or each unit in turn."""
-    signals = dict(batches(results, QUERIES / "signals.sql", "unit", indicator=indicator, unit=unit))
-    windows = dict(batches(results, QUERIES / "windows.sql", "unit", indicator=indicator, unit=unit))
+    """Each of these units, or of all, with the datasets of its chart."""
+    indicator = about["indicator"]
+    signals = dict(batches(results, QUERIES / "signals.sql", "unit", indicator=indicator, units=units))
+    windows = dict(batches(results, QUERIES / "windows.sql", "unit", indicator=indicator, units=units))
     levels = rows(results, QUERIES / "levels.sql", indicator=indicator)
     thinning = {
-        "most": MOST_CASES,
+        "most": MOST_CASES_OF_ALL_DIAGNOSES if risk_settings(about).get("by_diagnosis") else MOST_CASES,
         "least_expected": LEAST_EXPECTED,
         "windows": [window | {"unit": code} for code, own in windows.items() for window in own],
     }
-    for code, cases in batches(results, QUERIES / "cases.sql", "unit", indicator=indicator, unit=unit, **thinning):
+    for code, cases in batches(results, QUERIES / "cases.sql", "unit", indicator=indicator, units=units, **thinning):
         marks = {"signals": signals.get(code, []), "windows": windows.get(code, [])}
         yield code, {"cases": cases, **marks, "levels": levels}
 

@@ -1,12 +1,13 @@
-"""Charts of the risk model: its odds ratios, ROC curves and calibration."""
+"""Charts of the risk model: its odds ratios, splines, ROC curves and calibration."""
 
 import altair as alt
 
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
 from vladdb.charts.reading import chart_rows
-from vladdb.charts.words import NO_PROFILE, plain, term_words
-from vladdb.records import ResultTables, Row
+from vladdb.charts.words import NO_PROFILE, plain, risk_settings, term_words
+from vladdb.errors import check_choice
+from vladdb.records import ResultTables, Row, grouped
 
 _COLOURS = [INK, BETTER, WORSE, GREY, "#6b3fa0", "#1d7a4f"]
 
@@ -15,8 +16,9 @@ def odds_ratios(results: ResultTables, indicator: Row) -> Figure:
     terms = chart_rows(results, indicator, "terms", "no odds ratios: its risk is supplied, or has no terms.")
     for term in terms:
         term["words"] = term_words(term["term"], indicator)
-    scale, axis = figure.ratio_axis(term[end] for term in terms for end in ("odds_ratio_lower", "odds_ratio_upper"))
-    x = alt.X("odds_ratio:Q", scale=scale, axis=axis, title="Odds ratio (95% interval)")
+    ends = ("odds_ratio", "odds_ratio_lower", "odds_ratio_upper")
+    scale, axis = figure.ratio_axis(term[end] for term in terms for end in ends)
+    x = alt.X("odds_ratio:Q", scale=scale, axis=axis, title=odds_ratio_heading(indicator))
     each = source("terms").encode(
         y=alt.Y("words:N", sort=None, title=None, axis=alt.Axis(ticks=False, domain=False, grid=True, labelLimit=150)),
         tooltip=tooltips(
@@ -39,6 +41,42 @@ def odds_ratios(results: ResultTables, indicator: Row) -> Figure:
     if indicator["rolling_months"]:
         notes.append(f"This is the latest of the rolling models, for {terms[0]['model_id']}.")
     return Figure("Odds ratios of the risk model", notes, layout, {"terms": terms})
+
+
+def odds_ratio_heading(indicator: Row) -> str:
+    risk = risk_settings(indicator)
+    if risk.get("by_diagnosis"):
+        return "Median odds ratio (middle 80% of the diagnosis groups)"
+    return "Odds ratio, as published" if risk.get("coefficients") else "Odds ratio (95% interval)"
+
+
+def spline(results: ResultTables, indicator: Row, variable: str) -> Figure:
+    curves = grouped(chart_rows(results, indicator, "splines", "no splines."), "variable")
+    check_choice("variable", variable, curves)
+    scale, axis = figure.ratio_axis(point["odds_ratio"] for point in curves[variable])
+    points = source("points").encode(
+        x=alt.X("value:Q", title=plain(variable), scale=alt.Scale(zero=False, nice=False)),
+        y=alt.Y("odds_ratio:Q", title="Odds ratio against the median", scale=scale, axis=axis),
+    )
+    layout = layered(
+        once().mark_rule(color=GREY, strokeDash=[4, 3]).encode(y=alt.datum(1)),
+        points.mark_line(color=INK, interpolate="monotone"),
+        points.mark_point(color=INK, filled=True, size=18).encode(
+            tooltip=tooltips(value=(plain(variable), "~g"), odds_ratio=("Odds ratio", ".2f"))
+        ),
+        width=400,
+        height=260,
+    )
+    risk = risk_settings(indicator)
+    notes = [
+        "The curve is the odds of the event at each value, against a like patient at the median.",
+        "Dots are every other percentile of the cases, so it is least sure where they lie far apart.",
+    ]
+    if any(variable in pair for pair in risk["interactions"]):
+        notes.append("It interacts with other terms, and this is at their reference levels.")
+    if risk.get("by_diagnosis"):
+        notes.append("This is the median of the diagnosis groups' curves.")
+    return Figure(f"How risk changes with {variable.replace('_', ' ')}", notes, layout, {"points": curves[variable]})
 
 
 def roc(results: ResultTables, indicator: Row) -> Figure:

@@ -2,12 +2,14 @@
 
 import json
 from datetime import date
+from functools import lru_cache
 from itertools import pairwise
 
 from vladdb.records import Row
 
 MISSING = "\N{EN DASH}"
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_INDEXES = {"charlson": "Charlson index", "elixhauser": "Elixhauser index", "frailty": "Frailty score"}
 NO_PROFILE = "no profile. Add a `profile` table to it in vladdb.toml, or see data_quality for why it was not fitted."
 
 
@@ -16,15 +18,30 @@ def plain(name: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def term_words(term: str, indicator: Row) -> str:
+def risk_settings(indicator: Row) -> Row:
+    """The keys of its [risk]. Those of `vladdb.monitor` have none, and those of release 1.0 lack the later ones."""
+    return _risk_settings(indicator.get("definition") or "{}")
+
+
+@lru_cache(256)
+def _risk_settings(definition: str) -> Row:
+    return dict(json.loads(definition).get("risk", {}))
+
+
+def term_words(term: str, indicator: Row, per: str = ", per 1 more") -> str:
+    """`per` follows the name of a number."""
+    risk = risk_settings(indicator)
+    if risk.get("interactions") and ":" in term:
+        return " and ".join(term_words(part, indicator, "") for part in term.split(":", 1)) + ", together"
     variable, _, level = term.partition("=")
-    risk = json.loads(indicator["definition"])["risk"]
+    name = _INDEXES[variable] if variable in _INDEXES and risk.get(variable) else plain(variable)
     if not level:
-        return plain(variable) + (", per 1 more" if variable in [*risk["numeric"], "charlson"] else "")
-    if variable == "age" and (bands := risk["age_bands"]):
-        spans = {str(low): f"{low}-{high - 1}" for low, high in pairwise(bands)}
-        return f"Age {spans.get(level, f'{level} and over')}"
-    return f"{plain(variable)}: {level}"
+        is_number = variable in [*risk["numeric"], *risk.get("splines", []), *filter(risk.get, _INDEXES)]
+        return name + per * is_number
+    if variable not in risk["categorical"] and (bands := risk.get(f"{variable}_bands")):
+        spans = {str(low): f"{low}-{high - 1}" if high > low + 1 else str(low) for low, high in pairwise(bands)}
+        return f"{name} {spans.get(level, f'{level} and over')}"
+    return f"{name}: {level}"
 
 
 def compared_with(indicator: Row) -> str:

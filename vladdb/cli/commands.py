@@ -49,7 +49,8 @@ def demo(folder: Path) -> None:
             from vladdb.report import write_site
 
             page = write_site(results, folder / "build" / "report")
-            pictures = [folder / "build" / "charts" / f"{change.indicator}-{change.unit}.png" for change in PLANTED]
+            stems = [f"{change.indicator.replace('/', '-')}-{change.unit}" for change in PLANTED]
+            pictures = [folder / "build" / "charts" / f"{stem}.png" for stem in stems]
             pictures[0].parent.mkdir()
             for change, picture in zip(PLANTED, pictures, strict=True):
                 save(results.chart(change.indicator, change.unit), picture)
@@ -157,6 +158,17 @@ def changes(folder: Path, acknowledge: bool, exit_code: bool, form: listing.Form
 
     if changes.show(folder, acknowledge, form) and exit_code:
         sys.exit(3)
+
+
+@app.command()
+@click.argument("episode_id")
+@project
+@formatted
+def explain(episode_id: str, folder: Path, form: listing.Format) -> None:
+    """Say why an episode is or is not a case, and how its risk adds up."""
+    from vladdb.cli import explaining
+
+    explaining.explain(folder, episode_id.strip(), form)
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # A query may start with a -- comment.

@@ -101,7 +101,7 @@ class Risk(Table):
     expected: Annotated[Column | None, NamesColumns("risk")] = None
     coefficients: Source | None = None
     recalibrate: bool = False
-    resamples: Annotated[int, Field(ge=10, le=100_000)] | None = Field(None, alias="validate")
+    resamples: Annotated[int, Field(ge=10, le=100_000)] | None = Field(default=None, alias="validate")
 
     # What the files named above hold, once inputs/model_files.py has read them.
     _grouped_codes: list[GroupedCode] = PrivateAttr([])

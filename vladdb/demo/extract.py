@@ -22,35 +22,43 @@ def extract_files(
     """The CSV files, by their path in a project. `scale` is the share of the whole state's patients."""
     rng = np.random.default_rng(seed)
     state = draw_hospitals(hospitals, rng)
-    course = Course(state, draw_patients(state, scale, rng), changes, rng)
+    admissions: list[pa.Table] = []
+    deaths, patients = [], 0
+    # Sepsis is drawn last and apart, so that the five conditions' numbers do not depend on it.
+    for illnesses in (ILLNESSES[:-1], ILLNESSES[-1:]):
+        course = Course(state, draw_patients(state, illnesses, scale, rng), changes, rng)
+        episodes, dead, died_on = _linked(course)
+        admissions.append(pa.table(_admissions(episodes, course, sum(map(len, admissions)), patients)))
+        deaths.append(pa.table(_deaths(dead, died_on, course, patients)))
+        patients += len(course.patients.illness)
+    names = {"hospital": state.codes, "name": [NAMES[code] for code in state.codes], "hospital_type": state.types}
+    tables = {
+        "admissions": pa.concat_tables(admissions),
+        "deaths": pa.concat_tables(deaths),
+        "hospitals": pa.table(names),
+    }
+    return {f"synthetic/{name}.csv": _csv(table) for name, table in tables.items()}
+
+
+def _linked(course: Course) -> tuple[Episodes, Ints, Ints]:
+    """The patients discharged in the three years, with their earlier episodes; and those who died, with the days."""
     episodes, died_on = course.follow()
-    # Like a linked extract: the patients discharged in the three years, with their earlier episodes.
     episodes = episodes.where((episodes.discharged >= LOOK_BACK_FROM) & (episodes.discharged <= LAST_DAY))
     linked = np.unique(episodes.patient[episodes.discharged >= FIRST_DAY])
     episodes = episodes.where(np.isin(episodes.patient, linked))
-    episodes = episodes.where(np.argsort(episodes.admitted, kind="stable"))
     dead = linked[died_on[linked] <= DEATHS_TO]
-    tables = {
-        "admissions": _admissions(episodes, course),
-        "deaths": _deaths(dead, died_on[dead], course),
-        "hospitals": {
-            "hospital": state.codes,
-            "name": [NAMES[code] for code in state.codes],
-            "hospital_type": state.types,
-        },
-    }
-    return {f"synthetic/{name}.csv": _csv(pa.table(columns)) for name, columns in tables.items()}
+    return episodes.where(np.argsort(episodes.admitted, kind="stable")), dead, died_on[dead]
 
 
-def _admissions(episodes: Episodes, course: Course) -> dict[str, object]:
+def _admissions(episodes: Episodes, course: Course, first_episode: int, first_patient: int) -> dict[str, object]:
     patients, patient = course.patients, episodes.patient
     principal = np.empty(len(patient), "U5")
     for illness, shares in [(OTHER, OTHER_ADMISSIONS), *enumerate(illness.codes for illness in ILLNESSES)]:
         chosen = episodes.illness == illness
         principal[chosen] = course.rng.choice(list(shares), chosen.sum(), p=list(shares.values()))
     return {
-        "episode_no": _identifiers(np.arange(len(patient))),
-        "link_id": _identifiers(patient),
+        "episode_no": _identifiers(first_episode + np.arange(len(patient))),
+        "link_id": _identifiers(first_patient + patient),
         "campus": _words(episodes.hospital, course.hospitals.codes),
         "sep_ward": course.hospitals.ward_number[episodes.ward],
         "adm_date": _day_first(episodes.admitted),
@@ -79,11 +87,11 @@ def _secondary_codes(episodes: Episodes, course: Course) -> pa.Array:
     return pc.binary_join(pa.ListArray.from_arrays(offsets, codes), " ")
 
 
-def _deaths(patient: Ints, died_on: Ints, course: Course) -> dict[str, object]:
+def _deaths(patient: Ints, died_on: Ints, course: Course, first_patient: int) -> dict[str, object]:
     own_illness = np.array([illness.cause_of_death for illness in ILLNESSES])[course.patients.illness[patient]]
     another = course.rng.choice(list(OTHER_CAUSES), len(patient), p=list(OTHER_CAUSES.values()))
     return {
-        "patient_id": _identifiers(patient),
+        "patient_id": _identifiers(first_patient + patient),
         "died_on": died_on.astype("datetime64[D]"),
         "cause": np.where(course.rng.random(len(patient)) < 0.35, own_illness, another),
     }

@@ -148,6 +148,23 @@ ILLNESSES = (
         female_odds_ratio=0.6,
         aged_care_odds_ratio=1.8,
     ),
+    Illness(
+        indicator="hospital_mortality/A41",  # Sepsis, which has no indicator of its own.
+        codes={"A41.9": 0.7, "A41.5": 0.2, "A41.0": 0.1},
+        patients_per_year=2000,
+        mean_age=70,
+        female_share=0.46,
+        death_risk=0.09,
+        per_decade=1.4,
+        mean_stay=8,
+        same_day_share=0.03,
+        transfer_share=0.05,
+        readmission_risk=0.08,
+        recurrence_share=0.2,
+        earlier_episodes=0.1,
+        cause_of_death="A41.9",
+        implied=["septicaemia"],
+    ),
 )
 
 # Principal diagnoses and causes of death that belong to no indicator, with their shares.

@@ -1,12 +1,13 @@
 """The synthetic state's patients, each as they are at their first admission for an indicator's illness."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 
 from vladdb.demo.hospitals import Flags, Floats, Hospitals, Ints
-from vladdb.demo.illnesses import COMORBIDITIES, ILLNESSES
+from vladdb.demo.illnesses import COMORBIDITIES, ILLNESSES, Illness
 
 YEAR = 365.25
 
@@ -38,10 +39,12 @@ class Patients:
         return ((on - self.born[patient]) / YEAR).astype(np.int64)
 
 
-def draw_patients(hospitals: Hospitals, scale: float, rng: np.random.Generator) -> Patients:
+def draw_patients(
+    hospitals: Hospitals, illnesses: Sequence[Illness], scale: float, rng: np.random.Generator
+) -> Patients:
     days = np.arange(_WARM_UP_FROM, LAST_DAY + 1)
-    counts = [round(illness.patients_per_year * scale * len(days) / YEAR) for illness in ILLNESSES]
-    illness = np.repeat(np.arange(len(ILLNESSES)), counts)
+    counts = [round(illness.patients_per_year * scale * len(days) / YEAR) for illness in illnesses]
+    illness = np.repeat([ILLNESSES.index(each) for each in illnesses], counts)
     count = len(illness)
     hospital = rng.choice(len(hospitals.share), count, p=hospitals.share)
     # Admissions peak in July, the southern winter.

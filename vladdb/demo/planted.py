@@ -52,6 +52,7 @@ PLANTED: tuple[Change, ...] = (
     Change("ami_mortality", "H02", "worse", date(2006, 4, 1), odds_ratio=2.0),
     Change("stroke_mortality", "H03", "better", date(2006, 1, 1), odds_ratio=0.4),
     Change("pneumonia_mortality", "H09", "worse", date(2006, 7, 1), odds_ratio=3.0),
+    Change("hospital_mortality/A41", "H06", "worse", date(2006, 5, 1), odds_ratio=3.0),
     AlwaysDifferent("stroke_mortality", "H05", "worse", date(1999, 1, 1), odds_ratio=2.2),
     CodingCollapse("pneumonia_mortality", "H04", "worse", date(2006, 1, 1), odds_ratio=1.0, share_kept=0.1),
 )

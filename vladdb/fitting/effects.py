@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from threadpoolctl import threadpool_limits
 
 from vladdb.engine.steps import step
+from vladdb.fitting.markov import with_odds
 from vladdb.fitting.tables import rows_of
 from vladdb.multilevel import laplace
 from vladdb.multilevel.counts import Counts, Floats
@@ -22,6 +23,8 @@ def _schema(*figures: str) -> pa.Schema:
 
 RECENT = _schema("effect_lower", "effect_upper", "probability_worse")
 BASELINE = _schema("mean_variance")
+GROUPS = _schema()
+LEAST_GROUP_VARIANCE = 0.3**2
 
 
 @step("monitor")
@@ -57,8 +60,25 @@ def fitted_baseline_effects(baseline_counts: pa.Table) -> pa.Table:
 
 @step("monitor")
 def group_effects(group_counts: pa.Table) -> pa.Table:
-    """The same for each chart by diagnosis group, which stands here as a unit."""
-    return fitted_baseline_effects(group_counts)
+    """The same for each chart by diagnosis group, from its one row of counts, and for any with no baseline.
+
+    If most charts were alike, the fitted variance would be near zero, and the few that always differed would seem to
+    have changed. So it is held at LEAST_GROUP_VARIANCE or more.
+    """
+    tables = [GROUPS.empty_table()]
+    for indicator, charts, fit in _fits(group_counts):
+        own = rows_of(group_counts, indicator).sort_by("unit")
+        cases, events, risk = (np.append(own[name].to_numpy(), 0.0) for name in ("cases", "events", "risk"))
+        mean, variance = (fit.coefficients[0], fit.variances[0]) if fit else (0.0, 0.0)
+        variance, effect = max(variance, LEAST_GROUP_VARIANCE), np.zeros(len(cases))
+        for _ in range(30):  # Newton's steps to each mode, shortened so that none overshoots far.
+            moved = with_odds(risk, np.exp(mean + effect))
+            precision = cases * moved * (1 - moved) + 1 / variance
+            effect += np.clip((events - cases * moved - effect / variance) / precision, -0.5, 0.5)
+        shared = {"indicator": indicator, "mean": mean, "variance": variance}
+        columns = {"unit": [*charts, None], "effect": effect, "conditional_variance": 1 / precision}
+        tables.append(pa.table(columns | {name: [value] * len(cases) for name, value in shared.items()}, schema=GROUPS))
+    return pa.concat_tables(tables)
 
 
 def _fits(counts: pa.Table) -> Iterator[tuple[str, list[str], laplace.LaplaceFit | None]]:

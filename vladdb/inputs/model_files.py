@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from vladdb.definitions.codes import parse_range
-from vladdb.definitions.fields import as_level
+from vladdb.definitions.fields import as_level, column_key
 from vladdb.definitions.project import Project
 from vladdb.definitions.published import matched
 from vladdb.definitions.risk import GroupedCode, Lookup, PublishedTerm, Risk
@@ -75,7 +75,7 @@ def _rows(folder: Path, key: str, source: Source, names: Sequence[str]) -> list[
     found: list[Cells] = []
     with tempfile.TemporaryDirectory() as scratch, connect() as connection:
         catalog = Catalog(connection, folder, Path(scratch))
-        for table in catalog.tables(key, source, set(names)):
+        for table in catalog.tables(key, source, set(names), lambda name: column_key(name) in names):
             for name in names:
                 if name not in table.columns:
                     raise VladdbError(f'{table.file}: has no column "{name}". {suggestion(name, table.columns)}')

@@ -15,6 +15,7 @@ from vladdb.charts.reading import NothingToDrawError
 from vladdb.errors import VladdbError
 from vladdb.records import Row, batches, from_project, grouped, rows
 from vladdb.report.homes import Homes
+from vladdb.report.patients import MayShow, Patients, factor_words
 from vladdb.report.sketch import window_sketch
 from vladdb.text import write_csv
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from vladdb.results import Results
 
 QUERIES = Path(__file__).with_name("queries")
+MOST_CASES_OF_ALL_DIAGNOSES = 200  # In the files of an alert on all diagnoses, whose window can hold thousands.
 
 
 class Contents:
@@ -36,7 +38,12 @@ class Contents:
             row["indicator"]: row | {"settings": json.loads(row["definition"])}
             for row in rows(results, "from indicators order by title, indicator")
         }
+        self.defined = [about for about in self.indicators.values() if not about["parent_indicator"]]
+        """The indicators of vladdb.toml, without their diagnosis groups."""
         self.homes = Homes(results)
+        self.patients = Patients(results)
+        self.may_show: MayShow = lambda level: True
+        """Whether a category's level may be printed. In a unit's own file, one that names another unit may not."""
         self.charts = {(row["indicator"], row["unit"]): row for row in self.placed(QUERIES / "charts.sql")}
         self.effects = {(row["indicator"], row["unit"]): row for row in rows(results, "from unit_effects")}
         self.priorities = self.placed(QUERIES / "priorities.sql")
@@ -49,7 +56,7 @@ class Contents:
         self.reviews = grouped(rows(results, "from reviews order by review_id"), "alert_id")
         self._context = grouped(rows(results, QUERIES / "context.sql"), "alert_id")
         self._history = grouped(rows(results, "from alert_history order by run_id, change"), "alert_id")
-        self._limits = grouped(rows(results, "from unit_limits order by direction desc, level"), "indicator", "unit")
+        self._limits = grouped(rows(results, QUERIES / "unit_limits.sql"), "indicator", "unit")
         self._sensitivity = grouped(
             rows(results, "from sensitivity order by variation"), "indicator", "unit", "direction"
         )
@@ -62,14 +69,24 @@ class Contents:
         """A past alert's indicator may be gone."""
         return str(self.indicators.get(indicator, {}).get("title", indicator))
 
-    def vlads(self, indicator: Row, unit: str | None = None) -> Iterator[Row]:
-        """All that is said about one unit's VLAD, or about each unit's in turn."""
-        key = indicator["indicator"]
+    def patients_of(self, about: Row, unit: str) -> Row:
+        return self.patients.of(about, unit, self.may_show)
+
+    def vlads(self, units: list[str] | None = None) -> Iterator[Row]:
+        """All that is said about each VLAD of these units, or of all."""
+        capped = [key for key, about in self.indicators.items() if about["settings"]["risk"].get("by_diagnosis")]
+        chosen = {"units": units, "capped": capped, "most": MOST_CASES_OF_ALL_DIAGNOSES}
+        cases = dict(batches(self.results, QUERIES / "review_cases.sql", "alert_id", **chosen))
+        for key, charts in grouped(self.charts.values(), "indicator").items():
+            if codes := [chart["unit"] for chart in charts if units is None or chart["unit"] in units]:
+                yield from self._vlads(self.indicators[key], codes, cases)
+
+    def _vlads(self, indicator: Row, units: list[str], cases: dict[int, list[Row]]) -> Iterator[Row]:
+        key, parent = indicator["indicator"], indicator["parent_indicator"] or indicator["indicator"]
         findings, by_chart = grouped(self.findings, "indicator", "unit"), grouped(self.alerts, "indicator", "unit")
-        cases = dict(batches(self.results, QUERIES / "review_cases.sql", "alert_id", indicator=key, unit=unit))
-        for code, datasets in curves.series(self.results, key, unit):
+        for code, datasets in curves.series(self.results, indicator, units):
             chart, alerts = self.charts[key, code], by_chart.get((key, code), [])
-            concerned = dict.fromkeys([(key, code), (key, chart["hospital"]), (None, chart["hospital"])])
+            concerned = dict.fromkeys([(parent, code), (parent, chart["hospital"]), (None, chart["hospital"])])
             yield chart | {
                 "about": indicator,
                 "datasets": datasets,
@@ -87,7 +104,11 @@ class Contents:
             }
 
     def _investigated(self, alert: Row, cases: list[Row]) -> Row:
-        telling = [case for case in cases if case["observed"] == (alert["direction"] == "worse")]
+        about, is_worse = self.indicators[alert["indicator"]], alert["direction"] == "worse"
+        cases = [case | {"risk_factors": factor_words(case["risk_factors"], about, self.may_show)} for case in cases]
+        if not cases[0]["diagnosis_group"]:
+            cases = [{name: value for name, value in case.items() if name != "diagnosis_group"} for case in cases]
+        telling = [case for case in cases if case["observed"] == is_worse]
         sheet = io.StringIO()
         write_csv(sheet, list(cases[0]), (list(case.values()) for case in cases))
         return alert | {
@@ -96,7 +117,8 @@ class Contents:
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),
             "window": cases,
-            "telling": len(telling),
+            "groups": self.patients.alert_groups.get(alert["alert_id"], []),
+            "telling": alert["observed"] if is_worse else alert["cases"] - alert["observed"],
             "listed": telling[: curves.LEAST_EXPECTED],
             # Without the byte order mark, Excel garbles accents.
             "csv": sheet.getvalue().encode("utf-8-sig"),

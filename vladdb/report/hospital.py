@@ -18,4 +18,8 @@ def hospital_values(contents: Contents) -> Iterator[tuple[str, Row]]:
     }
     by_page = {part: grouped(found, "page") for part, found in parts.items()}
     for page, unit in contents.homes.pages.items():
-        yield page, {"unit": unit} | {part: found.get(page, []) for part, found in by_page.items()}
+        own = {part: found.get(page, []) for part, found in by_page.items()}
+        described = [
+            (row, contents.patients_of(contents.indicators[row["indicator"]], row["unit"])) for row in own["results"]
+        ]
+        yield page, own | {"unit": unit, "described": described}

@@ -3,6 +3,7 @@
 from vladdb.charts import cohort, comparison, risk
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
 from vladdb.records import Row, grouped, rows
+from vladdb.report import fitness
 from vladdb.report.contents import QUERIES, Contents
 
 _PROFILE_ORDER = {
@@ -29,11 +30,23 @@ def indicator_values(contents: Contents, about: Row) -> Row:
     }
     if about["problem"]:
         return values
+    settings = about["settings"]["risk"]
+    models = rows(results, QUERIES / "latest_models.sql", indicator=key)
+    fits = _table(contents, "model_fit", key, "period_to, period_from desc, period, refitted")
+    validation = _table(contents, "model_validation", key, "measure <> 'auc', measure desc")
+    is_fitted_here = not settings.get("expected") and not settings.get("coefficients")
+    curved = dict.fromkeys(row["variable"] for row in _table(contents, "spline_curves", key, "variable"))
     return values | {
+        "verdict": fitness.verdict(validation, fits, is_fitted_here),
+        "thresholds": fitness.THRESHOLDS,
+        "too_few_events": fitness.too_few_events(models),
+        "validation": validation,
+        "splines": [contents.figure(risk.spline, about, variable) for variable in curved],
+        "odds_ratio_heading": risk.odds_ratio_heading(about),
         "limits": [row for row in rows(results, QUERIES / "limits.sql") if row["indicator"] == key],
         "drift": _table(contents, "drift", key, "month"),
-        "models": _table(contents, "models", key, "model_id"),
-        "fits": _table(contents, "model_fit", key, "period_to, period_from desc, period, refitted"),
+        "models": models,
+        "fits": fits,
         "funnel_units": contents.placed(CHART_QUERIES / "funnel.sql", indicator=key),
         "funnel": contents.figure(comparison.funnel, about),
         "odds_ratios": contents.figure(risk.odds_ratios, about),

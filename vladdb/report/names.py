@@ -13,7 +13,8 @@ def home_page(unit_type: str, unit: str) -> str:
 
 
 def indicator_page(indicator: str) -> str:
-    return f"indicator-{_stem(indicator, '[a-z0-9_]{1,40}')}.html"
+    """A diagnosis group shares the page of its indicator."""
+    return f"indicator-{_stem(indicator.partition('/')[0], '[a-z0-9_]{1,40}')}.html"
 
 
 def chart_page(indicator: str, unit: str) -> str:

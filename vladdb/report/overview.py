@@ -6,12 +6,14 @@ from vladdb.report.contents import QUERIES, Contents
 
 
 def overview_values(contents: Contents) -> Row:
-    by_unit = grouped(contents.charts.values(), "unit_type", "unit")
+    charts = [chart for (key, _), chart in contents.charts.items() if not contents.indicators[key]["parent_indicator"]]
+    by_unit = grouped(charts, "unit_type", "unit")
     by_name = sorted(by_unit, key=lambda unit: (unit[0], by_unit[unit][0]["name"].lower(), unit[1]))
     # Less than this would be printed as none.
     in_excess = [row for row in contents.priorities if row["excess"] >= 0.05]
     return _changes(contents) | {
         "priorities": grouped(in_excess, "event_name", "unit_type"),
+        "charts": charts,
         "by_unit": by_unit,
         "by_name": {unit: place for place, unit in enumerate(by_name)},
         "limits": rows(contents.results, QUERIES / "limits.sql"),

@@ -82,11 +82,12 @@ def _files(contents: Contents) -> Iterator[tuple[str, str | bytes]]:
     )
     for name, values in hospital_values(contents):
         yield page(f"pages/{name}", "hospital.html", **values)
-    for key, about in contents.indicators.items():
-        yield page(f"pages/{names.indicator_page(key)}", "indicator.html", **indicator_values(contents, about))
-        for vlad in contents.vlads(about):
-            siblings = by_unit[vlad["unit_type"], vlad["unit"]]
-            yield page(f"pages/{names.chart_page(key, vlad['unit'])}", "vlad.html", vlad=vlad, siblings=siblings)
-            for alert in vlad["alerts"]:
-                yield f"pages/{names.cases_file(alert['alert_id'])}", alert["csv"]
-                yield f"pages/{names.cases_file(alert['alert_id'], 'xlsx')}", cases_workbook(alert)
+    for about in contents.defined:
+        name = names.indicator_page(about["indicator"])
+        yield page(f"pages/{name}", "indicator.html", **indicator_values(contents, about))
+    for vlad in contents.vlads():
+        name, siblings = names.chart_page(vlad["indicator"], vlad["unit"]), by_unit[vlad["unit_type"], vlad["unit"]]
+        yield page(f"pages/{name}", "vlad.html", vlad=vlad, siblings=siblings)
+        for alert in vlad["alerts"]:
+            yield f"pages/{names.cases_file(alert['alert_id'])}", alert["csv"]
+            yield f"pages/{names.cases_file(alert['alert_id'], 'xlsx')}", cases_workbook(alert)

@@ -43,7 +43,7 @@ class UnitFiles:
 
     def __init__(self, results: Results) -> None:
         self._contents = Contents(results)
-        self._units = rows(results, "from units")
+        self._units = rows(results, "from units where not contains(indicator, '/')")
         known = {row["unit"] for row in self._units}
         self._of_lost_units = [row for row in self._contents.alerts if row["unit"] not in known]
         self._mentions = Mentions((row["unit"], row["name"]) for row in [*self._units, *self._contents.alerts])
@@ -58,14 +58,19 @@ class UnitFiles:
         """The units with an active alert that is not closed. A ward's alert goes to its hospital."""
         units = {(row["indicator"], row["unit"]): row["parent_unit"] or row["unit"] for row in self._units}
         waiting = [row for row in self._contents.alerts if row["is_charted"] and row["review_status"] != "closed"]
-        return sorted({units[row["indicator"], row["unit"]] for row in waiting})
+        return sorted({units[row["indicator"].partition("/")[0], row["unit"]] for row in waiting})
 
     def write(self, unit: str, folder: Path) -> Path:
         self.check(unit)
         own = rows(self._contents.results, QUERIES / "own_units.sql", unit=unit)
         itself = next(row for row in own if row["unit"] == unit)
         contents = self._seen_by(itself, own)
-        sections = [self._section(contents, key, units) for key, units in grouped(own, "indicator").items()]
+        codes = {(row["indicator"], row["unit"]) for row in own}
+        drawn = contents.vlads(sorted({code for _, code in codes}))
+        charts = grouped((vlad for vlad in drawn if (vlad["indicator"], vlad["unit"]) in codes), "indicator")
+        sections = [
+            self._section(contents, key, units, charts.get(key, [])) for key, units in grouped(own, "indicator").items()
+        ]
         sections.sort(key=lambda section: section["about"]["title"])
         vlads = [vlad for section in sections for vlad in section["vlads"]]
         workbook = folder / f"unit-{names.unit_stem(unit)}.xlsx"
@@ -111,6 +116,7 @@ class UnitFiles:
         ]
         # A ward's name and findings hold its hospital's.
         family = codes | {itself["parent_unit"]}
+        seen.may_show = cache(lambda level: not self._mentions.of_others(level, family))
         seen.alerts = [self._withheld(row, family) for row in alerts]
         seen.reviews = {
             row["alert_id"]: [self._withheld(review, family) for review in whole.reviews.get(row["alert_id"], [])]
@@ -138,14 +144,15 @@ class UnitFiles:
                 )
         return safe
 
-    def _section(self, contents: Contents, key: str, units: list[Row]) -> Row:
+    def _section(self, contents: Contents, key: str, units: list[Row], vlads: list[Row]) -> Row:
         about, codes = contents.indicators[key], [row["unit"] for row in units]
         marked = sorted(code for code in codes if (key, code) in self._in_funnel)
         own = {(row["unit_type"], row["unit"]) for row in units}
         ranked = grouped((row for row in self._league(key) if (row["unit_type"], row["unit"]) in own), "unit_type")
         return {
             "about": about,
-            "vlads": [vlad for code in codes if (key, code) in contents.charts for vlad in contents.vlads(about, code)],
+            "vlads": sorted(vlads, key=lambda vlad: codes.index(vlad["unit"])),
+            "patients": [(row, contents.patients_of(about, row["unit"])) for row in units if row["unit"] in marked],
             "funnel": contents.figure(comparison.funnel, about, marked[0], marked) if marked else None,
             "leagues": [
                 (reading, contents.figure(comparison.league, about, kind, codes), ranked[kind])

@@ -10,6 +10,6 @@ select
 from vlad
 inner join indicators using (indicator)
 inner join units using (indicator, unit)
-where outcome_kind in ('in_hospital_death', 'death_within') and observed = 1
+where outcome_kind in ('in_hospital_death', 'death_within') and parent_indicator is null and observed = 1
 qualify row_number() over (partition by indicator order by expected, episode_id) <= 10
 order by indicator, expected, episode_id

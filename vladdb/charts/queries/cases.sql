@@ -9,7 +9,7 @@ with cases as (
         case_number = max(case_number) over (partition by unit, segment) as closes,
         case_number * ($most // 4) // max(case_number) over (partition by unit) as stretch
     from vlad
-    where indicator = $indicator and ($unit::varchar is null or unit = $unit)
+    where indicator = $indicator and ($units::varchar[] is null or unit in (select unnest($units::varchar[])))
 ),
 
 windows as (

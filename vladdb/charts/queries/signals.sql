@@ -10,5 +10,5 @@ select
     review_from_case
 from signals
 inner join vlad using (indicator, unit, case_number)
-where indicator = $indicator and ($unit::varchar is null or unit = $unit)
+where indicator = $indicator and ($units::varchar[] is null or unit in (select unnest($units::varchar[])))
 order by unit, case_number, direction, level

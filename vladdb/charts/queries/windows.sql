@@ -2,7 +2,7 @@
 with crossings as (
     select distinct indicator, unit, direction, review_from_case, case_number
     from signals
-    where indicator = $indicator and ($unit::varchar is null or unit = $unit)
+    where indicator = $indicator and ($units::varchar[] is null or unit in (select unnest($units::varchar[])))
 ),
 
 windows as (

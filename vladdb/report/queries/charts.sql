@@ -1,5 +1,6 @@
 -- Each charted unit as it stands, worse before better. `concern` gives that order: a worse signal, the latest first;
 -- then the whole percentage of the way to a worse limit, as the grid prints it; and at a tie, better last.
+-- Of the charts by diagnosis group, the report has only those with an alert.
 with last_signals as (
     select indicator, unit, direction as status, max(discharged) as signalled_on
     from signals
@@ -18,4 +19,5 @@ select
 from unit_status
 inner join units using (indicator, unit)
 left join last_signals using (indicator, unit, status)
+where (not contains(indicator, '/') or (indicator, unit) in (select (indicator, unit) from alerts))
 order by concern desc, lower(unit_status.name) asc, unit asc, indicator asc

@@ -24,6 +24,9 @@ mentions as (
     select inside.*, outside.unit_type as parent_type
     from units as inside
     left join units as outside on inside.indicator = outside.indicator and inside.parent_unit = outside.unit
+    where
+        not contains(inside.indicator, '/')
+        or (inside.indicator, inside.unit) in (select (indicator, unit) from alerts)
 
     union all by name
 

@@ -1,0 +1,51 @@
+"""Who a unit's patients were: their risk factors and diagnoses, and how these were coded."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vladdb.charts.words import term_words
+from vladdb.records import Row, grouped, rows
+
+if TYPE_CHECKING:
+    from vladdb.results import Results
+
+QUERIES = Path(__file__).with_name("queries")
+_FACTORS = """from risk_factors
+    order by not contains(term, '='), split_part(term, '=', 1), try_cast(split_part(term, '=', 2) as double), term"""
+
+MayShow = Callable[[str], bool]
+
+
+class Patients:
+    def __init__(self, results: Results) -> None:
+        self._factors = grouped(rows(results, _FACTORS), "indicator", "unit")
+        self._rates = grouped(rows(results, QUERIES / "crude_differences.sql"), "indicator", "unit")
+        self._groups = grouped(rows(results, QUERIES / "leading_groups.sql"), "indicator", "unit")
+        self._context = grouped(rows(results, QUERIES / "unit_context.sql"), "indicator", "unit")
+        self.alert_groups = grouped(rows(results, QUERIES / "alert_groups.sql"), "alert_id")
+
+    def of(self, about: Row, unit: str, may_show: MayShow) -> Row:
+        key = about["indicator"], unit
+        return {
+            "rates": next(iter(self._rates.get(key, [])), None),
+            "context": next(iter(self._context.get(key, [])), None),
+            "groups": self._groups.get(key, []),
+            "factors": [
+                row | {"words": term_words(row["term"], about, ", mean")}
+                for row in self._factors.get(key, [])
+                if may_show(row["term"].partition("=")[2])
+            ],
+        }
+
+
+def factor_words(factors: list[Row] | None, about: Row, may_show: MayShow) -> str:
+    """A case's main risk factors, each with what it multiplies the odds by."""
+    return "; ".join(
+        term_words(factor["term"], about, f" {factor['value']:g}")
+        + f" \N{MULTIPLICATION SIGN}{factor['odds_ratio']:,.1f}"
+        for factor in factors or []
+        if may_show(factor["term"].partition("=")[2])
+    )

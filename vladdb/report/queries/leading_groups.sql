@@ -1,0 +1,31 @@
+-- For each unit, the diagnosis groups that add most to its excess over the monitored period, with the least expected
+-- events of each.
+with leading_groups as (
+    select
+        *,
+        observed - expected as gap,
+        cases / sum(cases) over (partition by indicator, unit) as share,
+        (sum(cases) over (partition by indicator, diagnosis_group) - cases)
+        / nullif(sum(cases) over (partition by indicator) - sum(cases) over (partition by indicator, unit), 0)
+            as share_elsewhere
+    from group_outcomes
+    qualify gap >= 0.5 and row_number() over (partition by indicator, unit order by gap desc, diagnosis_group asc) <= 8
+),
+
+events as (
+    select
+        indicator,
+        unit,
+        case_risks.diagnosis_group,
+        min_by(struct_pack(episode_id, expected), (expected, episode_id), 3) as to_pull
+    from case_risks
+    inner join indicators using (indicator)
+    where case_risks.diagnosis_group is not null and observed = 1 and discharged between monitor_from and monitor_to
+    group by all
+)
+
+select leading_groups.*, title, to_pull
+from leading_groups
+inner join diagnosis_groups using (indicator, diagnosis_group)
+inner join events using (indicator, unit, diagnosis_group)
+order by indicator asc, unit asc, gap desc, diagnosis_group asc
