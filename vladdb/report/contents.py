@@ -117,6 +117,7 @@ class Contents:
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),
             "window": cases,
+            "is_explained": "case_risks" in self.results.tables and "expected" not in about["settings"]["risk"],
             "groups": self.patients.alert_groups.get(alert["alert_id"], []),
             "telling": alert["observed"] if is_worse else alert["cases"] - alert["observed"],
             "listed": telling[: curves.LEAST_EXPECTED],
