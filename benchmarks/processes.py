@@ -1,19 +1,24 @@
 """Times whole processes on Linux, and makes the synthetic extracts and projects that they run on."""
 
+import argparse
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import duckdb
 
 import vladdb
 
 SHARED = Path(os.environ["VLADDB_SHARED"])
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed library is not compiled at every start.
 VLADDB = Path(sys.executable).with_name("vladdb")
+MILLION = 1_000_000
 BASELINE_2019 = "[baseline]\nfrom = 2019-01-01\nto = 2019-12-31\n"
 MORTALITY = ["ami", "stroke", "heart_failure"]
 THREE_INDICATORS = "".join(f'[indicators.{name}]\nextends = "{name}_mortality"\n' for name in MORTALITY)
@@ -63,7 +68,9 @@ class Build:
         cost = timed(VLADDB, "build", self.folder, *self.options)
         with vladdb.open(self.folder) as results:
             slowest = results.sql("select step, seconds from run_steps order by seconds desc limit 10").to_pylist()
-            indicators = results.sql("select cases, problem from indicators").to_pylist()
+            indicators = results.sql(
+                "select cases, problem from indicators where not contains(indicator, '/')"
+            ).to_pylist()
         if problems := [indicator["problem"] for indicator in indicators if indicator["problem"]]:
             sys.exit(f"{self.name} timed an indicator with no results: {problems}")
         steps = ", ".join(f"{step['step']} {step['seconds']:.2f}" for step in slowest)
@@ -107,3 +114,27 @@ class Bench:
     def target(self, what: str, value: float, at_most: float) -> None:
         self.missed += value > at_most
         print(f"{'MISSED' if value > at_most else 'met'}: {what}: {value:.3g}, at most {at_most:.3g}", flush=True)
+
+
+def sao_paulo_episodes(bench: Bench) -> Path:
+    """All of São Paulo's admissions as the CSV file that the R scripts read."""
+    path, source = bench.folder / "sao_paulo_all.csv", SHARED / "data" / "sao_paulo_all"
+    if not path.exists():
+        duckdb.read_parquet(str(source / "admissions.parquet")).create_view("admissions")
+        mapped = duckdb.sql((source / "episodes.sql").read_text(encoding="utf-8"))
+        mapped.select("* replace (array_to_string(secondary_diagnoses, ';') as secondary_diagnoses)").to_csv(str(path))
+    return path
+
+
+def main(about: str | None, *every: Callable[[Bench], None]) -> None:
+    works = {work.__name__: work for work in every}
+    parser = argparse.ArgumentParser(description=about)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("work", nargs="*", help=f"any of {', '.join(works)}; by default all")
+    parser.add_argument("--rounds", type=int, default=3)
+    asked = parser.parse_args()
+    asked.folder.mkdir(parents=True, exist_ok=True)
+    bench = Bench(asked.folder.absolute(), asked.rounds)
+    for name in asked.work or works:
+        works[name](bench)
+    sys.exit(bench.missed > 0)

@@ -6,18 +6,15 @@ FOLDER keeps the synthetic extracts, and needs 15 GB. It needs GNU time, and `ag
 pROC. The slowest steps are printed; `vladdb query "from run_steps" FOLDER/NAME` lists them all.
 """
 
-import argparse
 import shutil
 import sys
-from pathlib import Path
 
 import duckdb
-from processes import BASELINE_2019, MORTALITY, SHARED, THREE_INDICATORS, VLADDB, Bench, Build, Command
+from processes import BASELINE_2019, MILLION, MORTALITY, SHARED, THREE_INDICATORS, VLADDB, Bench, Build, Command, main
 
 import vladdb
 from vladdb.text import literal
 
-MILLION = 1_000_000
 LINKED = """
 [baseline]
 from = 2020-01-01
@@ -156,15 +153,4 @@ def start_up(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    every = (against_r, floors, hundred_million, one_unit, thirty_indicators, linked, limits, rolling, start_up)
-    works = {work.__name__: work for work in every}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("work", nargs="*", help=f"any of {', '.join(works)}; by default all")
-    parser.add_argument("--rounds", type=int, default=3)
-    asked = parser.parse_args()
-    asked.folder.mkdir(parents=True, exist_ok=True)
-    bench = Bench(asked.folder.absolute(), asked.rounds)
-    for name in asked.work or works:
-        works[name](bench)
-    sys.exit(bench.missed > 0)
+    main(__doc__, against_r, floors, hundred_million, one_unit, thirty_indicators, linked, limits, rolling, start_up)

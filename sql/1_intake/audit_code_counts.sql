@@ -1,7 +1,13 @@
 -- An episode past the limit of 1,000 codes, which usually comes from a faulty join.
-with crowded as (
+with suspects as (
+    select episode_key from episodes
+    where strlen(secondary_diagnoses) > 1000 or episode_id in (select episode_id from diagnosis_rows)
+),
+
+crowded as (
     select episode_key, count(*) as codes
     from written_codes
+    semi join suspects using (episode_key)
     group by episode_key
     having count(*) > 1000
 )

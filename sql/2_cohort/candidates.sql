@@ -18,6 +18,9 @@ select
     floor(age)::integer as age,
     died,
     transfer_out,
+    principal_code,
+    coalesce(secondary_codes, 0) as secondary_codes,
+    is_palliative is true as is_palliative,
     flags::map (varchar, boolean) as flags,
     numbers::map (varchar, double) as numbers,
     categories::map (varchar, varchar) as categories,
@@ -25,4 +28,5 @@ select
 from procedures_rule
 inner join episodes using (episode_key)
 inner join numbered using (indicator)
+left join episode_coding using (episode_key)
 anti join rejections using (indicator, episode_key)

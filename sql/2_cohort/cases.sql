@@ -16,6 +16,9 @@ select
     discharged,
     age,
     died,
+    principal_code,
+    secondary_codes,
+    is_palliative,
     (events.case_key is not null)::integer as observed
 from candidates
 anti join failures using (case_key)

@@ -7,12 +7,6 @@ with patterns as (
     group by case_key
 ),
 
-grouped as (
-    select case_key, diagnosis_group
-    from case_diagnoses
-    inner join grouped_codes using (indicator, code)
-),
-
 edges as (
     select indicator, unnest([fitted_from, fitted_to + 1, applied_from, applied_to + 1]) as slice_from
     from fit_periods
@@ -44,4 +38,4 @@ select
 from cases
 inner join slices using (indicator, discharged)
 left join patterns using (case_key)
-left join grouped using (case_key)
+left join grouped_codes using (indicator, principal_code)

@@ -1,9 +1,14 @@
 -- One row per code and indicator with diagnosis groups: the group that it falls in if that has enough events, and the
 -- chapter that it falls back on. That group is its three-character category, or the lookup's for its longest prefix.
-with codes as (
+with with_groups as (
+    select indicator, has_lookup from risk_definitions
+    where min_group_events is not null
+),
+
+codes as (
     select distinct code, left(code, 3) as category, is_icd10
     from code_dictionary
-    where exists (select 1 from risk_definitions where min_group_events is not null)  -- noqa: LT14
+    where exists (select 1 from with_groups)
 ),
 
 chaptered as (
@@ -25,8 +30,12 @@ looked_up as (
     group by all
 )
 
-select indicator, code, category, chapter, if(has_lookup, listed_group, if(is_icd10, category, null)) as own_group
-from risk_definitions
+select
+    indicator,
+    code as principal_code,
+    category,
+    chapter,
+    if(has_lookup, listed_group, if(is_icd10, category, null)) as own_group
+from with_groups
 cross join chaptered
 left join looked_up using (indicator, code)
-where min_group_events is not null

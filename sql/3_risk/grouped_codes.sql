@@ -1,10 +1,9 @@
 -- Each code's diagnosis group: its own if there is one, else its chapter's, else `other`.
 select
     code_classes.indicator,
-    code,
+    principal_code,
     category,
-    coalesce(own.diagnosis_group, of_chapter.diagnosis_group, 'other') as diagnosis_group,
-    own.diagnosis_group is not null as is_in_own_group
+    coalesce(own.diagnosis_group, of_chapter.diagnosis_group, 'other') as diagnosis_group
 from code_classes
 left join model_groups as own on code_classes.indicator = own.indicator and own_group = own.diagnosis_group
 left join model_groups as of_chapter

@@ -8,11 +8,11 @@ with kept as (
 ),
 
 baseline_codes as (
-    select indicator, code, sum(observed) as events
-    from case_diagnoses
+    select indicator, principal_code, sum(observed) as events
+    from cases
     inner join indicator_dates using (indicator)
     anti join kept using (indicator)
-    where discharged between baseline_from and baseline_to
+    where indicator in (select indicator from code_classes) and discharged between baseline_from and baseline_to
     group by all
 ),
 
@@ -23,7 +23,7 @@ categories as (
             when sum(events) over (partition by indicator, own_group) >= min_group_events then own_group
         end as large_group
     from baseline_codes
-    inner join code_classes using (indicator, code)
+    inner join code_classes using (indicator, principal_code)
     inner join risk_definitions using (indicator)
     where not is_published
 ),

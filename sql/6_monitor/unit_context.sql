@@ -9,11 +9,12 @@ select
         as deaths_after_discharge,
     count_if(is_palliative) / count(*) as palliative_share,
     count_if(is_palliative and observed = 1) / nullif(sum(observed), 0) as palliative_share_of_events,
-    count_if(starts_with(code, 'R')) / count(*) as symptom_share,
+    count_if(starts_with(principal_code, 'R')) / count(*) as symptom_share,
     sum(secondary_codes) / count(*) as coding_depth
-from case_diagnoses
+from cases
 inner join indicator_dates using (indicator)
 inner join outcome_descriptions using (indicator)
-where discharged between monitor_from and monitor_to
+inner join risk_definitions using (indicator)
+where min_group_events is not null and discharged between monitor_from and monitor_to
 group by indicator, unit, event_name
 order by indicator, unit

@@ -1,6 +1,14 @@
--- One row per episode that is a candidate of any indicator, with its number of secondary diagnoses. Depth is compared
--- on these, where hospitals' patients are alike.
-select hospital, discharged, coalesce(secondary_codes, 0) as secondary_codes
-from episodes
-semi join candidates using (episode_key)
-left join episode_coding using (episode_key)
+-- The secondary diagnoses of the episodes that are candidates of any indicator, by hospital and month. Depth is
+-- compared on these, where hospitals' patients are alike.
+select
+    hospital,
+    date_trunc('month', discharged)::date as month,
+    count(*) as episodes,
+    sum(secondary_codes) as codes,
+    sum(secondary_codes * secondary_codes) as squares
+from candidates
+where case_key in (
+    select min(case_key) from candidates
+    group by episode_key
+)
+group by all

@@ -11,7 +11,7 @@ with icd9 as (
 ),
 
 depths as (
-    select hospital, count(*) as episodes, sum(secondary_codes) as codes
+    select hospital, sum(episodes)::bigint as episodes, sum(codes) as codes
     from coded_candidates
     group by hospital
 ),

@@ -11,7 +11,6 @@ with by_year as (
         count_if(died) as deaths
     from candidates
     inner join cohort_definitions using (indicator)
-    left join episode_coding using (episode_key)
     where
         hospital is not null
         and indicator in (

@@ -1,17 +1,6 @@
 -- Hospitals whose coding depth has fallen: in some six months, by 30% or more from all the time before, and by over six
 -- standard errors. The month from which the fall is clearest is named.
-with months as (
-    select
-        hospital,
-        date_trunc('month', discharged)::date as month,
-        count(*) as episodes,
-        sum(secondary_codes) as codes,
-        sum(secondary_codes * secondary_codes) as squares
-    from coded_candidates
-    group by all
-),
-
-split as (
+with split as (
     select
         hospital,
         month,
@@ -20,7 +9,7 @@ split as (
         sum(codes) over earlier / episodes_before as depth_before,
         sum(codes) over later / episodes_after as depth_after,
         sum(squares) over earlier / episodes_before - depth_before ^ 2 as variance_before
-    from months
+    from coded_candidates
     window
         earlier as (partition by hospital order by month rows between unbounded preceding and 1 preceding),
         later as (partition by hospital order by month range between current row and interval 5 months following)

@@ -4,12 +4,16 @@ with known as (
     select indicator, unnest(categories) as category from model_groups
 ),
 
+new_codes as (
+    select * from grouped_codes
+    semi join known using (indicator)
+    anti join known as listed using (indicator, category)
+),
+
 new_categories as (
     select indicator, category, min(diagnosis_group) as diagnosis_group, count(*) as cases, sum(observed) as events
-    from case_diagnoses
-    inner join grouped_codes using (indicator, code)
-    anti join known using (indicator, category)
-    where indicator in (select indicator from known)
+    from cases
+    inner join new_codes using (indicator, principal_code)
     group by all
 )
 

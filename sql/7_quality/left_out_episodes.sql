@@ -25,10 +25,6 @@ excluded as (
     having count(doubt) = count(*) and min(doubt) = max(doubt)
 ),
 
-principal_groups as (
-    select indicator, code as principal_code, diagnosis_group from grouped_codes
-),
-
 rejected as (
     select episode_key, units, admitted, discharged, died from rejected_episodes
     union all
@@ -46,8 +42,7 @@ select
 from excluded
 inner join candidates using (case_key)
 inner join outcomes using (case_key, indicator)
-left join episode_coding using (episode_key)
-left join principal_groups using (indicator, principal_code)
+left join grouped_codes using (indicator, principal_code)
 
 union all
 
@@ -64,4 +59,4 @@ inner join rejected using (episode_key)
 inner join unit_definitions using (indicator)
 inner join outcome_descriptions using (indicator)
 left join episode_coding using (episode_key)
-left join principal_groups using (indicator, principal_code)
+left join grouped_codes using (indicator, principal_code)

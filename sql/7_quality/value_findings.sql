@@ -18,16 +18,16 @@ amounts as (
         quantile_cont(value, 0.25) over term as lower_quartile,
         quantile_cont(value, 0.75) over term as upper_quartile
     from risk_variables
-    inner join cases using (indicator)
-    inner join case_terms using (case_key, variable_order)
+    inner join pattern_values using (indicator, variable_order)
+    inner join case_patterns using (indicator, pattern_id)
     where kind = 'number'
     window term as (partition by indicator, variable)
 ),
 
 levels as (
     select distinct indicator, variable, level
-    from pattern_terms
-    where kind = 'category'
+    from risk_terms
+    where kind = 'category' and entries > 0
 ),
 
 sizes as (

@@ -5,49 +5,43 @@ with alerted as (
     select distinct indicator as chart, unit from found_alerts
 ),
 
+-- A whole indicator's chart takes the cases of each of its diagnosis groups.
 charts as (
-    select indicator as chart, base_indicator as indicator, diagnosis_group as own_group from chart_definitions
-    semi join found_alerts using (indicator)
-),
-
-principal_groups as (
-    select indicator, code as principal_code, diagnosis_group as code_group from grouped_codes
+    select
+        chart_definitions.indicator as chart,
+        base_indicator as indicator,
+        chart_definitions.diagnosis_group as own_group,
+        model_groups.diagnosis_group as code_group
+    from chart_definitions
+    left join model_groups on base_indicator = model_groups.indicator
+    where chart in (select chart from alerted) and (own_group <> code_group) is not true
 ),
 
 measured as (
     select
         indicator,
-        code_group,
+        grouped_codes.diagnosis_group as code_group,
         candidates.unit,
         candidates.discharged,
         -- Among all diagnoses, a single code says little.
-        if(code_group is null, principal_code, null) as whole_code,
+        if(grouped_codes.diagnosis_group is null, principal_code, null) as whole_code,
         principal_code,
         transfer_out::integer as transferred,
         (candidates.discharged - admitted <= 1)::integer as short_stay,
         exact_expected,
-        case when exact_expected is not null then coalesce(secondary_codes, 0) end as codes,
+        case when exact_expected is not null then secondary_codes end as codes,
         case when exact_expected is not null then age end as age,
         case when scored_cases.diagnosis_group is not null then is_palliative::integer end as palliative,
         case when scored_cases.diagnosis_group is not null then starts_with(principal_code, 'R')::integer end as symptom
     from candidates
     left join scored_cases using (case_key, indicator)
-    left join episode_coding using (episode_key)
-    left join principal_groups using (indicator, principal_code)
-    where indicator in (select indicator from charts)
+    left join grouped_codes using (indicator, principal_code)
 ),
 
 on_charts as (
-    select chart, measured.* replace (whole_code as principal_code)
+    select chart, measured.* replace (if(own_group is null, whole_code, principal_code) as principal_code)
     from measured
-    inner join charts using (indicator)
-    where own_group is null
-
-    union all
-
-    select chart, measured.*
-    from measured
-    inner join charts on measured.indicator = charts.indicator and code_group = own_group
+    inner join charts on measured.indicator = charts.indicator and measured.code_group is not distinct from charts.code_group
 )
 
 select

@@ -97,7 +97,7 @@ def test_a_sparse_design_gives_the_dense_one_s_fit(monkeypatch, separated):
 
 
 def test_a_fit_that_would_pass_the_memory_limit_is_refused_with_the_limit_that_it_needs():
-    steps = Steps(risk_terms="indicator,is_reference,entries\nx,false,30000000")
+    steps = Steps(risk_terms="indicator,variable,kind,entries\nx,age,number,30000000")
     steps._connection.execute("set memory_limit = '2GB'")
     with pytest.raises(VladdbError, match=r"indicators\.x\.risk: .* needs --memory-limit 5GB"):
         steps.sql("from audit_model_sizes")

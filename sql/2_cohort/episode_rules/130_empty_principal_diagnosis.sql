@@ -1,11 +1,6 @@
 -- Candidates with no principal diagnosis, where a risk term or the diagnosis groups need one.
 -- Source: this project.
-with coded as (
-    select episode_key from episode_codes
-    where is_principal
-),
-
-needing as (
+with needing as (
     select distinct indicator from used_columns
     where used_by in ('risk.principal_diagnosis', 'risk.by_diagnosis')
 )
@@ -13,4 +8,4 @@ needing as (
 select indicator, 'principal_diagnosis is empty' as rule, true as is_empty_value, case_key
 from needing
 inner join candidates using (indicator)
-anti join coded using (episode_key)
+where principal_code is null

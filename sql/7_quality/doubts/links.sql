@@ -1,16 +1,11 @@
 -- Periods that could rest on doubtful links. These cannot be sized, only bounded: each may change one outcome. So they
 -- count if the unit has as many as a third of the gap. They count for every unit if the baseline has so many that its
 -- model may be that far out.
-with principal_groups as (
-    select indicator, code as principal_code, diagnosis_group from grouped_codes
-),
-
-doubtful as (
+with doubtful as (
     select distinct indicator, case_key, unit, discharged, diagnosis_group
     from doubtful_links
     inner join candidates using (indicator, case_key)
-    left join episode_coding using (episode_key)
-    left join principal_groups using (indicator, principal_code)
+    left join grouped_codes using (indicator, principal_code)
 ),
 
 own as (
