@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from vladdb.job import build
     from vladdb.results import open
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = ["VladdbError", "build", "charts", "monitor", "open"]
 
 _HOMES = {"build": "job", "monitor": "adhoc", "open": "results"}

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from vladdb.results import Results
 
 QUERIES = Path(__file__).with_name("queries")
-MOST_CASES_OF_ALL_DIAGNOSES = 200  # In the files of an alert on all diagnoses, whose window can hold thousands.
+MOST_CASES_OF_ALL_DIAGNOSES = 100  # In the files of an alert on all diagnoses, whose window can hold thousands.
 
 
 class Contents:
