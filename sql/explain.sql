@@ -6,7 +6,11 @@ with own as (
 ),
 
 factors as (
-    select indicator, 1 as stage, 'reference patient' as variable, sum(estimate * reference_value order by term) as log_odds
+    select
+        indicator,
+        1 as stage,
+        'reference patient' as variable,
+        sum(estimate * reference_value order by term) as log_odds
     from own
     inner join model_terms using (indicator, model_id)
     group by indicator

@@ -33,7 +33,10 @@ ranked as (
 ),
 
 shares as (
-    select indicator, variable, outer_share + unnest(range(knot_count)) * (1 - 2 * outer_share) / (knot_count - 1) as share
+    select
+        indicator,
+        variable,
+        outer_share + unnest(range(knot_count)) * (1 - 2 * outer_share) / (knot_count - 1) as share
     from counted
 ),
 

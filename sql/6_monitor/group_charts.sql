@@ -1,6 +1,6 @@
--- One row per unit and charted diagnosis group in which it has, or had, cases. A chart's cases are described by cases of
--- equal `risk` whose events have the same mean and variance: each real one is `worth` so many of those. A chart with no
--- baseline takes its group's risk and median volume.
+-- One row per unit and charted diagnosis group in which it has, or had, cases. A chart's cases are described by cases
+-- of equal `risk` whose events have the same mean and variance: each real one is `worth` so many of those. A chart with
+-- no baseline takes its group's risk and median volume.
 with baselines as (
     select
         indicator as base_indicator,

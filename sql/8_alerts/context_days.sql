@@ -41,7 +41,8 @@ measured as (
 on_charts as (
     select chart, measured.* replace (if(own_group is null, whole_code, principal_code) as principal_code)
     from measured
-    inner join charts on measured.indicator = charts.indicator and measured.code_group is not distinct from charts.code_group
+    inner join charts
+        on measured.indicator = charts.indicator and measured.code_group is not distinct from charts.code_group
 )
 
 select
