@@ -140,6 +140,21 @@ def test_readers_see_one_whole_run_and_keep_their_grants(postgres, rebuilt, late
     assert holds(reader, "busy", rebuilt)
 
 
+def test_a_foreign_key_never_costs_its_table_a_row(postgres, rebuilt):
+    export = ("export", postgres, rebuilt.folder, "--schema", "tied")
+    run(*export)
+    ask(postgres, "create table tied.notes as select indicator from tied.indicators")
+    tie = "alter table tied.notes add constraint tie foreign key (indicator) references tied.indicators"
+    for action in ("on delete cascade", "on delete set null deferrable", ""):
+        ask(postgres, f"{tie} {action}")
+        with pytest.raises(vladdb.VladdbError, match=r'"tie" of tied.notes refers to indicators.*DEFERRABLE'):
+            run(*export)
+        ask(postgres, "alter table tied.notes drop constraint tie")
+    ask(postgres, f"{tie} deferrable", "alter table tied.indicators drop title")
+    run(*export)
+    assert ask(postgres, "select count(indicator) from tied.notes") == rows(rebuilt, "select count(*) from indicators")
+
+
 @contextmanager
 def transaction(url, *statements):
     with connect(url, autocommit=False) as connection, connection.cursor() as cursor:

@@ -6,6 +6,7 @@ from typing import Any
 from vladdb import urls
 from vladdb.engine.database import Connection
 from vladdb.engine.progress import tracking
+from vladdb.errors import VladdbError
 from vladdb.export.tables import Exported, check_all_ours
 from vladdb.postgres import rows, session
 from vladdb.text import identifier
@@ -30,6 +31,12 @@ _COLUMNS = """
 select attname::text, format_type(atttypid, atttypmod) from pg_attribute
 where attrelid = to_regclass($1) and attnum > 0 and not attisdropped
 """
+# Foreign keys that would stop the rows' deletion, or pass it on to their own table.
+_TIED = """
+select relname::text, conname::text, conrelid::regclass::text from pg_constraint
+inner join pg_class on pg_class.oid = confrelid inner join pg_namespace on pg_namespace.oid = relnamespace
+where nspname = $1 and contype = 'f' and not (condeferrable and confdeltype = 'a') order by 1, 2
+"""
 
 
 def write(results: Connection, tables: Sequence[Exported], url: str, schema: str) -> None:
@@ -43,6 +50,8 @@ def write(results: Connection, tables: Sequence[Exported], url: str, schema: str
         cursor.execute("set transaction isolation level read committed")
         rows(cursor, "select pg_advisory_xact_lock(hashtext('vladdb'), hashtext($1))::text", schema)
         check_all_ours(tables, dict(rows(cursor, _COMMENTS, schema)), schema)
+        _check_foreign_keys(cursor, tables, schema)
+        cursor.execute("set constraints all deferred")
         # IF NOT EXISTS would need the right to create a schema, even where it exists.
         if not rows(cursor, "select 1 from pg_namespace where nspname = $1", schema):
             cursor.execute(f"create schema {identifier(schema)}")
@@ -52,16 +61,29 @@ def write(results: Connection, tables: Sequence[Exported], url: str, schema: str
         cursor.connection.commit()
 
 
+def _check_foreign_keys(cursor: Any, tables: Sequence[Exported], schema: str) -> None:
+    names = {table.name for table in tables}
+    if problems := [
+        f'The foreign key "{key}" of {other} refers to {name}, whose rows each export replaces. Nothing was written. '
+        "Drop the key, or make it DEFERRABLE with no ON DELETE action."
+        for name, key, other in rows(cursor, _TIED, schema)
+        if name in names
+    ]:
+        raise VladdbError(*problems)
+
+
 def _replace(cursor: Any, results: Connection, table: Exported, schema: str) -> None:
     place = f"{identifier(schema)}.{identifier(table.name)}"
     types = {column: TYPES[kind] for column, kind in table.types.items()}
     if existing := dict(rows(cursor, _COLUMNS, place)):
-        # TRUNCATE would block readers, and show an empty table to one whose snapshot is older.
-        cursor.execute(f"delete from {place}")
+        # A table cannot be altered once a deferred check of its rows is pending.
         for column, kind in types.items():
             if column not in existing:
                 cursor.execute(f"alter table {place} add {identifier(column)} {kind}")
-            elif existing[column] != kind:
+        # TRUNCATE would block readers, and show an empty table to one whose snapshot is older.
+        cursor.execute(f"delete from {place}")
+        for column, kind in types.items():
+            if existing.get(column, kind) != kind:
                 cursor.execute(f"alter table {place} alter {identifier(column)} type {kind} using null")
     else:
         cursor.execute(f"create table {place} {table.definition(types)}")
