@@ -35,6 +35,8 @@ def checked(url: str) -> str:
             "has a port that is no number, or a sign out of place. In a user's name or a password, write %40 for @, "
             "%2F for /, %3F for ?, %23 for # and %5B for [."
         )
+    if scheme(url) in _IN_A_FILE and re.search(rf"(?i)://[^/]*@|[?;&]{_SECRET_KEY}=", url):
+        raise ValueError("holds a password or a token, and a file takes none. Write only its path after ///.")
     return url
 
 
@@ -47,7 +49,8 @@ def shown(url: str) -> str:
     """A checked URL, without its password and its options."""
     if scheme(url) in _IN_A_FILE:
         return url
-    return re.split("[?;]", re.sub(r"(://[^:/]*):[^/]*@", r"\1@", url))[0]
+    url = re.sub(r"(?i)(://[^:/]*?)(?::|%3A)[^/]*@", r"\1@", url)
+    return re.split(rf"(?i)[?;]|\W{_SECRET_KEY}=", url)[0]
 
 
 def masked(text: str) -> str:
@@ -68,15 +71,24 @@ def explained(what: str, remedy: str, url: str = "") -> Iterator[None]:
     except VladdbError:
         raise
     except Exception as error:
-        said = str(error) or type(error).__name__
-        secrets = [urlsplit(url).password or "", *re.findall(rf"(?i)[?&;]{_SECRET_KEY}=([^&;]*)", url)]
-        forms = {form for secret in secrets if secret for form in (secret, unquote(secret), unquote_plus(secret))}
-        for form in sorted(forms, key=len, reverse=True):
-            said = said.replace(form, "***")
+        said = _without_secrets(str(error) or type(error).__name__, url)
         # What follows a blank line or LINE 1: is the query again, or a trace.
         said = " ".join(re.split(r"\n\n|\nLINE \d+:", said.strip())[0].split())
         said = re.sub(r"^([A-Z_]+: )?(\[libpq\] )?", "", said)[:500]
         raise VladdbError(f"{what}: {said}{'' if said.endswith(('.', '?')) else '.'} {remedy}") from None
+
+
+def _without_secrets(said: str, url: str) -> str:
+    # A password with a bare & runs on into what a driver takes for options, and quotes.
+    rest = "".join(re.findall(rf"(?is){_SECRET_KEY}=(.*)", url))
+    said = re.sub(r'"([^"]*)"', lambda quoted: '"***"' if quoted[1] and quoted[1] in rest else quoted[0], said)
+    secrets = re.findall(r"(?i)://[^:/]*?(?::|%3A)([^/]*)@", url)
+    secrets += re.findall(rf"(?i){_SECRET_KEY}=([^&;]*)", url)
+    forms = {form for secret in secrets if secret for form in (secret, unquote(secret), unquote_plus(secret))}
+    for form in sorted(forms, key=len, reverse=True):
+        # To blank a short one within other words would spell it out.
+        said = re.sub(rf"(?<![a-z]){re.escape(form)}(?![a-z])" if len(form) < 6 else re.escape(form), "***", said)
+    return said
 
 
 @contextmanager

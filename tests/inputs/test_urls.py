@@ -6,15 +6,22 @@ import tomllib
 from contextlib import closing
 
 import duckdb
+import pyarrow as pa
 import pytest
+from click.testing import CliRunner
 from fetching_helpers import WIDE, as_from_csv, digest, fetched, refused, sao_paulo_from, write
 from input_helpers import DEATHS_ONLY
 from server_helpers import PASSWORD, free_port
 
-from vladdb import urls
+from vladdb import VladdbError, urls
+from vladdb.cli.commands import app
+from vladdb.definitions import project
+from vladdb.definitions.rows import as_rows
+from vladdb.inputs.model_files import with_model_files
 from vladdb.paths import PACKAGE
 
 URL = f"postgresql://vlad:{PASSWORD}@127.0.0.1:{free_port()}/pas"
+BARE = URL.replace(f":{PASSWORD}", "")
 
 
 def in_sqlite(path, name, table):
@@ -31,6 +38,36 @@ def test_a_table_or_query_reads_as_a_file_does(tmp_path, kind, asked):
         with duckdb.connect(tmp_path / "pas.db") as connection:
             connection.from_arrow(WIDE).create("stays")
     assert fetched(write(tmp_path, f'episodes = {{ url = "{kind}:///pas.db", {asked} }}')) == as_from_csv(tmp_path)
+
+
+def test_a_name_with_a_dot_stands_in_quotes(tmp_path):
+    in_sqlite(tmp_path / "pas.db", "v1.2", WIDE)
+    write(tmp_path, """episodes = { url = "sqlite:///pas.db", table = '"v1.2"' }""")
+    assert fetched(tmp_path) == as_from_csv(tmp_path)
+
+
+def modelled(folder, risk):
+    indicator = f"[indicators.z]\noutcome.kind = 'in_hospital_death'\n{risk}"
+    return project.load(write(folder, 'episodes = "e.csv"', indicator=indicator))
+
+
+@pytest.mark.parametrize("key", ["coefficients", "by_diagnosis.lookup"])
+def test_a_risk_model_s_source_shows_no_password(tmp_path, key):
+    loaded = modelled(tmp_path, f"""risk.{key} = {{ url = "{URL}", query = "from dblink('password={PASSWORD}')" }}""")
+    published = repr(as_rows(loaded.settings, loaded.indicators))
+    assert key.split(".")[-1] in published
+    assert PASSWORD not in published + repr(loaded.indicators)
+    assert "127.0.0.1" not in published
+    for stray in (f'password = "{PASSWORD}"', f'dsn = "host=127.0.0.1 password={PASSWORD}"'):
+        with pytest.raises(VladdbError, match="is not a key here") as error:
+            modelled(tmp_path, f'risk.{key} = {{ url = "{BARE}", {stray} }}')
+        assert PASSWORD not in str(error.value)
+
+
+def test_a_risk_model_s_table_is_named_after_its_key(tmp_path):
+    in_sqlite(tmp_path / "m.db", "coefficients", pa.table({"term": ["intercept"], "estimate": [-2.5]}))
+    loaded = with_model_files(modelled(tmp_path, 'risk.coefficients = "sqlite:///m.db"'))
+    assert loaded.indicators["z"].risk._published_terms == [(None, "intercept", -2.5)]
 
 
 def test_sqlite_columns_are_read_by_what_they_hold(tmp_path):
@@ -61,9 +98,19 @@ def test_sqlite_columns_are_read_by_what_they_hold(tmp_path):
         (f'"{URL.replace("vlad:", "vlad:%zz@")}?sslpassword={PASSWORD}"', "Connection refused"),
         (f'"{URL.replace("vlad:", "vlad:1/")}"', "%2F for /"),
         (f'"{URL.replace("vlad:", "vlad:#")}"', "%23 for #"),
+        (f'"{BARE}?password=x&{PASSWORD}"', 'parameter: "***"'),
+        (f'"{BARE}?password=x&{PASSWORD}=1"', 'parameter: "***"'),
+        (f'"{BARE}?password=x;{PASSWORD}%"', "invalid percent-encoded token"),
+        (f'"{BARE}&password={PASSWORD}"', "Connection refused"),
+        (f'"{BARE} password={PASSWORD}"', "cannot connect"),
+        (f'"{URL.replace("vlad:", "vlad%3A")}"', "Connection refused"),
+        (f'"{URL.replace(PASSWORD, "e")}"', "Connection refused"),
+        (f'"sqlite://:{PASSWORD}@/pas.db"', "a file takes none"),
+        (f'"duckdb:///pas.db?token={PASSWORD}"', "a file takes none"),
+        ('{ url = "sqlite:///pas.db", query = ";" }', "Mend the query"),
         (f'"jdbc:{URL}"', "neither a path nor a URL"),
         (f'"host=127.0.0.1 password={PASSWORD}"', "neither a path nor a URL"),
-        (f'"{URL.replace(f":{PASSWORD}", "")};PWD={PASSWORD}"', "Connection refused"),
+        (f'"{BARE};PWD={PASSWORD}"', "Connection refused"),
         (f'{{ ulr = "{URL}" }}', 'Did you mean "url"?'),
         (f'{{ url = "sqlite:///pas.db", password = "{PASSWORD}" }}', "password: is not a key here"),
         (f'[{{ url = "sqlite:///pas.db", password = "{PASSWORD}" }}]', "should be text"),
@@ -95,6 +142,13 @@ def test_a_missing_driver_names_an_extra(tmp_path, monkeypatch, kind, module):
     told = refused(write(tmp_path, f'episodes = "{URL.replace("postgresql", kind)}"'))
     assert f"Install the extra vladdb[{kind}]" in told
     assert PASSWORD not in told
+
+
+@pytest.mark.parametrize("words", [["build"], ["export", "--schema", "s", "."], ["export", "a", "."]])
+def test_a_url_out_of_place_in_a_command_shows_no_password(words):
+    result = CliRunner().invoke(app, [*words, URL])
+    assert result.exit_code == 2
+    assert PASSWORD not in result.output
 
 
 def test_each_extra_that_a_message_names_exists():

@@ -3,15 +3,39 @@
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import click
 
 import vladdb
+from vladdb import urls
 from vladdb.cli import listing
 from vladdb.text import printable
 
-PATH = click.Path(path_type=Path)
+
+class _Local(click.Path):
+    """A later message about the path would repeat a URL's password."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if urls.scheme(str(value)):
+            self.fail("give a path on this computer, not a URL.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+class _Commands(click.Group):
+    """Click quotes an argument that it did not expect."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            masked = urls.masked(said := error.format_message())
+            if masked == said:
+                raise
+            raise click.UsageError(masked, error.ctx) from None
+
+
+PATH = _Local(path_type=Path)
 DAY = click.DateTime(["%Y-%m-%d"])
 project = click.argument("folder", metavar="[DIR]", type=PATH, default=".")
 formatted = click.option(
@@ -21,7 +45,7 @@ one_indicator = click.option("--indicator", help="Only this indicator.")
 one_unit = click.option("--unit", help="Only this unit.")
 
 
-@click.group()
+@click.group(cls=_Commands)
 @click.version_option(vladdb.__version__, message="vladdb %(version)s")
 def app() -> None:
     """Hospital outcome monitoring: VLAD charts with risk-adjusted CUSUM limits, and multilevel profiles.

@@ -54,9 +54,10 @@ _Path = Annotated[_Filled, AfterValidator(_path)]
 
 class Source(Table):
     paths: Annotated[list[_Path], Field(min_length=1, alias="path"), BeforeValidator(_paths)] = []
-    url: Annotated[Text, AfterValidator(urls.checked)] | None = Field(default=None, repr=False)
+    # Definitions are published. These two are left out, since either can hold a password.
+    url: Annotated[Text, AfterValidator(urls.checked)] | None = Field(default=None, repr=False, exclude=True)
+    query: _Filled | None = Field(default=None, repr=False, exclude=True)
     url_env: Annotated[Text, AfterValidator(_variable)] | None = None
-    query: _Filled | None = None
     encoding: Annotated[str, AfterValidator(_encoding)] = "utf-8"
     date_format: Text | None = None
     decimal: Literal[".", ","] | None = None
@@ -69,6 +70,15 @@ class Source(Table):
         if isinstance(value, str) and urls.scheme(value) not in (None, *urls.STORAGE):
             return {"url": value}
         return {"path": value} if isinstance(value, str | list) else value
+
+    @model_validator(mode="before")
+    @classmethod
+    def _hide_stray_secrets(cls, value: object) -> object:
+        """The message about an unknown key quotes its value."""
+        if not isinstance(value, dict):
+            return value
+        stray = value.keys() - {field.alias or name for name, field in cls.model_fields.items()}
+        return value | {key: "***" for key in stray if urls.is_secret(key) or "=" in str(value[key])}
 
     @model_validator(mode="after")
     def _is_in_one_place(self) -> Self:

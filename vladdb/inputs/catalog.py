@@ -15,6 +15,7 @@ from vladdb.inputs.delimited import TextFile
 from vladdb.inputs.fetching import IsUsed, Opener, fetch
 from vladdb.inputs.files import find_files, is_delta, partitions, path_literal, shown
 from vladdb.inputs.problems import Problems, brief
+from vladdb.inputs.selection import own_name
 from vladdb.inputs.table import Column, Table, how_to_set
 from vladdb.text import identifier, literal
 
@@ -55,7 +56,7 @@ class Catalog:
 
     def _elsewhere(self, key: str, source: Source) -> tuple[Opener, str]:
         """A table that is in no file, and its name in messages and results. A URL stays out of those."""
-        name = key.split(".", 1)[1]
+        name = own_name(key)
         if key in self.handed:
             return frames.opened(self.handed[key], f'sources["{name}"]'), name
         return databases.opened(key, source, self.folder), source.table or name
@@ -141,7 +142,7 @@ class Catalog:
 
     def _database_table(self, path: Path, file: str, key: str, source: Source) -> Table:
         names = {name.lower(): name for name in self.attach(path, f"{SCHEMA}_{len(self.attached)}")}
-        wanted = source.table or (next(iter(names)) if len(names) == 1 else key.split(".", 1)[1])
+        wanted = source.table or (next(iter(names)) if len(names) == 1 else own_name(key))
         if not (name := names.get(wanted.lower().removeprefix("main."))):
             raise VladdbError(
                 f'{file}: has no table "{wanted}". {suggestion(wanted, names.values())} '

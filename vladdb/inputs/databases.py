@@ -35,15 +35,13 @@ def _through_ibis(asked: Selection, folder: Path) -> Iterator[Remote]:
     with ExitStack() as stack:
         if kind != "pyspark":  # Its session is the whole program's.
             stack.callback(_disconnect, backend)
-        *places, name = asked.table.split(".")
+        *places, name = asked.parts
         database = tuple(places) if len(places) > 1 else "".join(places) or None
         with asked.describing():
             try:
                 table = backend.sql(asked.query) if asked.query else backend.table(name, database=database)
             except ibis.common.exceptions.TableNotFound:
-                raise asked.missing(
-                    ".".join([*places, each]) for each in backend.list_tables(database=database)
-                ) from None
+                raise asked.missing([*places, each] for each in backend.list_tables(database=database)) from None
         yield expressions.remote(table, asked.url)
 
 

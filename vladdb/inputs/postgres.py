@@ -12,7 +12,7 @@ from vladdb.postgres import rows, session
 from vladdb.text import identifier
 
 _TABLES = """
-select case when table_schema = current_schema then '' else table_schema || '.' end || table_name
+select nullif(table_schema::text, current_schema::text), table_name::text
 from information_schema.tables where table_schema not in ('pg_catalog', 'information_schema')
 """
 _WIDEST_DECIMAL = (38, 15)
@@ -23,7 +23,7 @@ def opened(asked: Selection) -> Iterator[Remote]:
     with session(asked.where, asked.url) as cursor:
         with asked.describing():
             if not asked.query and rows(cursor, "select to_regclass($1) is null", asked.rows) == [(True,)]:
-                raise asked.missing(name for (name,) in rows(cursor, _TABLES))
+                raise asked.missing(rows(cursor, _TABLES))
             # Nothing runs yet, so the account needs no right to the columns that are not used.
             described = cursor.adbc_execute_schema(f"select * from {asked.rows}")
 
