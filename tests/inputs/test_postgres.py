@@ -163,3 +163,9 @@ def test_sao_paulo_gives_its_signals_and_nothing_holds_the_password(url, shared,
     assert PASSWORD not in printed
     holders = [path.name for path in folder.rglob("*") if path.is_file() and PASSWORD.encode() in path.read_bytes()]
     assert holders == ["vladdb.toml"]
+
+
+def test_an_infinite_number_is_empty(url, tmp_path):
+    ask(url, "create table endless as select *, 'infinity'::numeric as up, '-infinity'::numeric as down from episodes")
+    write(tmp_path, f'episodes = "e.sql"\n[sources]\nendless = "{url}"', "select * from endless")
+    assert fetched(tmp_path, "select distinct up, down from vladdb_sources.endless")[0] == [(None, None)]

@@ -16,6 +16,7 @@ select nullif(table_schema::text, current_schema::text), table_name::text
 from information_schema.tables where table_schema not in ('pg_catalog', 'information_schema')
 """
 _WIDEST_DECIMAL = (38, 15)
+_NO_NUMBERS = "('NaN', 'Infinity', '-Infinity')"
 
 
 @contextmanager
@@ -44,7 +45,8 @@ def _readable(field: pa.Field) -> tuple[str, pa.DataType]:
         modifier = int(field.metadata.get(b"POSTGRESQL:typmod", -1)) - 4
         digits, scale = modifier >> 16, modifier & 0xFFFF
         digits, scale = (digits, scale) if 0 <= scale <= digits <= 38 else _WIDEST_DECIMAL
-        return f"nullif({name}::numeric, 'NaN')::numeric({digits}, {scale})::text", pa.decimal128(digits, scale)
+        value = f"{name}::numeric({digits}, {scale})::text"
+        return f"case when {name}::text not in {_NO_NUMBERS} then {value} end", pa.decimal128(digits, scale)
     if pa.types.is_list(field.type):
         return (f"{name}::text[]", pa.list_(pa.string())) if _is_odd(field.type.value_field) else (name, field.type)
     return (f"{name}::text", pa.string()) if _is_odd(field) else (name, field.type)
