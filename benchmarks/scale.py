@@ -90,9 +90,18 @@ def thirty_indicators(bench: Bench) -> None:
     bench.target("further scans for 30 indicators", scans[1] - scans[0], 0.1)
 
 
+def all_diagnoses(bench: Bench) -> None:
+    """Indicators that each take every diagnosis, and match comorbidities."""
+    path = bench.extract(20_000, "parquet")
+    one = 'extends = "pneumonia_mortality"\ncohort.principal_diagnosis = ["A00-Z99"]\nmonitor.enabled = false\n'
+    projects = {count: "".join(f"[indicators.copy_{copy}]\n{one}" for copy in range(count)) for count in (10, 100)}
+    few, many = bench.medians(*(Build(bench.project(f"all-{n}", path, text)) for n, text in projects.items()))
+    bench.target("100 indicators of all diagnoses over 10", many.seconds / few.seconds, 10)
+
+
 def linked(bench: Bench) -> None:
     builds = []
-    for millions, of_one_patient in ((1, 0), (1, 5000), (10, 5000)):
+    for millions, of_one_patient in ((2, 0), (2, 5000), (20, 5000)):
         extract = bench.extract(millions * MILLION, "parquet")
         path = bench.folder / f"linked-{millions}m-{of_one_patient}.parquet"
         duckdb.sql(f"""
@@ -113,11 +122,12 @@ def linked(bench: Bench) -> None:
             where patient_id != 'frequent' group by patient_id having hash(patient_id) % 7 = 0
         """).to_parquet(str(deaths))
         settings = f"deaths = {{ path = '{deaths}', complete_to = 2024-03-31 }}\n{LINKED}"
-        builds.append(Build(bench.project(path.stem, path, settings)))
+        builds.append(Build(bench.project(path.stem, path, settings), "--memory-limit", "4GB"))
     without, small, large = bench.medians(*builds)
     # Were that patient's cost quadratic, it would fall on both sizes, and flatter their ratio.
     bench.target("one patient with 5,000 episodes, over none", small.seconds / without.seconds, 1.5)
-    bench.target("linked indicators: 10 million over 1 million", large.seconds / small.seconds, 12)
+    bench.target("linked indicators: 20 million over 2 million", large.seconds / small.seconds, 12)
+    bench.target("linked indicators at 20 million: resident GB", large.gigabytes, 6)
 
 
 def limits(bench: Bench) -> None:
@@ -153,4 +163,5 @@ def start_up(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    main(__doc__, against_r, floors, hundred_million, one_unit, thirty_indicators, linked, limits, rolling, start_up)
+    growth = hundred_million, one_unit, thirty_indicators, all_diagnoses, linked, limits, rolling
+    main(__doc__, against_r, floors, *growth, start_up)

@@ -10,7 +10,9 @@ with repeated_hashes as (
 
 select case_key, indicator, hospital, episode_id
 from cases
-where admitted is not null and hash(indicator, patient_id, discharged) in (select case_hash from repeated_hashes)
+where
+    patient_id is not null and admitted is not null
+    and hash(indicator, patient_id, discharged) in (select case_hash from repeated_hashes)
 qualify row_number() over (
     partition by indicator, patient_id, hospital, admitted, discharged, age, observed order by episode_id
 ) > 1
