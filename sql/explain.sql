@@ -6,14 +6,10 @@ with own as (
 ),
 
 factors as (
-    select
-        indicator,
-        1 as stage,
-        'reference patient' as variable,
-        sum(estimate * reference_value order by term) as log_odds
+    select indicator, 1 as stage, 'reference patient' as variable, centred_estimate as log_odds
     from own
     inner join model_terms using (indicator, model_id)
-    group by indicator
+    where term = 'intercept'
 
     union all by name
 
@@ -23,8 +19,8 @@ factors as (
         variable,
         arg_min(term, length(term)) as term,
         arg_min(value, length(term)) as value,
-        arg_min(reference_value, length(term)) as reference_value,
-        sum(estimate * (value - reference_value) order by term) as log_odds
+        arg_min(median_value, length(term)) as median_value,
+        sum(centred_estimate * centred_value order by term) as log_odds
     from own
     inner join risk_patterns using (indicator, risk_pattern)
     inner join model_terms using (indicator, model_id, term)
@@ -60,7 +56,7 @@ select
     variable,
     term,
     value,
-    reference_value,
+    median_value,
     case when stage > 1 then exp(least(log_odds, 700)) end as odds_ratio,
     coalesce(supplied * odds / (1 + supplied * (odds - 1)), odds / (1 + odds)) as risk
 from multiplied

@@ -1,6 +1,7 @@
 -- One row per case: a candidate that fails no rule. An outcome that is unknown, not merely absent, has failed one.
 with events as (
     select case_key from outcomes
+    anti join earlier_stays using (case_key)
     where observed
 )
 

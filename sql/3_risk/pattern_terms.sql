@@ -1,6 +1,12 @@
 -- The terms of each risk pattern, reference levels included. An interaction is the product of two terms that are no
--- reference levels, and is named as in sex=female:admission=elective.
-with main_effects as not materialized (
+-- reference levels, and is named as in sex=female:admission=elective. `centred_value` counts each number from the
+-- cases' median.
+with medians as (
+    select indicator, term, term_value as median_value from number_quantiles
+    where share = 0.5
+),
+
+own_terms as not materialized (
     select
         indicator,
         pattern_id,
@@ -22,6 +28,12 @@ with main_effects as not materialized (
     inner join risk_variables using (indicator, variable_order)
 ),
 
+main_effects as not materialized (
+    select own_terms.*, value - coalesce(median_value, 0) as centred_value
+    from own_terms
+    left join medians using (indicator, term)
+),
+
 factors as (
     select
         pairs.indicator,
@@ -30,7 +42,8 @@ factors as (
         pairs.variable,
         main_effects.variable = pairs.parts[1] as is_first,
         term,
-        value
+        value,
+        centred_value
     from risk_variables as pairs
     inner join main_effects
         on pairs.indicator = main_effects.indicator and list_contains(pairs.parts, main_effects.variable)
@@ -48,7 +61,10 @@ select
     firsts.variable,
     'interaction' as kind,
     firsts.term || ':' || seconds.term as term,
-    firsts.value * seconds.value as value
+    firsts.term as first_term,
+    seconds.term as second_term,
+    firsts.value * seconds.value as value,
+    firsts.centred_value * seconds.centred_value as centred_value
 from factors as firsts
 inner join factors as seconds using (indicator, pattern_id, variable_order)
 where firsts.is_first and not seconds.is_first

@@ -4,7 +4,7 @@ with scoring as (
     where purpose = 'score'
 )
 
-select indicator, risk_pattern, term, value
+select indicator, risk_pattern, term, value, centred_value
 from pattern_terms
 inner join scoring using (indicator, pattern_id)
 where kind <> 'supplied'

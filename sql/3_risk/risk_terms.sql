@@ -1,11 +1,11 @@
 -- One row per term that a model may have, numbered in the order in which collinear ones are kept: those that cases
 -- have, and every band, reference level and flag of the definition. `entries` counts the patterns that have it.
 with listed as (
-    select indicator, variable_order, term, any_value(level) as level, count(*) as entries
+    select indicator, variable_order, term, level, first_term, second_term, count(*) as entries
     from pattern_terms
     group by all
 
-    union all
+    union all by name
 
     select
         indicator,
@@ -20,9 +20,9 @@ with listed as (
 ),
 
 terms as (
-    select indicator, variable_order, term, any_value(level) as level, sum(entries)::bigint as entries
+    select indicator, variable_order, term, any_value(columns('^level$|_term$')), sum(entries)::bigint as entries
     from listed
-    group by all
+    group by indicator, variable_order, term
 ),
 
 comorbidities as (
@@ -41,6 +41,8 @@ select
     kind,
     level,
     parts,
+    first_term,
+    second_term,
     case when lower_edges is not null then level::integer end as lower_edge,
     coalesce(level = reference, false) as is_reference,
     coalesce(list_has_any(coded, coalesce(parts, [variable])), false) as is_comorbidity,

@@ -1,5 +1,5 @@
 -- Each spline's odds ratio against its median value, under each model that scores cases. Where it interacts with
--- another variable, this is at that one's reference level.
+-- another variable, this is at that one's reference level or median.
 with points as (
     select distinct indicator, variable, value, term, term_value from number_quantiles
     semi join spline_knots using (indicator, variable)
@@ -10,7 +10,7 @@ select
     model_id,
     variable,
     value,
-    exp(least(sum(estimate * (term_value - reference_value) order by term), 700)) as odds_ratio
+    exp(least(sum(centred_estimate * (term_value - median_value) order by term), 700)) as odds_ratio
 from points
 inner join model_terms using (indicator, variable, term)
 group by all

@@ -10,6 +10,7 @@ from (
     ('unscored_cases', 'Lengthen rolling_months.'),
     ('drift', null),
     ('new_diagnosis', 'Move the baseline so that it has them, or leave them out with cohort.exclude_diagnoses.'),
+    ('unused_lookup', 'Check the lookup''s codes, and min_events.'),
     ('unpublished_level', 'Check how the coefficients file spells it.'),
     ('skipped_term', 'Add the column, or remove the term.'),
     ('model_corrected', null),

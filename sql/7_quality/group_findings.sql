@@ -1,5 +1,5 @@
 -- Diagnoses that the baseline did not have, such as a new disease, and that now bring many cases or events. They are
--- scored by a model of other diagnoses.
+-- scored by a model of other diagnoses. And a lookup that gives no group.
 with known as (
     select indicator, unnest(categories) as category from model_groups
 ),
@@ -31,3 +31,19 @@ from new_categories
 inner join risk_definitions using (indicator)
 inner join outcome_descriptions using (indicator)
 where 2 * events >= min_group_events or cases >= 10 * min_group_events
+
+union all
+
+select
+    'unused_lookup' as kind,
+    indicator,
+    null as unit,
+    null as affected,
+    'No group of the lookup has enough events for a model, so cases are grouped by chapter.' as message
+from risk_definitions
+where
+    has_lookup
+    and indicator not in (
+        select indicator from group_lookups
+        semi join model_groups using (indicator, diagnosis_group)
+    )

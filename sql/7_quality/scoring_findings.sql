@@ -1,12 +1,24 @@
 -- Warnings about how cases were scored, and about what the totals then show.
 with unseen as (
-    select indicator, term, lower_edge, sum(cases)::bigint as cases
+    select indicator, term, risk_terms.variable, lower_edge, sum(cases)::bigint as cases
     from applied_counts
     semi join models using (indicator, model_id)
     inner join pattern_terms using (indicator, pattern_id)
     inner join term_effects using (indicator, model_id, term)
     inner join risk_terms using (indicator, term)
     where unseen
+    group by all
+),
+
+-- A published level that no case has may be a misspelling of one that the model lacks.
+unused_levels as (
+    select indicator, split_part(term, '=', 1) as variable, string_agg(distinct term, ', ' order by term) as unused
+    from published_terms
+    where
+        (indicator, term) not in (
+            select (indicator, term) from risk_terms
+            where entries > 0
+        )
     group by all
 ),
 
@@ -42,9 +54,10 @@ select
     format(
         '{:,} cases have {}, which their model never saw. They are scored as the {}.',
         cases, term, if(lower_edge is null, 'reference level', 'nearest band')
-    ) as message
+    ) || coalesce(format(' No case has its {}.', unused), '') as message
 from unseen
 inner join risk_definitions using (indicator)
+left join unused_levels using (indicator, variable)
 
 union all
 

@@ -80,7 +80,7 @@ judged as (
     inner join active_alerts using (alert_id)
     inner join indicators using (indicator)
     where
-        measure <> 'coding_depth'
+        measure not in ('coding_depth', 'palliative_codes')
         or exists (
             select 1 from context_days
             where codes > 0

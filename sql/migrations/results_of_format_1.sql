@@ -74,10 +74,12 @@ create temp table case_risks (
     risk_pattern integer, observed integer, expected double, own_past_odds_ratio double
 );
 
-create temp table risk_patterns (indicator varchar, risk_pattern integer, term varchar, value double);
+create temp table risk_patterns (
+    indicator varchar, risk_pattern integer, term varchar, value double, centred_value double
+);
 
 create temp table model_terms (
-    indicator varchar, model_id varchar, term varchar, variable varchar, estimate double, reference_value double
+    indicator varchar, model_id varchar, term varchar, variable varchar, estimate double, centred_estimate double
 );
 
 create temp table risk_factors (indicator varchar, unit varchar, term varchar);

@@ -10,6 +10,7 @@ from step_helpers import Steps
 from synthetic import as_csv
 
 from vladdb.report import names
+from vladdb.report.contents import QUERIES
 
 BY_GROUP = f"""{BY_DIAGNOSIS}
 risk.numeric = ["age"]
@@ -93,3 +94,9 @@ def test_the_report_shows_which_diagnoses_add_most_and_only_the_group_charts_wit
         assert f"<td>Cases coded for palliative care</td><td>{palliative:.1%}</td>" in text
         assert "Are our patients sicker?" in text
     assert "x/J18" in run("alerts", results.folder, "--indicator", "x").output
+
+
+def test_a_hospital_s_file_has_the_group_charts_of_its_wards():
+    steps = Steps(f'{BY_GROUP}monitor.unit = "ward"', episodes=as_csv([row | {"ward": 1} for row in EPISODES[::10]]))
+    own = steps.sql((QUERIES / "own_units.sql").read_text(encoding="utf-8"), {"unit": "A"}).to_pylist()
+    assert {(row["indicator"], row["unit"]) for row in own} >= {("x", "A"), ("x", "A/1"), ("x/I63", "A/1")}

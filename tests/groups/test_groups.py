@@ -100,6 +100,14 @@ def test_a_faulty_lookup_is_refused(tmp_path, text, problem):
         with_lookup(tmp_path, text)
 
 
+def test_a_group_with_several_titles_takes_that_of_most_events_and_an_idle_lookup_is_told(tmp_path):
+    text, keys = "code,group,label\nI20,7,Angina\nI21,7,Infarction\nJ18,Lung,Lung\n", 'title = "label"'
+    titles = rows(with_lookup(tmp_path, text, keys), "select title from diagnosis_groups where events > 5")
+    assert titles == [("7 Infarction",), ("Lung",)]
+    idle = with_lookup(tmp_path, "code,group,label\nK35,7,Appendix\n", keys)
+    assert rows(idle, "select kind from group_findings") == [("unused_lookup",)]
+
+
 def test_a_changed_lookup_is_a_new_model(tmp_path):
     hashes = [
         rows(with_lookup(tmp_path / str(number), f"ICD10,Group\n{text}"), "select model_hash from risk_definitions")
@@ -117,6 +125,7 @@ def test_the_built_in_allows_for_what_the_extract_has_and_says_what_it_lacks():
         for column in ("emergency", "secondary_diagnoses")
     ]
     assert rows(steps, "select count(*) from case_risks") == [(800,)]
+    assert rows(steps, "select distinct palliative_share, coding_depth from unit_context") == [(None, None)]
 
 
 def test_each_death_within_30_days_counts_once_on_the_last_stay():
@@ -125,16 +134,18 @@ def test_each_death_within_30_days_counts_once_on_the_last_stay():
         inputs = { episodes = "episodes.csv", deaths = "deaths.csv" }
         [indicators.x]
         extends = "hospital_mortality_30_day"
+        cohort.exclude_diagnoses = ["Z49"]
         monitor.enabled = false
         """,
         episodes="""
-        episode_id,patient_id,hospital,admitted,discharged,age,principal_diagnosis,died
-        sent_on,1,A,2020-01-01,2020-01-03,70,I63,0
-        died_there,1,B,2020-01-03,2020-01-03,70,I63,1
-        earlier,2,A,2020-01-01,2020-01-05,70,J18,0
-        died_at_home,2,B,2020-01-08,2020-01-10,70,I50,0
-        day_31,3,A,2020-01-01,2020-01-05,70,J18,0
-        last,4,A,2020-03-01,2020-03-31,70,J18,0
+        episode_id,patient_id,hospital,admitted,discharged,age,principal_diagnosis,died,secondary_diagnoses
+        sent_on,1,A,2020-01-01,2020-01-03,70,I63,0,
+        died_there,1,B,2020-01-03,2020-01-03,70,I63,1,
+        earlier,2,A,2020-01-01,2020-01-05,70,J18,0,
+        died_at_home,2,B,2020-01-08,2020-01-10,70,I50,0,
+        excluded_dialysis,2,A,2020-01-15,2020-01-15,70,Z49,0,
+        day_31,3,A,2020-01-01,2020-01-05,70,J18,0,
+        last,4,A,2020-03-01,2020-03-31,70,J18,0,
         """,
         deaths="patient_id,died_on\n2,2020-01-20\n3,2020-02-05\n",
     )

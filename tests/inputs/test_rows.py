@@ -112,7 +112,7 @@ def test_audit_catches_a_lost_row(tmp_path):
         connection.execute("""
             create table row_counts (input text, rows_read int, rows_used int, rows_excluded int, rows_rejected int);
             create table cohort_flow (indicator text, step int, remaining int);
-            create table indicators (indicator text, cases int)""")
+            create table defined_indicators (indicator text, cases int)""")
         insert(connection, {"row_counts": [counts]})
         with pytest.raises(VladdbError, match="10 read, 7 used, 1 excluded and 1 rejected"):
             run(connection, ["audit_row_balance"])

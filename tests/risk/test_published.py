@@ -91,9 +91,23 @@ def test_a_term_that_is_not_shared_is_an_error_that_names_it(tmp_path, model, pr
 def test_knots_that_differ_are_refused_and_a_level_that_the_file_lacks_is_told(tmp_path):
     toml = HEART_FAILURE.replace("age_bands = [60, 70]\nrisk.age_reference = 60", "splines = { age = [60, 70, 80] }")
     toml += 'risk.categorical = { hospital = "A" }\n' + PUBLISHED
-    model = "term,estimate\nintercept,-2\nage,0\nage'(60 70 75),0\nrenal,0\nhospital=B,0\n"
+    model = "term,estimate\nintercept,-2\nage,0\nage'(60 70 75),0\nrenal,0\nhospital=B,0\nhospital=c,1\n"
     with pytest.raises(VladdbError, match=r"has the knots \(60 70 75\) for age"):
         scored(tmp_path, toml, model, episodes(30))
     steps = scored(tmp_path, toml, model.replace("(60 70 75)", ""), episodes(30))
     [(message,)] = rows(steps, "select message from scoring_findings where kind = 'unpublished_level'")
     assert "hospital=C" in message
+    assert message.endswith("No case has its hospital=c.")
+
+
+@pytest.mark.parametrize(
+    ("rows_of_group", "problem"),
+    [
+        ("I63,intercept,-1\n", 'lacks the term "age" for the group I63'),
+        ("73,intercept,-1\n73,age,0\n", 'no code can fall in the group "73"'),
+    ],
+)
+def test_each_group_needs_every_term_and_some_code(tmp_path, rows_of_group, problem):
+    model = f"diagnosis_group,term,estimate\nother,intercept,-3\nother,age,0.01\n{rows_of_group}"
+    with pytest.raises(VladdbError, match=problem):
+        scored(tmp_path, f'{BY_DIAGNOSIS}risk.numeric = ["age"]\n{PUBLISHED}', model, all_diagnoses(5))

@@ -9,7 +9,9 @@ from step_helpers import Steps
 from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 from vladdb import VladdbError
+from vladdb.charts.risk import odds_ratios, spline
 from vladdb.fitting import matrices
+from vladdb.paths import SQL
 from vladdb.report.fitness import too_few_events, verdict
 
 PLAIN = HEART_FAILURE.replace("risk.age_bands = [60, 70]\nrisk.age_reference = 60\n", "")
@@ -46,6 +48,33 @@ def test_the_curve_is_the_odds_against_the_median_patient_s():
     curve = dict(rows(steps, "select value, odds_ratio from spline_curves"))
     assert len(curve) > 40
     assert curve == pytest.approx({age: odds[age] / odds[median] for age in curve})
+
+
+def test_a_term_that_interacts_with_a_number_is_told_at_its_median():
+    """Three patients differ from the reference one, a man of median age, in sex, in age and in both."""
+    probes = [("M", 70), ("F", 70), ("M", 77), ("F", 77)]
+    records = [row | {"age": int(row["age"])} for row in RECORDS]
+    records += [RECORDS[0] | {"episode_id": f"{sex}{age}", "sex": sex, "age": age} for sex, age in probes]
+    records += [RECORDS[1] | {"episode_id": f"median-{number}", "age": 70} for number in range(150)]
+    steps = fitted(CURVED.replace('"N17"', '"B20"') + 'risk.interactions = [["sex", "age"]]', records)
+    odds = dict(rows(steps, "select episode_id, expected / (1 - expected) from case_risks"))
+    told = steps.sql((SQL / "explain.sql").read_text(encoding="utf-8"), {"episode_id": "F77"}).to_pylist()
+    assert told[0]["risk"] == pytest.approx(odds["M70"] / (1 + odds["M70"]))
+    assert {row["variable"]: row["odds_ratio"] for row in told[1:]} == pytest.approx(
+        {
+            "sex": odds["F70"] / odds["M70"],
+            "age": odds["M77"] / odds["M70"],
+            "sex:age": odds["F77"] * odds["M70"] / odds["F70"] / odds["M77"],
+        }
+    )
+    assert rows(steps, "select odds_ratio from spline_curves where value = 77") == [
+        (pytest.approx(odds["M77"] / odds["M70"]),)
+    ]
+    about = steps.sql("from indicators").to_pylist()[0]
+    assert [(term["words"], term["odds_ratio"]) for term in odds_ratios(steps, about).datasets["terms"]] == [
+        ("Sex: female", pytest.approx(odds["F70"] / odds["M70"]))
+    ]
+    assert "percentile" in spline(steps, about, "age").chart("hf", None).to_json()
 
 
 @pytest.mark.parametrize(("count", "outer"), [(3, 0.1), (5, 0.05), (7, 0.025)])

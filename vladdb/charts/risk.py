@@ -38,6 +38,10 @@ def odds_ratios(results: ResultTables, indicator: Row) -> Figure:
         "A term to the right of 1 raises a patient's expected risk, and one to the left lowers it.",
         "Each is against patients without it, or against the level that is not listed.",
     ]
+    if risk_settings(indicator).get("interactions"):
+        notes.append(
+            "A term that interacts with another is at that one's reference level, or with no interval at its median."
+        )
     if indicator["rolling_months"]:
         notes.append(f"This is the latest of the rolling models, for {terms[0]['model_id']}.")
     return Figure("Odds ratios of the risk model", notes, layout, {"terms": terms})
@@ -73,7 +77,7 @@ def spline(results: ResultTables, indicator: Row, variable: str) -> Figure:
         "Dots are every other percentile of the cases, so it is least sure where they lie far apart.",
     ]
     if any(variable in pair for pair in risk["interactions"]):
-        notes.append("It interacts with other terms, and this is at their reference levels.")
+        notes.append("It interacts with other terms, and this is at their reference levels and medians.")
     if risk.get("by_diagnosis"):
         notes.append("This is the median of the diagnosis groups' curves.")
     return Figure(f"How risk changes with {variable.replace('_', ' ')}", notes, layout, {"points": curves[variable]})

@@ -1,6 +1,7 @@
 """Terms, counts and dates as a reader would say them."""
 
 import json
+import re
 from datetime import date
 from functools import lru_cache
 from itertools import pairwise
@@ -31,8 +32,10 @@ def _risk_settings(definition: str) -> Row:
 def term_words(term: str, indicator: Row, per: str = ", per 1 more") -> str:
     """`per` follows the name of a number."""
     risk = risk_settings(indicator)
-    if risk.get("interactions") and ":" in term:
-        return " and ".join(term_words(part, indicator, "") for part in term.split(":", 1)) + ", together"
+    for pair in risk.get("interactions", []):
+        first, second = (re.sub(r"\\ ", "[ _]", re.escape(name)) for name in pair)
+        if parts := re.fullmatch(f"({first}(?:[='].*)?):({second}(?:[='].*)?)", term, re.IGNORECASE):
+            return " and ".join(term_words(part, indicator, "") for part in parts.groups()) + ", together"
     variable, _, level = term.partition("=")
     name = _INDEXES[variable] if variable in _INDEXES and risk.get(variable) else plain(variable)
     if not level:

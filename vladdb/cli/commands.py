@@ -45,6 +45,11 @@ one_indicator = click.option("--indicator", help="Only this indicator.")
 one_unit = click.option("--unit", help="Only this unit.")
 
 
+def _typed(folder: Path) -> str:
+    """Double quotes serve in every shell, Windows's too."""
+    return f'"{folder}"' if " " in str(folder) else str(folder)
+
+
 @click.group(cls=_Commands)
 @click.version_option(vladdb.__version__, message="vladdb %(version)s")
 def app() -> None:
@@ -94,7 +99,8 @@ def init(folder: Path, layout: str | None) -> None:
     from vladdb.starter import write_starter
 
     write_starter(folder, layout)
-    print(f"Wrote a starter project. Edit {folder / 'vladdb.toml'} for your extract, then run: vladdb check {folder}")
+    settings = folder / "vladdb.toml"
+    print(f"Wrote a starter project. Edit {settings} for your extract, then run: vladdb check {_typed(folder)}")
 
 
 @app.command()
@@ -126,7 +132,7 @@ def build(folder: Path, refit: bool, memory_limit: str | None, threads: int | No
     with progress.shown():
         results = vladdb.build(folder, refit=refit, memory_limit=memory_limit, threads=threads)
     summary.of_build(results)
-    print(f"\nNext:\n  vladdb priorities {folder}\n  vladdb changes {folder}\n  vladdb report {folder}")
+    print("\nNext:", *(f"vladdb {name} {_typed(folder)}" for name in ("priorities", "changes", "report")), sep="\n  ")
 
 
 @app.command()

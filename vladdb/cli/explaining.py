@@ -73,4 +73,4 @@ def _words(step: Row, about: Row) -> str:
             "supplied risk": "The risk that came with the data",
             "own past": "The unit's own past",
         }[step["variable"]]
-    return term_words(step["term"], about, f" {step['value']:g}, against {step['reference_value']:g}")
+    return term_words(step["term"], about, f" {step['value']:g}, against {step['median_value'] or 0:g}")

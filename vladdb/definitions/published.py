@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+from vladdb.definitions.codes import CHAPTERS
 from vladdb.definitions.fields import as_read, column_key
 from vladdb.definitions.risk import PublishedTerm, Risk
 from vladdb.definitions.risk_rows import variables
 from vladdb.errors import VladdbError, suggestion
 
 Knots = dict[str, list[float]]
+MOST_PROBLEMS = 30
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[+-]\d+)?"
 _CURVED = re.compile(rf"(?P<variable>.+?)(?P<primes>'+)(?: ?\((?P<knots>{_NUMBER}(?: {_NUMBER})+)\))?")
 
@@ -28,19 +30,35 @@ def matched(terms: Sequence[PublishedTerm], risk: Risk, file: str, key: str) -> 
         if count > 1:
             or_else = "" if risk.by_diagnosis else ", or add by_diagnosis for a model of each diagnosis_group"
             raise VladdbError(f'{file}: has the term "{name}" {count} times. Keep the rows of one model{or_else}.')
-    given, groups = {term.term for term in found}, {term.diagnosis_group for term in found}
-    if risk.by_diagnosis and (None in groups or "other" not in groups):
-        problems.append(f'{file}: every row needs a diagnosis_group, and one of those must be "other".')
-    for group in sorted(groups - {term.diagnosis_group for term in found if term.term == "intercept"}, key=str):
-        problems.append(f'{file}: has no term "intercept"{f" for {group}" if group else ""}. Add its row.')
-    for name in names.required():
-        if name not in given | names.seen and not risk.select:
-            problems.append(
-                f'{file}: lacks the term "{name}" of {key}. Remove it there, or give it a row, with 0 for no effect.'
-            )
+    groups = dict.fromkeys(term.diagnosis_group for term in found)
+    problems += _group_problems(groups, risk, file) if risk.by_diagnosis else []
+    for group in groups:
+        given = {term.term for term in found if term.diagnosis_group == group}
+        given |= {names.variable_of[name] for name in given if name in names.variable_of}
+        where = f" for the group {group}" if group else ""
+        if "intercept" not in given:
+            problems.append(f'{file}: has no term "intercept"{where}. Add its row.')
+        problems += [
+            f'{file}: lacks the term "{name}"{where} of {key}. Remove it there, or give it a row, with 0 for no effect.'
+            for name in names.required()
+            if name not in given and not risk.select
+        ]
     if problems or not found:
-        raise VladdbError(*dict.fromkeys(problems or [f"{file}: has no rows."]))
+        raise VladdbError(*list(dict.fromkeys(problems or [f"{file}: has no rows."]))[:MOST_PROBLEMS])
     return found, names.knots
+
+
+def _group_problems(groups: Collection[str | None], risk: Risk, file: str) -> Iterator[str]:
+    if None in groups or "other" not in groups:
+        yield f'{file}: every row needs a diagnosis_group, and one of those must be "other".'
+    listed = {code.diagnosis_group for code in risk._grouped_codes}
+    for group in filter(None, groups):
+        is_own = group in listed if listed else re.fullmatch("[A-Z][0-9][0-9A-Z]|QA0", group)
+        if not is_own and group not in (*CHAPTERS, "other"):
+            yield (
+                f'{file}: no code can fall in the group "{group}". Give the lookup that the model was fitted with, or '
+                "write a category as I63."
+            )
 
 
 class _Names:
@@ -48,8 +66,8 @@ class _Names:
         self._file, self._risk = file, risk
         self._variables = {row["variable"]: row for row in variables(risk)}
         self.knots: Knots = {name: knots for name, knots in risk.splines.items() if isinstance(knots, list)}
-        self.seen: set[str] = set()
-        """The categories and interactions that the file has some term of. Their levels come from the data."""
+        self.variable_of: dict[str, str] = {}
+        """For the terms of categories and interactions, of which any one will do: their levels come from the data."""
 
     def required(self) -> list[str]:
         names = []
@@ -68,8 +86,9 @@ class _Names:
             parts = dict(filter(None, map(self._main_effect, (written[:colon], written[colon + 1 :]))))
             for pair in self._risk.pairs:
                 if set(pair) == set(parts):
-                    self.seen.add(":".join(pair))
-                    return ":".join(parts[name] for name in pair)
+                    term = ":".join(parts[name] for name in pair)
+                    self.variable_of[term] = ":".join(pair)
+                    return term
         if not (effect := self._main_effect(written)):
             return None
         variable, name = effect
@@ -77,7 +96,7 @@ class _Names:
             # "sex=female:admission=elective" is an interaction that the definition lacks, and no level of sex.
             if any(self._main_effect(rest) for rest in written.split(":")[1:]):
                 return None
-            self.seen.add(variable)
+            self.variable_of[name] = variable
         return name
 
     def _main_effect(self, written: str) -> tuple[str, str] | None:

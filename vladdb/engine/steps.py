@@ -106,7 +106,7 @@ def _with_variations(given: Collection[str]) -> Callable[[str], Step]:
     This is the only place that tells variations from indicators, so no step has to leave them out.
     """
     steps = all_steps()
-    has_variations = f"{VARIED}indicator_definitions" in given
+    has_variations = f"{VARIED}cohort_definitions" in given
 
     @cache
     def varied(name: str) -> str:

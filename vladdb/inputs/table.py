@@ -73,7 +73,7 @@ def check_width(file: str, columns: int) -> None:
 
 
 def how_to_set(key: str, source: Source, setting: str) -> str:
-    section, name = key.split(".", 1)
+    section, name = key.rsplit(".", 1)
     if not source.paths:
         return f"In vladdb.toml, add {setting} to {key}."
     path = json.dumps(source.paths if len(source.paths) > 1 else source.path, ensure_ascii=False)

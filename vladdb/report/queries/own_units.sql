@@ -4,11 +4,15 @@ with own as (
     from units
     where unit = $unit
     qualify rank() over (order by unit_type <> 'hospital', unit_type) = 1
+),
+
+with_inner_units as (
+    select * from own
+    union all
+    select inside.*
+    from units as inside
+    semi join own on split_part(inside.indicator, '/', 1) = own.indicator and inside.parent_unit = own.unit
 )
 
-select * from own
-union all
-select inside.*
-from units as inside
-semi join own on inside.indicator = own.indicator and inside.parent_unit = own.unit
+select * from with_inner_units
 order by indicator, parent_unit nulls first, unit

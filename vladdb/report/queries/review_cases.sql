@@ -44,7 +44,7 @@ variables as (
         risk_pattern,
         arg_min(term, length(term)) as term,
         arg_min(value, length(term)) as value,
-        exp(least(sum(estimate * (value - reference_value) order by term), 700)) as odds_ratio
+        exp(least(sum(centred_estimate * centred_value order by term), 700)) as odds_ratio
     from patterns
     inner join risk_patterns using (indicator, risk_pattern)
     inner join model_terms using (indicator, model_id, term)
