@@ -54,7 +54,7 @@ def test_an_install_runs_the_demo_outside_the_checkout(tmp_path, wheel):
     said = install(wheel, tmp_path)("demo")
     assert "synthetic" in said
     assert (tmp_path / said.splitlines()[-1].removeprefix("Open the report: ")).is_file()
-    assert len(list(tmp_path.glob("vladdb-demo/build/charts/*.png"))) == 5
+    assert len(list(tmp_path.glob("vladdb-demo/build/charts/*.png"))) == 6
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ from helpers import build_project, rows
 from playwright.sync_api import expect
 from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, chromium, episode_id, show, watched
 
+from vladdb.demo import PLANTED
 from vladdb.report import names, write_site, write_unit_file
 
 pytestmark = pytest.mark.slow
@@ -63,7 +64,9 @@ def grid_units(page):
 
 def test_the_first_screen_tells_the_hospital_that_got_worse_from_the_one_that_always_was(page, demo_site):
     show(page, demo_site / "index.html")
-    top = page.locator("#ranking-1 tbody tr:nth-child(-n + 3)")
+    top = page.locator("#ranking-1 tbody tr:nth-child(-n + 5)")
+    for unit in {change.unit for change in PLANTED if change.direction == "worse"}:
+        expect(top.filter(has_text=f"({unit})")).to_be_in_viewport(ratio=1)
     for unit, said in (("(H09)", "Got worse"), ("(H05)", "Worse all along")):
         expect(top.filter(has_text=unit).get_by_text(said)).to_be_in_viewport(ratio=1)
 
@@ -121,7 +124,7 @@ def test_each_kind_of_page_fits_a_phone(page, demo_site, name):
 def test_the_grid_sorts_by_what_it_shows_and_says_so(page, demo_site):
     show(page, demo_site / "index.html")
     page.locator("#grid thead button").last.click()
-    assert page.locator("#order").inner_text().startswith("Sorted by Stroke in-hospital mortality: worse signals first")
+    assert page.locator("#order").inner_text().startswith("Sorted by Whole-hospital mortality: worse signals first")
     cells = page.locator("#grid tbody td:last-child").all_inner_texts()
     shares = [101 if "▼ Worse" in cell else int(re.search(r"(\d+)% to worse", cell)[1]) for cell in cells]
     assert shares == sorted(shares, reverse=True)

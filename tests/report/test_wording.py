@@ -45,7 +45,7 @@ def test_the_overview_counts_every_level(demo, site):
     page = words(site / "index.html").split("Units that signalled at each level")[1]
     counted = """
         select level, units_signalled from signal_summary inner join indicators using (indicator)
-        order by title, direction desc, level
+        where parent_indicator is null order by title, direction desc, level
     """
     shown = [(int(level), int(units)) for level, units in re.findall(r"Level (\d): (\d+)", page)]
     assert shown == rows(demo, counted)
@@ -63,7 +63,7 @@ def test_each_card_says_when_it_first_signalled_and_whether_the_unit_changed(dem
 
 
 def test_the_count_by_variation_stands_beside_that_by_chance(demo, site):
-    counts = rows(demo, "select units_by_chance, units_by_variation from signal_summary")
+    counts = rows(demo, "select units_by_chance, units_by_variation from signal_summary where indicator not like '%/%'")
     page = words(site / "index.html")
     assert all(f"({chance:.1f} by chance, {varied:.1f} by variation)" in page for chance, varied in counts)
 
