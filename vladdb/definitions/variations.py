@@ -33,5 +33,5 @@ def variations(indicator: Indicator) -> dict[str, Indicator]:
     varied = {name: base.model_copy(update=change) for name, change in changes.items()}
     found = {name: variation for name, variation in varied.items() if variation != base}
     if base.baseline and not risk.expected and (risk.recalibrate or not risk.coefficients):
-        found[REFITTED] = base  # The definition is the same; fit_windows.sql moves its model.
+        found[REFITTED] = base  # The definition is the same; fit_periods.sql moves its model.
     return found
