@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from helpers import built_once, copy_project
-from release_helpers import unpack
+from release_helpers import RECORDS, unpack
 
 from vladdb.demo import write_project
 
@@ -36,7 +36,18 @@ def sao_paulo(shared, tmp_path_factory):
     return built_once(tmp_path_factory, "sao_paulo", lambda folder: copy_project(shared / "data" / "sao_paulo", folder))
 
 
+@pytest.fixture(scope="session", params=RECORDS)
+def release(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def upgraded(release, tmp_path_factory):
+    """The reviewed project that each release left, after one build of today's. Copy it to change it."""
+    return built_once(tmp_path_factory, f"upgraded-{release}", lambda folder: unpack("reviewed", folder, release))
+
+
 @pytest.fixture(scope="session")
 def rebuilt(tmp_path_factory):
-    """The reviewed project that release 1.0.0 left, after one build of today's. Copy it to change it."""
-    return built_once(tmp_path_factory, "rebuilt", lambda folder: unpack("reviewed", folder))
+    """That of the first release alone, for tests that need any project with reviews."""
+    return built_once(tmp_path_factory, "upgraded-1.0.0", lambda folder: unpack("reviewed", folder))

@@ -15,14 +15,18 @@ import vladdb
 from vladdb.cli.commands import app
 from vladdb.engine.catalogue import result_tables
 
-RECORD = Path(__file__).with_name("release") / "v1.0.0"
+RECORDS = {path.name.removeprefix("v"): path for path in sorted(Path(__file__).with_name("release").glob("v*"))}
 DEMAND = "needs "
 
 
-def unpack(name, folder):
-    shutil.unpack_archive(RECORD / name / "files.zip", folder)
-    shutil.copyfile(RECORD / name / "vladdb.toml", folder / "vladdb.toml")
+def unpack(name, folder, release="1.0.0"):
+    shutil.unpack_archive(RECORDS[release] / name / "files.zip", folder)
+    shutil.copyfile(RECORDS[release] / name / "vladdb.toml", folder / "vladdb.toml")
     return folder
+
+
+def recorded(release, path):
+    return json.loads((RECORDS[release] / path).read_text(encoding="utf-8"))
 
 
 def answer(results, query):

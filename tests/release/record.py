@@ -1,8 +1,9 @@
-"""Writes the record in v1.0.0/. Run it with a checkout of that release first on the path, and never with a later one:
+"""Writes the record of a release. Run it with a checkout of that release first on the path:
 
-    PYTHONPATH=RELEASE:tests python tests/release/record.py
+    PYTHONPATH=RELEASE:tests python -P tests/release/record.py
 
-All of its data is synthetic.
+The release's folder here must hold the two vladdb.toml files already. All of the data is synthetic. This file uses what
+the latest release has, so an earlier record is written by this file as it stood then.
 """
 
 import csv
@@ -17,14 +18,16 @@ from pathlib import Path
 
 import duckdb
 import openpyxl
+from group_helpers import all_diagnoses
 from helpers import command, run
-from release_helpers import RECORD, answer, surface, unpack
+from release_helpers import RECORDS, answer, surface, unpack
 from synthetic import as_csv, episodes
 
 import vladdb
 from vladdb.definitions.schema import Indicator, Settings
 from vladdb.paths import BUILT_INS
 
+RECORD = RECORDS[vladdb.__version__]
 # A case a day at 10% risk, by hospital and run: X died, and a dot did not.
 PICTURES = {
     "merged": ["XXX......XXX", "XXX.X.X.XXXX", "XXX.X.X.XXXX"],
@@ -35,6 +38,7 @@ PICTURES = {
     "open": ["XXX"] * 3,
     "investigating": ["XXX"] * 3,
     "unreviewed": ["XXX"] * 3,
+    "notified": ["XXX"] * 3,
 }
 REVIEWS = [
     ("merged", "investigating", "resources", "Short of beds."),
@@ -50,11 +54,13 @@ KEPT = {
     "alerts": "select * exclude (is_new, response, check_data_first) from alerts",
     "alert_history": "from alert_history",
     "reviews": "from reviews",
+    "changes": "from changes",
     "runs": "from runs",
     "run_steps": "select run_id, count(*) as steps, sum(row_count)::bigint as made from run_steps group by run_id",
     "models": "select indicator, model_id, fitted_from, fitted_to, method, cases, events from models",
     "coefficients": "select indicator, model_id, term, estimate, std_error from coefficients",
     "unit_limits": "select indicator, unit, odds_ratio, h from unit_limits",
+    "diagnosis_groups": "select indicator, diagnosis_group from diagnosis_groups",
 }
 FIGURES = {
     "indicators": "select indicator, cases, events from indicators",
@@ -85,6 +91,15 @@ LINES = [
     "init starter --layout hes",
     "build . --refit --memory-limit 1GB --threads 1",
     "alerts --indicator firth --exit-code",
+    "alerts --overdue --exit-code",
+    "review 2 --owner QA --notified 2021-07-01 --due 2021-08-01",
+    "priorities . --format csv",
+    "changes --exit-code",
+    "changes . --acknowledge --format json",
+    "explain 1-000001 . --format json",
+    "report --alerted-units --out letters",
+    "import-reviews letters",
+    "export duckdb:///warehouse.duckdb --schema outcomes --dbt-sources sources.yml",
 ]
 
 
@@ -101,7 +116,14 @@ def extract(run_id):
         record | {"principal_diagnosis": "J18"} | ({"secondary_diagnoses": "G20", "died": 0} if number % 9 == 0 else {})
         for number, record in enumerate(episodes(300, seed=2, days=547))
     ]
-    return as_csv(drawn + failures[:300] + failures[300 if run_id == 1 else 330 :] + pneumonias)
+    mixed = [
+        record | {"ward": "general"}
+        for record in all_diagnoses(
+            3000, odds=lambda *case: 6 if case[:2] == ("B", "I63.9") and case[2].year > 2020 else 1
+        )
+        if record["principal_diagnosis"] != "J18.9"
+    ]
+    return as_csv(drawn + failures[:300] + failures[300 if run_id == 1 else 330 :] + pneumonias + mixed)
 
 
 def write_reviewed(folder):
@@ -112,6 +134,11 @@ def write_reviewed(folder):
             (alert,) = answer(results, f"select max(alert_id)::text as id from alerts where unit = '{unit}'")
             more = [*(["--finding", finding] if finding else []), *(["--note", note] if note else [])]
             run("review", alert["id"], folder, "--status", status, "--by", "Quality team", *more)
+        if run_id == 2:
+            run("changes", folder, "--acknowledge")
+            chased = "select alert_id::text as id from alerts where unit = 'notified' or indicator like 'grouped%'"
+            for alert in answer(results, chased):
+                run("review", alert["id"], folder, "--owner", "Safety", "--notified", "2022-01-10", "--by", "QA")
     return vladdb.build(folder)
 
 
@@ -135,6 +162,7 @@ def write_every_key(folder):
             | {flag: int(chance.random() < 0.9) for flag in ("acute", "emergency")}
             | {flag: int(chance.random() < 0.05) for flag in ("transfer_in", "transfer_out")}
             | {"event": int(chance.random() < risk), "risk": f"0,{10 + age % 10}", "score": f"{age % 7},5"}
+            | {"procedures": chance.choice(["W37.1", "K40.1", ""])}
         )
         codes += [{"episode_id": number, "code": "N17.9"}] * renal
         codes += [{"episode_id": number, "code": code} for code in ("L89.1", "E11.9", "I10") if chance.random() < 0.15]
@@ -152,6 +180,8 @@ def write_every_key(folder):
     for row in [("hospital", "hospital_type"), *zip("ABCD", ["regional", "municipal"] * 2, strict=True)]:
         sheet.append(row)
     book.save(folder / "hospitals.xlsx")
+    (folder / "groups.csv").write_text("icd10,kind,label\nI,heart,Heart and vessels\nJ,lungs,Lungs\n")
+    (folder / "model.csv").write_text("term,estimate\nintercept,-3.5\nage,0.02\n")
     return vladdb.build(folder)
 
 
@@ -171,8 +201,9 @@ def check_every_key():
                 wanted.add(key)
                 for option in about.get("anyOf", [about]):
                     wanted.update(option.get("enum", []), [option["const"]] if "const" in option else [])
-    missing = wanted - words(tomllib.loads((RECORD / "every_key" / "vladdb.toml").read_text()))
-    assert not missing, missing
+    written = [tomllib.loads((each / "every_key" / "vladdb.toml").read_text()) for each in RECORDS.values()]
+    # A record is built on any machine, so none names a variable of the environment.
+    assert wanted - words(written) == {"url_env"}, wanted - words(written)
 
 
 def record(name, write, queries, scratch, leave_out=()):
@@ -191,12 +222,12 @@ def record(name, write, queries, scratch, leave_out=()):
 
 
 def main(scratch):
-    assert (vladdb.__version__, Path(vladdb.__file__).is_relative_to(RECORD.parents[2])) == ("1.0.0", False)
+    assert not Path(vladdb.__file__).is_relative_to(RECORD.parents[2])
     check_every_key()
     record("reviewed", write_reviewed, KEPT, scratch)
     built = record("every_key", write_every_key, FIGURES, scratch, ["state.duckdb"])
     (RECORD / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(surface(built))))
-    folder = unpack("reviewed", scratch / "commands")
+    folder = unpack("reviewed", scratch / "commands", vladdb.__version__)
     vladdb.build(folder).close()
     codes = {line: command(*shlex.split(line), cwd=folder).returncode for line in LINES}
     (RECORD / "exit_codes.json").write_text(json.dumps(codes, indent=0) + "\n")

@@ -1,28 +1,29 @@
-"""A state.duckdb that 1.0.0 wrote opens whole. It is seen through the results, whatever format it is kept in now."""
-
-import json
+"""A release's state.duckdb opens whole. It is seen through the results, whatever format it is kept in now."""
 
 import pytest
 from helpers import copy_project, rows, run
-from release_helpers import RECORD, answer, unpack
+from release_helpers import answer, recorded, unpack
 
 import vladdb
 
-RELEASED = json.loads((RECORD / "reviewed" / "results.json").read_text(encoding="utf-8"))
 LAST_RUN = 4
 
 
-def then_and_now(results, table):
-    """The rows that 1.0.0 published last, and today's, in the columns that it had."""
-    then = RELEASED[table]["rows"]
-    return then, answer(results, f"select {', '.join(then[0])} from ({RELEASED[table]['query']})")
+@pytest.fixture
+def released(release):
+    return recorded(release, "reviewed/results.json")
 
 
-def seen(table, column):
-    return {row[column] for row in RELEASED[table]["rows"]}
+def then_and_now(released, results, table):
+    """The rows that the release published last, and today's, in the columns that it had."""
+    then = released[table]["rows"]
+    return then, answer(results, f"select {', '.join(then[0])} from ({released[table]['query']})")
 
 
-def test_the_state_holds_every_kind_of_model_alert_and_review():
+def test_the_state_holds_every_kind_of_model_alert_and_review(released):
+    def seen(table, column):
+        return {row[column] for row in released[table]["rows"]}
+
     assert seen("models", "method") == {"maximum_likelihood", "firth", "supplied"}
     assert seen("models", "model_id") >= {"baseline", "2021-01", "2021-06"}
     assert seen("alerts", "state") == {"active", "merged", "withdrawn"}
@@ -32,25 +33,25 @@ def test_the_state_holds_every_kind_of_model_alert_and_review():
 
 
 @pytest.mark.parametrize("table", ["alerts", "alert_history", "reviews", "models", "unit_limits"])
-def test_a_build_on_the_same_extract_changes_no_row(rebuilt, table):
-    then, now = then_and_now(rebuilt, table)
+def test_a_build_on_the_same_extract_changes_no_row(released, upgraded, table):
+    then, now = then_and_now(released, upgraded, table)
     assert now == [pytest.approx(row) for row in then]
 
 
 @pytest.mark.parametrize("table", ["runs", "run_steps"])
-def test_every_run_is_kept_and_the_next_follows(rebuilt, table):
-    then, now = then_and_now(rebuilt, table)
+def test_every_run_is_kept_and_the_next_follows(released, upgraded, table):
+    then, now = then_and_now(released, upgraded, table)
     assert now[:-1] == then
     assert now[-1]["run_id"] == LAST_RUN + 1
 
 
-def test_the_models_are_reused_though_their_baseline_has_changed(rebuilt):
-    assert rows(rebuilt, "select distinct reused from models where method <> 'supplied'") == [(True,)]
-    assert ("fixed",) in rows(rebuilt, "select indicator from data_quality where kind = 'baseline_changed'")
+def test_the_models_are_reused_though_their_baseline_has_changed(released, upgraded):
+    assert rows(upgraded, "select distinct reused from models where method <> 'supplied'") == [(True,)]
+    assert ("fixed",) in rows(upgraded, "select indicator from data_quality where kind = 'baseline_changed'")
     # Firth's penalty biases the mean risk, which a release may correct through the intercept.
     then, now = (
         [row for row in terms if (row["indicator"], row["term"]) != ("firth", "intercept")]
-        for terms in then_and_now(rebuilt, "coefficients")
+        for terms in then_and_now(released, upgraded, "coefficients")
     )
     assert now == then
 
@@ -66,17 +67,17 @@ def test_a_stored_firth_model_is_corrected_once(rebuilt, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_review_may_come_before_any_build_and_a_later_signal_reopens_its_alert(tmp_path):
-    folder = unpack("reviewed", tmp_path)
-    ids = {row["unit"]: row["alert_id"] for row in RELEASED["alerts"]["rows"]}
+def test_a_review_may_come_before_any_build_and_a_later_signal_reopens_its_alert(release, released, tmp_path):
+    folder = unpack("reviewed", tmp_path, release)
+    ids = {row["unit"]: row["alert_id"] for row in released["alerts"]["rows"]}
     run("review", str(ids["reopened"]), folder, "--status", "closed", "--by", "QA")
     extract = folder / "episodes.csv"
     last = next(line for line in extract.read_text().splitlines() if line.startswith("closed-02,"))
     more = [last.replace("closed-02", f"closed-0{n}").replace("2021-01-03", f"2021-01-0{n + 1}") for n in (3, 4, 5)]
     extract.write_text("\n".join([extract.read_text().rstrip(), *more]))
     results = vladdb.build(folder)
-    then, now = then_and_now(results, "reviews")
+    then, now = then_and_now(released, results, "reviews")
     assert (now[:-1], now[-1]["review_id"]) == (then, len(then) + 1)
-    wanted = {row["alert_id"]: row["review_status"] for row in RELEASED["alerts"]["rows"]}
+    wanted = {row["alert_id"]: row["review_status"] for row in released["alerts"]["rows"]}
     wanted |= {ids["reopened"]: "closed", ids["closed"]: "reopened"}
     assert dict(rows(results, "select alert_id, review_status from alerts")) == wanted

@@ -1,36 +1,34 @@
-"""A program written against 1.0.0 keeps working: its commands, TOML keys, Python calls and result tables."""
+"""A program written against a release keeps working: its commands, TOML keys, Python calls and result tables."""
 
-import json
 import shlex
 
 import click
 import pytest
 from helpers import attempt, command, copy_project
-from release_helpers import RECORD, answer, broken_promises, command_facts, function_facts, surface, unpack
+from release_helpers import RECORDS, answer, broken_promises, command_facts, function_facts, recorded, surface, unpack
 
 import vladdb
 
-FIGURES = json.loads((RECORD / "every_key" / "results.json").read_text(encoding="utf-8"))
-
 
 @pytest.fixture(scope="module")
-def every_key(tmp_path_factory):
-    return vladdb.build(unpack("every_key", tmp_path_factory.mktemp("every_key")))
+def every_key(release, tmp_path_factory):
+    return vladdb.build(unpack("every_key", tmp_path_factory.mktemp("every_key"), release))
 
 
-def test_no_command_flag_parameter_key_or_column_is_gone_and_nothing_more_is_needed(every_key):
-    released = set((RECORD / "surface.txt").read_text(encoding="utf-8").splitlines())
+def test_no_command_flag_parameter_key_or_column_is_gone_and_nothing_more_is_needed(every_key, release):
+    released = set((RECORDS[release] / "surface.txt").read_text(encoding="utf-8").splitlines())
     assert broken_promises(released, surface(every_key)) == []
 
 
-@pytest.mark.parametrize("name", FIGURES)
-def test_every_toml_key_means_what_it_did(every_key, name):
+@pytest.mark.parametrize("name", ["indicators", "vlad", "signals", "responses", "profiles"])
+def test_every_toml_key_means_what_it_did(every_key, release, name):
+    figures = recorded(release, "every_key/results.json")[name]
     # 1.0.0 expected too many events of a model with Firth's penalty, so its charts have been corrected.
     firth = answer(every_key, "select distinct indicator from models where method = 'firth'")
     corrected = {row["indicator"] for row in firth} if name in ("vlad", "signals") else set()
     now, then = (
         [row for row in found if row.get("indicator") not in corrected]
-        for found in (answer(every_key, FIGURES[name]["query"]), FIGURES[name]["rows"])
+        for found in (answer(every_key, figures["query"]), figures["rows"])
     )
     assert now == [pytest.approx(row) for row in then] != []
 
@@ -50,10 +48,10 @@ def test_the_python_calls_of_the_manual_work(every_key):
 
 
 @pytest.mark.slow
-def test_each_command_line_exits_as_it_did(rebuilt, tmp_path, monkeypatch):
-    released = json.loads((RECORD / "exit_codes.json").read_text(encoding="utf-8"))
+def test_each_command_line_exits_as_it_did(upgraded, release, tmp_path, monkeypatch):
+    released = recorded(release, "exit_codes.json")
     assert set(released.values()) == {0, 1, 2, 3}
-    monkeypatch.chdir(copy_project(rebuilt.folder, tmp_path / "project"))
+    monkeypatch.chdir(copy_project(upgraded.folder, tmp_path / "project"))
     # The first line with each exit code has a process of its own.
     apart = {code: line for line, code in reversed(released.items())}.values()
     assert {
