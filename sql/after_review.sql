@@ -1,7 +1,16 @@
 -- A review can open or close an alert, which these two results show. Their steps are run again on what was published.
 
 create table marked_charts as
-select * replace (coalesce(last_direction, status) as status) from results.unit_status;
+select
+    unit_status.* replace (
+        case
+            when status <> 'worse' or last_direction = 'worse' then status
+            when comparable is false then 'not comparable'
+            else last_direction
+        end as status
+    )
+from results.unit_status
+left join results.funnel on split_part(unit_status.indicator, '/', 1) = funnel.indicator and unit_status.unit = funnel.unit;
 
 create table ranked_units as select * exclude (open_alerts, pattern) from results.priorities;
 

@@ -44,8 +44,8 @@ create table risk_definitions (
     min_group_events integer, has_lookup boolean -- Empty and false without by_diagnosis.
 );
 
--- kind: band (of age), category, flag, number, principal, comorbidity, index (of comorbidities), interaction or
--- supplied (the risk itself).
+-- kind: band (of age), category, flag, number, principal, comorbidity, index (of comorbidities), chapter (of ICD-10,
+-- in the diagnosis group `other` alone), interaction or supplied (the risk itself).
 create table risk_variables (
     indicator varchar, variable_order integer, variable varchar, kind varchar, reference varchar,
     lower_edges integer[], lowest_score double, knots double[], knot_count integer,
@@ -60,7 +60,7 @@ create table published_terms (indicator varchar, diagnosis_group varchar, term v
 
 create table monitor_definitions (
     indicator varchar, monitored boolean, reset varchar, head_start double, compare varchar, poisson_level double,
-    overdispersed_level double, by_group boolean
+    overdispersed_level double, by_group boolean, peers varchar, comparison_months integer
 );
 
 create table limits (

@@ -1,7 +1,7 @@
--- state.duckdb, format version 2. A change here needs a new version, and a file in migrations/.
+-- state.duckdb, format version 3. A change here needs a new version, and a file in migrations/.
 -- A build reads each table but `format` as stored_NAME, and replaces it with the step next_NAME.
 
-create table format as select 2 as version;
+create table format as select 3 as version;
 
 create table fits (
     indicator varchar, model_hash varchar, model_id varchar, fitted_from date, fitted_to date, run_id integer,

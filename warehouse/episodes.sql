@@ -24,6 +24,7 @@ select
     upper(trim(adm_source)) = 'TRANSFER' as transfer_in,
     upper(trim(care_type)) = 'ACUTE' as acute,
     upper(trim(adm_type)) = 'EMERGENCY' as emergency,
+    upper(trim(adm_type)) = 'DAY_CASE' as day_case,
     -- Any further column can be named in vladdb.toml. The hip fracture indicator adjusts for this one.
     lower(usual_accom) as residence
 from admissions

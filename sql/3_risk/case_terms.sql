@@ -70,6 +70,15 @@ where kind <> 'index'
 
 union all
 
+-- Without it, childbirth would share a risk with coma.
+select case_key, variable_order, coalesce(chapter, 'unknown') as level, 1 as value
+from cases
+inner join grouped_codes using (indicator, principal_code)
+inner join risk_variables using (indicator)
+where kind = 'chapter' and diagnosis_group = 'other'
+
+union all
+
 select case_key, variable_order, null as level, greatest(score, lowest_score) as value
 from scores
 inner join cases using (case_key)

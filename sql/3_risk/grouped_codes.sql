@@ -3,6 +3,7 @@ select
     code_classes.indicator,
     principal_code,
     category,
+    chapter,
     coalesce(own.diagnosis_group, of_chapter.diagnosis_group, 'other') as diagnosis_group
 from code_classes
 left join model_groups as own on code_classes.indicator = own.indicator and own_group = own.diagnosis_group

@@ -15,7 +15,7 @@ with listed as (
         0 as entries
     from (
         select *, unnest(coalesce(lower_edges::varchar[], [reference])) as level from risk_variables
-        where kind <> 'interaction'
+        where kind not in ('interaction', 'chapter')
     ) as defined
 ),
 

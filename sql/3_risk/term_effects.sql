@@ -1,7 +1,8 @@
 -- What each term adds to the log odds under each model. A level that the model never saw counts as the reference,
 -- and a band as the nearest one that it did see (the lower, in a tie).
 with usable as (
-    select indicator, model_id from fits
+    select indicator, model_id, diagnosis_group from fits
+    inner join fit_windows using (indicator, model_id)
     where method is not null
 ),
 
@@ -17,7 +18,7 @@ looked_up as (
     from risk_terms
     inner join usable using (indicator)
     left join fitted_terms using (indicator, model_id, term)
-    where kind <> 'supplied'
+    where kind <> 'supplied' and (kind <> 'chapter' or diagnosis_group = 'other')
 ),
 
 nearest_bands as (

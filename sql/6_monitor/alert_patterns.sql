@@ -1,6 +1,6 @@
 -- Did it change? An alert is `changed` if a chart against the unit's own past signals the same way within its window.
--- Otherwise it is `long_standing` if the unit's baseline effect lay that way with a probability of 0.9 or more.
--- A unit with no cases in a baseline has no past, and its alerts are `unclear`.
+-- Otherwise it is `long_standing` if the unit's baseline effect lay that way with a probability of 0.9 or more, and its
+-- own counts under the risk model did too. A unit with no cases in a baseline has no past, and its alerts are `unclear`.
 with own_past_signals as (
     select indicator, unit, direction, place - shift as case_number
     from cusums
@@ -13,6 +13,16 @@ changed as (
     from found_alerts
     inner join own_past_signals using (indicator, unit, direction)
     where case_number between from_case and to_case
+),
+
+long_standing as (
+    select indicator, unit, if(probability_worse > 0.5, 'worse', 'better') as direction
+    from baseline_comparisons
+    where
+        is_own and comparable
+        and (
+            (probability_worse >= 0.9 and observed > modelled) or (probability_worse <= 0.1 and observed < modelled)
+        )
 )
 
 select
@@ -20,9 +30,10 @@ select
     case
         when not has_baseline or not has_past then 'unclear'
         when group_id in (select group_id from changed) then 'changed'
-        when if(direction = 'worse', effect, -effect) > 1.2815515655446004 * sqrt(effect_variance) then 'long_standing'
+        when long_standing.unit is not null then 'long_standing'
         else 'unclear'
     end as pattern
 from found_alerts
 inner join chart_definitions using (indicator)
 left join own_pasts using (indicator, unit)
+left join long_standing using (indicator, unit, direction)

@@ -1,4 +1,4 @@
--- Cases and events of the baseline, by unit and risk, pooled as in recent_counts. They are needed where no effects are
+-- Cases and events of the baseline, by unit and risk, pooled as in compared_counts. They are needed where no effects are
 -- stored with the model, for a reported indicator or for one that compares units with their own past.
 select
     indicator,

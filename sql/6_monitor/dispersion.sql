@@ -1,21 +1,23 @@
--- Spiegelhalter's additive overdispersion, as in the SHMI: the variance of the log ratio between units, from those
--- with events and at least 10 expected, less the tenth at each end. Units with equal z share their mean rank.
+-- Spiegelhalter's additive overdispersion, as in the SHMI: the variance of the log ratio between units, from the
+-- comparable ones with events and at least 10 expected, less the tenth at each end. Equal z share their mean rank.
 with scores as (
-    select indicator, unit, expected, sqrt(expected) * ln(observed / expected) as z
-    from funnel_totals
-    where observed > 0 and expected >= 10
+    select indicator, peer_group, unit, expected, sqrt(expected) * ln(observed / expected) as z
+    from compared_units
+    where comparable and observed > 0 and expected >= 10
 ),
 
 ranked as (
     select
         *,
-        count(*) over (partition by indicator) as units,
-        rank() over (partition by indicator order by z) + (count(*) over (partition by indicator, z) - 1) / 2 as z_rank
+        count(*) over compared as units,
+        rank() over (compared order by z) + (count(*) over (partition by indicator, peer_group, z) - 1) / 2 as z_rank
     from scores
+    window compared as (partition by indicator, peer_group)
 )
 
 select
     indicator,
+    peer_group,
     units,
     if(
         count(*) > 1,

@@ -28,8 +28,15 @@ whole_groups as (
 ),
 
 monitored as (
-    select indicator as base_indicator, unit, diagnosis_group, cases as charted_cases, expected as charted_expected
-    from group_outcomes
+    select
+        indicator as base_indicator,
+        unit,
+        diagnosis_group,
+        sum(cases)::bigint as charted_cases,
+        sum(expected)::double as charted_expected
+    from group_totals
+    where is_monitored
+    group by all
 )
 
 select

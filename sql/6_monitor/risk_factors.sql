@@ -1,21 +1,15 @@
--- Are a unit's patients sicker? Its share of each risk factor, or its mean of a number, beside the other units'. Both
--- are over the funnel's period.
-with begun as (
-    select indicator from unit_months
-    where is_monitored
-),
-
-unit_patterns as (
+-- Are a unit's patients sicker? Its share of each risk factor, or its mean of a number, beside that of the other units
+-- that it is compared with, over the compared months.
+with unit_patterns as (
     select indicator, unit, risk_pattern, count(*) as cases
-    from scored_cases
-    where is_monitored or indicator not in (select indicator from begun)
+    from compared_cases
     group by all
 ),
 
 factors as (
     select indicator, term, level is null and kind in ('number', 'index') as is_mean
     from risk_terms
-    where kind not in ('supplied', 'interaction') and (kind <> 'number' or term = variable) and entries > 0
+    where kind not in ('supplied', 'interaction', 'chapter') and (kind <> 'number' or term = variable) and entries > 0
 ),
 
 summed as (
@@ -26,8 +20,8 @@ summed as (
 ),
 
 totals as (
-    select indicator, unit, term, is_mean, cases, coalesce(total, 0) as total
-    from funnel_totals
+    select indicator, unit, term, is_mean, peer_group, is_own, comparable, cases, coalesce(total, 0) as total
+    from compared_units
     inner join factors using (indicator)
     left join summed using (indicator, unit, term)
 )
@@ -38,7 +32,9 @@ select
     term,
     is_mean,
     total::double / cases as in_unit,
-    (sum(total) over all_units - total)::double / nullif(sum(cases) over all_units - cases, 0) as in_other_units
+    (sum(if(comparable, total, 0)) over compared - if(comparable, total, 0))::double
+    / nullif(sum(if(comparable, cases, 0)) over compared - if(comparable, cases, 0), 0) as in_other_units
 from totals
-window all_units as (partition by indicator, term)
+window compared as (partition by indicator, peer_group, term)
+qualify is_own
 order by indicator, unit, term

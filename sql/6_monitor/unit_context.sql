@@ -1,5 +1,5 @@
 -- What England's SHMI publishes beside its figure, for each unit of an indicator with diagnosis groups, over the
--- monitored period. A symptom code is one of chapter R.
+-- compared months. A symptom code is one of chapter R.
 with extract_has as (
     select count(*) > 0 as has_codes from input_columns
     where input = 'episodes' and column_name = 'secondary_diagnoses'
@@ -18,10 +18,10 @@ select
     count_if(starts_with(principal_code, 'R')) / count(*) as symptom_share,
     case when has_codes then sum(secondary_codes) / count(*) end as coding_depth
 from cases
-inner join indicator_dates using (indicator)
+inner join compared_periods using (indicator)
 inner join outcome_descriptions using (indicator)
 inner join risk_definitions using (indicator)
 cross join extract_has
-where min_group_events is not null and discharged between monitor_from and monitor_to
+where min_group_events is not null and discharged between from_date and to_date
 group by indicator, unit, event_name, has_codes
 order by indicator, unit

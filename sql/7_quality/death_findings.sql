@@ -1,4 +1,4 @@
--- Deaths that look misrecorded: almost none where a principal code brings many elsewhere, or contradicted by other
+-- Deaths that look misrecorded: almost none where patients like these have many elsewhere, or contradicted by other
 -- records.
 with by_year as (
     select
@@ -6,10 +6,14 @@ with by_year as (
         hospital,
         -- An indicator of all diagnoses compares whole hospitals.
         case when cohort.principal_diagnosis is not null then left(principal_code, 3) end as stem,
-        year(discharged) as in_year,
-        count(died) as episodes,
-        count_if(died) as deaths
-    from candidates
+        year(cases.discharged) as in_year,
+        min(cases.discharged) as first_day,
+        max(cases.discharged) as last_day,
+        count(*) as cases,
+        sum(cases.observed) as deaths,
+        sum(exact_expected) as risks
+    from cases
+    inner join scored_cases using (indicator, case_key)
     inner join cohort_definitions using (indicator)
     where
         hospital is not null
@@ -21,7 +25,16 @@ with by_year as (
 ),
 
 by_code as (
-    select indicator, hospital, stem, in_year, sum(episodes)::bigint as episodes, sum(deaths) as deaths
+    select
+        indicator,
+        hospital,
+        stem,
+        in_year,
+        min(first_day) as first_day,
+        max(last_day) as last_day,
+        sum(cases)::bigint as cases,
+        sum(deaths)::bigint as deaths,
+        sum(risks) as risks
     from by_year
     group by indicator, hospital, stem, rollup (in_year)
 ),
@@ -29,7 +42,7 @@ by_code as (
 beside_peers as (
     select
         *,
-        episodes * (sum(deaths) over code - deaths) / nullif(sum(episodes) over code - episodes, 0) as usual_deaths
+        risks::double * (sum(deaths) over code - deaths) / nullif(sum(risks) over code - risks, 0) as usual_deaths
     from by_code
     window code as (partition by indicator, stem, in_year)
 )
@@ -38,10 +51,11 @@ select
     'few_deaths' as kind,
     indicator,
     hospital as unit,
-    episodes as affected,
+    cases as affected,
     format(
-        'Of its {:,} episodes{}{}, {} ended in death, where other hospitals'' rate would give {:.0f}.',
-        episodes, coalesce(' coded ' || stem, ''), coalesce(' in ' || in_year, ''), deaths, usual_deaths
+        'Of its {:,} cases{}{}, {} ended in death. Patients like these at other hospitals would give {:.0f}, '
+        || 'from {} to {}.',
+        cases, coalesce(' coded ' || stem, ''), coalesce(' in ' || in_year, ''), deaths, usual_deaths, first_day, last_day
     ) as message
 from beside_peers
 where usual_deaths >= 10 and deaths <= usual_deaths / 10

@@ -1,5 +1,5 @@
--- One row per period over which a unit is judged: each alert's review window, and each unit's time in the funnel and
--- in unit_effects. `compared_with` is the unit whose baseline sets what is expected, or empty for all units.
+-- One row per period over which a unit is judged: each alert's review window, and each unit's compared months.
+-- `compared_with` is the unit whose baseline sets what is expected, or empty for all units.
 -- `chart` is the indicator under which it is published, which differs from `indicator` for a diagnosis group.
 -- `gap` is the events that are in question, and is negative where there are too few. An episode that is put back takes
 -- the chart's indicator's mean risk of the cases that ended as it did.
@@ -29,28 +29,12 @@ alert_windows as (
     inner join chart_definitions using (indicator)
 ),
 
-funnel_periods as (
-    select
-        'funnel' as period,
-        indicator,
-        unit,
-        if(monitor_from <= monitor_to, monitor_from, baseline_from) as from_date,
-        monitor_to as to_date,
-        cases,
-        observed,
-        expected
-    from funnel_totals
-    inner join indicator_dates using (indicator)
-),
-
 periods as (
     select * from alert_windows
     union all by name
-    select * from funnel_periods
-    union all by name
-    select 'effect' as period, indicator, unit, from_date, to_date, cases, observed, expected
-    from effect_excess
-    inner join effect_periods using (indicator)
+    select 'compared' as period, indicator, unit, from_date, to_date, cases, observed, expected
+    from compared_units
+    where is_own
 )
 
 select

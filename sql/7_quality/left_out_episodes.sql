@@ -5,6 +5,7 @@ with kinds as (
     select
         indicator,
         rule,
+        column_name = 'day_case' as is_day_case,
         case
             when rule_file = '090_empty_patient_id' then null -- See doubtful_links.
             when is_empty_value then 'lost_episodes'
@@ -17,7 +18,7 @@ with kinds as (
 ),
 
 excluded as (
-    select case_key, min(doubt) as doubt
+    select case_key, min(doubt) as doubt, bool_or(is_day_case) as is_day_case
     from failures
     inner join kinds using (indicator, rule)
     where case_key is not null
@@ -43,6 +44,8 @@ from excluded
 inner join candidates using (case_key)
 inner join outcomes using (case_key, indicator)
 left join grouped_codes using (indicator, principal_code)
+-- Day cases have next to no risk, so only one with an event could bend a chart.
+where is_day_case is not true or observed
 
 union all
 

@@ -81,7 +81,7 @@ select
     null as unit,
     cases as affected,
     format(
-        'In {}, all units together had {:,} {} against {:.0f} expected. '
+        'In {}, all units together had {:,} {} where the risk model expects {:.0f}. '
         || 'That points at the data or the model, not at one unit.',
         strftime(month, '%Y-%m'), observed, event_name, expected
     ) as message
@@ -94,13 +94,14 @@ union all
 
 select
     'few_funnel_units' as kind,
-    indicator,
+    levelled.indicator,
     null as unit,
     coalesce(units, 0) as affected,
     format(
-        'The funnel''s allowance for variation between units is rough, as it rests on {} units that expect 10 events.',
-        coalesce(units, 0)
+        'The funnel''s allowance for variation between units{} is rough, as it rests on {} units that expect 10 events.',
+        coalesce(' of the peer group ' || levelled.peer_group, ''), coalesce(units, 0)
     ) as message
-from (select distinct indicator from funnel_totals) as charted
-left join dispersion using (indicator)
+from (select distinct indicator, peer_group from compared_units) as levelled
+left join dispersion
+    on levelled.indicator = dispersion.indicator and levelled.peer_group is not distinct from dispersion.peer_group
 where coalesce(units, 0) < 20

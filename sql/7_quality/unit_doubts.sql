@@ -1,5 +1,5 @@
 -- The doubts that could explain where a unit stands.
 select indicator, unit, doubt, observed, expected, share_of_gap, message
 from weighed_doubts
-where period = 'funnel' and check_data_first
+where period = 'compared' and check_data_first
 order by indicator, unit, doubt

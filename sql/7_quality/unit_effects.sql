@@ -1,9 +1,4 @@
--- Is a unit different? Its shrunken effect over the last twelve monitored months, in logit P = logit E + μ + u.
-with doubted as (
-    select indicator, unit from weighed_doubts
-    where period = 'effect' and check_data_first
-)
-
+-- Is a unit different? Its shrunken effect over the compared months, in logit P = logit E + c + u.
 select
     indicator,
     unit,
@@ -13,19 +8,22 @@ select
     observed,
     expected,
     variance,
-    coalesce(1 - conditional_variance / nullif(variance, 0), 0) as reliability,
+    reliability,
     probability_worse,
     exp(effect) as odds_ratio,
     exp(effect_lower) as odds_ratio_lower,
     exp(effect_upper) as odds_ratio_upper,
-    1 + excess / nullif(average, 0) as standardised_ratio,
-    1 + excess_lower / nullif(average, 0) as standardised_ratio_lower,
-    1 + excess_upper / nullif(average, 0) as standardised_ratio_upper,
-    excess,
-    excess_lower,
-    excess_upper,
-    (indicator, unit) in (select (indicator, unit) from doubted) as check_data_first
-from effect_excess
-inner join recent_effects using (indicator, unit)
-inner join effect_periods using (indicator)
+    predicted / nullif(expected, 0) as standardised_ratio,
+    predicted_lower / nullif(expected, 0) as standardised_ratio_lower,
+    predicted_upper / nullif(expected, 0) as standardised_ratio_upper,
+    predicted - expected as excess,
+    predicted_lower - expected as excess_lower,
+    predicted_upper - expected as excess_upper,
+    (indicator, unit) in (select (indicator, unit) from unit_doubts) as check_data_first,
+    comparable,
+    peer_group,
+    compared_with
+from compared_units
+semi join event_kinds using (indicator)
+where is_own
 order by indicator, unit

@@ -11,8 +11,9 @@ select
     expected_without as expected,
     1 - (observed_without - expected_without) / gap as share_of_gap,
     coalesce(share_of_gap >= 1 / 3, true)
-    and (period = 'alert' or doubt = 'few_deaths' or abs(gap) >= 2 * sqrt(judged_periods.expected))
-        as check_data_first,
+    and (
+        period = 'alert' or doubt in ('few_deaths', 'not_comparable') or abs(gap) >= 2 * sqrt(judged_periods.expected)
+    ) as check_data_first,
     words || if(
         share_of_gap is null,
         '.',

@@ -13,8 +13,8 @@ with compared as (
         unseen_cases,
         unseen_cases > 0 and coalesce(kept.reopened_after, 0) < closed_by_review as reopens,
         format(
-            '{} to {}, {} cases, {} observed against {:.1f} expected',
-            found.from_date, found.to_date, found.cases, found.observed, found.expected
+            '{} to {}, {} cases, {} observed against {:.1f} expected from {}',
+            found.from_date, found.to_date, found.cases, found.observed, found.expected, expected_from
         ) as now,
         format(
             '{} to {}, {} cases, {} observed against {:.1f} expected',
@@ -23,6 +23,7 @@ with compared as (
     from active_alerts as found
     left join earlier_alerts as kept using (alert_id)
     left join closed_alerts using (alert_id)
+    left join indicators on found.indicator = indicators.indicator
 ),
 
 changes as (

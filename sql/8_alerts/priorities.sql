@@ -15,4 +15,4 @@ with alerted as (
 select ranked_units.*, coalesce(open_alerts, 0) as open_alerts, pattern
 from ranked_units
 left join alerted using (event_name, unit)
-order by event_name <> 'deaths', event_name, unit_type <> 'hospital', unit_type, rank, unit
+order by event_name <> 'deaths', event_name, unit_type <> 'hospital', unit_type, rank nulls last, unit

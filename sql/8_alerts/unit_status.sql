@@ -6,7 +6,8 @@ with worse as (
 
 select
     * replace (
-        if(status = 'better' and (indicator, unit) in (select (indicator, unit) from worse), 'worse', status) as status
+        if(last_direction = 'better' and (indicator, unit) in (select (indicator, unit) from worse), 'worse', status)
+            as status
     )
 from marked_charts
 order by indicator, unit

@@ -9,6 +9,8 @@ from helpers import copy_project, rows
 import vladdb
 from vladdb.engine.runner import run, workspace
 
+ALIKE = """*, true as is_own, true as comparable, null::varchar as peer_group, null::date as from_date,
+    null::date as to_date, 'all' as compared_with"""
 SIGNAL_KEY = ["indicator", "unit", "case_number", "episode_id", "odds_ratio"]
 
 
@@ -18,7 +20,7 @@ def surgery(shared, tmp_path_factory):
 
 
 def value(column, text):
-    return text if column in ("indicator", "unit", "episode_id", "term", "provider") else float(text)
+    return text if column in ("indicator", "unit", "episode_id", "term", "provider", "comparable") else float(text)
 
 
 def read(path):
@@ -68,8 +70,9 @@ def test_sao_paulo_s_unit_effects_are_glmmtmb_s(sao_paulo, shared):
     assert len(found) == len(wanted)
     for row in wanted:
         own = found[row["indicator"], row["unit"]]
+        assert (own["comparable"], own["observed"]) == (row["comparable"] == "TRUE", row["observed"])
         assert own["excess"] == pytest.approx(row["excess"], abs=0.1)
-        for name in ("odds_ratio", "standardised_ratio", "variance"):
+        for name in ("expected", "odds_ratio", "standardised_ratio", "variance"):
             assert own[name] == pytest.approx(row[name], rel=0.01)
 
 
@@ -90,7 +93,7 @@ def test_the_first_wave_is_drift(sao_paulo):
 
 def test_the_hospital_that_looks_best_has_implausibly_few_deaths(sao_paulo):
     found = rows(sao_paulo, "select message from data_quality where kind = 'few_deaths' and unit = '2077396'")
-    assert any("546 episodes coded I50, 0 ended in death" in message for (message,) in found)
+    assert any("546 cases coded I50, 0 ended in death" in message for (message,) in found)
 
 
 def test_the_funnel_gives_the_published_shmi_limits_and_bands(shared, tmp_path):
@@ -108,7 +111,7 @@ def test_the_funnel_gives_the_published_shmi_limits_and_bands(shared, tmp_path):
         for row in published
     ]
     with workspace(tmp_path) as connection:
-        connection.from_arrow(pa.Table.from_pylist(totals)).create("funnel_totals")
+        connection.from_arrow(pa.Table.from_pylist(totals)).project(ALIKE).create("compared_units")
         run(connection, ["funnel_bands"])
         funnel = {row["unit"]: row for row in connection.table("funnel_bands").to_arrow_table().to_pylist()}
     assert len(funnel) == len(published) > 100

@@ -156,3 +156,17 @@ def test_each_death_within_30_days_counts_once_on_the_last_stay():
         ("A", 0, 0),
         ("B", 1, 1),
     ]
+
+
+def test_in_the_group_other_each_chapter_has_its_own_risk():
+    steps = Steps(BY_DIAGNOSIS.replace("min_events = 5", "min_events = 50"), episodes=coded(O80=1, R40=12))
+    risks = "select distinct diagnosis_group, round(expected, 6) from case_risks order by 2"
+    assert rows(steps, risks) == [("other", 0.05), ("other", 0.6)]
+
+
+def test_the_built_in_leaves_out_day_cases_and_allows_for_transfers_in():
+    records = [row | {"day_case": ["", 0, 1][n % 3], "transfer_in": n % 2} for n, row in enumerate(all_diagnoses(900))]
+    toml = BY_DIAGNOSIS.replace('outcome = { kind = "in_hospital_death" }', 'extends = "hospital_mortality"')
+    steps = Steps(toml, episodes=as_csv(records))
+    assert rows(steps, "select rule, count(*) from exclusions group by rule") == [("a day case", 300)]
+    assert ("transfer_in",) in rows(steps, "select term from coefficients")

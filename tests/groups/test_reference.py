@@ -24,7 +24,7 @@ def expected(path):
 def test_groups_and_totals_are_r_s(folder):
     steps = Steps.of_project(folder).on_threads(2)
     totals = rows(
-        steps, "select unit, cases, observed, expected from funnel_totals semi join diagnosis_groups using (indicator)"
+        steps, "select unit, cases, observed, modelled from compared_units semi join diagnosis_groups using (indicator)"
     )
     groups = rows(steps, "select diagnosis_group, cases, events, expected from diagnosis_groups order by 1")
     assert [[str(cell) for cell in group[:3]] for group in groups] == expected(folder / "expected" / "groups.csv")
@@ -36,6 +36,9 @@ def test_groups_and_totals_are_r_s(folder):
     large = [(ours, float(theirs[unit][2])) for unit, *_, ours in totals if float(theirs[unit][2]) >= 100]
     assert len(large) > 100
     assert max(abs(ours / r_s - 1) for ours, r_s in large) < 0.015
+    ((apart, excess),) = rows(steps, "select count_if(not comparable), sum(excess) from ranked_units")
+    assert (apart, excess) == (55, pytest.approx(385, abs=25))
+    assert rows(steps, "select excess from ranked_units where unit = '2077396'") == [(pytest.approx(-82, abs=5),)]
 
 
 def test_the_shmi_lookup_groups_them_too(folder, shared):

@@ -17,7 +17,6 @@ risk.age_bands = [60, 70]
 monitor.compare = "own_past"
 monitor.limits = [{ odds_ratio = 2, false_alarm = { probability = 0.01, months = 12 } }]
 """
-COUNTS = "indicator,unit,cases,events,risk"
 
 
 def odds(hospital, day):
@@ -82,43 +81,8 @@ def test_closing_a_unit_s_alerts_shows_in_priorities_at_once(tmp_path):
     assert rows(vladdb.open(tmp_path), open_alerts) == [(0,)]
 
 
-@pytest.mark.parametrize(
-    "counts",
-    [
-        pytest.param("x,A,100,10,0.1\nx,B,100,10,0.1\nx,C,200,20,0.1", id="units that are alike"),
-        pytest.param("x,A,100,30,0.1", id="a single unit"),
-        pytest.param("x,A,100,0,0.1\nx,B,100,0,0.1", id="no events"),
-    ],
-)
-def test_a_variance_of_zero_is_an_ordinary_result(counts):
-    steps = Steps(recent_counts=f"{COUNTS}\n{counts}")
-    figures = "select distinct variance, effect, probability_worse from recent_effects"
-    assert rows(steps, figures) == [(0, 0, 0.5)]
-
-
-def test_deaths_are_never_added_to_readmissions():
-    figures = "counted_cases,counted_excess,counted_excess_lower,counted_excess_upper"
-    steps = Steps(
-        effect_excess=f"indicator,unit,{figures}\nami,A,9,4.0,1.0,7.0\nhf,A,9,2.0,-2.0,6.0\nback,A,9,50.0,40.0,60.0",
-        event_kinds="indicator,unit_type,event_kind\nami,hospital,deaths\nhf,hospital,deaths\nback,hospital,readmissions",
-        units="indicator,unit,name\nami,A,A\nhf,A,A\nback,A,A",
-        weighed_doubts="indicator,unit,period,check_data_first,doubt,message\nhf,A,effect,true,coding,Codes fell.",
-    )
-    ranked = "select event_name, excess, excess_lower, indicator, doubt from ranked_units order by 1"
-    assert rows(steps, ranked) == [("deaths", 6, 1, "ami", "Codes fell."), ("readmissions", 50, 40, "back", None)]
-
-
 @pytest.mark.parametrize(("review", "status"), [("open", "worse"), ("closed", "better")])
 def test_a_unit_with_an_open_worse_alert_is_not_shown_as_better(review, status):
     alerts = f"indicator,unit,state,direction,review_status\nx,A,active,worse,{review}"
-    steps = Steps(alerts=alerts, marked_charts="indicator,unit,status\nx,A,better")
+    steps = Steps(alerts=alerts, marked_charts="indicator,unit,status,last_direction\nx,A,better,better")
     assert rows(steps, "select status from unit_status") == [(status,)]
-
-
-def test_the_funnel_s_levels_can_be_chosen():
-    def band(level):
-        totals = "indicator,unit,poisson_level,overdispersed_level,cases,observed,expected"
-        steps = Steps(funnel_totals=f"{totals}\nx,A,{level},{level},1000,125,100.0")
-        return rows(steps, "select band, round(overdispersed_upper, 3) from funnel_bands")
-
-    assert (band(0.95), band(0.998)) == ([("higher", 1.217)], [("as_expected", 1.362)])

@@ -43,7 +43,7 @@ def vlad(
 
 
 def funnel(results: ResultTables, indicator: str, unit: str | None = None) -> LayerChart:
-    """Each unit's observed over expected events. Given a `unit`, it alone is named, in the chart's data too."""
+    """Each unit's observed over expected events. Given a `unit`, its peers are drawn, and it alone is named."""
     return _chart(results, indicator, _comparison.funnel, None if unit is None else str(unit))
 
 

@@ -15,11 +15,13 @@ from vladdb.records import ResultTables, Row, grouped
 
 _MOST_LABELS = 6
 _MOST_NAMED_ROWS = 50
+_DASH = "M-1.2,-0.3H1.2V0.3H-1.2Z"
 # No triangles: on a VLAD, one that points up means better, and here up is worse.
 _MARKS = {
     "higher": ("Higher than expected", "diamond", WORSE),
     "lower": ("Lower than expected", "square", BETTER),
     "as_expected": ("As expected", "circle", GREY),
+    "not_comparable": ("Not comparable", _DASH, INK),
     "unsure": ("Outside, but too few cases to tell", "cross", "#97a1ad"),
 }
 _ANONYMOUS = "This unit's marks are ringed. Other units are not named."
@@ -30,14 +32,22 @@ _DOUBTED = "(?) before a name says to check the data first: how episodes were re
 
 
 def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also: Collection[str] = ()) -> Figure:
-    """Given a `unit`, all but it and those in `also` are anonymous."""
-    units = chart_rows(results, indicator, "funnel", "no funnel, as no unit has cases in the monitored period.")
-    events = indicator["event_name"]
+    """Given a `unit`, only its peers are drawn, and all but it and those in `also` are anonymous."""
+    units = chart_rows(results, indicator, "funnel", "no funnel, as no unit has cases in the compared months.")
+    if unit is not None:
+        check_unit(unit, {row["unit"]: row["name"] for row in units}, " in the funnel")
+        peer_group = next(row["peer_group"] for row in units if row["unit"] == unit)
+        if peer_group is not None:
+            units = [row for row in units if row["peer_group"] == peer_group]
+    return funnel_of(units, indicator, unit, also)
+
+
+def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: Collection[str] = ()) -> Figure:
+    units, events = [dict(row) for row in units], indicator["event_name"]
     flagged = [row for row in units if row["band"] in ("higher", "lower")]
     if unit is None:
         labelled = flagged if len(flagged) <= _MOST_LABELS else []
     else:
-        check_unit(unit, {row["unit"]: row["name"] for row in units}, " in the funnel")
         labelled = [row for row in units if row["unit"] == unit or row["unit"] in also]
     # One event at a tiny unit gives a huge ratio, which would flatten the rest.
     top = 1.12 * max([2, *(row["ratio"] for row in units if row["expected"] >= 5 or row in flagged + labelled)])
@@ -46,11 +56,13 @@ def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also:
     doubted = _mark_doubts(units)
     levels = Funnel(**json.loads(indicator["definition"])["monitor"].get("funnel", {}))
     legend = {kind: f"{100 * getattr(levels, kind):g}%, {words}" for kind, words in _LIMITS.items()}
+    by_peers = grouped(units, "compared_with")
     limits = [
-        {"expected": row["expected"], "ratio": row[f"{kind}_{side}"], "limit": words, "side": side}
+        {"expected": row["expected"], "ratio": row[f"{kind}_{side}"], "limit": words, "line": f"{side} {number}"}
         for kind, words in legend.items()
         for side in ("lower", "upper")
-        for row in units
+        for number, peers in enumerate(by_peers.values())
+        for row in peers
     ]
     for limit in limits:
         # Renderers lose a line that runs to astronomic heights.
@@ -79,7 +91,7 @@ def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also:
         .encode(
             x=x,
             y=y,
-            detail="side:N",
+            detail="line:N",
             strokeDash=alt.StrokeDash(
                 "limit:N",
                 scale=alt.Scale(domain=list(legend.values()), range=[[1, 0], [2, 4]]),
@@ -90,13 +102,17 @@ def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also:
         source("rings").mark_point(size=260, color=INK, strokeWidth=1.2, opacity=1).encode(x=x, y=y),
         *labels.layers(source("labels").encode(x=x, y=y), "expected", "height"),
     )
-    begun = indicator["monitor_from"] <= indicator["monitor_to"]
-    period, prefix = ("monitored period", "monitor") if begun else ("baseline", "baseline")
+    against = next(iter(by_peers)) if len(by_peers) == 1 else "its own peer group, each of which has its own lines"
     notes = [
-        f"Each mark is one {indicator['unit_type'].replace('_', ' ')} over the {period},"
-        f" {day(indicator[f'{prefix}_from'])} to {day(indicator[f'{prefix}_to'])}. At 1, {events} are as expected"
-        " from all units' results. The solid lines decide whether it is higher or lower."
+        f"Each mark is one {indicator['unit_type'].replace('_', ' ')}, from {day(units[0]['from_date'])} to"
+        f" {day(units[0]['to_date'])}. At 1, its {events} are as expected in those months from {against}."
+        " The solid lines decide whether it is higher or lower."
     ]
+    if apart := sum(not row["comparable"] for row in units):
+        notes.append(
+            f"A dash marks {counted(apart, 'units')} with so few {events} as to be not comparable: other patients are"
+            " treated there, or records are lacking."
+        )
     if any(row["band"] == "unsure" for row in units):
         notes.append("A cross is outside them, but with so few cases that chance could well explain it.")
     if above := sum(row["ratio"] > top for row in units):

@@ -8,7 +8,7 @@ import altair as alt
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, once, source, tooltips
 from vladdb.charts.reading import QUERIES
-from vladdb.charts.words import compared_with, risk_settings, unit_words
+from vladdb.charts.words import compared_with, expected_from, risk_settings, unit_words
 from vladdb.errors import VladdbError, check_choice, check_unit
 from vladdb.records import ResultTables, Row, batches, from_project, rows
 
@@ -62,7 +62,7 @@ def series(
 def reading(indicator: Row, datasets: dict[str, list[Row]]) -> list[str]:
     cases = datasets["cases"]
     notes = [
-        f"This variable life-adjusted display (VLAD) compares the unit with {compared_with(indicator)}.",
+        f"This variable life-adjusted display (VLAD) compares the unit with {expected_from(indicator)}.",
         f"It falls with more {indicator['event_name']} than expected and rises with fewer.",
     ]
     if datasets["signals"]:

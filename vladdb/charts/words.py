@@ -52,6 +52,16 @@ def compared_with(indicator: Row) -> str:
     return {"all_units": "all units", "own_past": "its own past", None: "the risks given"}[indicator.get("compare")]
 
 
+def expected_from(indicator: Row) -> str:
+    """Where a chart's expected numbers come from, with the dates."""
+    return with_days(indicator.get("expected_from", "the risks given"))
+
+
+def with_days(text: str) -> str:
+    """A sentence from the results, with its dates written as the pages write them."""
+    return re.sub(r"\b\d{4}-\d\d-\d\d\b(?=[ .,]|$)", lambda found: day(date.fromisoformat(found[0])), text)
+
+
 def counted(number: int, noun: str) -> str:
     """`noun` is a regular plural."""
     return f"{number:,} {noun.removesuffix('s') if number == 1 else noun}"

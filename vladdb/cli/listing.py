@@ -25,20 +25,23 @@ _ALERT_COLUMNS = """alert_id as id, indicator, unit, direction, level, from_date
     concat_ws(', ', if(is_new, 'new', null), nullif(state, 'active'), if(provisional, 'provisional', null),
         if(awaiting_data, 'awaiting data', null), if(check_data_first, 'check the data first', null)) as notes"""
 
-_FIRST_PRIORITIES = """select event_name as events, rank, unit, name, round(excess, 1) as excess,
+_FIRST_PRIORITIES = """select event_name as events, rank, unit, name, observed, round(expected, 1) as expected,
+    round(excess, 1) as excess,
     format('{:.1f} to {:.1f}', excess_lower, excess_upper) as "95% interval", indicator as "mostly in",
     open_alerts as "open alerts",
     concat_ws(', ', replace(pattern, '_', '-'), if(check_data_first, 'check the data first', null)) as notes
     from priorities where rank <= 10 and excess >= 0.05"""
+_BASES = """select distinct event_name, from_date, to_date, compared_with from priorities
+    where rank <= 10 and excess >= 0.05 order by all"""
 _NO_EXCESS = (
-    "No unit stands out from the others, or there is only one. For results against expected, see: vladdb alerts"
+    "No unit has an excess: none had more events than expected, or units differ no more than chance would give."
 )
 
 
 def signals(folder: Path, indicator: str | None, unit: str | None, form: Format) -> None:
     columns, chosen = _SIGNAL_COLUMNS if form == "table" else "*", _chosen(folder, indicator, unit)
     order = " order by direction desc, indicator, unit, case_number, level" if form == "table" else ""
-    query(folder, f"select {columns} from signals where {chosen}{order}", form, "No signals.")
+    _with_sources(folder, f"select {columns} from signals where {chosen}{order}", form, "No signals.")
 
 
 def alerts(
@@ -48,7 +51,7 @@ def alerts(
     wanted = "is_new" if new else "true" if everything else "state = 'active'"
     if overdue:
         wanted += f" and state = 'active' and review_status <> 'closed' and due_on < {literal(date.today())}"
-    return query(
+    return _with_sources(
         folder,
         f"""select {_ALERT_COLUMNS if form == "table" else "*"} from alerts
         where {wanted} and {_chosen(folder, indicator, unit)}
@@ -59,15 +62,35 @@ def alerts(
     )
 
 
+def _with_sources(folder: Path, sql: str, form: Format, if_none: str) -> int:
+    """List rows of charts. A table is followed by where their expected numbers come from."""
+    count = query(folder, sql, form, if_none)
+    if count and form == "table":
+        sources = f"""select expected_from, string_agg(indicator, ', ' order by indicator) from indicators
+            where indicator in (select split_part(indicator, '/', 1) from ({sql})) group by all order by 2"""
+        print()
+        for source, indicators in _fetch(folder, sources)[1]:
+            print(printable(f"Expected is from {source}: {indicators}."))
+    return count
+
+
 def priorities(folder: Path, form: Format) -> None:
     """A table has the first ten of each kind of event that have any excess. CSV and JSON hold every unit."""
     if form != "table":
         query(folder, "from priorities", form)
         return
     if not _fetch(folder, "from priorities limit 1")[1]:
-        print("No unit is ranked. That needs monitored cases, and a build with this release: vladdb build")
-    elif query(folder, _FIRST_PRIORITIES, form, _NO_EXCESS):
-        print("\nExcess events are those beyond what the average unit would have. They are not avoidable ones.")
+        print("No unit is ranked. That needs an indicator that is monitored, and has cases.")
+        return
+    if query(folder, _FIRST_PRIORITIES, form, _NO_EXCESS):
+        print()
+        for events, first, last, compared_with in _fetch(folder, _BASES)[1]:
+            print(printable(f"Expected {events} are from {compared_with}, {first} to {last}."))
+        print(
+            "The excess is observed less expected, shrunk as far as chance could explain it. Excess events are not avoidable ones."
+        )
+    if apart := _fetch(folder, "select count(distinct unit) from priorities where not comparable")[1][0][0]:
+        print(f"Units with too few events to be comparable, which are not ranked: {apart:,}. --format csv lists them.")
 
 
 def query(folder: Path, sql: str, form: Format, if_none: str | None = None) -> int:

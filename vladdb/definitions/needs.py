@@ -7,7 +7,7 @@ from vladdb.definitions.cohort import OUTCOME_KINDS
 from vladdb.definitions.fields import Kind, NamesColumns, Reads, Table
 from vladdb.definitions.schema import Indicator
 
-STANDARD_FLAGS = ("transfer_in", "transfer_out", "acute", "emergency")
+STANDARD_FLAGS = ("transfer_in", "transfer_out", "acute", "emergency", "day_case")
 
 
 @dataclass(frozen=True)

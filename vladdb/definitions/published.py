@@ -74,7 +74,7 @@ class _Names:
         for name, row in self._variables.items():
             if edges := row.get("lower_edges"):
                 names += [f"{name}={edge}" for edge in edges if str(edge) != row["reference"]]
-            else:
+            elif row["kind"] != "chapter":
                 knots = len(row["knots"]) if "knots" in row else row.get("knot_count", 2)
                 names += [name, *(self._curved(name, primes) for primes in range(1, knots - 1))]
         return names

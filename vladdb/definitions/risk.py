@@ -23,6 +23,7 @@ from vladdb.definitions.sources import Source
 from vladdb.errors import suggestion
 
 MAX_TERMS = 500
+CHAPTER = "diagnosis_chapter"  # The further variable of the diagnosis group `other`.
 
 
 class GroupedCode(NamedTuple):
@@ -155,6 +156,7 @@ class Risk(Table):
         if self.age_bands and "age" in self.splines:
             raise ValueError("age has both bands and a spline. Keep one. For inherited bands, write age_bands = false.")
         names = ["intercept", *self.variables, *(":".join(sorted(pair)) for pair in self.pairs)]
+        names += [CHAPTER] if self.by_diagnosis else []
         if len(names) > MAX_TERMS:
             raise ValueError(f"{len(names)} terms are past the limit of {MAX_TERMS}. Merge or remove some.")
         if twice := [name for name in names if names.count(name) > 1]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from vladdb.definitions.fields import as_read
-from vladdb.definitions.risk import Risk
+from vladdb.definitions.risk import CHAPTER, Risk
 
 Row = dict[str, Any]
 
@@ -50,9 +50,13 @@ def variables(risk: Risk) -> list[Row]:
         details[name] |= {"lower_edges": edges, "reference": str(reference)}
     if risk.charlson == "shmi":
         details["charlson"]["lowest_score"] = 0
-    return [{"variable": name} | details[name] for name in risk.variables] + [
-        {"variable": ":".join(pair), "kind": "interaction", "parts": pair} for pair in risk.pairs
-    ]
+    rows = [{"variable": name} | details[name] for name in risk.variables]
+    rows += [{"variable": ":".join(pair), "kind": "interaction", "parts": pair} for pair in risk.pairs]
+    # A published model need not have the chapter.
+    published = {term.term.partition("=")[0] for term in risk._published_terms}
+    if risk.by_diagnosis and (not published or CHAPTER in published):
+        rows.append({"variable": CHAPTER, "kind": "chapter", "reference": None})
+    return rows
 
 
 def index_conditions(risk: Risk) -> list[Row]:

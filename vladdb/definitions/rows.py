@@ -113,7 +113,7 @@ def _indicator_rows(indicator: Indicator, fits_monitored: bool = False) -> Table
         "procedure_ranges": [{"first_code": first, "last_code": last} for first, last in procedures],
         **risk_rows(risk, _model_hash(indicator), fits_monitored),
         "monitor_definitions": [
-            monitor.model_dump(include={"reset", "head_start", "compare", "by_group"})
+            monitor.model_dump(include={"reset", "head_start", "compare", "by_group", "peers", "comparison_months"})
             | {f"{name}_level": level for name, level in monitor.funnel}
             | {"monitored": monitor.enabled}
         ],

@@ -98,6 +98,8 @@ class Monitor(Period):
     compare: Literal["all_units", "own_past"] = "all_units"
     funnel: Funnel = Funnel()
     by_group: bool = False
+    peers: Annotated[Column | None, NamesColumns("category")] = None
+    comparison_months: Months = 12
 
     @model_validator(mode="after")
     def _limits_differ(self) -> Self:

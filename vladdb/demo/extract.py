@@ -56,6 +56,7 @@ def _admissions(episodes: Episodes, course: Course, first_episode: int, first_pa
     for illness, shares in [(OTHER, OTHER_ADMISSIONS), *enumerate(illness.codes for illness in ILLNESSES)]:
         chosen = episodes.illness == illness
         principal[chosen] = course.rng.choice(list(shares), chosen.sum(), p=list(shares.values()))
+    day_case = ~episodes.emergency & ~episodes.transfer_in & ~episodes.died & (episodes.admitted == episodes.discharged)
     return {
         "episode_no": _identifiers(first_episode + np.arange(len(patient))),
         "link_id": _identifiers(first_patient + patient),
@@ -67,7 +68,7 @@ def _admissions(episodes: Episodes, course: Course, first_episode: int, first_pa
         "sex_code": _words(patients.female[patient], ["M", "F"]),
         "usual_accom": _words(patients.aged_care[patient], ["HOME", "AGED_CARE"]),
         "care_type": _words(episodes.acute, ["SUBACUTE", "ACUTE"]),
-        "adm_type": _words(episodes.emergency, ["PLANNED", "EMERGENCY"]),
+        "adm_type": _words(episodes.emergency + 2 * day_case, ["PLANNED", "EMERGENCY", "DAY_CASE"]),
         "adm_source": _words(episodes.transfer_in, ["HOME", "TRANSFER"]),
         "sep_mode": _words(episodes.transfer_out + 2 * episodes.died, ["HOME", "TRANSFER", "DIED"]),
         "main_diag": principal,

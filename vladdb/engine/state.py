@@ -14,7 +14,7 @@ from vladdb.engine.database import Connection, attach, connect, table_names
 from vladdb.errors import VladdbError
 from vladdb.paths import SQL
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def load(connection: Connection, path: Path) -> list[str]:

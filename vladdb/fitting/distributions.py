@@ -44,14 +44,14 @@ def _calibration(risk: Floats, cases: Floats, events: Floats) -> dict[str, float
 
 
 @step("monitor")
-def poisson_limits(funnel_totals: pa.Table) -> pa.Table:
+def poisson_limits(compared_units: pa.Table) -> pa.Table:
     """Each unit's totals with its Poisson limits, the exact chances of at least and at most its events, and the normal
     score of the overdispersed limits."""
     from scipy.special import gammaincinv, ndtri, pdtr, pdtrc
 
-    observed, expected = (funnel_totals[name].to_numpy().astype(float) for name in ("observed", "expected"))
+    observed, expected = (compared_units[name].to_numpy().astype(float) for name in ("observed", "expected"))
     expected[expected == 0] = np.nan
-    tail, wider_tail = ((1 - funnel_totals[f"{name}_level"].to_numpy()) / 2 for name in ("poisson", "overdispersed"))
+    tail, wider_tail = ((1 - compared_units[f"{name}_level"].to_numpy()) / 2 for name in ("poisson", "overdispersed"))
     figures = {
         "overdispersed_score": -ndtri(wider_tail),
         "poisson_lower": gammaincinv(expected, tail) / expected,
@@ -60,5 +60,5 @@ def poisson_limits(funnel_totals: pa.Table) -> pa.Table:
         "chance_of_fewer": pdtr(observed, expected),
     }
     for name, values in figures.items():
-        funnel_totals = funnel_totals.append_column(name, pa.array(values, mask=np.isnan(values)))
-    return funnel_totals
+        compared_units = compared_units.append_column(name, pa.array(values, mask=np.isnan(values)))
+    return compared_units

@@ -21,26 +21,9 @@ def _schema(*figures: str) -> pa.Schema:
     )
 
 
-RECENT = _schema("effect_lower", "effect_upper", "probability_worse")
 BASELINE = _schema("mean_variance")
 GROUPS = _schema()
 LEAST_GROUP_VARIANCE = 0.3**2
-
-
-@step("monitor")
-def recent_effects(recent_counts: pa.Table) -> pa.Table:
-    """One row per unit. Its interval allows for the error in μ and τ² too, as the league table's does."""
-    from scipy.special import ndtr
-
-    tables = [RECENT.empty_table()]
-    for indicator, units, fit in _fits(recent_counts):
-        figures = _figures(fit, len(units))
-        effect, error = figures["effect"], fit.residual_errors()[0] if fit else np.zeros(len(units))
-        lower, _, upper = laplace.wald(effect, error).T
-        worse = ndtr(np.divide(effect, error, out=np.zeros(len(units)), where=error > 0))
-        figures |= {"effect_lower": lower, "effect_upper": upper, "probability_worse": worse}
-        tables.append(pa.table({"indicator": [indicator] * len(units), "unit": units} | figures, schema=RECENT))
-    return pa.concat_tables(tables)
 
 
 @step("monitor")

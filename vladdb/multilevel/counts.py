@@ -13,7 +13,7 @@ Ints = NDArray[np.intp]
 class Counts:
     """Cases and events, with a row for each risk pattern in each innermost unit.
 
-    `x` is (rows, terms), of full column rank, with the intercept first. `units` has up to two arrays, outermost
+    `x` is (rows, terms), of full column rank, with any intercept first. `units` has up to two arrays, outermost
     level first, each numbered from 0 without gaps, the inner nested in the outer. With none, the model is an ordinary
     logistic regression. `offset` is a known part of each row's log odds.
     """
@@ -77,7 +77,7 @@ class Layout:
         """The weighted products of the terms with themselves (X'WX) and with the inner units (Z'WX)."""
         square = (self.patterns.T * np.bincount(self._pattern, weights)) @ self.patterns
         cross = [self.by_inner(weights * term.take(self._pattern)) for term in self.patterns.T]
-        return square, np.column_stack(cross)
+        return square, np.reshape(cross, (self.terms, self.sizes[1])).T
 
     def risks(self, log_odds: Floats) -> Floats:
         return 1 / (1 + np.exp(np.minimum(-log_odds, 700)))
@@ -108,7 +108,7 @@ class Layout:
         for cross, size in ((self.by_outer(inner), self.by_outer(cases)), (inner, cases)):
             explained = (cross.T * np.linalg.solve(square, cross.T)).sum(axis=0)
             result.append(bool(np.any(explained < size * (1 - 1e-9)) and size.max() > 1))
-        return np.array([result[0], result[1] and self.sizes[1] > self.sizes[0]])
+        return np.array([result[0] and self.sizes[0] > 1, result[1] and self.sizes[1] > self.sizes[0]])
 
 
 def distinct_rows(x: Floats) -> tuple[Floats, Ints]:

@@ -106,7 +106,7 @@ def fit(counts: Counts) -> LaplaceFit:
     model = _Model(layout)
     terms = layout.terms
     intercept = np.log(model.rate / (1 - model.rate)) - np.average(layout.offset, weights=layout.cases)
-    start = np.append(layout.to_basis[:, 0] * intercept, [0.0, 0.0])
+    start = np.append(layout.to_basis[:, :1].sum(axis=1) * intercept, [0.0, 0.0])
     point, converged, separated = _maximise(_Point(model, start), np.zeros(2, bool))
     # With every outcome predicted perfectly, nothing is left for the units to explain.
     free = layout.estimable() & (point.weights.sum() > 1e-4)
@@ -287,7 +287,7 @@ class _Point:
 def _inverse(information: Floats) -> Floats:
     """Positive definite whatever the curvature, so that a Newton step always climbs."""
     values, vectors = np.linalg.eigh(information)
-    inverse: Floats = (vectors / np.maximum(np.abs(values), 1e-15 * np.abs(values).max() + 1e-30)) @ vectors.T
+    inverse: Floats = (vectors / np.maximum(np.abs(values), 1e-15 * np.abs(values).max(initial=0) + 1e-30)) @ vectors.T
     return inverse
 
 

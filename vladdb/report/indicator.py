@@ -36,6 +36,7 @@ def indicator_values(contents: Contents, about: Row) -> Row:
     validation = _table(contents, "model_validation", key, "measure <> 'auc', measure desc")
     is_fitted_here = not settings.get("expected") and not settings.get("coefficients")
     curved = dict.fromkeys(row["variable"] for row in _table(contents, "spline_curves", key, "variable"))
+    by_peers = grouped(contents.placed(CHART_QUERIES / "funnel.sql", indicator=key), "compared_with")
     return values | {
         "verdict": fitness.verdict(validation, fits, is_fitted_here),
         "thresholds": fitness.THRESHOLDS,
@@ -47,8 +48,7 @@ def indicator_values(contents: Contents, about: Row) -> Row:
         "drift": _table(contents, "drift", key, "month"),
         "models": models,
         "fits": fits,
-        "funnel_units": contents.placed(CHART_QUERIES / "funnel.sql", indicator=key),
-        "funnel": contents.figure(comparison.funnel, about),
+        "funnels": [(comparison.funnel_of(units, about), units) for _, units in sorted(by_peers.items())],
         "odds_ratios": contents.figure(risk.odds_ratios, about),
         "roc": contents.figure(risk.roc, about),
         "calibration": contents.figure(risk.calibration, about),

@@ -10,9 +10,10 @@ def overview_values(contents: Contents) -> Row:
     by_unit = grouped(charts, "unit_type", "unit")
     by_name = sorted(by_unit, key=lambda unit: (unit[0], by_unit[unit][0]["name"].lower(), unit[1]))
     # Less than this would be printed as none.
-    in_excess = [row for row in contents.priorities if row["excess"] >= 0.05]
+    in_excess = [row for row in contents.priorities if row["comparable"] and row["excess"] >= 0.05]
     return _changes(contents) | {
         "priorities": grouped(in_excess, "event_name", "unit_type"),
+        "set_apart": [row for row in contents.priorities if not row["comparable"]],
         "charts": charts,
         "by_unit": by_unit,
         "by_name": {unit: place for place, unit in enumerate(by_name)},

@@ -22,7 +22,8 @@ MayShow = Callable[[str], bool]
 class Patients:
     def __init__(self, results: Results) -> None:
         self._factors = grouped(rows(results, _FACTORS), "indicator", "unit")
-        self._rates = grouped(rows(results, QUERIES / "crude_differences.sql"), "indicator", "unit")
+        self._figures = grouped(rows(results, "from funnel"), "indicator", "unit")
+        self._rates = grouped(rows(results, QUERIES / "expected_rates.sql"), "indicator", "unit")
         self._groups = grouped(rows(results, QUERIES / "leading_groups.sql"), "indicator", "unit")
         self._context = grouped(rows(results, QUERIES / "unit_context.sql"), "indicator", "unit")
         self.alert_groups = grouped(rows(results, QUERIES / "alert_groups.sql"), "alert_id")
@@ -30,6 +31,7 @@ class Patients:
     def of(self, about: Row, unit: str, may_show: MayShow) -> Row:
         key = about["indicator"], unit
         return {
+            "figure": next(iter(self._figures.get(key, [])), None),
             "rates": next(iter(self._rates.get(key, [])), None),
             "context": next(iter(self._context.get(key, [])), None),
             "groups": self._groups.get(key, []),

@@ -76,6 +76,7 @@ def _environment() -> jinja2.Environment:
         words.counted,
         words.term_words,
         words.compared_with,
+        words.expected_from,
     )
     environment.filters.update({function.__name__: function for function in (*shown, *worded)})
     environment.filters.update(packed=_packed, csv_link=_csv_link, css_text=_css_text)

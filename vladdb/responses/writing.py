@@ -8,7 +8,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
-from vladdb.charts.words import compared_with, counted, day, unit_words
+from vladdb.charts.words import counted, day, expected_from, unit_words
 from vladdb.records import Row
 from vladdb.responses import form
 
@@ -72,7 +72,7 @@ def _summary(alert: Row) -> str:
         f"Alert {alert['alert_id']}: {about['title']}, {unit_words(alert['unit'], alert['name'])}",
         f"{alert['direction'].capitalize()} than expected, level {alert['level']}: "
         f"{counted(alert['observed'], about['event_name'])} where {alert['expected']:,.1f} were expected from "
-        f"{compared_with(about)}, in "
+        f"{expected_from(about)}, in "
         f"{counted(alert['cases'], 'cases')} from {day(alert['from_date'])} to {day(alert['to_date'])}.",
         "Check the data first: how episodes were recorded could explain it." if alert["check_data_first"] else "",
     ]

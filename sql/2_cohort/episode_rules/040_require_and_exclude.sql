@@ -1,6 +1,6 @@
 -- Candidates for which a yes/no column in `require` is false, or one in `exclude` is true. The column may be the
--- episode's or its hospital's. An empty transfer_in, transfer_out, acute or emergency is false, and if the extract has
--- no such column its rule is skipped. Any other column that is empty excludes the candidate.
+-- episode's or its hospital's. An empty transfer_in, transfer_out, acute, emergency or day_case is false, and if the
+-- extract has no such column its rule is skipped. Any other empty column excludes the candidate.
 -- Source: Queensland Health 2014 for pneumonia. The other built-in flags are this project's defaults.
 with present as (
     select column_name from input_columns
@@ -16,6 +16,7 @@ flag_rules as (
         case column_name
             when 'acute' then 'an acute admission'
             when 'emergency' then 'an emergency admission'
+            when 'day_case' then 'a day case'
             when 'transfer_in' then 'transferred in'
             when 'transfer_out' then 'transferred out'
             else 'marked as ' || replace(column_name, '_', ' ')

@@ -1,5 +1,5 @@
 -- Candidates with no value in a column that holds the outcome, a supplied risk, a term or a unit. An empty
--- transfer_in, transfer_out, acute or emergency is false, and so is a flag in risk.if_present.
+-- transfer_in, transfer_out, acute, emergency or day_case is false, and so is a flag in risk.if_present.
 -- Source: this project.
 select indicator, column_name || ' is empty' as rule, listed, true as is_empty_value, case_key
 from used_columns
@@ -9,7 +9,7 @@ where
         used_by = 'outcome.column' or kind in ('risk', 'number', 'unit')
         or (
             used_by = 'risk.flags' and required
-            and column_name not in ('transfer_in', 'transfer_out', 'acute', 'emergency')
+            and column_name not in ('transfer_in', 'transfer_out', 'acute', 'emergency', 'day_case')
         )
     )
     and case kind

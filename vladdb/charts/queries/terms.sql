@@ -38,6 +38,7 @@ terms as (
     inner join latest using (indicator, model_id)
     where
         term <> 'intercept'
+        and not starts_with(term, 'diagnosis_chapter=')
         and not exists (
             select 1 from curved
             where list_contains(string_split_regex(term, '[:'']'), variable)

@@ -1,4 +1,4 @@
--- For each unit, the diagnosis groups that add most to its excess over the monitored period, with the least expected
+-- For each unit, the diagnosis groups that add most to its excess over the compared months, with the least expected
 -- events of each.
 with leading_groups as (
     select
@@ -19,8 +19,8 @@ events as (
         case_risks.diagnosis_group,
         min_by(struct_pack(episode_id, expected), (expected, episode_id), 3) as to_pull
     from case_risks
-    inner join indicators using (indicator)
-    where case_risks.diagnosis_group is not null and observed = 1 and discharged between monitor_from and monitor_to
+    inner join (select distinct indicator, from_date, to_date from funnel) as periods using (indicator)
+    where case_risks.diagnosis_group is not null and observed = 1 and discharged between from_date and to_date
     group by all
 )
 

@@ -12,6 +12,10 @@ select
     funnel.expected,
     funnel.ratio,
     funnel.band as funnel_band,
+    funnel.from_date,
+    funnel.to_date,
+    funnel.compared_with,
+    funnel.comparable,
     ranks.rank as league_rank,
     ranks.ranked,
     ranks.band as league_band

@@ -19,5 +19,6 @@ select
     upper(trim(adm_source)) = 'TRANSFER' as transfer_in,
     upper(trim(care_type)) = 'ACUTE' as acute,
     upper(trim(adm_type)) = 'EMERGENCY' as emergency,
+    upper(trim(adm_type)) = 'DAY_CASE' as day_case,
     lower(usual_accom) as residence
 from {{ source('extract', 'admissions') }}

@@ -29,6 +29,8 @@ consultant_episodes as (
             'method': admimeth::varchar,
             'source': admisorc::varchar,
             'is_general': epitype = '1' and classpat in ('1', '2'),
+            -- Day cases, and regular attenders by day or night.
+            'is_day_case': classpat in ('2', '3', '4'),
             'principal': diag_4_01,
             'secondary': list_value(*columns('(?i)^diag_4_(0[2-9]|1[0-9]|20)$'))
         } as details
@@ -108,5 +110,6 @@ select
     arrival.method in ('81', '2B') or arrival.source in ('48', '49', '50', '51', '52', '53', '87') as transfer_in,
     destination in ('48', '49', '50', '51', '52', '53', '84', '87') as transfer_out,
     arrival.is_general as acute,
+    arrival.is_day_case as day_case,
     arrival.method like '2%' as emergency
 from diagnosed_spells

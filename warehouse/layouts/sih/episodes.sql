@@ -98,6 +98,8 @@ select
     -- An administrative closure (51) does not say how the stay ended, which leaves `died` empty.
     if(outcome.closure = '51' and outcome.died = '0', null, outcome.died) as died,
     left(outcome.closure, 1) = '3' as transfer_out,
+    -- ESPEC 09 to 14 are day beds.
+    try_cast(espec as integer) between 9 and 14 as day_case,
     try_cast(car_int as integer) <> 1 as emergency
 from stays
 where outcome is not null
