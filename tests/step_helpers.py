@@ -129,4 +129,8 @@ def charted(monitor, cases):
         alerts_awaiting_data="alert_id::integer",
         indicator_dates="indicator,provisional_from::date,has_baseline\nx,,false",
         alert_doubts=NO_DOUBTS,
+        indicators="indicator,expected_from\nx,the risks supplied",
+        compared_units="indicator::varchar,unit::varchar,is_own::boolean,comparable::boolean",
+        baseline_comparisons="indicator::varchar,unit::varchar,is_own::boolean,comparable::boolean,"
+        "probability_worse::double,observed::integer,modelled::double",
     )

@@ -1,11 +1,17 @@
 -- Did it change? An alert is `changed` if a chart against the unit's own past signals the same way within its window.
 -- Otherwise it is `long_standing` if the unit's baseline effect lay that way with a probability of 0.9 or more, and its
 -- own counts under the risk model did too. A unit with no cases in a baseline has no past, and its alerts are `unclear`.
+-- So are the better alerts of a unit that is set apart.
 with own_past_signals as (
     select indicator, unit, direction, place - shift as case_number
     from cusums
     inner join pattern_series using (series_id)
     where review_from is not null
+),
+
+set_apart as (
+    select indicator, unit from compared_units
+    where is_own and not comparable
 ),
 
 changed as (
@@ -29,6 +35,7 @@ select
     group_id,
     case
         when not has_baseline or not has_past then 'unclear'
+        when direction = 'better' and (base_indicator, unit) in (select (indicator, unit) from set_apart) then 'unclear'
         when group_id in (select group_id from changed) then 'changed'
         when long_standing.unit is not null then 'long_standing'
         else 'unclear'

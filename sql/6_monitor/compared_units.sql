@@ -8,7 +8,8 @@ select
     overdispersed_level,
     case
         when not is_levelled then 'the risk model alone, as there are fewer than five comparable units'
-        when peer_group is null then 'all comparable units'
+        when peers is null then 'all comparable units'
+        when peer_group is null then 'all comparable units, for want of five comparable peers'
         else format('comparable units whose {} is {}', replace(peers, '_', ' '), peer_group)
     end as compared_with
 from comparisons

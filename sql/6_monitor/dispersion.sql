@@ -1,9 +1,10 @@
 -- Spiegelhalter's additive overdispersion, as in the SHMI: the variance of the log ratio between units, from the
 -- comparable ones with events and at least 10 expected, less the tenth at each end. Equal z share their mean rank.
+-- Under five units cannot show it, and an outlier among them would hide behind its own variation.
 with scores as (
     select indicator, peer_group, unit, expected, sqrt(expected) * ln(observed / expected) as z
     from compared_units
-    where comparable and observed > 0 and expected >= 10
+    where is_levelled and comparable and observed > 0 and expected >= 10
 ),
 
 ranked as (

@@ -4,6 +4,11 @@ with doubted as (
     where check_data_first
 ),
 
+set_apart as (
+    select alert_id from alert_doubts
+    where doubt = 'not_comparable'
+),
+
 raised as (
     select alert_id from alert_changes
     where change in ('appeared', 'returned', 'rose', 'reopened')
@@ -16,7 +21,11 @@ found as (
         units.name,
         units.unit_type,
         alert_id in (select alert_id from doubted) as check_data_first,
-        responses.response,
+        if(
+            alert_id in (select alert_id from set_apart),
+            'Check that every event is recorded, and whether the unit treats other patients than the rest.',
+            responses.response
+        ) as response,
         coalesce(kept.first_run_id, run_id) as first_run_id,
         coalesce(kept.first_unit, active_alerts.unit) as first_unit,
         case when unseen_cases > 0 then closed_by_review end as reopened_after

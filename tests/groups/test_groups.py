@@ -122,7 +122,7 @@ def test_the_built_in_allows_for_what_the_extract_has_and_says_what_it_lacks():
     steps = Steps(toml, episodes=as_csv(lacking))
     assert rows(steps, "select message from input_findings where kind = 'skipped_term' order by 1") == [
         (f"The extract has no {column} column, so the expected risks do not allow for it.",)
-        for column in ("emergency", "secondary_diagnoses")
+        for column in ("emergency", "secondary_diagnoses", "transfer_in")
     ]
     assert rows(steps, "select count(*) from case_risks") == [(800,)]
     assert rows(steps, "select distinct palliative_share, coding_depth from unit_context") == [(None, None)]

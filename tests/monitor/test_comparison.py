@@ -109,9 +109,10 @@ def test_a_unit_that_is_set_apart_moves_no_other_and_is_never_praised():
     ((band, status, rank, excess, doubt),) = rows(with_it, shown)
     assert (band, status, rank, excess) == ("not_comparable", "not comparable", None, None)
     assert "it had 2 deaths where 104.0 would be expected from all comparable units" in doubt
-    assert rows(with_it, "select distinct direction, check_data_first from alerts where unit = 'Z'") == [
-        ("better", True)
-    ]
+    ((direction, is_marked, response),) = rows(
+        with_it, "select distinct direction, check_data_first, response from alerts where unit = 'Z'"
+    )
+    assert (direction, is_marked) == ("better", True) and "learn" not in response
 
 
 def test_the_three_tables_share_their_months_and_their_expected():
@@ -139,7 +140,7 @@ def test_peers_are_compared_with_each_other_and_a_small_group_with_all():
     assert rows(steps, "select distinct peer_group, round(expected), compared_with from funnel order by 1") == [
         ("cottage", 104, "comparable units whose kind is cottage"),
         ("teaching", 208, "comparable units whose kind is teaching"),
-        (None, 150, "all comparable units"),
+        (None, 150, "all comparable units, for want of five comparable peers"),
     ]
 
 

@@ -91,5 +91,5 @@ def test_a_hospital_with_almost_no_deaths_is_marked_wherever_it_is_ranked():
         league_ranks="indicator,unit_type,unit,depth,rank,residual\nx,hospital,A,1,1,-0.5\nx,hospital,B,1,2,-0.1"
     )
     assert rows(results, "select unit, check_data_first from league_table") == [("A", True), ("B", False)]
-    assert rows(results, "select unit, doubt, observed from unit_doubts") == [("A", "few_deaths", None)]
+    assert rows(results, "select unit, doubt, observed from unit_doubts") == [("A", "not_comparable", None)]
     assert rows(results, "select unit from unit_status where check_data_first") == [("A",)]

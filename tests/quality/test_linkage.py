@@ -84,7 +84,7 @@ def test_lost_deaths_are_named_and_mark_the_alert(damage):
     assert {unit for _, unit, _ in found} == {"B"}
     assert any(DAMAGES[damage][1] in message for *_, message in found)
     marks = "select distinct unit, doubt from weighed_doubts where group_id is not null and check_data_first"
-    assert rows(results, marks) == [("B", "patient_ids")]
+    assert sorted(rows(results, marks)) == [("B", "not_comparable"), ("B", "patient_ids")]
     assert rows(results, "select sum(observed) from cases where unit = 'B'") == [(0,)]
 
 

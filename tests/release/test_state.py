@@ -20,6 +20,11 @@ def then_and_now(released, results, table):
     return then, answer(results, f"select {', '.join(then[0])} from ({released[table]['query']})")
 
 
+def uncorrected(found):
+    """The changelog says how the charts of an indicator with diagnosis groups move."""
+    return [row for row in found if not row.get("indicator", "").startswith("grouped")]
+
+
 def test_the_state_holds_every_kind_of_model_alert_and_review(released):
     def seen(table, column):
         return {row[column] for row in released[table]["rows"]}
@@ -34,8 +39,16 @@ def test_the_state_holds_every_kind_of_model_alert_and_review(released):
 
 @pytest.mark.parametrize("table", ["alerts", "alert_history", "reviews", "models", "unit_limits"])
 def test_a_build_on_the_same_extract_changes_no_row(released, upgraded, table):
-    then, now = then_and_now(released, upgraded, table)
+    then, now = map(uncorrected, then_and_now(released, upgraded, table))
     assert now == [pytest.approx(row) for row in then]
+
+
+def test_every_alert_keeps_its_state_its_owner_and_its_dates(released, upgraded):
+    kept = ("alert_id", "state", "owner", "notified_on", "due_on")
+    then, now = (
+        [[row.get(name) for name in kept] for row in each] for each in then_and_now(released, upgraded, "alerts")
+    )
+    assert now[: len(then)] == then
 
 
 @pytest.mark.parametrize("table", ["runs", "run_steps"])
@@ -46,11 +59,16 @@ def test_every_run_is_kept_and_the_next_follows(released, upgraded, table):
 
 
 def test_the_models_are_reused_though_their_baseline_has_changed(released, upgraded):
-    assert rows(upgraded, "select distinct reused from models where method <> 'supplied'") == [(True,)]
+    fitted_again = "select distinct diagnosis_group from models where not reused and method <> 'supplied'"
+    assert rows(upgraded, fitted_again) in ([], [("other",)])
     assert ("fixed",) in rows(upgraded, "select indicator from data_quality where kind = 'baseline_changed'")
     # Firth's penalty biases the mean risk, which a release may correct through the intercept.
     then, now = (
-        [row for row in terms if (row["indicator"], row["term"]) != ("firth", "intercept")]
+        [
+            row
+            for row in terms
+            if (row["indicator"], row["term"]) != ("firth", "intercept") and not row["model_id"].endswith("/other")
+        ]
         for terms in then_and_now(released, upgraded, "coefficients")
     )
     assert now == then

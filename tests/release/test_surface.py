@@ -23,9 +23,10 @@ def test_no_command_flag_parameter_key_or_column_is_gone_and_nothing_more_is_nee
 @pytest.mark.parametrize("name", ["indicators", "vlad", "signals", "responses", "profiles"])
 def test_every_toml_key_means_what_it_did(every_key, release, name):
     figures = recorded(release, "every_key/results.json")[name]
-    # 1.0.0 expected too many events of a model with Firth's penalty, so its charts have been corrected.
-    firth = answer(every_key, "select distinct indicator from models where method = 'firth'")
-    corrected = {row["indicator"] for row in firth} if name in ("vlad", "signals") else set()
+    # These charts have been corrected since: 1.0.0's under Firth's penalty, and those with diagnosis groups.
+    since = """select indicator from models where method = 'firth' or diagnosis_group is not null
+        union select indicator from indicators where parent_indicator is not null"""
+    corrected = {row["indicator"] for row in answer(every_key, since)} if name in ("vlad", "signals") else set()
     now, then = (
         [row for row in found if row.get("indicator") not in corrected]
         for found in (answer(every_key, figures["query"]), figures["rows"])

@@ -96,7 +96,7 @@ def test_a_hospitals_page_holds_its_wards_alerts_and_reviews_and_no_others(first
     pages = front(project).parent / "pages"
     page = pages / names.home_page("hospital", FORMULA)
     assert len(list(pages.glob("hospital.*"))) == len(HOSPITALS)
-    assert sorted((int(alert),) for alert in re.findall(r"Alert (\d+)", words(page))) == own
+    assert sorted({(int(alert),) for alert in re.findall(r"Alert (\d+)", words(page))}) == own
     assert "Notes pulled." in words(page)
     for indicator, unit in (("deaths", FORMULA), ("by_ward", f"{FORMULA}/W0"), ("by_ward", f"{FORMULA}/W1")):
         assert f'href="{names.chart_page(indicator, unit)}"' in page.read_text("utf-8")

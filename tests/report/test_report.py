@@ -107,7 +107,7 @@ def test_a_unit_file_holds_its_wards_and_no_other_unit(awkward, tmp_path):
     assert f"{FORMULA}/W1" in held
     assert "League table by ward" in held
     [(rank,)] = rows(awkward, "select rank from league_table where unit = ?", [f"{FORMULA}/W1"])
-    assert re.search(rf"{re.escape(FORMULA)}/W1\)?</td><td>[^<]*</td><td>{rank}<", held)
+    assert re.search(rf"{re.escape(FORMULA)}/W1\)?( <span[^/]*/span>)?</td><td>[^<]*</td><td>{rank}<", held)
     for code, name, *_ in HOSPITALS:
         if code != FORMULA:
             assert name not in held

@@ -9,6 +9,7 @@ from report_helpers import build_awkward, everything, words
 
 import vladdb
 from vladdb import charts
+from vladdb.charts.words import with_days
 from vladdb.report import names, write_site, write_unit_file
 from vladdb.reviewing import review
 
@@ -89,10 +90,14 @@ def test_each_indicator_says_what_a_unit_is_compared_with_and_its_funnels_levels
     pages = write_site(results, tmp_path / "site").parent / "pages"
     for key, against, levels in (("usual", "all units", ("95", "99.8")), ("own", "its own past", ("90", "99.9"))):
         text = words(pages / names.chart_page(key, "ALDER"))
-        for phrase in ("Charted against", "compares the unit with", "were expected from", "of the event, against"):
-            assert f"{phrase} {against}" in text
+        ((source,),) = rows(results, "select expected_from from indicators where indicator = ?", [key])
+        source = " ".join(with_days(source).split())
+        assert source.startswith("its own results of 1 Jan") == (key == "own")
+        for phrase in ("compares the unit with", "were expected from", "casesfrom"):
+            assert f"{phrase} {source}" in text
+        assert f"of the event, against {against}" in text
         assert ("unchanged from their own past" in text) == (key == "own")
-        assert f"Each unit is compared with {against}" in words(pages / names.indicator_page(key))
+        assert f"Each unit is compared with {source}" in words(pages / names.indicator_page(key))
         assert f"against {against}" in results.chart(key, "ALDER").to_json()
         legend = {limit["limit"] for limit in charts.funnel(results, key).datasets["limits"]}
         assert legend == {f"{levels[0]}%, allowing for usual variation", f"{levels[1]}%, chance alone"}

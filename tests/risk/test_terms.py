@@ -191,7 +191,7 @@ def test_a_faulty_definition_says_what_to_write(keys, problem):
 def test_risk_factors_are_a_unit_s_shares_and_means_beside_the_others():
     frame = pd.DataFrame(RECORDS).assign(renal=lambda frame: frame.secondary_diagnoses.str.contains("N17"))
     frame = frame.assign(**{"sex=female": frame.sex == "F", "sex=male": frame.sex == "M"})
-    frame = frame[frame.discharged.map(lambda day: day.year > 2020)]
+    frame = frame[frame.discharged.map(lambda day: day.year == 2022)]
     found = rows(
         fitted(CURVED + BASELINE_2020), "select term, in_unit, in_other_units from risk_factors where unit = 'A'"
     )

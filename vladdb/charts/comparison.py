@@ -114,7 +114,7 @@ def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: C
             " treated there, or records are lacking."
         )
     if any(row["band"] == "unsure" for row in units):
-        notes.append("A cross is outside them, but with so few cases that chance could well explain it.")
+        notes.append("A cross is outside the solid lines, but with so few cases that chance could well explain it.")
     if above := sum(row["ratio"] > top for row in units):
         notes.append(f"The top edge holds {counted(above, 'small units')} whose ratio is off the scale.")
     if doubted and unit is None:

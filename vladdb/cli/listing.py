@@ -31,8 +31,10 @@ _FIRST_PRIORITIES = """select event_name as events, rank, unit, name, observed, 
     open_alerts as "open alerts",
     concat_ws(', ', replace(pattern, '_', '-'), if(check_data_first, 'check the data first', null)) as notes
     from priorities where rank <= 10 and excess >= 0.05"""
-_BASES = """select distinct event_name, from_date, to_date, compared_with from priorities
-    where rank <= 10 and excess >= 0.05 order by all"""
+_BASES = """select event_name, from_date, to_date, compared_with,
+    if(count(*) over (partition by event_name) > 1, string_agg(unit, ', ' order by rank), null)
+    from priorities where rank <= 10 and excess >= 0.05
+    group by event_name, from_date, to_date, compared_with order by event_name, min(rank)"""
 _NO_EXCESS = (
     "No unit has an excess: none had more events than expected, or units differ no more than chance would give."
 )
@@ -84,11 +86,11 @@ def priorities(folder: Path, form: Format) -> None:
         return
     if query(folder, _FIRST_PRIORITIES, form, _NO_EXCESS):
         print()
-        for events, first, last, compared_with in _fetch(folder, _BASES)[1]:
-            print(printable(f"Expected {events} are from {compared_with}, {first} to {last}."))
-        print(
-            "The excess is observed less expected, shrunk as far as chance could explain it. Excess events are not avoidable ones."
-        )
+        for events, first, last, compared_with, units in _fetch(folder, _BASES)[1]:
+            whose = f" of {units}" if units else ""
+            print(printable(f"Expected {events}{whose} are from {compared_with}, {first} to {last}."))
+        print("The excess is observed less expected, shrunk for a small unit if five or more are compared.")
+        print("Excess events are not avoidable ones.")
     if apart := _fetch(folder, "select count(distinct unit) from priorities where not comparable")[1][0][0]:
         print(f"Units with too few events to be comparable, which are not ranked: {apart:,}. --format csv lists them.")
 

@@ -43,6 +43,8 @@ def _missing(shape: Shape, table: Table, name: str) -> str:
         remedy = "Give it, or columns diagnosis_2, diagnosis_3, ..., or a diagnoses input with one code to a row."
     elif name == "procedures":
         remedy = "Give it, as a list or delimited text, or columns procedure_1, procedure_2, ..."
+    elif "monitor.peers" in needer:
+        remedy = "It belongs in the hospitals input, which lacks it too. Check its spelling there."
     elif is_mapping(table.source):
         remedy = f"Add it to the SELECT: ... as {name}."
     else:

@@ -22,4 +22,6 @@ def hospital_values(contents: Contents) -> Iterator[tuple[str, Row]]:
         described = [
             (row, contents.patients_of(contents.indicators[row["indicator"]], row["unit"])) for row in own["results"]
         ]
-        yield page, own | {"unit": unit, "described": described}
+        effects = [contents.effects.get((row["indicator"], row["unit"]), {}) for row in own["results"]]
+        is_shrunk = any(effect.get("variance") is not None for effect in effects)
+        yield page, own | {"unit": unit, "described": described, "is_shrunk": is_shrunk}

@@ -1,6 +1,11 @@
 -- Every alert in the order in which to read them: open before closed and worse before better, then new ones first,
 -- then by level, then by the gap between observed and expected.
-with drifting as (
+with set_apart as (
+    select alert_id from alert_doubts
+    where doubt = 'not_comparable'
+),
+
+drifting as (
     select alert_id, list(month order by month) as drifting_months
     from alerts
     inner join drift using (indicator)
@@ -16,6 +21,7 @@ select
     state = 'active' and not awaiting_data as is_charted,
     state = 'active' and review_status <> 'closed' as is_open,
     is_open and coalesce(due_on < $today, false) as is_overdue,
+    alert_id in (select alert_id from set_apart) as is_set_apart,
     cases_per_year,
     false_alarm_probability,
     months_to_false_alarm,
