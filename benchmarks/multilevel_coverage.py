@@ -11,8 +11,8 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from vladdb.multilevel import laplace, mcmc
-from vladdb.multilevel.counts import Counts, Floats
+from vladdb.statistics.multilevel import laplace, mcmc
+from vladdb.statistics.multilevel.counts import Counts, Floats
 
 HOSPITALS, WARDS, CASES = 71, 565, 36_943
 VARIANCES = np.array([0.013, 0.170])

@@ -18,8 +18,8 @@ import duckdb
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from vladdb.multilevel import laplace, mcmc
-from vladdb.multilevel.counts import Counts
+from vladdb.statistics.multilevel import laplace, mcmc
+from vladdb.statistics.multilevel.counts import Counts
 
 ROUNDS = 3
 COPIES = """

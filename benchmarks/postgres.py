@@ -17,7 +17,7 @@ from processes import Bench, Build, Command
 import vladdb
 from vladdb.text import literal
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 from server_helpers import postgres_program, postgres_server
 
 LIMIT = ("--memory-limit", "2GB")

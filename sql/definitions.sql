@@ -8,8 +8,11 @@ create table responses (direction varchar, level integer, response varchar);
 
 create table indicator_definitions (indicator varchar, title varchar, definition varchar);
 
--- The sensitivity checks. Each is an indicator of its own, defined in the varied_ copies of these tables.
-create table variations (indicator varchar, base_indicator varchar, variation varchar, model_hash varchar);
+-- The sensitivity checks. Each is an indicator of its own in the tables below, which no result shows.
+create table variations (indicator varchar, base_indicator varchar, variation varchar);
+
+-- What steps name under "Needs".
+create table keys_in_use (key varchar);
 
 -- Each column of the episodes that an indicator reads, and the key that makes it do so. `kind` is flag, number, risk,
 -- category or unit for a column that the key names, and empty for one with a fixed meaning, such as `died`.
@@ -26,13 +29,13 @@ create table period_definitions (
 create table unit_definitions (indicator varchar, unit_type varchar, minimum_unit_type varchar);
 
 -- Each list of ICD-10 ranges. `used_by` is its key, such as risk.comorbidities.
-create table code_groups (
-    group_id integer, indicator varchar, used_by varchar, name varchar, look_back_years integer,
+create table code_lists (
+    list_id integer, indicator varchar, used_by varchar, name varchar, look_back_years integer,
     family varchar, weight double
 );
 
 -- The ends are written as code_matches.sql compares them.
-create table code_ranges (group_id integer, first_code varchar, last_code varchar);
+create table code_ranges (list_id integer, first_code varchar, last_code varchar);
 
 create table lettered_categories (category varchar, sorts_as varchar);
 
@@ -63,9 +66,10 @@ create table monitor_definitions (
     overdispersed_level double, by_group boolean, peers varchar, comparison_months integer
 );
 
+-- The two with `is_pattern` are those by which a change from a unit's own past is judged.
 create table limits (
     indicator varchar, direction varchar, listed integer, odds_ratio double, h double, run_length double,
-    alarm_probability double, alarm_months integer, alarm_per varchar
+    alarm_probability double, alarm_months integer, alarm_per varchar, is_pattern boolean
 );
 
 -- A restart with no unit is for all of them.

@@ -7,14 +7,14 @@ from vladdb.errors import VladdbError
 
 if TYPE_CHECKING:
     from vladdb import charts
-    from vladdb.adhoc import monitor
-    from vladdb.job import build
+    from vladdb.commands.build import build
+    from vladdb.commands.monitor import monitor
     from vladdb.results import open
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = ["VladdbError", "build", "charts", "monitor", "open"]
 
-_HOMES = {"build": "job", "monitor": "adhoc", "open": "results"}
+_HOMES = {"build": "commands.build", "monitor": "commands.monitor", "open": "results"}
 
 
 def __getattr__(name: str) -> object:

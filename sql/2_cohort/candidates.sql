@@ -1,8 +1,28 @@
 -- One row per indicator and episode that has its principal diagnosis and its procedure: what the other rules judge.
--- `case_key` names the pair from here on. The four maps hold the columns that definitions name, as in flags['acute'].
+-- `case_key` names the pair from here on. The map `numbers` holds the numbers that definitions name.
 with numbered as (
-    select indicator, unit_type, row_number() over (order by indicator) as number, count(*) over () as indicators
-    from unit_definitions
+    select
+        indicator,
+        cohort.procedures is not null as lists_procedures,
+        row_number() over (order by indicator) as number,
+        count(*) over () as indicators
+    from cohort_definitions
+),
+
+taken as (
+    select * exclude (episodes) from principal_diagnosis_rule
+    inner join numbered using (indicator)
+),
+
+with_diagnosis as (
+    select episodes.*, taken.* exclude (principal_diagnosis), value_set
+    from episodes
+    inner join taken on episodes.principal_diagnosis is not distinct from taken.principal_diagnosis
+    inner join value_sets
+        on
+            episodes.flags is not distinct from flags_as_read
+            and episodes.categories is not distinct from categories_as_read
+            and episodes.units is not distinct from units_as_read
 )
 
 select
@@ -12,21 +32,21 @@ select
     episode_id,
     patient_id,
     hospital,
-    (units::map (varchar, varchar))[unit_type] as unit,
+    unit,
+    unit_id,
     admitted,
     discharged,
     floor(age)::integer as age,
     died,
     transfer_out,
     principal_code,
-    coalesce(secondary_codes, 0) as secondary_codes,
-    is_palliative is true as is_palliative,
-    flags::map (varchar, boolean) as flags,
-    numbers::map (varchar, double) as numbers,
-    categories::map (varchar, varchar) as categories,
-    units::map (varchar, varchar) as units
-from procedures_rule
-inner join episodes using (episode_key)
-inner join numbered using (indicator)
+    coalesce(coding_depth, 0) as coding_depth,
+    (is_palliative or starts_with(principal_code, 'Z515')) is true as is_palliative,
+    value_set,
+    numbers::map (varchar, double) as numbers
+from with_diagnosis
+inner join unit_ids using (indicator, value_set)
 left join episode_coding using (episode_key)
+left join procedures_rule using (indicator, episode_key)
 anti join rejections using (indicator, episode_key)
+where not lists_procedures or procedures_rule.episode_key is not null

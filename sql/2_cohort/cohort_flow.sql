@@ -8,17 +8,30 @@ with starts as (
     group by indicator, usable_episodes
 ),
 
+spoilt as (
+    select indicator as spoilt_for, principal_diagnosis, count(*) as episodes
+    from rejections
+    inner join episodes using (episode_key)
+    group by all
+),
+
 with_diagnosis as (
-    select indicator, rule, count(episode_key) - count(rejections.episode_key) as remaining
-    from principal_diagnosis_rule
-    left join rejections using (indicator, episode_key)
+    select
+        indicator,
+        'principal diagnosis not in ' || array_to_string(cohort.principal_diagnosis, ', ') as rule,
+        coalesce(sum(taken.episodes - coalesce(spoilt.episodes, 0)), 0)::bigint as remaining
+    from cohort_definitions
+    left join principal_diagnosis_rule as taken using (indicator)
+    left join spoilt
+        on indicator = spoilt_for and taken.principal_diagnosis is not distinct from spoilt.principal_diagnosis
     group by all
 ),
 
 with_procedure as (
-    select indicator, rule, count(episode_key) - count(rejections.episode_key) as remaining
-    from procedures_rule
-    left join rejections using (indicator, episode_key)
+    select indicator, 'no procedure in ' || array_to_string(cohort.procedures, ', ') as rule, count(case_key) as remaining
+    from cohort_definitions
+    left join candidates using (indicator)
+    where cohort.procedures is not null
     group by all
 ),
 
@@ -60,6 +73,7 @@ select
     (episodes - sum(excluded) over in_order)::bigint as remaining
 from steps
 inner join starts using (indicator)
+anti join variations using (indicator)
 where rule is not null
 window in_order as (partition by indicator order by part, rule_order)
 order by indicator, step

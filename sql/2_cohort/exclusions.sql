@@ -3,4 +3,5 @@ select indicator, episode_id, unit, rule
 from excluded_candidates
 inner join candidates using (case_key, indicator)
 inner join cohort_rules using (indicator, rule_order)
+anti join variations using (indicator)
 order by case_key

@@ -2,12 +2,12 @@
 with totals as (
     select
         indicator,
-        count(*) as cases,
-        sum(observed)::bigint as events,
-        count_if(discharged between baseline_from and baseline_to) as baseline_cases,
-        count_if(discharged between baseline_from and baseline_to and observed = 1) as baseline_events
-    from cases
-    inner join indicator_dates using (indicator)
+        sum(cases)::bigint as cases,
+        sum(events)::bigint as events,
+        sum(if(in_baseline, cases, 0))::bigint as baseline_cases,
+        sum(if(in_baseline, events, 0))::bigint as baseline_events
+    from pattern_counts
+    inner join slices using (indicator, slice_id)
     group by indicator
 ),
 

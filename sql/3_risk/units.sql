@@ -1,17 +1,18 @@
 -- Each indicator's units, and the units that have cases in each diagnosis group that is charted.
 with in_groups as (
-    select distinct indicator as base_indicator, unit, diagnosis_group
-    from case_patterns
-    where indicator in (select base_indicator from group_indicators)
+    select distinct group_indicators.indicator, base_indicator, unit
+    from group_indicators
+    inner join scored_cases
+        on base_indicator = scored_cases.indicator and group_indicators.diagnosis_group = scored_cases.diagnosis_group
 )
 
 select * from cohort_units
+anti join variations using (indicator)
 
 union all by name
 
-select group_indicators.indicator, cohort_units.* exclude (indicator)
+select in_groups.indicator, cohort_units.* exclude (indicator)
 from in_groups
-inner join group_indicators using (base_indicator, diagnosis_group)
 inner join cohort_units on base_indicator = cohort_units.indicator and in_groups.unit = cohort_units.unit
 
 order by indicator, unit

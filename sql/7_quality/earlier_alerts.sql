@@ -9,7 +9,6 @@ with unmerged as (
     left join units on stored_alerts.indicator = units.indicator and first_unit = units.unit
 )
 
-select unmerged.* replace (coalesce(input_mergers.merged_into || substring(unit, length(hospital) + 1), unit) as unit)
+select unmerged.* replace (coalesce(merged_unit, unit) as unit)
 from unmerged
-left join input_mergers on unit = hospital or starts_with(unit, hospital || '/')
-qualify row_number() over (partition by alert_id order by length(hospital) desc) = 1
+left join merged_units using (unit)

@@ -1,5 +1,10 @@
 -- What this run did to each alert. One alert can change in several ways at once.
-with compared as (
+with charted as (
+    select indicator from charts
+    where cases > 0
+),
+
+compared as (
     select
         alert_id,
         found.level,
@@ -78,7 +83,7 @@ select
         when 'reopened' then format('Reopened: no reviewer has seen {:,} of its cases.', unseen_cases)
         when 'merged' then format('Its review window joined that of alert {}.', merged_into)
         else if(
-            indicator in (select indicator from segments),
+            indicator in (select indicator from charted),
             'Withdrawn: its cases no longer signal.',
             'Withdrawn: the indicator has no charts in this run.'
         )

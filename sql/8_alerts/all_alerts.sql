@@ -16,7 +16,7 @@ raised as (
 
 found as (
     select
-        active_alerts.* exclude (group_id),
+        active_alerts.* exclude (found_id, chart_id),
         alert_patterns.pattern,
         units.name,
         units.unit_type,
@@ -30,7 +30,7 @@ found as (
         coalesce(kept.first_unit, active_alerts.unit) as first_unit,
         case when unseen_cases > 0 then closed_by_review end as reopened_after
     from active_alerts
-    inner join alert_patterns using (group_id)
+    inner join alert_patterns using (found_id)
     inner join units using (indicator, unit)
     inner join responses
         on active_alerts.direction = responses.direction and least(active_alerts.level, 3) = responses.level

@@ -9,8 +9,8 @@ from helpers import attempt, build_project, rows, run
 from report_helpers import words
 
 import vladdb
+from vladdb.commands.review import review
 from vladdb.report import write_site, write_unit_file
-from vladdb.reviewing import review
 
 TOML = """
 inputs.episodes = "episodes.csv"

@@ -13,10 +13,10 @@ import pytest
 from helpers import run
 
 import vladdb
+from vladdb.commands.init import write_starter
 from vladdb.engine.catalogue import result_tables
 from vladdb.engine.database import attach, connect
 from vladdb.engine.steps import all_steps
-from vladdb.starter import write_starter
 
 pytestmark = pytest.mark.slow
 

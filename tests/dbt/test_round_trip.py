@@ -11,8 +11,8 @@ import duckdb
 import pytest
 from helpers import run
 
+from vladdb.commands.init import write_starter
 from vladdb.engine.catalogue import result_tables
-from vladdb.starter import write_starter
 
 PAGE = (Path(__file__).parents[2] / "docs" / "dbt.md").read_text(encoding="utf-8")
 

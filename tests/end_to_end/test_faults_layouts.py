@@ -10,8 +10,8 @@ from input_helpers import read_project
 from step_helpers import Steps
 
 import vladdb
+from vladdb.commands.init import write_starter
 from vladdb.paths import WAREHOUSE
-from vladdb.starter import write_starter
 
 
 def with_layout(shared, fault, tmp_path):

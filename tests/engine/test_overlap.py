@@ -12,8 +12,8 @@ from vladdb.engine.database import connect
 from vladdb.engine.overlap import overlapped
 from vladdb.engine.steps import Step
 from vladdb.engine.stopping import STOP, StoppedError
-from vladdb.fitting import logistic
-from vladdb.multilevel import counts, laplace, mcmc
+from vladdb.statistics import logistic
+from vladdb.statistics.multilevel import counts, laplace, mcmc
 
 IN_SQL, IN_PYTHON = Step("in_sql", "risk", (), "select 1"), Step("in_python", "risk", (), print)
 

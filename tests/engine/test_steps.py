@@ -1,21 +1,34 @@
 """The graph of steps."""
 
+import json
 import re
 import runpy
 
+import duckdb
 import pytest
+from step_helpers import Steps
+from synthetic import BASELINE_2020, HEART_FAILURE
 
+from vladdb.definitions.cohort import OUTCOME_KINDS
+from vladdb.definitions.schema import Indicator
 from vladdb.engine import parsing
-from vladdb.engine.steps import all_steps, plan
+from vladdb.engine.catalogue import result_tables
+from vladdb.engine.planning import plan
+from vladdb.engine.steps import all_steps
 from vladdb.paths import SQL, STAGES
+
+STARTS = {table for step in all_steps().values() for table in step.reads if table not in all_steps()}
+
+
+def files(step):
+    return [each for part in step.parts for each in files(part)] or [step]
 
 
 def test_no_step_reads_a_later_stage():
     steps, order = all_steps(), list(STAGES)
-    edges = [(step, steps.get(table.removeprefix("varied_"))) for step in steps.values() for table in step.reads]
-    between_steps = [(step, read) for step, read in edges if read]
-    assert len(between_steps) > len(steps)
-    assert [(a.name, b.name) for a, b in between_steps if order.index(b.stage) > order.index(a.stage)] == []
+    edges = [(step, steps[table]) for step in steps.values() for table in step.reads if table in steps]
+    assert len(edges) > len(steps)
+    assert [(a.name, b.name) for a, b in edges if order.index(b.stage) > order.index(a.stage)] == []
 
 
 @pytest.mark.parametrize(
@@ -30,25 +43,35 @@ def test_a_step_reads_the_tables_that_it_names(query, tables):
     assert [mention.table for mention in parsing.mentions(query)] == tables
 
 
-def test_a_query_is_parsed_once_and_again_when_it_changes(tmp_path, monkeypatch):
-    parsed, parse = [], parsing.mentions
-    monkeypatch.setattr(parsing, "user_cache_path", lambda _: tmp_path)
-    monkeypatch.setattr(parsing, "mentions", lambda query: parsed.append(query) or parse(query))
-    for query in ("from a", "from a", "from b"):
-        assert parsing.cached_mentions([query]) == {query: parse(query)}
-    assert parsed == ["from a", "from b"]
+def test_the_tables_found_in_each_file_are_those_that_duckdb_parses():
+    for step in (each for step in all_steps().values() for each in files(step) if isinstance(each.source, str)):
+        tree = duckdb.execute("select json_serialize_sql(?)", [step.source]).fetchone()[0]
+        assert not json.loads(tree)["error"], step.name
+        own = set(re.findall(r'"key":"(\w+)"', tree))
+        assert set(step.reads) == set(re.findall(r'"table_name":"(\w+)"', tree)) - own, step.name
 
 
-def test_variations_rerun_the_steps_on_the_same_extract():
-    starts = {table for step in all_steps().values() for table in step.reads if table not in all_steps()}
-    given = {table for table in starts if not table.startswith("varied_")}
-    steps = {step.name: step for step in plan(["sensitivity"], given | {"varied_cohort_definitions"})}
-    assert {"varied_cohort_definitions", "episode_codes"} <= set(steps["varied_principal_diagnosis_rule"].reads)
-    assert "varied_episodes" not in steps
-    assert "varied_cases" not in {step.name for step in plan(["sensitivity"], given)}
+def test_each_need_is_a_key_a_kind_of_outcome_or_a_column():
+    sections = Indicator.model_json_schema()["$defs"]
+    known = {f"{name.lower()}.{key}" for name, table in sections.items() for key in table.get("properties", ())}
+    known |= {*Indicator.model_fields, *(f"outcome.{kind}" for kind in OUTCOME_KINDS), "patient_id"}
+    needs = {key for step in all_steps().values() for each in files(step) for key in each.needs}
+    assert needs
+    assert needs - known == set()
 
 
-@pytest.mark.parametrize("path", sorted(SQL.glob("2_cohort/*/*.sql")) + sorted(SQL.glob("2_cohort/*_rule.sql")))
+def test_a_feature_that_is_not_configured_runs_no_step():
+    def run_steps(toml):
+        keys = Steps(HEART_FAILURE + BASELINE_2020 + toml).sql("from keys_in_use")["key"].to_pylist()
+        return {step.name for step in plan(list(result_tables()), STARTS, keys) if step.kept_as != "empty"}
+
+    assert not {name for name in run_steps("") if name.startswith("profile_")}
+    assert "profile_fits" in run_steps("[indicators.hf.profile]")
+
+
+@pytest.mark.parametrize(
+    "path", sorted([*SQL.glob("2_cohort/outcomes.parts/*.sql"), *SQL.glob("2_cohort/**/*_rule.sql")])
+)
 def test_each_rule_and_outcome_names_its_source_and_is_in_the_guide(path):
     assert "\n-- Source: " in path.read_text("utf-8")
     assert path.name.startswith("empty_", 4) or path.name in (SQL / "README.md").read_text("utf-8")

@@ -9,8 +9,8 @@ from input_helpers import read_project
 from step_helpers import Steps
 
 import vladdb
+from vladdb.commands.init import write_starter
 from vladdb.paths import WAREHOUSE
-from vladdb.starter import write_starter
 
 pytestmark = pytest.mark.slow
 

@@ -4,7 +4,8 @@ import pytest
 from helpers import attempt, rows, write_project
 
 import vladdb
-from vladdb import VladdbError, job
+from vladdb import VladdbError
+from vladdb.commands.check import checked
 from vladdb.engine.runner import insert, run, workspace
 
 PROJECT = """
@@ -119,7 +120,7 @@ def test_audit_catches_a_lost_row(tmp_path):
 
 
 def counts(folder):
-    with job.check(folder) as results:
+    with checked(folder) as results:
         return rows(results, "select input, rows_read, rows_rejected from row_counts")
 
 
@@ -149,7 +150,7 @@ def test_rows_of_the_other_inputs_are_rejected_too(tmp_path):
         deaths="patient_id,died_on\n1,2020-04-01\n2,1801-01-01\n3,\n",
         hospitals="hospital,name\nH,Here\n,Nowhere\n",
     )
-    with job.check(tmp_path) as results:
+    with checked(tmp_path) as results:
         assert rows(results, "select file, column_name, value from rejected_rows order by all") == [
             ("deaths.csv", "died_on", "1801-01-01"),
             ("deaths.csv", "died_on", None),

@@ -63,7 +63,7 @@ def test_differences_between_hospitals_explain_more_signals_than_chance(built):
 def test_a_unit_has_no_past_until_its_baseline_records_arrive():
     records = episodes(2400, odds=lambda hospital, day: 4 if hospital == "A" else 1)
     late = [record for record in records if record["hospital"] != "A" or record["discharged"].year > 2020]
-    patterns = "select distinct pattern from alert_patterns inner join found_alerts using (group_id) where unit = 'A'"
+    patterns = "select distinct pattern from alert_patterns inner join found_alerts using (found_id) where unit = 'A'"
     first = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(late))
     assert rows(first, patterns) == [("unclear",)]
     second = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(records)).after(first, "fits", "baseline_effects")

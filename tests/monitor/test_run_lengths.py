@@ -11,7 +11,7 @@ from helpers import rows
 from step_helpers import Steps
 
 from vladdb import VladdbError
-from vladdb.fitting.limits import limit_designs
+from vladdb.steps.limits import limit_designs
 
 RISKS = np.geomspace(0.02, 0.5, 24).round(4)
 VOLUMES = {"small": 24, "medium": 120, "large": 480}

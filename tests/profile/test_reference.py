@@ -11,7 +11,7 @@ from scipy import stats
 
 import vladdb
 from vladdb.engine.steps import plan
-from vladdb.fitting.profile import FITS
+from vladdb.steps.profile import FITS
 
 pytestmark = pytest.mark.slow
 

@@ -63,7 +63,7 @@ def test_a_flaw_marks_its_alerts_and_its_place_in_the_funnel(flaw):
     change, doubt = FLAWS[flaw]
     results = extract(change)
     marks = """select unit, list(doubt) filter (check_data_first) from found_alerts
-        left join weighed_doubts using (group_id, indicator, unit) group by group_id, unit"""
+        left join weighed_doubts using (found_id, indicator, unit) group by found_id, unit"""
     found = rows(results, marks)
     assert found
     assert all(unit == "A" and doubt in marked for unit, marked in found)

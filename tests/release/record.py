@@ -1,6 +1,6 @@
 """Writes the record of a release. Run it with a checkout of that release first on the path:
 
-    PYTHONPATH=RELEASE:tests python -P tests/release/record.py
+    PYTHONPATH=RELEASE:tests/support python -P tests/release/record.py
 
 The release's folder here must hold the two vladdb.toml files already. All of the data is synthetic. This file uses what
 the latest release has, so an earlier record is written by this file as it stood then.

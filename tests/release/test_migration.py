@@ -7,7 +7,7 @@ import pytest
 from helpers import run
 from release_helpers import unpack
 
-from vladdb.engine.state import FORMAT_VERSION
+from vladdb.store.state import FORMAT_VERSION
 
 
 @pytest.fixture

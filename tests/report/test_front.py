@@ -7,8 +7,8 @@ from helpers import copy_project, rows, run
 from report_helpers import FORMULA, HOSPITALS, WARDS, build_awkward, words
 
 import vladdb
+from vladdb.commands.review import review
 from vladdb.report import names, write_site
-from vladdb.reviewing import review
 
 
 @pytest.fixture(scope="module")

@@ -11,8 +11,8 @@ from helpers import attempt, copy_project, rows, run
 from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, episode_id, everything, words
 
 import vladdb
+from vladdb.commands.review import review
 from vladdb.report import formats, names, write_site, write_unit_file
-from vladdb.reviewing import review
 
 
 @pytest.fixture(scope="module")

@@ -10,8 +10,8 @@ from report_helpers import build_awkward, everything, words
 import vladdb
 from vladdb import charts
 from vladdb.charts.words import with_days
+from vladdb.commands.review import review
 from vladdb.report import names, write_site, write_unit_file
-from vladdb.reviewing import review
 
 
 @pytest.fixture(scope="module")

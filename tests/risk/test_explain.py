@@ -11,7 +11,7 @@ from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 from vladdb.paths import SQL
 
-EXPLAIN = (SQL / "explain.sql").read_text(encoding="utf-8")
+EXPLAIN = (SQL / "queries" / "explain.sql").read_text(encoding="utf-8")
 OPTIONS = [
     'risk.categorical = { sex = "male" }\nrisk.comorbidities.heart = ["I50"]\nrisk.interactions = [["sex", "heart"]]',
     "risk.by_diagnosis.min_events = 8",

@@ -10,9 +10,9 @@ from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 from vladdb import VladdbError
 from vladdb.charts.risk import odds_ratios, spline
-from vladdb.fitting import matrices
 from vladdb.paths import SQL
 from vladdb.report.fitness import too_few_events, verdict
+from vladdb.statistics import matrices
 
 PLAIN = HEART_FAILURE.replace("risk.age_bands = [60, 70]\nrisk.age_reference = 60\n", "")
 CURVED = PLAIN + 'risk.splines = { age = [62, 67, 71, 77] }\nrisk.categorical = { sex = "male" }\n'
@@ -58,7 +58,7 @@ def test_a_term_that_interacts_with_a_number_is_told_at_its_median():
     records += [RECORDS[1] | {"episode_id": f"median-{number}", "age": 70} for number in range(150)]
     steps = fitted(CURVED.replace('"N17"', '"B20"') + 'risk.interactions = [["sex", "age"]]', records)
     odds = dict(rows(steps, "select episode_id, expected / (1 - expected) from case_risks"))
-    told = steps.sql((SQL / "explain.sql").read_text(encoding="utf-8"), {"episode_id": "F77"}).to_pylist()
+    told = steps.sql((SQL / "queries" / "explain.sql").read_text(encoding="utf-8"), {"episode_id": "F77"}).to_pylist()
     assert told[0]["risk"] == pytest.approx(odds["M70"] / (1 + odds["M70"]))
     assert {row["variable"]: row["odds_ratio"] for row in told[1:]} == pytest.approx(
         {

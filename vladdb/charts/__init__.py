@@ -16,7 +16,7 @@ if _typing.TYPE_CHECKING:
     from altair import LayerChart
 
     from vladdb.charts.figure import Figure
-    from vladdb.records import ResultTables
+    from vladdb.results.records import ResultTables
 
 __all__ = [
     "calibration",

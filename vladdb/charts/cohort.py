@@ -6,7 +6,7 @@ import altair as alt
 
 from vladdb.charts.figure import INK, PALE, Figure, layered, source, tooltips
 from vladdb.charts.reading import chart_rows
-from vladdb.records import ResultTables, Row
+from vladdb.results.records import ResultTables, Row
 
 _LINE = 56  # The characters that fit across a phone.
 

@@ -11,7 +11,7 @@ from vladdb.charts.reading import chart_rows
 from vladdb.charts.words import NO_PROFILE, counted, day
 from vladdb.definitions.schema import Funnel
 from vladdb.errors import check_choice, check_unit
-from vladdb.records import ResultTables, Row, grouped
+from vladdb.results.records import ResultTables, Row, grouped
 
 _MOST_LABELS = 6
 _MOST_NAMED_ROWS = 50

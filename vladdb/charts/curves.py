@@ -10,7 +10,7 @@ from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, once, source,
 from vladdb.charts.reading import QUERIES
 from vladdb.charts.words import compared_with, expected_from, risk_settings, unit_words
 from vladdb.errors import VladdbError, check_choice, check_unit
-from vladdb.records import ResultTables, Row, batches, from_project, rows
+from vladdb.results.records import ResultTables, Row, batches, from_project, rows
 
 STYLES = ("limits", "signals")
 AXES = ("case", "date")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import altair as alt
 
-from vladdb.records import Row
+from vladdb.results.records import Row
 
 INK, GREY, PALE = "#1c2530", "#5b6673", "#c9d1da"
 # Orange and blue stay apart for colour-blind readers. Shape, dash or position always says the same as the colour.

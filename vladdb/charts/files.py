@@ -12,7 +12,7 @@ import vl_convert
 from vladdb.charts.bundle import script_json, vega_script
 from vladdb.charts.figure import as_dict
 from vladdb.errors import VladdbError
-from vladdb.records import Row
+from vladdb.results.records import Row
 
 
 def _page(spec: Row) -> bytes:

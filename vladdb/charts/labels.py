@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 
 from vladdb.charts.figure import GREY
-from vladdb.records import Row
+from vladdb.results.records import Row
 
 MOST = 12
 # A line of text, as a share of the height of the lowest chart: a funnel on paper.

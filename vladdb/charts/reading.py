@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from vladdb.errors import VladdbError, check_choice
-from vladdb.records import ResultTables, Row, from_project, rows
+from vladdb.results.records import ResultTables, Row, from_project, rows
 
 QUERIES = Path(__file__).with_name("queries")
 

@@ -7,7 +7,7 @@ from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once
 from vladdb.charts.reading import chart_rows
 from vladdb.charts.words import NO_PROFILE, plain, risk_settings, term_words
 from vladdb.errors import check_choice
-from vladdb.records import ResultTables, Row, grouped
+from vladdb.results.records import ResultTables, Row, grouped
 
 _COLOURS = [INK, BETTER, WORSE, GREY, "#6b3fa0", "#1d7a4f"]
 

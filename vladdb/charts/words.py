@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 from itertools import pairwise
 
-from vladdb.records import Row
+from vladdb.results.records import Row
 
 MISSING = "\N{EN DASH}"
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -20,7 +20,7 @@ def plain(name: str) -> str:
 
 
 def risk_settings(indicator: Row) -> Row:
-    """The keys of its [risk]. Those of `vladdb.monitor` have none, and those of release 1.0 lack the later ones."""
+    """The keys of its [risk]. Those of `vladdb.monitor` have none."""
     return _risk_settings(indicator.get("definition") or "{}")
 
 

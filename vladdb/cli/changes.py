@@ -4,8 +4,8 @@ import sys
 from itertools import groupby
 from pathlib import Path
 
-from vladdb import changes
 from vladdb.cli import listing, reporting
+from vladdb.commands import changes
 from vladdb.text import printable
 
 _HEADINGS = {"worse": "Worse than expected", None: "About the data", "better": "Better than expected"}

@@ -8,8 +8,8 @@ from typing import Any, Literal, get_args
 import click
 
 import vladdb
-from vladdb import urls
 from vladdb.cli import listing
+from vladdb.connections import urls
 from vladdb.text import printable
 
 
@@ -96,7 +96,7 @@ def demo(folder: Path) -> None:
 @click.option("--layout", help="Start from the mapping for hes, mimic or sih.")
 def init(folder: Path, layout: str | None) -> None:
     """Write a starter project."""
-    from vladdb.starter import write_starter
+    from vladdb.commands.init import write_starter
 
     write_starter(folder, layout)
     settings = folder / "vladdb.toml"
@@ -109,13 +109,13 @@ def check(folder: Path) -> None:
     """Check the definitions and inputs, and publish nothing."""
     from contextlib import ExitStack
 
-    from vladdb import job
     from vladdb.cli import summary
+    from vladdb.commands.check import checked
     from vladdb.engine import progress
 
     with ExitStack() as stack:
         with progress.shown():
-            results = stack.enter_context(job.check(folder))
+            results = stack.enter_context(checked(folder))
         summary.of_check(results)
 
 
@@ -269,12 +269,12 @@ def review(
     """Record an alert's review, owner or dates, and republish."""
     import getpass
 
-    from vladdb import reviewing
     from vladdb.cli import reporting
+    from vladdb.commands.review import described, review
 
     if not (status or finding or note or notified or due) and owner is None:
         raise click.UsageError("Give --status, --finding, --note, --owner, --notified or --due.")
-    alert = reviewing.review(
+    alert = review(
         folder,
         alert_id,
         status,
@@ -285,7 +285,7 @@ def review(
         notified=notified.date() if notified else None,
         due=due.date() if due else None,
     )
-    print(printable(f"Recorded {f'{status} ' if status else ''}for {reviewing.described(alert)}."))
+    print(printable(f"Recorded {f'{status} ' if status else ''}for {described(alert)}."))
     for words, column in (("Owner", "owner"), ("Notified", "notified_on"), ("Due", "due_on")):
         if alert[column]:
             print(printable(f"  {words}: {alert[column]}"))

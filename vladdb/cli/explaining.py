@@ -7,7 +7,7 @@ from vladdb.charts.words import term_words
 from vladdb.cli.listing import Format, show, table
 from vladdb.errors import VladdbError
 from vladdb.paths import SQL
-from vladdb.records import Row, grouped, rows
+from vladdb.results.records import Row, grouped, rows
 from vladdb.text import printable
 
 _COLUMNS = ["indicator", "excluded_because", "step", "variable", "term", "value", "odds_ratio", "risk"]
@@ -15,10 +15,8 @@ _COLUMNS = ["indicator", "excluded_because", "step", "variable", "term", "value"
 
 def explain(folder: Path, episode_id: str, form: Format) -> None:
     with published.open(folder) as results:
-        if "case_risks" not in results.tables:
-            raise VladdbError("These results do not hold each case's terms. First run: vladdb build")
-        places = rows(results, SQL / "episode_places.sql", episode_id=episode_id)
-        steps = grouped(rows(results, SQL / "explain.sql", episode_id=episode_id), "indicator")
+        places = rows(results, SQL / "queries" / "episode_places.sql", episode_id=episode_id)
+        steps = grouped(rows(results, SQL / "queries" / "explain.sql", episode_id=episode_id), "indicator")
         faults = rows(results, "from rejected_rows where episode_id = $episode_id", episode_id=episode_id)
         unscored = grouped(rows(results, "from data_quality where kind = 'unscored_cases'"), "indicator")
     for place in places:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from vladdb import urls
+from vladdb.connections import urls
 from vladdb.dbt import sources
 from vladdb.engine import progress
 from vladdb.export import export

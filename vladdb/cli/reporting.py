@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import vladdb
-from vladdb.engine.folder import PARQUET, SITE, UNIT_FILES, ProjectFolder
 from vladdb.errors import VladdbError
+from vladdb.store.folder import PARQUET, SITE, UNIT_FILES, ProjectFolder
 
 
 def report(folder: Path, units: Sequence[str] = (), alerted: bool = False, out: Path | None = None) -> None:

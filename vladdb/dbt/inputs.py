@@ -21,7 +21,7 @@ from vladdb.engine.database import Connection, connect
 from vladdb.errors import VladdbError
 from vladdb.inputs import mapping, reading
 from vladdb.inputs.catalog import Catalog
-from vladdb.inputs.shapes import DATE_COLUMNS
+from vladdb.inputs.values.shapes import DATE_COLUMNS
 from vladdb.text import identifier
 
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from vladdb.engine.database import Connection
-from vladdb.engine.parsing import mentions, renamed
+from vladdb.engine.parsing import renamed
+from vladdb.engine.planning import select
 from vladdb.engine.steps import Step
 from vladdb.text import identifier
 
@@ -33,14 +34,15 @@ def from_step(step: Step, after: Sequence[str]) -> tuple[str, str]:
     """A file's name and text. `after` holds tables that the step must wait for, though it does not read them."""
     if isinstance(step.source, str):
         waits = "".join(f"-- depends_on: {ref(table)}\n" for table in after)
-        return f"{node(step.name)}.sql", waits + with_refs(step.source)
+        kept_as = "{{ config(materialized='view') }}\n" if step.kept_as == "view" else ""
+        return f"{node(step.name)}.sql", kept_as + waits + with_refs(select(step))
     arguments = [f"{table}.to_arrow_table()" for table in step.reads]
     text = python_model(step.source.__module__, step.source.__name__, [*step.reads, *after], arguments)
     return f"{node(step.name)}.py", text
 
 
 def with_refs(query: str) -> str:
-    return renamed(query, mentions(query), ref, verbatim)
+    return renamed(query, ref, verbatim)
 
 
 def python_model(module: str, function: str, tables: Iterable[str], arguments: Iterable[str]) -> str:

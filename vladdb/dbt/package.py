@@ -5,20 +5,22 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from vladdb.commands.build import audits
+from vladdb.commands.deployment import write_files
 from vladdb.dbt import inputs, models
 from vladdb.dbt.models import as_yaml, column_types, node, ref, verbatim
 from vladdb.dbt.seeds import seed
 from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project, load
 from vladdb.definitions.rows import Tables, as_rows, digest
-from vladdb.deployment import write_files
-from vladdb.engine import state
 from vladdb.engine.catalogue import result_tables
 from vladdb.engine.database import Connection, table_names
+from vladdb.engine.planning import plan
 from vladdb.engine.runner import insert, run, workspace
-from vladdb.engine.steps import Step, all_steps, plan
+from vladdb.engine.steps import Step
 from vladdb.errors import VladdbError
 from vladdb.inputs.model_files import with_model_files
+from vladdb.store import state
 
 _SKELETON = Path(__file__).with_name("skeleton")
 _MANIFEST = ".vladdb-dbt"
@@ -47,7 +49,6 @@ def write_package(folder: Path, out: Path) -> None:
     }
     with tempfile.TemporaryDirectory() as scratch, workspace(Path(scratch)) as connection:
         rows = as_rows(project.settings, project.indicators)
-        insert(connection, {name: [] for name in rows})
         definitions = [name for name in table_names(connection) if name not in ("this_run", *_ALWAYS_EMPTY)]
         stored = [f"stored_{name}" for name in state.load(connection, Path(scratch) / "none")]
         no_episodes = {"episodes": connection.sql("select '' as episode_id, current_date as discharged limit 0")}
@@ -58,7 +59,7 @@ def write_package(folder: Path, out: Path) -> None:
         files["models/results/results.yml"] = as_yaml(
             models=[_documented(connection, name) for name in result_tables()]
         )
-        files |= _steps(given)
+        files |= _steps(given, [row["key"] for row in rows["keys_in_use"]])
         files |= _inputs(project, [name for name in given if name.startswith("input_")])
         files |= {
             f"models/state/{node(name)}.sql": models.no_rows(connection, name) for name in [*stored, *_ALWAYS_EMPTY]
@@ -68,11 +69,10 @@ def write_package(folder: Path, out: Path) -> None:
     _replace(out, files)
 
 
-def _steps(given: Sequence[str]) -> Files:
-    audits = [name for name, step in all_steps().items() if step.is_audit]
+def _steps(given: Sequence[str], keys: Sequence[str]) -> Files:
     # Each audit as early as it can be, so that it guards the most tables.
-    audits.sort(key=lambda name: len(plan([name], given)))
-    for step, after in _gated(plan([*audits, *result_tables()], given)):
+    first = sorted(audits(), key=lambda name: len(plan([name], given, keys)))
+    for step, after in _gated(plan([*first, *result_tables()], given, keys)):
         name, text = models.from_step(step, after)
         place = "results" if step.name in result_tables() else f"steps/{step.stage}"
         yield f"tests/audits/{name}" if step.is_audit else f"models/{place}/{name}", text

@@ -39,7 +39,7 @@ class Range:
 
 
 class IcdRanges:
-    """ICD-10 codes and ranges, which the SQL sees as a row of code_groups."""
+    """ICD-10 codes and ranges, which the SQL sees as a row of code_lists."""
 
 
 def _as_seen(text: str) -> str:

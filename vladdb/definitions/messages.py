@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from vladdb import urls
+from vladdb.connections import urls
 from vladdb.errors import suggestion
 
 _WANTED = {

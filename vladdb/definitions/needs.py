@@ -45,6 +45,16 @@ class Needs:
         return needs
 
 
+def keys_of(indicator: Indicator) -> Iterator[str]:
+    """What a step may name under "Needs": each key that is set, the kind of outcome, and each needed column."""
+    for section, table in indicator:
+        if isinstance(table, Table):
+            yield section
+            yield from (f"{section}.{type(table).model_fields[key].alias or key}" for key, value in table if value)
+    yield f"outcome.{indicator.outcome.kind}"
+    yield from (used.column_name for used in used_columns(indicator) if used.required and used.kind is None)
+
+
 def used_columns(indicator: Indicator) -> Iterator[UsedColumn]:
     for used in _columns(indicator):
         # An empty age or number excludes its episode, so an extract without the column would have no cases.

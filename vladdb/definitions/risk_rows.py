@@ -60,11 +60,11 @@ def variables(risk: Risk) -> list[Row]:
 
 
 def index_conditions(risk: Risk) -> list[Row]:
-    """A row of code_groups for each condition of each comorbidity index."""
+    """A row of code_lists for each condition of each comorbidity index."""
     rows = []
     for index in risk.indexes:
         choice = getattr(risk, index)
-        path = Path(__file__).with_name(f"{index}_shmi.toml" if choice == "shmi" else f"{index}.toml")
+        path = Path(__file__).with_name("indexes") / (f"{index}_shmi.toml" if choice == "shmi" else f"{index}.toml")
         for name, condition in tomllib.loads(path.read_text(encoding="utf-8")).items():
             if not isinstance(condition, dict):  # A category, with its weight.
                 condition = {"codes": [name], "weight": condition}

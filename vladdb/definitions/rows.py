@@ -9,10 +9,10 @@ from typing import Any
 
 from vladdb.definitions.codes import CHAPTERS, LETTERED_CATEGORIES, in_list_order, parse_procedures, parse_range
 from vladdb.definitions.fields import IcdRanges, as_read
-from vladdb.definitions.needs import used_columns
+from vladdb.definitions.needs import keys_of, used_columns
 from vladdb.definitions.risk_rows import index_conditions, risk_rows
-from vladdb.definitions.schema import Indicator, Monitor, Profile, Settings, UnitRestart
-from vladdb.definitions.variations import REFITTED, VARIED, variations
+from vladdb.definitions.schema import PATTERN_LIMITS, Indicator, Monitor, Profile, Settings, UnitRestart
+from vladdb.definitions.variations import REFITTED, variations
 
 Row = dict[str, Any]
 Tables = dict[str, list[Row]]
@@ -23,7 +23,7 @@ def digest(value: object) -> str:
 
 
 def as_rows(settings: Settings, indicators: dict[str, Indicator]) -> Tables:
-    """The rows of each table in sql/definitions.sql, and of their varied_ copies if there are sensitivity checks."""
+    """The rows of each table in sql/definitions.sql. A sensitivity check is one more indicator in them."""
     ends = {
         "episodes_complete_to": settings.inputs.episodes.complete_to,
         "deaths_complete_to": settings.inputs.deaths.complete_to if settings.inputs.deaths else None,
@@ -42,18 +42,29 @@ def as_rows(settings: Settings, indicators: dict[str, Indicator]) -> Tables:
         ],
         "lettered_categories": [{"category": code, "sorts_as": key} for code, key in LETTERED_CATEGORIES.items()],
         "chapters": [{"chapter": chapter, "first_category": chapter[:3]} for chapter in CHAPTERS],
-        "limits": [row for name, indicator in indicators.items() for row in limit_rows(name, indicator.monitor)],
-        "variations": [row | {"model_hash": _model_hash(definition)} for row, definition in varied],
+        "limits": [
+            row
+            for name, indicator in indicators.items()
+            for is_pattern in (False, True)
+            for row in limit_rows(name, indicator.monitor, is_pattern)
+        ],
+        "variations": [row for row, _ in varied],
+        "keys_in_use": [{"key": key} for key in sorted({key for each in indicators.values() for key in keys_of(each)})],
     }
-    tables |= _stacked({name: _indicator_rows(indicator) for name, indicator in indicators.items()})
-    copies = {row["indicator"]: _indicator_rows(each, row["variation"] == REFITTED) for row, each in varied}
-    return tables | ({VARIED + table: rows for table, rows in _stacked(copies).items()} if copies else {})
+    defined = {name: _indicator_rows(indicator) for name, indicator in indicators.items()}
+    for row, each in varied:
+        defined[row["indicator"]] = _indicator_rows(each, row["variation"] == REFITTED) | {"indicator_definitions": []}
+    return tables | _stacked(defined)
 
 
-def limit_rows(indicator: str, monitor: Monitor) -> list[Row]:
+def limit_rows(indicator: str, monitor: Monitor, is_pattern: bool = False) -> list[Row]:
     rows: list[Row] = []
     for direction in ("worse", "better") if monitor.enabled else ():
-        limits = [limit for limit in monitor.limits if (limit.odds_ratio > 1) == (direction == "worse")]
+        limits = [
+            limit
+            for limit in (PATTERN_LIMITS if is_pattern else monitor.limits)
+            if (limit.odds_ratio > 1) == (direction == "worse")
+        ]
         # Ties in the odds ratio are ordered by h in thresholds.sql, once every h is known.
         rows += [
             {
@@ -66,6 +77,7 @@ def limit_rows(indicator: str, monitor: Monitor) -> list[Row]:
                 "alarm_probability": limit.false_alarm and limit.false_alarm.probability,
                 "alarm_months": limit.false_alarm and limit.false_alarm.months,
                 "alarm_per": limit.false_alarm and limit.false_alarm.per,
+                "is_pattern": is_pattern,
             }
             for listed, limit in enumerate(sorted(limits, key=lambda limit: abs(math.log(limit.odds_ratio))), 1)
         ]
@@ -73,16 +85,16 @@ def limit_rows(indicator: str, monitor: Monitor) -> list[Row]:
 
 
 def _stacked(by_indicator: dict[str, Tables]) -> Tables:
-    """All the indicators' rows together, with each code group numbered and its ranges set apart."""
+    """All the indicators' rows together, with each list of codes numbered and its ranges set apart."""
     tables: Tables = defaultdict(list)
     for indicator, own in by_indicator.items():
         for table, rows in own.items():
             tables[table] += [{"indicator": indicator} | row for row in rows]
     tables["code_ranges"] = []
-    for group_id, group in enumerate(tables["code_groups"], 1):
-        group["group_id"] = group_id
+    for list_id, group in enumerate(tables["code_lists"], 1):
+        group["list_id"] = list_id
         tables["code_ranges"] += [
-            {"group_id": group_id, "first_code": in_list_order(first), "last_code": in_list_order(last)}
+            {"list_id": list_id, "first_code": in_list_order(first), "last_code": in_list_order(last)}
             for first, last in map(parse_range, group.pop("codes"))
         ]
     return tables
@@ -109,7 +121,7 @@ def _indicator_rows(indicator: Indicator, fits_monitored: bool = False) -> Table
             }
         ],
         "unit_definitions": [{"unit_type": monitor.unit, "minimum_unit_type": indicator.minimum_column}],
-        "code_groups": _code_groups(indicator),
+        "code_lists": _code_lists(indicator),
         "procedure_ranges": [{"first_code": first, "last_code": last} for first, last in procedures],
         **risk_rows(risk, _model_hash(indicator), fits_monitored),
         "monitor_definitions": [
@@ -158,7 +170,7 @@ def _profile_rows(profile: Profile | None) -> Tables:
     }
 
 
-def _code_groups(indicator: Indicator) -> list[Row]:
+def _code_lists(indicator: Indicator) -> list[Row]:
     cohort, risk = indicator.cohort, indicator.risk
     groups: list[Row] = [
         {"used_by": f"{section}.{key}", "name": name, "codes": codes}

@@ -68,6 +68,7 @@ DEFAULT_LIMITS = [
     Limit(odds_ratio=odds_ratio, h=h)
     for odds_ratio, h in [(1.3, 2.8), (1.5, 3.7), (1.75, 5.0), (0.7, 2.6), (0.5, 3.6), (0.25, 4.9)]
 ]
+PATTERN_LIMITS = [Limit(odds_ratio=odds_ratio, false_alarm=FalseAlarm(probability=0.05)) for odds_ratio in (2.0, 0.5)]
 
 
 class UnitRestart(Table):

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from vladdb import urls
+from vladdb.connections import urls
 from vladdb.definitions.fields import Day, Table, Text
 
 

@@ -1,8 +1,7 @@
-"""Sensitivity checks. Each is one more indicator, for which the same steps run again."""
+"""Sensitivity checks. Each is one more indicator, whose rows are published only in `sensitivity`."""
 
 from vladdb.definitions.schema import Indicator
 
-VARIED = "varied_"  # Starts the name of each table that is about the variations.
 REFITTED = "refitted"
 
 

@@ -5,9 +5,9 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+from vladdb.commands.deployment import deployment_files, write_files
 from vladdb.demo.extract import extract_files
 from vladdb.demo.planted import PLANTED
-from vladdb.deployment import deployment_files, write_files
 from vladdb.errors import VladdbError
 
 _MARKER = ".vladdb-demo"

@@ -21,5 +21,6 @@ def result_tables() -> dict[str, ResultTable]:
     return {
         name: ResultTable(stage, table["about"], table["key"], common | table.get("columns", {}))
         for stage, folder in STAGES.items()
-        for name, table in tomllib.loads((SQL / folder / "tables.toml").read_text(encoding="utf-8")).items()
+        for path in (SQL / folder).glob("tables.toml")
+        for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items()
     }

@@ -11,11 +11,11 @@ import duckdb
 import pyarrow as pa
 
 from vladdb.definitions.tables import create_tables
-from vladdb.definitions.variations import VARIED
 from vladdb.engine.database import Connection, connect, table_names
 from vladdb.engine.overlap import overlapped
+from vladdb.engine.planning import plan, select
 from vladdb.engine.progress import tracking
-from vladdb.engine.steps import Step, plan
+from vladdb.engine.steps import Step
 from vladdb.errors import VladdbError
 from vladdb.paths import SQL
 from vladdb.text import literal
@@ -47,12 +47,16 @@ def workspace(scratch: Path, memory_limit: str | None = None, threads: int | Non
 
 
 def insert(connection: Connection, tables: Mapping[str, Sequence[Row]]) -> None:
-    """Add rows to tables that exist, or to their varied_ copies. A key that a row lacks is null."""
+    """Add rows to tables that exist. A key that a row lacks is null."""
     for name, rows in tables.items():
-        if name.startswith(VARIED):
-            connection.execute(f"create table if not exists {name} as from {name.removeprefix(VARIED)} limit 0")
+        if not rows:
+            continue
         schema = connection.sql(f"from {name} limit 0").to_arrow_table().schema
         connection.from_arrow(pa.Table.from_pylist(list(rows), schema)).insert_into(name)
+
+
+def keys_in_use(connection: Connection) -> set[str]:
+    return {key for (key,) in connection.execute("from keys_in_use").fetchall()}
 
 
 def run(connection: Connection, targets: Collection[str], published: Collection[str] = ()) -> list[Row]:
@@ -60,41 +64,52 @@ def run(connection: Connection, targets: Collection[str], published: Collection[
 
     A table in `published` is written straight into the attached database `results`, and read through a view.
     """
-    steps = plan(targets, table_names(connection))
+    steps = plan(targets, table_names(connection), keys_in_use(connection))
     readers = Counter(table for step in steps for table in step.reads)
-    passing = {step.name for step in steps} - {*targets, *published}
+    passing = {step.name: step for step in steps if step.name not in targets and step.name not in published}
     times: list[Row] = []
 
     def make(own: Connection, step: Step) -> Row:
         started = time.perf_counter()
         try:
-            rows = _make(own, step, f"results.{step.name}" if step.name in published else step.name)
+            rows = _make(own, step, step.name in published)
         except duckdb.Error as error:
             error.add_note(f"The step {step.name} failed.")
             raise
-        if step.name in published:
-            own.execute(f"create view {step.name} as from results.{step.name}")
         if step.is_audit and rows:
             raise VladdbError(*(problem for (problem,) in own.execute(f"from {step.name}").fetchall()))
         return {"step": step.name, "seconds": time.perf_counter() - started, "row_count": rows}
 
+    def release(step: Step) -> None:
+        """A view holds on to what it reads until it is dropped itself."""
+        readers.subtract(step.reads)
+        for unread in [passing[table] for table in step.reads if table in passing and not readers[table]]:
+            connection.execute(f"drop {'view' if unread.kept_as == 'view' else 'table'} if exists {unread.name}")
+            if unread.kept_as == "view":
+                release(unread)
+
     with tracking("reading the inputs", len(steps)) as advance, closing(overlapped(connection, steps, make)) as made:
         for step, timing in made:
-            readers.subtract(step.reads)
-            for table in passing.intersection(step.reads):
-                if not readers[table]:
-                    connection.execute(f"drop table {table}")
-            times.append(timing)
+            if step.kept_as != "view":
+                release(step)
+            if step.kept_as == "table":
+                times.append(timing)
             advance(1, step.name.replace("_", " "))
     return times
 
 
-def _make(connection: Connection, step: Step, table: str) -> int:
+def _make(connection: Connection, step: Step, is_published: bool) -> int:
+    if step.kept_as == "view":
+        connection.execute(f"create view {step.name} as\n{step.source}")
+        return 0
     if isinstance(step.source, str):
-        query = step.source
+        query = select(step)
     else:
-        made = step.source(*(connection.table(name).to_arrow_table() for name in step.reads))
+        limit = " limit 0" if step.kept_as == "empty" else ""
+        made = step.source(*(connection.sql(f"from {name}{limit}").to_arrow_table() for name in step.reads))
         connection.register("made_in_python", made)
         query = "from made_in_python"
-    ((rows,),) = connection.execute(f"create table {table} as\n{query}").fetchall()
+    ((rows,),) = connection.execute(f"create table {'results.' * is_published}{step.name} as\n{query}").fetchall()
+    if is_published:
+        connection.execute(f"create view {step.name} as from results.{step.name}")
     return int(rows)

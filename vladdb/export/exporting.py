@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from vladdb import urls
-from vladdb.engine.folder import RESULTS, ProjectFolder
+from vladdb.connections import urls
 from vladdb.errors import VladdbError
 from vladdb.export import to_duckdb, to_postgres
 from vladdb.export.tables import Exported, published
 from vladdb.results import connect_to_results
+from vladdb.store.folder import RESULTS, ProjectFolder
 
 
 def export(folder: Path, url: str, schema: str) -> tuple[int, list[Exported]]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from vladdb import urls
+from vladdb.connections import urls
 from vladdb.engine.database import Connection, attach
 from vladdb.engine.progress import tracking
 from vladdb.export.tables import Exported, check_all_ours

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vladdb import urls
+from vladdb.connections import urls
+from vladdb.connections.postgres import rows, session
 from vladdb.engine.database import Connection
 from vladdb.engine.progress import tracking
 from vladdb.errors import VladdbError
 from vladdb.export.tables import Exported, check_all_ours
-from vladdb.postgres import rows, session
 from vladdb.text import identifier
 
 # DuckDB's types, as PostgreSQL's catalogue spells them.

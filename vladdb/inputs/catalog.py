@@ -6,16 +6,17 @@ from pathlib import Path
 
 import duckdb
 
-from vladdb import urls
+from vladdb.connections import urls
 from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError, suggestion
-from vladdb.inputs import databases, delta, frames, statistical, storage
-from vladdb.inputs.archive import is_archive, split_at_archive, unpack
-from vladdb.inputs.delimited import TextFile
-from vladdb.inputs.fetching import IsUsed, Opener, fetch
-from vladdb.inputs.files import find_files, is_delta, partitions, path_literal, shown
+from vladdb.inputs.files import statistical
+from vladdb.inputs.files.archive import is_archive, split_at_archive, unpack
+from vladdb.inputs.files.delimited import TextFile
+from vladdb.inputs.files.paths import find_files, is_delta, partitions, path_literal, shown
 from vladdb.inputs.problems import Problems, brief
-from vladdb.inputs.selection import own_name
+from vladdb.inputs.remote import databases, delta, frames, storage
+from vladdb.inputs.remote.fetching import IsUsed, Opener, fetch
+from vladdb.inputs.remote.selection import own_name
 from vladdb.inputs.table import Column, Table, how_to_set
 from vladdb.text import identifier, literal
 
@@ -106,7 +107,7 @@ class Catalog:
                 rows = f"read_parquet([{listed}], union_by_name = true, hive_partitioning = false)"
                 return self._typed(file, key, source, rows)
             if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-                from vladdb.inputs.workbook import sheet_table
+                from vladdb.inputs.files.workbook import sheet_table
 
                 return sheet_table(path, file, key, source, expected, copy)
             text = TextFile(path, file, key, source, gzipped=start.startswith(b"\x1f\x8b"))

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Set
 
 from vladdb.errors import suggestion
 from vladdb.inputs.mapping import is_mapping
-from vladdb.inputs.shapes import NUMBERED, Shape
 from vladdb.inputs.table import Table
-from vladdb.inputs.views import columns_read, numbered
+from vladdb.inputs.values.shapes import NUMBERED, Shape
+from vladdb.inputs.values.views import columns_read, numbered
 
 
 def present(table: Table) -> set[str]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 import duckdb
 
 from vladdb.errors import VladdbError
-from vladdb.inputs import views
-from vladdb.inputs.shapes import TYPES, Field, Shape
+from vladdb.inputs.values import views
+from vladdb.inputs.values.shapes import TYPES, Field, Shape
 from vladdb.text import identifier, literal
 
 

@@ -10,7 +10,7 @@ from vladdb.definitions.fields import column_key
 from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError
 from vladdb.inputs.catalog import SCHEMA, Catalog, is_database, typed_columns
-from vladdb.inputs.files import find_files
+from vladdb.inputs.files.paths import find_files
 from vladdb.inputs.problems import brief
 from vladdb.inputs.query import Query
 from vladdb.inputs.table import Column, Table

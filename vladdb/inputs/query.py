@@ -8,7 +8,7 @@ from typing import Any
 
 import duckdb
 
-from vladdb.inputs.files import path_literal
+from vladdb.inputs.files.paths import path_literal
 from vladdb.text import literal
 
 Node = dict[str, Any]

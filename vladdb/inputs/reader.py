@@ -12,15 +12,16 @@ from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project
 from vladdb.definitions.sources import Inputs, Source
 from vladdb.errors import suggestion
-from vladdb.inputs import failures, hospitals, mapping, values, views, zones
+from vladdb.inputs import failures, hospitals, mapping
 from vladdb.inputs.catalog import SCHEMA, Catalog, typed_columns
 from vladdb.inputs.checks import column_problems, present
-from vladdb.inputs.conventions import Conventions, prove
 from vladdb.inputs.problems import Problems
 from vladdb.inputs.query import Query
-from vladdb.inputs.shapes import MERGED_INTO, Field, Shape, shapes
 from vladdb.inputs.table import Table
-from vladdb.inputs.views import Files
+from vladdb.inputs.values import readers, views, zones
+from vladdb.inputs.values.conventions import Conventions, prove
+from vladdb.inputs.values.shapes import MERGED_INTO, Field, Shape, shapes
+from vladdb.inputs.values.views import Files
 from vladdb.text import literal
 
 
@@ -76,7 +77,7 @@ class _Reader:
             f"set global file_search_path = {literal(self.catalog.folder.absolute())}; create schema {SCHEMA}"
         )
         zones.set_time_zone(self.connection, self.time_zone)
-        values.create_macros(self.connection)
+        readers.create_macros(self.connection)
         tables = self._open()
         columns = {name: {column for table in found for column in present(table)} for name, found in tables.items()}
         borrowed = self._borrowed_columns(columns)

@@ -13,10 +13,10 @@ from vladdb.charts import curves
 from vladdb.charts.figure import Figure
 from vladdb.charts.reading import NothingToDrawError
 from vladdb.errors import VladdbError
-from vladdb.records import Row, batches, from_project, grouped, rows
 from vladdb.report.homes import Homes
 from vladdb.report.patients import MayShow, Patients, factor_words
 from vladdb.report.sketch import window_sketch
+from vladdb.results.records import Row, batches, from_project, grouped, rows
 from vladdb.text import write_csv
 
 if TYPE_CHECKING:
@@ -117,7 +117,7 @@ class Contents:
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),
             "window": cases,
-            "is_explained": "case_risks" in self.results.tables and "expected" not in about["settings"]["risk"],
+            "is_explained": "expected" not in about["settings"]["risk"],
             "groups": self.patients.alert_groups.get(alert["alert_id"], []),
             "telling": alert["observed"] if is_worse else alert["cases"] - alert["observed"],
             "listed": telling[: curves.LEAST_EXPECTED],

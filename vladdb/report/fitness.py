@@ -1,6 +1,6 @@
 """Whether a risk model is fit for use, in plain sentences, by thresholds that they state."""
 
-from vladdb.records import Row
+from vladdb.results.records import Row
 
 LEAST_AUC = 0.65
 SLOPES = 0.8, 1.25

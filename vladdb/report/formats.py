@@ -3,7 +3,7 @@
 import math
 
 from vladdb.charts.words import MISSING
-from vladdb.records import Row
+from vladdb.results.records import Row
 
 
 def number(value: float | None, form: str = ",.0f") -> str:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vladdb.charts.words import unit_words
-from vladdb.records import ResultTables, Row, rows
 from vladdb.report import names
+from vladdb.results.records import ResultTables, Row, rows
 
 
 class Homes:

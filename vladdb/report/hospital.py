@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from vladdb.records import Row, grouped
 from vladdb.report.contents import QUERIES, Contents
+from vladdb.results.records import Row, grouped
 
 
 def hospital_values(contents: Contents) -> Iterator[tuple[str, Row]]:

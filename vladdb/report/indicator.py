@@ -2,9 +2,9 @@
 
 from vladdb.charts import cohort, comparison, risk
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
-from vladdb.records import Row, grouped, rows
 from vladdb.report import fitness
 from vladdb.report.contents import QUERIES, Contents
+from vladdb.results.records import Row, grouped, rows
 
 _PROFILE_ORDER = {
     "profile_reading": "depth",

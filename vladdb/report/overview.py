@@ -1,8 +1,8 @@
 """What the front page says: what changed, whom to look at first, and then every alert, unit and indicator."""
 
 from vladdb.paths import SQL
-from vladdb.records import Row, grouped, rows
 from vladdb.report.contents import QUERIES, Contents
+from vladdb.results.records import Row, grouped, rows
 
 
 def overview_values(contents: Contents) -> Row:
@@ -24,7 +24,7 @@ def overview_values(contents: Contents) -> Row:
 def _changes(contents: Contents) -> Row:
     """All is new in a first run, so its changes are only counted. An overdue answer is shown until it comes."""
     [first] = rows(contents.results, "select min(run_id) as run_id from runs")
-    waiting = contents.placed(SQL / "unacknowledged.sql", today=contents.today)
+    waiting = contents.placed(SQL / "queries" / "unacknowledged.sql", today=contents.today)
     return {
         "is_first_run": contents.run["run_id"] == first["run_id"],
         "first_changes": [row for row in waiting if row["run_id"] == first["run_id"]],

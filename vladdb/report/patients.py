@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vladdb.charts.words import term_words
-from vladdb.records import Row, grouped, rows
+from vladdb.results.records import Row, grouped, rows
 
 if TYPE_CHECKING:
     from vladdb.results import Results

@@ -11,8 +11,8 @@ from markupsafe import Markup
 from vladdb.charts import curves, words
 from vladdb.charts.bundle import script_json
 from vladdb.charts.figure import Figure, as_dict
-from vladdb.records import Row
 from vladdb.report import formats, names
+from vladdb.results.records import Row
 
 STATIC = Path(__file__).with_name("static")
 

@@ -10,9 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vladdb.charts.bundle import vega_script
-from vladdb.engine.folder import remove
 from vladdb.errors import VladdbError
-from vladdb.records import grouped, rows
 from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.report.hospital import hospital_values
@@ -20,6 +18,8 @@ from vladdb.report.indicator import indicator_values
 from vladdb.report.overview import overview_values
 from vladdb.report.rendering import STATIC, render, vlad_layouts
 from vladdb.responses.writing import cases_workbook
+from vladdb.results.records import grouped, rows
+from vladdb.store.folder import remove
 
 if TYPE_CHECKING:
     from vladdb.results import Results

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from vladdb.records import Row
+from vladdb.results.records import Row
 
 _WIDTH, _HEIGHT = 300, 100
 _MOST_POINTS = 600

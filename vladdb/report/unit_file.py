@@ -17,13 +17,13 @@ from vladdb.charts.bundle import vega_script
 from vladdb.charts.files import write_file
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
 from vladdb.errors import VladdbError, check_unit
-from vladdb.records import Row, grouped, rows
 from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.report.mentions import Mentions
 from vladdb.report.rendering import STATIC, render, vlad_layouts
 from vladdb.responses.reading import read
 from vladdb.responses.writing import unit_workbook
+from vladdb.results.records import Row, grouped, rows
 
 if TYPE_CHECKING:
     from vladdb.results import Results

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from vladdb.records import Row
+from vladdb.results.records import Row
 
 RESPONSE_SHEET, ABOUT_SHEET = "Response", "About"
 HEADER = ("Alert", "Question", "Answer")

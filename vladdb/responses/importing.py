@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vladdb import reviewing
+from vladdb.commands.review import described, recording
 from vladdb.engine.database import Connection
 from vladdb.errors import VladdbError
-from vladdb.records import Row
 from vladdb.responses import form
 from vladdb.responses.reading import read
+from vladdb.results.records import Row
 
 _SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 # Two responses are the same one if they agree in all of these.
@@ -27,7 +27,7 @@ def import_reviews(path: Path, folder: Path) -> Imported:
     """A faulty file does not hold up the others."""
     files, outcome = _workbooks(path), Imported()
     responses: list[tuple[Path, Row]] = []
-    with reviewing.recording(folder) as record:
+    with recording(folder) as record:
         known = set(record.connection.sql(f"select {', '.join(_SAID)} from stored_reviews").fetchall())
         for file in files:
             try:
@@ -45,7 +45,7 @@ def import_reviews(path: Path, folder: Path) -> Imported:
     outcome.recorded = len(responses)
     for file, review in responses:
         alert = alerts[review["alert_id"]]
-        outcome.told.append(f"{file}: recorded {review['status']} for {reviewing.described(alert)}.")
+        outcome.told.append(f"{file}: recorded {review['status']} for {described(alert)}.")
         if review["status"] == "closed" and alert["review_status"] == "reopened":
             outcome.told.append(
                 f"  The alert has grown since this workbook was written, so the response does not close it. "

@@ -9,9 +9,9 @@ from python_calamine import CalamineWorkbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from vladdb.errors import VladdbError
-from vladdb.inputs.workbook import opened
-from vladdb.records import Row
+from vladdb.inputs.files.workbook import opened
 from vladdb.responses import form
+from vladdb.results.records import Row
 
 MAX_MEGABYTES = 50
 _AFRESH = "Copy the answers into the workbook as it was sent."

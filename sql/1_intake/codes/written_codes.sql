@@ -1,0 +1,21 @@
+-- One row per secondary diagnosis of an episode, as the extract writes it.
+-- Columns of codes are mostly blank towards their end, and those are dropped before they become rows.
+with secondary as (
+    select episode_key, principal_diagnosis, regexp_extract(secondary_diagnoses, '(?s)^.*[^; ]') as codes
+    from episodes
+    where regexp_matches(secondary_diagnoses, '[^; ]')
+)
+
+select
+    episode_key,
+    principal_diagnosis,
+    unnest(string_split(replace(replace(codes, ',', ';'), '|', ';'), ';')) as written,
+    null::boolean as present_on_admission
+from secondary
+
+union all
+
+select episode_key, principal_diagnosis, code as written, present_on_admission
+from diagnosis_rows
+inner join episodes using (episode_id)
+where fault is null

@@ -1,6 +1,0 @@
--- Candidates who died in hospital, where only a survivor can have the outcome: readmission and long stay.
--- Source: this project.
-select outcome_descriptions.indicator, 'died, so not at risk' as rule, case_key
-from outcome_descriptions
-left join outcomes on outcome_descriptions.indicator = outcomes.indicator and died_in_care
-where outcome_descriptions.survivors_only

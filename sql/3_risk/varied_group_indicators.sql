@@ -1,3 +1,0 @@
--- A sensitivity variation has no charts by group.
-select * from group_indicators
-where false

@@ -1,0 +1,91 @@
+-- One row per chart, as it stands now. Silence is no reassurance where even the worst outcomes could not have
+-- signalled.
+with totals as (
+    select
+        indicator,
+        unit,
+        coalesce(sum(cases) filter (where in_baseline), 0)::bigint as baseline_cases,
+        coalesce(sum(observed) filter (where in_baseline), 0)::bigint as baseline_observed,
+        coalesce(sum(expected) filter (where in_baseline), 0)::double as baseline_expected
+    from chart_totals
+    group by all
+),
+
+charted as (
+    select
+        chart_id,
+        indicator,
+        unit,
+        charts.cases::bigint as cases,
+        observed::bigint as observed,
+        expected::double as expected,
+        first_case,
+        last_case as case_number
+    from charts
+    inner join segments using (chart_id)
+    where is_drawn and is_latest
+),
+
+latest as (
+    select
+        charted.indicator,
+        charted.unit,
+        vlad,
+        discharged as last_discharged,
+        max(cusum / h) filter (where direction = 'worse') as nearness_worse,
+        max(cusum / h) filter (where direction = 'better') as nearness_better
+    from charted
+    inner join series using (chart_id)
+    inner join cusums using (series_id, case_number)
+    inner join curves using (chart_id, case_number)
+    group by all
+),
+
+signalled as (
+    select
+        indicator,
+        unit,
+        arg_max(direction, (signals.case_number, direction)) filter (where signals.case_number >= first_case)
+            as last_direction,
+        count_if(direction = 'worse') as worse,
+        count_if(direction = 'better') as better,
+        max(discharged) as last_signal
+    from signals
+    inner join charted using (indicator, unit)
+    group by all
+),
+
+sensitive as (
+    select
+        indicator,
+        unit,
+        coalesce(bool_or(could_signal) filter (where direction = 'worse'), bool_or(could_signal)) as could_signal
+    from unit_limits
+    group by all
+)
+
+select
+    indicator,
+    unit,
+    name,
+    coalesce(last_direction, if(could_signal, 'no signal', 'too few cases to tell')) as status,
+    cases,
+    observed,
+    expected,
+    vlad,
+    last_discharged,
+    coalesce(worse, 0)::bigint as worse_signals,
+    coalesce(better, 0)::bigint as better_signals,
+    last_signal,
+    nearness_worse,
+    nearness_better,
+    baseline_cases,
+    baseline_observed,
+    baseline_expected,
+    last_direction
+from latest
+inner join charted using (indicator, unit)
+inner join totals using (indicator, unit)
+inner join sensitive using (indicator, unit)
+inner join units using (indicator, unit)
+left join signalled using (indicator, unit)

@@ -1,0 +1,64 @@
+-- One row per chart. Its `purpose` is a `unit`'s VLAD, that of a diagnosis `group`, a `sensitivity` check, or the chart
+-- against the unit's own past that gives an alert its `pattern`. It runs on the cases of the chart `cases_of`, under the
+-- limits of the chart `limits_of`. A group that a unit had only in the baseline has no cases, but shares its promise.
+with sizes as (
+    select indicator, unit, cases from chart_totals
+    where is_monitored
+    union all
+    select group_indicators.indicator, unit, 0 as cases
+    from group_baselines
+    inner join group_indicators
+        on group_baselines.indicator = base_indicator and group_baselines.diagnosis_group = group_indicators.diagnosis_group
+),
+
+numbered as (
+    select (row_number() over (order by indicator, unit))::integer as chart_id, indicator, unit, sum(cases) as cases
+    from sizes
+    group by indicator, unit
+),
+
+with_cases as (
+    select
+        numbered.*,
+        numbered.chart_id as cases_of,
+        if(variation is null, numbered.chart_id, varied.chart_id) as limits_of,
+        case
+            when variation is not null then 'sensitivity' when diagnosis_group is not null then 'group' else 'unit'
+        end as purpose,
+        variation is null as is_drawn,
+        chart_definitions.base_indicator,
+        diagnosis_group,
+        compare,
+        reset,
+        head_start,
+        has_baseline,
+        provisional_from
+    from numbered
+    inner join chart_definitions using (indicator)
+    left join variations using (indicator)
+    left join numbered as varied on variations.base_indicator = varied.indicator and numbered.unit = varied.unit
+    where monitored
+),
+
+last_chart as (
+    select max(chart_id) as last_id from numbered
+)
+
+select * from with_cases
+
+union all
+
+select
+    with_cases.* replace (
+        last_id + chart_id as chart_id,
+        last_id + chart_id as limits_of,
+        'pattern' as purpose,
+        false as is_drawn,
+        'own_past' as compare,
+        'zero' as reset,
+        0 as head_start
+    )
+from with_cases
+cross join last_chart
+semi join unit_pasts on base_indicator = unit_pasts.indicator and with_cases.unit = unit_pasts.unit
+where is_drawn and has_baseline and cases > 0

@@ -1,0 +1,58 @@
+-- One row per case on a chart. With by_group a case is on its diagnosis group's chart too. Each restart date begins a new
+-- segment, and a hospital's restart is its wards' too. Against a unit's own past, the odds of each risk are moved as that
+-- past had them.
+with own as (
+    select chart_id, unit_id, diagnosis_group as own_group, odds_factor
+    from charts
+    inner join chart_pasts using (chart_id)
+    inner join (select distinct indicator as base_indicator, unit, unit_id from unit_ids) as ids using (base_indicator, unit)
+    where chart_id = cases_of
+),
+
+charted as (
+    select chart_id, odds_factor, scored_cases.*
+    from scored_cases
+    inner join own using (unit_id)
+    where own_group is null
+
+    union all
+
+    select chart_id, odds_factor, scored_cases.*
+    from scored_cases
+    inner join own on scored_cases.unit_id = own.unit_id and diagnosis_group = own_group
+),
+
+restart_days as (
+    select distinct chart_id, restart_on
+    from charts
+    inner join cohort_units as units on base_indicator = units.indicator and charts.unit = units.unit
+    inner join indicator_dates as dates on base_indicator = dates.indicator
+    inner join restarts as listed on base_indicator = listed.indicator
+    where restart_on > monitor_from and (listed.unit is null or listed.unit in (units.unit, parent_unit))
+),
+
+later_segments as (
+    select
+        chart_id as restarted,
+        restart_on,
+        lead(restart_on, 1, date 'infinity') over in_order as next_restart,
+        row_number() over in_order + 1 as segment
+    from restart_days
+    window in_order as (partition by chart_id order by restart_on)
+)
+
+select
+    chart_id,
+    coalesce(segment, 1)::integer as segment,
+    charted.discharged,
+    episode_id as tie_break,
+    episode_id,
+    model_id,
+    observed,
+    charted.expected as risk,
+    charted.expected * odds_factor / (1 + charted.expected * (odds_factor - 1)) as expected
+from charted
+inner join episodes using (episode_key)
+left join later_segments
+    on chart_id = restarted and charted.discharged >= restart_on and charted.discharged < next_restart
+where is_monitored

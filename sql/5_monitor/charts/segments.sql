@@ -1,0 +1,13 @@
+-- One row per segment of a chart, with the chart's totals at its end, and the VLAD that earlier segments had reached.
+select
+    chart_id,
+    segment,
+    count(*) as cases,
+    min(case_number) as first_case,
+    max(case_number) as last_case,
+    max(observed_so_far) as observed,
+    max(expected_so_far) as expected,
+    lag(max(expected_so_far) - max(observed_so_far), 1, 0) over (partition by chart_id order by segment) as vlad_before,
+    segment = max(segment) over (partition by chart_id) as is_latest
+from chart_cases
+group by chart_id, segment

@@ -1,0 +1,12 @@
+-- The cases of each chart that runs on another's, at the risks of its own.
+-- Needs: baseline.
+select
+    charts.chart_id,
+    case_number,
+    opens_segment,
+    observed,
+    risk * odds_factor / (1 + risk * (odds_factor - 1)) as expected
+from charts
+inner join chart_pasts using (chart_id)
+inner join curves on cases_of = curves.chart_id
+where charts.chart_id <> cases_of

@@ -1,0 +1,9 @@
+-- One row per case in the review window of each of this run's alerts.
+with windows as (
+    select found_id, chart_id, unnest(range(from_case, to_case + 1))::integer as case_number
+    from signal_groups
+)
+
+select found_id, episode_id, discharged, observed, expected::decimal(18, 17) as exact_expected
+from windows
+inner join chart_cases using (chart_id, case_number)

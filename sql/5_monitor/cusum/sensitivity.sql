@@ -1,0 +1,20 @@
+-- One row per unit and direction with a signal, and variation of the indicator that could be fitted.
+-- Needs: monitor.sensitivity.
+with tallies as (
+    select base_indicator as indicator, unit, direction, variation, count(*) as crossed
+    from crossings
+    inner join variations using (indicator)
+    group by base_indicator, unit, direction, variation
+),
+
+charted_variations as (
+    select base_indicator as indicator, variation
+    from variations
+    semi join charts using (indicator)
+)
+
+select indicator, unit, direction, variation, coalesce(crossed, 0) as signals, crossed is not null as still_signals
+from (select distinct indicator, unit, direction from signals) as signalled
+inner join charted_variations using (indicator)
+left join tallies using (indicator, unit, direction, variation)
+order by indicator asc, unit asc, direction desc, variation asc

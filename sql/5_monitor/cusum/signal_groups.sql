@@ -1,0 +1,47 @@
+-- Each group of a unit's signals in one direction whose review windows overlap.
+with ordered as (
+    select
+        signals.*,
+        chart_id,
+        coalesce(review_from_case > max(case_number) over earlier, true) as opens_group
+    from signals
+    inner join charts using (indicator, unit)
+    where is_drawn
+    window earlier as (
+        partition by indicator, unit, direction order by review_from_case, case_number, level
+        rows between unbounded preceding and 1 preceding
+    )
+),
+
+grouped as (
+    select
+        *,
+        sum(opens_group::integer) over (
+            order by indicator, unit, direction, review_from_case, case_number, level rows unbounded preceding
+        )::integer as found_id
+    from ordered
+)
+
+select
+    found_id,
+    chart_id,
+    indicator,
+    unit,
+    direction,
+    max(level) as level,
+    arg_max(odds_ratio, level) as odds_ratio,
+    arg_max(h, level) as h,
+    count(*)::integer as signals,
+    min(review_from_case) as from_case,
+    max(case_number) as to_case,
+    min(review_from_date) as from_date,
+    max(discharged) as to_date,
+    min(discharged) as signalled_on,
+    arg_max(provisional, (level, -case_number)) as provisional,
+    -- Free of case numbers, which every late case before the window changes, and of ids, which a new extract may.
+    list(
+        concat_ws('|', level, review_from_date, case_number - review_from_case + 1, window_observed)
+        order by case_number, level
+    ) as signal_keys
+from grouped
+group by found_id, chart_id, indicator, unit, direction

@@ -1,0 +1,24 @@
+-- One row per crossing of one limit, with the cases to review.
+select
+    indicator,
+    unit,
+    closing.case_number,
+    direction,
+    level,
+    odds_ratio,
+    h,
+    cusum,
+    closing.vlad + (cusum - h) / ln(odds_ratio) as limit_value,
+    closing.vlad,
+    closing.episode_id,
+    closing.discharged,
+    opening.case_number as review_from_case,
+    opening.discharged as review_from_date,
+    closing.observed_so_far - opening.observed_so_far + opening.observed as window_observed,
+    (closing.expected_so_far - opening.expected_so_far + opening.expected::decimal(18, 17))::double as window_expected,
+    coalesce(closing.discharged >= provisional_from, false) as provisional
+from crossings
+inner join curves as closing using (chart_id, case_number)
+inner join chart_cases as opening on crossings.chart_id = opening.chart_id and review_from = opening.case_number
+where is_drawn
+order by crossings.chart_id asc, closing.case_number asc, direction desc, level asc

@@ -1,0 +1,48 @@
+-- What each chart's limits are designed for: its volume, its cases and its own past. A row with no chart stands for a
+-- unit that is the median in each. A unit with no volume of its own takes the median one.
+with medians as (
+    select
+        indicator as base_indicator,
+        median(cases_per_month) as median_volume,
+        coalesce(median(past_log_odds), 0) as median_log_odds,
+        coalesce(median(past_variance), 0) as median_variance,
+        any_value(mean) as mean,
+        any_value(variance) as variance
+    from volumes
+    left join unit_pasts using (indicator, unit)
+    group by indicator
+),
+
+segmented as (
+    select chart_id as cases_of, list(cases order by segment) as segment_cases from segments
+    group by chart_id
+),
+
+listed as (
+    select chart_id, cases_of, base_indicator, unit, purpose = 'pattern' as is_pattern, compare, head_start
+    from charts
+    where chart_id = limits_of
+
+    union all by name
+
+    select indicator as base_indicator, false as is_pattern, compare, head_start from monitor_definitions
+)
+
+select
+    listed.*,
+    group_sizes.chart_id is not null as is_group,
+    coalesce(group_sizes.cases_per_month, volumes.cases_per_month, median_volume) as cases_per_month,
+    segment_cases,
+    coalesce(past_log_odds, median_log_odds) as past_log_odds,
+    coalesce(past_variance, median_variance) as past_variance,
+    mean,
+    variance,
+    group_sizes.cases is not null as in_baseline,
+    risk,
+    equivalent_cases
+from listed
+inner join medians using (base_indicator)
+left join segmented using (cases_of)
+left join chart_pasts using (chart_id)
+left join group_sizes on cases_of = group_sizes.chart_id
+left join volumes on base_indicator = volumes.indicator and listed.unit = volumes.unit

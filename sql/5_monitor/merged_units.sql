@@ -1,0 +1,15 @@
+-- Each unit that the state knows, and that has merged into another since: a hospital, or one of its wards.
+with stored as (
+    select unit from stored_volumes
+    union
+    select unit from stored_group_baselines
+    union
+    select unit from stored_baseline_effects
+    union
+    select unnest([unit, first_unit]) as unit from stored_alerts
+)
+
+select unit, arg_max(merged_into || substring(unit, length(hospital) + 1), length(hospital)) as merged_unit
+from stored
+inner join input_mergers on unit = hospital or starts_with(unit, hospital || '/')
+group by unit

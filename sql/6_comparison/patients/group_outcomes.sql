@@ -1,0 +1,38 @@
+-- Each unit's cases of the compared months by diagnosis group: which diagnoses drive its figure. Their risks are
+-- levelled as the unit's are, and the groups add up to it.
+-- Needs: risk.by_diagnosis.
+with risks as (
+    select indicator, unit, diagnosis_group, expected as risk, count(*) as cases, sum(observed) as events
+    from compared_cases
+    where diagnosis_group is not null
+    group by all
+),
+
+levelled as (
+    select
+        indicator,
+        unit,
+        diagnosis_group,
+        from_date,
+        to_date,
+        expected as unit_expected,
+        sum(risks.cases)::bigint as cases,
+        sum(events)::bigint as observed,
+        sum((risks.cases * risk / (risk + (1 - risk) * exp(-levelled_by)))::decimal(38, 18)) as expected
+    from risks
+    inner join compared_units using (indicator, unit)
+    where is_own
+    group by indicator, unit, diagnosis_group, from_date, to_date, unit_expected
+)
+
+select
+    indicator,
+    unit,
+    diagnosis_group,
+    cases,
+    observed,
+    coalesce(unit_expected * (expected / nullif(sum(expected) over (partition by indicator, unit), 0)), 0) as expected,
+    from_date,
+    to_date
+from levelled
+order by indicator, unit, diagnosis_group

@@ -1,0 +1,28 @@
+-- What England's SHMI publishes beside its figure, for each unit of an indicator with diagnosis groups, over the
+-- compared months. A symptom code is one of chapter R.
+-- Needs: risk.by_diagnosis.
+with extract_has as (
+    select count(*) > 0 as has_codes from input_columns
+    where input = 'episodes' and column_name = 'secondary_diagnoses'
+)
+
+select
+    indicator,
+    unit,
+    count(*) as cases,
+    case when event_name = 'deaths' then count_if(observed = 1 and died)::bigint end as deaths_in_hospital,
+    case when event_name = 'deaths' then count_if(observed = 1 and died is not true)::bigint end
+        as deaths_after_discharge,
+    case when has_codes then count_if(is_palliative) / count(*) end as palliative_share,
+    case when has_codes then count_if(is_palliative and observed = 1) / nullif(sum(observed), 0) end
+        as palliative_share_of_events,
+    count_if(starts_with(principal_code, 'R')) / count(*) as symptom_share,
+    case when has_codes then sum(cases.coding_depth) / count(*) end as coding_depth
+from cases
+inner join compared_periods using (indicator)
+inner join outcome_descriptions using (indicator)
+inner join risk_definitions using (indicator)
+cross join extract_has
+where min_group_events is not null and discharged between from_date and to_date
+group by indicator, unit, event_name, has_codes
+order by indicator, unit

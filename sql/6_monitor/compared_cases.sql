@@ -1,5 +1,0 @@
--- The scored cases of the compared months.
-select scored_cases.*
-from scored_cases
-inner join compared_periods using (indicator)
-where discharged between from_date and to_date

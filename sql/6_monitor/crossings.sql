@@ -1,5 +1,0 @@
--- One row per crossing of one limit.
-select series.*, place, cusum, review_from
-from cusums
-inner join series using (series_id)
-where review_from is not null

@@ -1,5 +1,0 @@
--- One row per limit: its mean cases to a signal, in and out of control.
-select indicator, direction, level, odds_ratio, h, in_control, out_of_control
-from thresholds
-where unit is null
-order by indicator asc, direction desc, level asc

@@ -1,0 +1,53 @@
+-- Periods that could rest on doubtful links. These cannot be sized, only bounded: each may change one outcome. So they
+-- count if the unit has as many as a third of the gap. They count for every unit if the baseline has so many that its
+-- model may be that far out.
+-- Needs: patient_id.
+with doubtful as (
+    select distinct indicator, case_key, unit, discharged, diagnosis_group
+    from doubtful_links
+    inner join candidates using (indicator, case_key)
+    left join grouped_codes using (indicator, principal_code)
+),
+
+own as (
+    select period_id, count(*) as episodes
+    from judged_periods
+    inner join doubtful using (indicator, unit)
+    where
+        discharged between from_date and to_date
+        and (judged_periods.diagnosis_group <> doubtful.diagnosis_group) is not true
+    group by period_id
+),
+
+baseline_events as (
+    select indicator, sum(observed) as events
+    from unit_months
+    inner join risk_definitions using (indicator)
+    where in_baseline and not is_supplied
+    group by indicator
+),
+
+in_baseline as (
+    select indicator, count(*) as episodes, count(*) / nullif(events, 0) as share_of_events
+    from doubtful
+    inner join indicator_dates using (indicator)
+    inner join baseline_events using (indicator)
+    where discharged between baseline_from and baseline_to
+    group by indicator, events
+)
+
+select
+    period_id,
+    'patient_ids' as doubt,
+    if(
+        own.episodes >= abs(gap) / 3,
+        format('{:,} of these episodes have a patient identifier that may link wrongly, or not at all', own.episodes),
+        format(
+            'The expected risks rest on {:,} episodes whose patient identifier may link wrongly, or not at all',
+            in_baseline.episodes
+        )
+    ) as words
+from judged_periods
+left join own using (period_id)
+left join in_baseline using (indicator)
+where own.episodes >= abs(gap) / 3 or expected * share_of_events >= abs(gap) / 3

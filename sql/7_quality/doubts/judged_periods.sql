@@ -1,0 +1,51 @@
+-- One row per period over which a unit is judged: each alert's review window, and each unit's compared months.
+-- `compared_with` is the unit whose baseline sets what is expected, or empty for all units.
+-- `chart` is the indicator under which it is published, which differs from `indicator` for a diagnosis group.
+-- `gap` is the events that are in question, and is negative where there are too few. An episode that is put back takes
+-- the chart's indicator's mean risk of the cases that ended as it did.
+with mean_risks as (
+    select
+        indicator as chart,
+        (1 - sum(variance) / nullif(sum(expected), 0))::double as risk_with_event,
+        (sum(variance) / nullif(sum(cases - expected), 0))::double as risk_without_event
+    from chart_totals
+    group by indicator
+),
+
+alert_windows as (
+    select
+        'alert' as period,
+        found_id,
+        base_indicator as indicator,
+        diagnosis_group,
+        unit,
+        case when compare = 'own_past' then unit end as compared_with,
+        from_date,
+        to_date,
+        cases,
+        observed,
+        expected
+    from found_alerts
+    inner join chart_definitions using (indicator)
+),
+
+periods as (
+    select * from alert_windows
+    union all by name
+    select 'compared' as period, indicator, unit, from_date, to_date, cases, observed, expected
+    from compared_units
+    where is_own
+)
+
+select
+    (row_number() over (order by indicator, unit, period, found_id))::integer as period_id,
+    periods.*,
+    chart,
+    observed - expected as gap,
+    event_name,
+    risk_with_event,
+    risk_without_event
+from periods
+inner join mean_risks on chart = concat_ws('/', indicator, diagnosis_group)
+inner join outcome_descriptions using (indicator)
+where observed <> expected

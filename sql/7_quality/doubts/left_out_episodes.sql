@@ -1,0 +1,67 @@
+-- One row per episode that would be a case but for one kind of rule or fault, by which a chart can be bent: transfers,
+-- the length of stay, a flag or diagnosis that excludes it, or values that are empty or cannot be read. `observed` is
+-- empty where the outcome is not known.
+with kinds as (
+    select
+        indicator,
+        rule,
+        column_name = 'day_case' as is_day_case,
+        case
+            when rule_file = '090_empty_patient_id' then null -- See doubtful_links.
+            when is_empty_value then 'lost_episodes'
+            when column_name in ('transfer_in', 'transfer_out') then 'transfers'
+            when rule_file in ('071_stay_days', '081_min_stay_if_survived') then 'length_of_stay'
+            when rule_file = '060_exclude_diagnoses' or list_contains(cohort['exclude'], column_name) then 'exclusions'
+        end as doubt
+    from cohort_rules
+    inner join cohort_definitions using (indicator)
+),
+
+excluded as (
+    select case_key, min(doubt) as doubt, bool_or(is_day_case) as is_day_case
+    from failures
+    inner join kinds using (indicator, rule)
+    where case_key is not null
+    group by case_key
+    having count(doubt) = count(*) and min(doubt) = max(doubt)
+),
+
+rejected as (
+    select episode_key, principal_diagnosis, units, admitted, discharged, died from rejected_episodes
+    union all
+    select episode_key, principal_diagnosis, units, admitted, discharged, died from episodes
+    semi join rejections using (episode_key)
+)
+
+select
+    indicator,
+    unit,
+    diagnosis_group,
+    doubt,
+    discharged,
+    if(doubt = 'lost_episodes', observed, observed is true) as observed
+from excluded
+inner join candidates using (case_key)
+inner join outcomes using (case_key, indicator)
+left join grouped_codes using (indicator, principal_code)
+-- Day cases have next to no risk, so only one with an event could bend a chart.
+where is_day_case is not true or observed
+
+union all
+
+select
+    indicator,
+    (units::map (varchar, varchar))[unit_type] as unit,
+    diagnosis_group,
+    'rejected' as doubt,
+    coalesce(discharged, admitted) as discharged,
+    case when outcome_kind = 'in_hospital_death' then died end as observed
+from rejections
+inner join rejected using (episode_key)
+inner join unit_definitions using (indicator)
+inner join outcome_descriptions using (indicator)
+inner join cohort_definitions using (indicator)
+inner join (select * rename (indicator as taken_by) from principal_diagnosis_rule) as taken
+    on indicator = taken_by and rejected.principal_diagnosis is not distinct from taken.principal_diagnosis
+left join grouped_codes using (indicator, principal_code)
+where cohort.procedures is null or (indicator, episode_key) in (select (indicator, episode_key) from procedures_rule)

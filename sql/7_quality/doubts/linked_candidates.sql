@@ -1,0 +1,32 @@
+-- One row per candidate of an indicator that follows patients, with whether its patient_id has found what the outcome
+-- looks for, at any time: a record in the deaths input, or else another stay. `id_form` has a 9 for each digit and an A
+-- for each letter.
+-- Needs: patient_id.
+with linking as (
+    select distinct indicator, outcome_kind = 'death_within' as seeks_deaths
+    from used_columns
+    inner join outcome_descriptions using (indicator)
+    where column_name = 'patient_id' and required
+),
+
+linked as (
+    select indicator, seeks_deaths, case_key, episode_key, episode_id, patient_id, hospital, discharged, died
+    from linking
+    inner join candidates using (indicator)
+    where patient_id is not null
+),
+
+patients as (
+    select patient_id, count(*) as stays
+    from episodes
+    semi join linked using (patient_id)
+    group by patient_id
+)
+
+select
+    linked.*,
+    regexp_replace(regexp_replace(patient_id, '[0-9]', '9', 'g'), '\pL', 'A', 'g') as id_form,
+    if(seeks_deaths, is_in_deaths_input is true, stays > 1) as has_link
+from linked
+inner join patients using (patient_id)
+left join patient_deaths using (patient_id)

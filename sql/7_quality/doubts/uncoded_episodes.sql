@@ -1,0 +1,11 @@
+-- Episodes whose principal diagnosis is empty or not an ICD-10 code, where a cohort depends on one.
+with leading_codes as (
+    select written, is_icd10, regexp_full_match(code, '[0-9]{3,5}') as is_icd9
+    from code_dictionary
+    where is_leading
+)
+
+select hospital, discharged, died, principal_diagnosis, is_icd9 is true as is_icd9
+from episodes
+left join leading_codes on principal_diagnosis = written
+where is_icd10 is not true and 'cohort.principal_diagnosis' in (select used_by from code_lists)

@@ -1,6 +1,0 @@
--- One row per charted unit and hospital in which it has cases. A region holds the whole of a hospital, and a ward a
--- part.
-select indicator, unit, hospital, count(*) over (partition by indicator, hospital) = 1 as is_whole_hospital
-from cases
-where hospital is not null
-group by indicator, unit, hospital

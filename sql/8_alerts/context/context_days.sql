@@ -1,0 +1,70 @@
+-- What alerts are compared on, by unit, day and principal code, for indicators with an alert. Transfers and short
+-- stays count excluded episodes too, since leaving the cohort is how they bend a chart. Units with no alert are pooled,
+-- under an empty unit. Palliative and symptom codes are compared where there are diagnosis groups.
+with alerted as (
+    select distinct indicator as chart, unit from found_alerts
+),
+
+-- A whole indicator's chart takes the cases of each of its diagnosis groups.
+charts as (
+    select
+        chart_definitions.indicator as chart,
+        base_indicator as indicator,
+        chart_definitions.diagnosis_group as own_group,
+        model_groups.diagnosis_group as code_group
+    from chart_definitions
+    left join model_groups on base_indicator = model_groups.indicator
+    where chart in (select chart from alerted) and (own_group <> code_group) is not true
+),
+
+measured as (
+    select
+        indicator,
+        grouped_codes.diagnosis_group as code_group,
+        candidates.unit,
+        candidates.discharged,
+        -- Among all diagnoses, a single code says little.
+        if(grouped_codes.diagnosis_group is null, principal_code, null) as whole_code,
+        principal_code,
+        transfer_out::integer as transferred,
+        (candidates.discharged - admitted <= 1)::integer as short_stay,
+        exact_expected,
+        case when exact_expected is not null then coding_depth end as codes,
+        case when exact_expected is not null then age end as age,
+        case when scored_cases.diagnosis_group is not null then is_palliative::integer end as palliative,
+        case when scored_cases.diagnosis_group is not null then starts_with(principal_code, 'R')::integer end as symptom
+    from candidates
+    left join scored_cases using (case_key, indicator)
+    left join grouped_codes using (indicator, principal_code)
+),
+
+on_charts as (
+    select chart, measured.* replace (if(own_group is null, whole_code, principal_code) as principal_code)
+    from measured
+    inner join charts
+        on measured.indicator = charts.indicator and measured.code_group is not distinct from charts.code_group
+)
+
+select
+    chart as indicator,
+    alerted.unit,
+    discharged,
+    principal_code,
+    count(exact_expected)::integer as cases,
+    sum(codes)::integer as codes,
+    sum(codes * codes)::bigint as codes_squared,
+    sum(exact_expected) as risk,
+    sum((exact_expected::double ^ 2)::decimal(18, 9)) as risk_squared,
+    count(age)::integer as with_age,
+    sum(age)::integer as years,
+    sum(age * age)::bigint as years_squared,
+    count(transferred)::integer as with_transfer,
+    sum(transferred)::integer as transfers,
+    count(short_stay)::integer as with_stay,
+    sum(short_stay)::integer as short_stays,
+    count(palliative)::integer as in_groups,
+    sum(palliative)::integer as palliative,
+    sum(symptom)::integer as symptoms
+from on_charts
+left join alerted using (chart, unit)
+group by all

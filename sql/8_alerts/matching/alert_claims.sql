@@ -1,0 +1,37 @@
+-- Each stored alert claims the found alert that shares most of its cases, if that is at least half of the smaller of
+-- the two. Of several claims on one, the id that carries on is an active alert's, then that of one which someone is
+-- working on, then a reviewed one's.
+with reviewed as (
+    select alert_id, coalesce(arg_max(status, review_id) <> 'closed', true) as is_in_hand
+    from stored_reviews
+    group by alert_id
+),
+
+matches as (
+    select alert_id, found_id, shared_cases, state, is_in_hand
+    from shared_cases
+    inner join earlier_alerts using (alert_id)
+    inner join found_alerts using (found_id)
+    left join reviewed using (alert_id)
+    where 2 * shared_cases >= least(earlier_alerts.cases, found_alerts.cases)
+),
+
+-- When a merge comes undone, the alert that was merged away gets its own part back.
+beside_merged as (
+    select *, state <> 'merged' and bool_or(state = 'merged') over (partition by found_id) as came_by_merging
+    from matches
+),
+
+claims as (
+    select * from beside_merged
+    qualify row_number() over (partition by alert_id order by came_by_merging asc, shared_cases desc, found_id asc) = 1
+)
+
+select
+    alert_id,
+    found_id,
+    first_value(alert_id) over (
+        partition by found_id
+        order by state = 'active' desc, is_in_hand desc nulls last, shared_cases desc, alert_id asc
+    ) as continued_id
+from claims

@@ -1,0 +1,17 @@
+-- One row per input: what became of its rows.
+with used as (
+    select count(distinct episode_key) as episodes
+    from cases
+    anti join variations using (indicator)
+    anti join episode_faults using (episode_key)
+)
+
+select
+    input,
+    rows_read,
+    if(input = 'episodes', episodes, rows_sound) as rows_used,
+    if(input = 'episodes', rows_sound - episodes, 0) as rows_excluded,
+    rows_rejected
+from input_counts
+cross join used
+order by input <> 'episodes', input

@@ -1,0 +1,8 @@
+-- Every published build, this one included.
+select * from stored_runs
+union all by name
+select this_run.*, input_counts.rows_read, rows_rejected, last_discharged
+from this_run
+cross join extract_span
+inner join input_counts on input = 'episodes'
+order by run_id

@@ -1,2 +1,0 @@
--- The cases that each alert has held.
-select * from alert_episodes

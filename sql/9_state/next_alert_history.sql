@@ -1,2 +1,0 @@
--- Each change to an alert.
-select * from alert_history

@@ -1,2 +1,0 @@
--- Every alert there has been.
-select * from all_alerts

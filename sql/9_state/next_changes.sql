@@ -1,2 +1,0 @@
--- Every change that has been announced.
-select * from changes

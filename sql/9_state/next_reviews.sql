@@ -1,2 +1,0 @@
--- Every review.
-select * from reviews

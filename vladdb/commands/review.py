@@ -1,0 +1,125 @@
+"""Records reviews in the state, and republishes the results that show them."""
+
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from vladdb.engine.database import Connection, attach
+from vladdb.engine.runner import insert, run, workspace
+from vladdb.errors import VladdbError
+from vladdb.paths import SQL
+from vladdb.results import connect_to_results
+from vladdb.results.records import Row
+from vladdb.store import state
+from vladdb.store.folder import PARQUET, RESULTS, STATE, ProjectFolder
+from vladdb.store.publish import finish_results
+from vladdb.store.restored import is_of_published_run, keep_published_reviews
+
+_CHANGED = ["alerts", "reviews"]
+_SHOW_REVIEWS = ["unit_status", "priorities"]
+
+
+def review(
+    folder: Path,
+    alert_id: int,
+    status: str | None,
+    finding: str | None,
+    note: str | None,
+    by: str,
+    *,
+    owner: str | None = None,
+    notified: date | None = None,
+    due: date | None = None,
+) -> Row:
+    """Returns the alert as it then stands. What is None stays as it was, and an empty `owner` means no one."""
+    with recording(folder) as record:
+        alert = record.alerts().get(alert_id)
+        if not alert:
+            raise VladdbError(f"There is no alert {alert_id}. List them with: vladdb alerts --all")
+        ((latest_run,),) = record.connection.execute("select max(run_id) from stored_runs").fetchall()
+        said = {"alert_id": alert_id, "status": status, "finding": finding, "note": note, "reviewed_by": by}
+        chased = {"owner": owner, "notified_on": notified, "due_on": _due(folder, alert, notified, due)}
+        return record.add([said | chased | {"seen_run_id": latest_run}])[alert_id]
+
+
+def _due(folder: Path, alert: Row, notified: date | None, due: date | None) -> date | None:
+    """The date is stored, so that a later change to due_days does not move what a unit was told."""
+    if notified and not due:
+        from vladdb.definitions.project import load
+
+        if not alert["notified_on"] and alert["due_on"] and alert["due_on"] >= notified:
+            return None  # One was set by hand beforehand.
+        days = timedelta(load(folder).settings.responses.due_days)
+        return min(notified, date.max - days) + days
+    if due and (since := notified or alert["notified_on"]) and due < since:
+        raise VladdbError(f"An answer cannot be due on {due}, before the unit was notified on {since}.")
+    return due
+
+
+def described(alert: Mapping[str, Any]) -> str:
+    fate = f"merged into alert {alert['merged_into']}" if alert["merged_into"] else alert["state"]
+    return f"alert {alert['alert_id']} ({alert['indicator']}, {alert['name']}, {alert['direction']}, {fate})"
+
+
+@dataclass(frozen=True)
+class Recording:
+    connection: Connection
+    """It holds each of the state's tables as stored_NAME."""
+    _home: ProjectFolder
+
+    def alerts(self) -> dict[int, Row]:
+        """The alerts by their ids, as the reviews leave them."""
+        self.connection.execute("drop table if exists alerts; drop table if exists reviews")
+        run(self.connection, _CHANGED)
+        return {alert["alert_id"]: alert for alert in self.connection.sql("from alerts").to_arrow_table().to_pylist()}
+
+    def add(self, reviews: Sequence[Row]) -> dict[int, Row]:
+        """Call it once, with all the reviews. Returns `alerts()`."""
+        now = datetime.now(UTC).replace(tzinfo=None)
+        rows = [review | {"position": position, "reviewed_at": now} for position, review in enumerate(reviews, 1)]
+        insert(self.connection, {"new_review": rows})
+        alerts = self.alerts()
+        if reviews:
+            self.publish(_CHANGED, "reviews")
+        return alerts
+
+    def publish(self, tables: Sequence[str], stored: str) -> None:
+        """Replace these result tables, and one table of the state, with the connection's."""
+        connection, home = self.connection, self._home
+        if (home.build / RESULTS).exists():  # If build/ was deleted, the next build publishes them.
+            shutil.copyfile(home.build / RESULTS, home.next / RESULTS)
+            if (home.build / PARQUET).exists():
+                shutil.copytree(home.build / PARQUET, home.next / PARQUET)
+            attach(connection, home.next / RESULTS, "results", write=True)
+            if "alerts" in tables:
+                connection.execute((SQL / "queries" / "after_review.sql").read_text(encoding="utf-8"))
+                run(connection, _SHOW_REVIEWS)
+                tables = [*tables, *_SHOW_REVIEWS]
+            connection.execute(";".join(f"create or replace table results.{name} as from {name}" for name in tables))
+            finish_results(connection, tables, home.next)
+        state.keep_earlier_format(home.state)
+        state.save(connection, home.next / STATE, [stored])
+
+
+@contextmanager
+def recording(folder: Path) -> Iterator[Recording]:
+    """What the block adds is published when it ends, or not at all."""
+    home = ProjectFolder(folder)
+    home.recover()
+    if not home.state.exists() and not (home.build / RESULTS).exists():
+        raise VladdbError(f"{folder} has no alerts yet. Name a project's folder, or run: vladdb build")
+    if (home.build / RESULTS).exists():
+        connect_to_results(folder).close()  # Those of another release cannot be mended table by table.
+    with home.writing(keep_reports=True), workspace(home.scratch) as connection:
+        state.load(connection, home.state)
+        keep_published_reviews(connection, home)
+        if (home.build / RESULTS).exists() and not is_of_published_run(connection, home):
+            raise VladdbError(f"{home.state} and the results are of different builds. First run: vladdb build")
+        # A review changes no alert, so the steps that would make these are not run.
+        connection.execute("create view all_alerts as from stored_alerts; create view alert_states as from all_alerts")
+        connection.execute("create view alert_episodes as from stored_alert_episodes")
+        yield Recording(connection, home)

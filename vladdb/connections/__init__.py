@@ -1,0 +1,1 @@
+"""URLs and database sessions, which reading and exporting share."""

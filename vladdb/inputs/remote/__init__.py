@@ -1,0 +1,1 @@
+"""Tables that are kept elsewhere: in databases, lakes and frames."""

@@ -1,0 +1,167 @@
+"""Is a unit different? Units are set apart, their risks are levelled, and their effects are shrunk."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vladdb.statistics.multilevel import laplace
+from vladdb.statistics.multilevel.counts import Counts, Floats, Ints
+
+Mask = NDArray[np.bool_]
+
+FEWEST_UNITS = 5
+_FAR = 100.0  # In log odds. It takes any risk to 0 or 1.
+
+
+@dataclass(frozen=True)
+class RiskCounts:
+    """Cases and events, with a row for each risk in each unit. Units are numbered from 0 without gaps."""
+
+    unit: Ints
+    cases: Floats
+    events: Floats
+    risk: Floats
+
+    def of(self, chosen: Mask) -> "RiskCounts":
+        """The rows of the chosen units, which are numbered anew."""
+        rows = chosen[self.unit]
+        return RiskCounts((chosen.cumsum() - 1)[self.unit[rows]], self.cases[rows], self.events[rows], self.risk[rows])
+
+    def by_unit(self, values: Floats) -> Floats:
+        return np.asarray(np.bincount(self.unit, values), float)
+
+    @property
+    def log_odds(self) -> Floats:
+        return np.asarray(np.log(np.maximum(self.risk, 1e-12) / np.maximum(1 - self.risk, 1e-12)))
+
+    def risks_with(self, added: Floats | float) -> Floats:
+        """Each row's risk, once this is added to its log odds. `added` is one number, or one for each unit."""
+        from scipy.special import expit
+
+        by_row = added[self.unit] if isinstance(added, np.ndarray) else added
+        return np.where(by_row == 0, self.risk, expit(self.log_odds + by_row)).round(15)
+
+    def expected_with(self, added: Floats | float) -> Floats:
+        return self.by_unit(self.cases * self.risks_with(added))
+
+    def modes(self, added: float, variance: float) -> tuple[Floats, Floats]:
+        """Each unit's most likely effect on top of `added`, given the variance of all, and its conditional variance."""
+        effect, observed = np.zeros(self.unit.max() + 1), self.by_unit(self.events)
+        for _ in range(200):  # Newton's steps, shortened so that none overshoots far.
+            risk = self.risks_with(added + effect)
+            left = 1 / (1 + variance * self.by_unit(self.cases * risk * (1 - risk)))
+            step = left * (variance * (observed - self.by_unit(self.cases * risk)) - effect)
+            effect = effect + np.clip(step, -0.5, 0.5)
+            if np.abs(step).max() < 1e-10:
+                break
+        return effect, variance * left
+
+
+@dataclass(frozen=True)
+class Levelled:
+    """Steps 1 and 2 for one set of units. With too few comparable ones, nothing is added to their log odds."""
+
+    counts: RiskCounts
+    comparable: Mask
+    is_levelled: bool
+    levelled_by: float
+
+    @classmethod
+    def of(cls, counts: RiskCounts) -> "Levelled":
+        kept = comparable(counts)
+        if kept.sum() < FEWEST_UNITS:
+            return cls(counts, kept, False, 0.0)
+        others = counts.of(kept)
+        return cls(counts, kept, True, added_to_give(others, others.events.sum()))
+
+
+def comparable(counts: RiskCounts) -> Mask:
+    """False for a unit with at most a quarter of the events that the others' rate would give it, beyond chance."""
+    from scipy.special import pdtr
+
+    observed, expected = counts.by_unit(counts.events), counts.expected_with(0)
+    scale = observed.sum() / max(expected.sum(), 1e-300)
+    # Among a few units, one with very many events would make the rest seem to have too few.
+    usual = expected * (scale if len(observed) >= FEWEST_UNITS else min(scale, 1))
+    return np.asarray((observed > usual / 4) | (pdtr(observed, usual) >= 0.001))
+
+
+def added_to_give(counts: RiskCounts, events: float) -> float:
+    """What to add to every row's log odds, so that so many events are expected."""
+    from scipy.optimize import brentq
+    from scipy.special import expit
+
+    if not 0 < events < counts.cases.sum():
+        return _FAR if events else -_FAR
+    log_odds = counts.log_odds
+    return float(brentq(lambda added: counts.cases @ expit(log_odds + added) - events, -_FAR, _FAR, xtol=1e-13))
+
+
+def comparisons(counts: RiskCounts, peers: list[str | None]) -> Iterator[tuple[str | None, Mask, Mask, Levelled]]:
+    """Each peer group, the units in it, those that take their figure from it, and their levelling.
+
+    A unit with no peer group, or one with too few comparable units, takes its figure from all units together.
+    """
+    groups, left = np.array(peers, object), np.ones(len(peers), bool)
+    for group in sorted({group for group in peers if group is not None}):
+        inside = groups == group
+        if (levelled := Levelled.of(counts.of(inside))).is_levelled:
+            left &= ~inside
+            yield group, inside, inside, levelled
+    if left.any():
+        yield None, np.ones(len(peers), bool), left, Levelled.of(counts)
+
+
+def exact_interval(observed: Floats) -> tuple[Floats, Floats]:
+    """The 95% interval of a Poisson count's mean."""
+    from scipy.special import gammaincinv
+
+    return np.nan_to_num(gammaincinv(observed, 0.025)), gammaincinv(observed + 1, 0.975)
+
+
+def effects(levelled: Levelled) -> dict[str, Floats]:
+    """Step 3: each unit's effect in log odds, and the events that it predicts, both with 95% intervals."""
+    return _shrunken(levelled) if levelled.is_levelled else _unshrunken(levelled.counts)
+
+
+def _shrunken(levelled: Levelled) -> dict[str, Floats]:
+    """There is no intercept, which would make the reference the unweighted average unit: mostly a small one."""
+    from scipy.special import ndtr
+
+    counts, kept, added = levelled.counts, levelled.comparable, levelled.levelled_by
+    fitted, fit = counts.of(kept), None
+    if abs(added) < _FAR:
+        no_terms = np.zeros((len(fitted.unit), 0))
+        fit = laplace.fit(Counts(no_terms, fitted.cases, fitted.events, (fitted.unit,), fitted.log_odds + added))
+    variance = float(fit.variances[0]) if fit else 0.0
+    effect, conditional_variance = counts.modes(added, variance)
+    error = np.sqrt(conditional_variance)
+    if fit:
+        error[kept] = fit.residual_errors()[0]  # These allow for the error in the variance too.
+    ends = dict(zip(("_lower", "", "_upper"), laplace.wald(effect, error).T, strict=True))
+    return {
+        "variance": np.full(len(effect), variance),
+        "reliability": 1 - conditional_variance / variance if variance else np.zeros(len(effect)),
+        "probability_worse": ndtr(np.divide(effect, error, out=np.zeros(len(effect)), where=error > 0)),
+        **{f"effect{end}": values for end, values in ends.items()},
+        **{f"predicted{end}": counts.expected_with(added + values) for end, values in ends.items()},
+    }
+
+
+def _unshrunken(counts: RiskCounts) -> dict[str, Floats]:
+    """The unit's own count, with an exact interval. Its probability of being worse rests on Jeffreys's prior."""
+    from scipy.special import gammaincc
+
+    observed = counts.by_unit(counts.events)
+    lower, upper = exact_interval(observed)
+    alone = [counts.of(np.arange(len(observed)) == unit) for unit in range(len(observed))]
+    ends = {"_lower": lower, "": observed, "_upper": upper}
+    return {
+        "variance": np.full(len(observed), np.nan),
+        "reliability": np.full(len(observed), np.nan),
+        "probability_worse": gammaincc(observed + 0.5, counts.expected_with(0)),
+        **{f"effect{end}": np.array(list(map(added_to_give, alone, values))) for end, values in ends.items()},
+        **{f"predicted{end}": values for end, values in ends.items()},
+    }

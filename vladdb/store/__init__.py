@@ -1,0 +1,1 @@
+"""What outlives a build: the state, the lock and the published files."""

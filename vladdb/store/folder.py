@@ -1,0 +1,204 @@
+"""A project's folder, in which the results and state.duckdb change together or not at all.
+
+A writer fills .vladdb/next, and then moves each new file beside the one that it replaces, which may be on another disk.
+Renaming .vladdb/next to .vladdb/ready commits the run: from then on, whichever command comes first puts the files in
+place. build/ itself is never replaced, and links are followed, so both stay as the user set them up.
+"""
+
+import errno
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from vladdb.errors import VladdbError
+from vladdb.store.access import keep_access, make_folder, shared_like
+
+RESULTS = "results.duckdb"
+PARQUET = "parquet"
+STATE = "state.duckdb"
+SITE = "report"
+UNIT_FILES = "unit-reports"
+_KEEP_REPORTS = "keep-reports"
+
+
+class ProjectFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.build, self.state = path / "build", path / STATE
+        self._work = path / ".vladdb"
+        self.next, self.scratch, self._ready = (self._work / name for name in ("next", "scratch", "ready"))
+
+    @contextmanager
+    def writing(self, keep_reports: bool = False) -> Iterator[None]:
+        """Publish what the block puts in `next`: a state, and the results that go with it.
+
+        Reports in build/ show the run before, so they go unless `keep_reports`.
+        """
+        with self._as_only_writer(), self.held_still():
+            self._clear()
+            try:
+                self.next.mkdir()
+                self.scratch.mkdir()
+                with self._where_duckdb_can_write():
+                    yield
+                if keep_reports:
+                    (self.next / _KEEP_REPORTS).touch()
+                self._stage(self.next)
+                self.next.rename(self._ready)
+                self._finish_swap()
+            finally:
+                with suppress(OSError):
+                    self._clear()
+
+    @contextmanager
+    def _where_duckdb_can_write(self) -> Iterator[None]:
+        """DuckDB takes a "?" in a database's path for the start of a URL's query, so `next` is filled elsewhere."""
+        if "?" not in str(self.next.resolve()):
+            yield
+            return
+        own = self.next
+        with tempfile.TemporaryDirectory(prefix="vladdb-") as elsewhere:
+            self.next = Path(elsewhere)
+            try:
+                yield
+                for made in list(self.next.iterdir()):
+                    shutil.move(made, own)
+            finally:
+                self.next = own
+
+    @contextmanager
+    def held_still(self) -> Iterator[None]:
+        """Wait for any build, review or report to end, and make later ones wait until the block ends."""
+        from filelock import FileLock, Timeout
+
+        with self._with_access(), ExitStack() as stack:
+            lock = FileLock(self._work / "turn")
+            try:
+                stack.enter_context(lock.acquire(timeout=2))
+            except Timeout:
+                logging.getLogger(__name__).warning("Waiting for another vladdb command in %s to end.", self.path)
+                stack.enter_context(lock.acquire())
+            self._finish_swap()
+            yield
+
+    def recover(self) -> None:
+        """Wait for a swap that is under way, or finish one that was interrupted."""
+        if self._ready.exists():
+            with self.held_still():
+                pass
+
+    def _places(self) -> dict[str, Path]:
+        """Where each published file really is."""
+        named = {STATE: self.state, RESULTS: self.build / RESULTS, PARQUET: self.build / PARQUET}
+        return {name: path.resolve() for name, path in named.items()}
+
+    def _reports(self) -> list[Path]:
+        """A report that is a link or a mount is published elsewhere, and stays until it is written again."""
+        found = (self.build / name for name in (SITE, UNIT_FILES))
+        return [path for path in found if not path.is_symlink() and not os.path.ismount(path)]
+
+    def _stage(self, run: Path) -> None:
+        make_folder(self.build, self.path)
+        for name, place in self._places().items():
+            if (run / name).exists():
+                staged = _beside(place, "new")
+                remove(staged)
+                keep_access(place, run / name)  # Before it is where others can see it.
+                shutil.move(run / name, staged)
+                keep_access(place, staged)
+
+    def _finish_swap(self) -> None:
+        if not self._ready.exists():
+            return
+        self._stage(self._ready)  # If release 1.0 was killed in a swap, the only copy of its state is there.
+        places = self._places()
+        state = places.pop(STATE)
+        arriving = [place for place in places.values() if _beside(place, "new").exists()]
+        leaving = arriving + ([] if (self._ready / _KEEP_REPORTS).exists() else self._reports())
+        try:
+            for place in leaving:
+                if place.exists():
+                    place.rename(_beside(place, "old"))
+            if _beside(state, "new").exists():
+                _replace_state(state)
+        except PermissionError as error:
+            if _beside(state, "new").exists():  # Nothing of the new run is in place yet, so the old one can stand.
+                for place in leaving:
+                    if _beside(place, "old").exists():
+                        _beside(place, "old").rename(place)
+                self._ready.rename(self.next)
+            raise VladdbError(
+                f"Cannot replace {error.filename or self.build}: {error.strerror}. Close any program "
+                f"that has {RESULTS}, {STATE}, a Parquet file or the report open (a BI tool, a notebook), check that "
+                "this account may write there, and try again."
+            ) from None
+        for place in arriving:
+            _drop_log(place)
+            _beside(place, "new").rename(place)
+        self._ready.rename(self.next)
+
+    def _clear(self) -> None:
+        remove(self.scratch)
+        if self._ready.exists():  # The files of a committed run wait for the next command.
+            return
+        remove(self.next)
+        for place in [*self._places().values(), *self._reports()]:
+            remove(_beside(place, "new"))
+            remove(_beside(place, "old"))
+
+    @contextmanager
+    def _as_only_writer(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        with self._with_access():
+            try:
+                with FileLock(self._work / "lock", timeout=2):
+                    yield
+            except Timeout:
+                raise VladdbError(f"Another vladdb command is writing to {self.path}. Wait for it to end.") from None
+
+    @contextmanager
+    def _with_access(self) -> Iterator[None]:
+        try:
+            with shared_like(self.path):
+                make_folder(self._work, self.path)
+                yield
+        except OSError as error:
+            raise VladdbError(f"Cannot write to {error.filename or self.path}: {error.strerror or error}.") from error
+
+
+def remove(path: Path) -> None:
+    """Delete a file, a link or a whole folder, if it is there."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _beside(place: Path, age: str) -> Path:
+    return place.with_name(f".{place.name}.{age}")
+
+
+def _drop_log(database: Path) -> None:
+    """DuckDB would replay the old file's log onto the new one."""
+    Path(f"{database}.wal").unlink(missing_ok=True)
+
+
+def _replace_state(state: Path) -> None:
+    staged = _beside(state, "new")
+    _drop_log(state)
+    try:
+        staged.replace(state)
+    except OSError as error:
+        if error.errno != errno.EBUSY:
+            raise
+        # A mounted file can only be written over. If that is cut short, the next command does it again.
+        with staged.open("rb") as new, state.open("wb") as old:
+            shutil.copyfileobj(new, old)
+            old.flush()
+            os.fsync(old.fileno())
+        staged.unlink()
