@@ -1,24 +1,23 @@
--- Every finding, those about all units first.
+-- Every finding, those about all units first. Each kind is a file under 7_quality/findings, and takes its name. A file
+-- leaves out the columns that it has no use for. With 'reader' as its `audience`, it must be known before acting on the
+-- results, so its message is in a clinician's words, and what the analyst can do stands apart as `advice`.
 with findings as (
     select * from input_findings
     union all by name
     select * from model_findings
     union all by name
-    select * from scoring_findings
-    union all by name
-    select * from group_findings
-    union all by name
-    select * from volume_findings
-    union all by name
-    select * from profile_findings
+    select * rename (file as kind) from result_checks
 )
 
 select
     row_number() over (order by unit nulls first, kind, indicator nulls first, message) as finding_id,
-    findings.*,
+    kind,
+    indicator,
+    unit,
+    affected,
+    message,
     coalesce(audience, 'analyst') as audience,
     advice
 from findings
 anti join variations using (indicator)
-left join finding_kinds using (kind)
 order by finding_id

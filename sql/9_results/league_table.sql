@@ -4,8 +4,8 @@
 with doubted as (
     select indicator, unit, false as only_if_low from unit_doubts
     union all
-    select indicator, unit, true as only_if_low from death_findings
-    where kind = 'few_deaths'
+    select indicator, unit, true as only_if_low from input_checks
+    where file = 'few_deaths'
 ),
 
 marked as (

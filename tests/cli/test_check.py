@@ -7,7 +7,8 @@ from helpers import copy_project, write_project
 
 import vladdb
 from vladdb.commands.check import checked_tables
-from vladdb.engine.steps import all_steps, plan
+from vladdb.engine.planning import plan
+from vladdb.engine.steps import all_steps
 
 TOML = """
 inputs.episodes = "episodes.csv"

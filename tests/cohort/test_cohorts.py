@@ -106,7 +106,7 @@ def test_first_admission_in_five_years_and_a_minimum_per_hospital():
         small 3,1,C,2020-04-10,2020-04-12,I50,,0,had the diagnosis in the previous 5 years
         """,
     )
-    assert not rows(results, "from death_findings where kind = 'admitted_after_death'")
+    assert not rows(results, "from input_findings where kind = 'admitted_after_death'")
 
 
 READMISSIONS = """
@@ -143,7 +143,7 @@ READMISSIONS = """
 def test_emergency_readmission_within_30_days():
     indicator = 'cohort.principal_diagnosis = ["I50"]\noutcome = { kind = "readmission", days = 30 }'
     results = built(indicator, READMISSIONS)
-    assert rows(results, "select count(*) > 0 from linkage_findings where kind = 'stays_not_readmissions'") == [(True,)]
+    assert rows(results, "select count(*) > 0 from input_findings where kind = 'stays_not_readmissions'") == [(True,)]
 
 
 def test_a_stay_that_cannot_be_read_or_hides_behind_a_day_case_is_not_lost():

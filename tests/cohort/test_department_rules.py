@@ -88,7 +88,7 @@ def test_where_and_flags_see_the_hospitals_input():
         HOSPITALS,
         hospitals="hospital,kind,hospice\nA,public,N\nB,,no\nC,private,0\nD,public,Y",
     )
-    ((message,),) = rows(results, "select message from value_findings where kind = 'unmatched_value'")
+    ((message,),) = rows(results, "select message from input_findings where kind = 'unmatched_value'")
     assert '"Publik" for kind' in message
 
 
@@ -131,7 +131,7 @@ def test_a_procedure_that_is_not_found_is_named():
         kept,A,2020-01-05,1,0SR9019/0408040050,1
         """,
     )
-    ((message,),) = rows(results, "select message from procedure_findings")
+    ((message,),) = rows(results, "select message from input_findings where kind = 'unmatched_value'")
     assert "procedure 9999," in message
 
 
@@ -140,4 +140,4 @@ def test_procedure_codes_that_lost_a_zero_are_named():
         f'inputs.episodes = "episodes.csv"\n[indicators.x]\n{DEATH}cohort.procedures = ["0408040050"]',
         episodes="episode_id,hospital,discharged,died,procedures\n1,A,2020-01-05,0,0408040050\n2,B,2020-01-05,0,408040050",
     )
-    assert rows(results, "select kind, unit from procedure_findings") == [("lost_zeros", "B")]
+    assert rows(results, "select unit from input_findings where kind = 'lost_zeros'") == [("B",)]

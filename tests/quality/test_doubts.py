@@ -77,7 +77,7 @@ def test_thin_coding_does_not_excuse_a_gap_that_it_cannot_close():
     results = extract(lambda number, record: {"secondary_diagnoses": "", "died": int(number % 2 == 0)})
     sized = "select distinct doubt, check_data_first, share_of_gap between 0.05 and 0.2 from weighed_doubts"
     assert rows(results, f"{sized} where unit = 'A'") == [("comorbidities", False, True)]
-    assert rows(results, "select unit, message from depth_findings") == [
+    assert rows(results, "select unit, message from input_findings where kind = 'coding_fell'") == [
         (
             "A",
             "From 2021-01 it records 0.00 secondary diagnoses per episode, against 2.14 before. "

@@ -10,8 +10,7 @@ from synthetic import as_csv
 
 DEATHS = 'inputs.deaths = { path = "deaths.csv", complete_to = 2021-06-30 }'
 WITHIN_30 = 'outcome = { kind = "death_within", days = 30 }'
-LINK_KINDS = """select kind, unit, message from input_findings inner join finding_kinds using (kind)
-    where advice like '%patient_id%'"""
+LINK_KINDS = "select kind, unit, message from input_findings where advice like '%patient_id%'"
 
 
 def test_an_id_that_cannot_be_one_persons_links_nothing():

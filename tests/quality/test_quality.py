@@ -52,7 +52,7 @@ def test_a_month_in_which_every_unit_is_high_is_drift():
     records = episodes(6000, odds=lambda hospital, day: 4 if (day.year, day.month) == (2021, 7) else 1)
     results = Steps(TOML, episodes=as_csv(records))
     assert rows(results, "select month from drift where drifting") == [(date(2021, 7, 1),)]
-    assert ("drift", None) in rows(results, "select kind, unit from scoring_findings")
+    assert ("drift", None) in rows(results, "select file, unit from result_checks")
 
 
 def test_one_units_bad_month_is_not_blamed_on_the_model():
@@ -159,5 +159,6 @@ def test_a_repeat_of_the_principal_code_is_no_comorbidity_and_no_charts_are_expl
     toml = HEART_FAILURE.replace('["N17"]', '["I50"]') + BASELINE_2020
     records = [record | {"secondary_diagnoses": "I500" * (record["sex"] == "F")} for record in episodes(300, days=300)]
     results = Steps(toml, episodes=as_csv(records))
-    assert ("renal is constant, and was left out.",) in rows(results, "select message from model_findings")
-    assert ("no_charts",) in rows(results, "select kind from scoring_findings")
+    found = rows(results, "select kind, message from model_findings")
+    assert ("dropped_term", "renal is constant, and was left out.") in found
+    assert ("no_charts",) in rows(results, "select file from result_checks")

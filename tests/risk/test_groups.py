@@ -57,7 +57,7 @@ def test_a_code_first_seen_later_goes_to_its_chapter_or_to_other_and_many_get_a_
     episodes = coded(I63=9, I21=3, I50=3, I10=None, U071=None, U072=None, U079=None)
     steps = Steps(BY_DIAGNOSIS, episodes=episodes)
     assert rows(steps, LATER) == [("I00-I99",), ("other",)]
-    [(message,)] = rows(steps, "select message from group_findings")
+    [(message,)] = rows(steps, "select message from result_checks where file = 'new_diagnosis'")
     assert message.startswith("3 cases, with 3 deaths, have the principal diagnosis U07")
 
 
@@ -105,7 +105,7 @@ def test_a_group_with_several_titles_takes_that_of_most_events_and_an_idle_looku
     titles = rows(with_lookup(tmp_path, text, keys), "select title from diagnosis_groups where events > 5")
     assert titles == [("7 Infarction",), ("Lung",)]
     idle = with_lookup(tmp_path, "code,group,label\nK35,7,Appendix\n", keys)
-    assert rows(idle, "select kind from group_findings") == [("unused_lookup",)]
+    assert ("unused_lookup",) in rows(idle, "select file from result_checks")
 
 
 def test_a_changed_lookup_is_a_new_model(tmp_path):

@@ -95,7 +95,7 @@ def test_knots_that_differ_are_refused_and_a_level_that_the_file_lacks_is_told(t
     with pytest.raises(VladdbError, match=r"has the knots \(60 70 75\) for age"):
         scored(tmp_path, toml, model, episodes(30))
     steps = scored(tmp_path, toml, model.replace("(60 70 75)", ""), episodes(30))
-    [(message,)] = rows(steps, "select message from scoring_findings where kind = 'unpublished_level'")
+    [(message,)] = rows(steps, "select message from result_checks where file = 'unpublished_level'")
     assert "hospital=C" in message
     assert message.endswith("No case has its hospital=c.")
 

@@ -24,5 +24,4 @@ def checked(folder: Path) -> Iterator[Results]:
 def checked_tables() -> list[str]:
     """What a check reports, and the audits. Every step that can refuse a project lies on the way to these."""
     counts = ["row_counts", "source_counts", "rejected_rows"]
-    findings = ["input_findings", "model_findings", "finding_kinds"]
-    return ["indicators", *counts, *findings, *audits()]
+    return ["indicators", *counts, "input_findings", "model_findings", *audits()]

@@ -1,78 +1,25 @@
--- Every warning about the extract itself.
-select
-    'skipped_rule' as kind,
-    indicator,
-    null::varchar as unit,
-    null::bigint as affected,
-    format('The extract has no {} column, so the rule on it is skipped.', column_name) as message
-from cohort_rules
-where is_skipped
+-- The findings about the extract. A file of input_checks gives its own `message`. One of doubtful_links or
+-- contradicted_deaths gives a row for each episode, with its `fault`, and those are counted by hospital.
+with faults as (
+    select file, hospital, episode_key, episode_id, fault, audience, advice
+    from doubtful_links
+    inner join linked_candidates using (indicator, case_key)
 
-union all
+    union all
 
-select
-    'skipped_rule' as kind,
-    indicator,
-    null as unit,
-    null as affected,
-    'The extract has no emergency column, so every admission counts as one.' as message
-from outcome_descriptions
-where
-    outcome_kind = 'readmission'
-    and 'emergency' not in (
-        select column_name from input_columns
-        where input = 'episodes'
-    )
+    select file, hospital, episode_key, episode_id, fault, audience, advice from contradicted_deaths
+)
 
-union all
+select file as kind, indicator, unit, affected, message, audience, advice from input_checks
 
-select distinct
-    'skipped_term' as kind,
-    indicator,
-    null as unit,
-    null as affected,
-    format('The extract has no {} column, so the expected risks do not allow for it.', column_name) as message
-from used_columns
-where
-    not required and starts_with(used_by, 'risk.') and used_by <> 'risk.by_diagnosis'
-    and column_name <> 'principal_diagnosis'
-    and column_name not in (
-        select column_name from input_columns
-        where input = 'episodes'
-    )
-
-union all
+union all by name
 
 select
-    'rejected_rows' as kind,
-    null as indicator,
-    null as unit,
-    rows_rejected as affected,
-    format('{:,} of the {:,} rows of {} were rejected. See rejected_rows.', rows_rejected, rows_read, input) as message
-from input_counts
-where rows_rejected > 0
-
-union all
-select * from file_findings
-union all
-select * from month_findings
-union all
-select * from date_findings
-union all
-select * from history_findings
-union all
-select * from lost_findings
-union all
-select * from value_findings
-union all
-select * from procedure_findings
-union all
-select * from coding_findings
-union all
-select * from depth_findings
-union all
-select * from death_findings
-union all
-select * from name_findings
-union all
-select * from linkage_findings
+    file as kind,
+    hospital as unit,
+    count(distinct episode_key) as affected,
+    format('{:,} of its episodes, such as {}, {}.', affected, min(episode_id), fault) as message,
+    audience,
+    advice
+from faults
+group by file, hospital, fault, audience, advice

@@ -7,5 +7,5 @@ select distinct
 from judged_periods
 inner join unit_hospitals using (indicator, unit)
 inner join compared_units using (indicator, unit)
-inner join death_findings on judged_periods.indicator = death_findings.indicator and hospital = death_findings.unit
-where is_own and comparable and kind = 'few_deaths' and gap < 0
+inner join input_checks on judged_periods.indicator = input_checks.indicator and hospital = input_checks.unit
+where is_own and comparable and file = 'few_deaths' and gap < 0

@@ -2,9 +2,16 @@
 -- count if the unit has as many as a third of the gap. They count for every unit if the baseline has so many that its
 -- model may be that far out.
 -- Needs: patient_id.
-with doubtful as (
+with links as (
+    select indicator, case_key from doubtful_links
+    union all
+    select indicator, case_key from linked_candidates
+    semi join contradicted_deaths using (episode_key)
+),
+
+doubtful as (
     select distinct indicator, case_key, unit, discharged, diagnosis_group
-    from doubtful_links
+    from links
     inner join candidates using (indicator, case_key)
     left join grouped_codes using (indicator, principal_code)
 ),

@@ -1,0 +1,44 @@
+"""write_findings.py: writes findings.md from the file of each kind of finding."""
+
+import re
+from itertools import groupby
+from pathlib import Path
+
+from vladdb.paths import SQL
+
+PAGE = Path(__file__).with_name("findings.md")
+INTRODUCTION = """# Kinds of finding
+
+Each is a `kind` in [`data_quality`](data_quality.md#findings), and links to the file that holds its rule and its words.
+`write_findings.py` writes this page from those files, so edit them.
+"""
+
+
+def files() -> list[Path]:
+    return sorted(SQL.glob("7_quality/findings/*.parts/**/*.sql"))
+
+
+def row(path: Path) -> str:
+    """The rule is the comment that opens the file. The audience and the advice are its columns of those names."""
+    query = path.read_text(encoding="utf-8")
+    rule = " ".join(re.findall(r"(?m)^-- (?!Needs: )(.*)", re.split(r"(?m)^(?!--)", query)[0]))
+
+    def constant(column: str, default: str) -> str:
+        values = {text.replace("''", "'") for text in re.findall(rf"(?m)^ +'(.*)'\s+as {column}\b", query)}
+        assert len(values) == (f" as {column}" in query), f"{path.name} must give its {column} as one string"
+        return values.pop() if values else default
+
+    link = f"[`{path.stem}`](../sql/{path.relative_to(SQL).as_posix()})"
+    return f"| {link} | {rule} | {constant('audience', 'analyst')} | {constant('advice', '')} |"
+
+
+def page() -> str:
+    lines = [INTRODUCTION]
+    for folder, paths in groupby(files(), lambda path: path.parent):
+        lines += [f"## {folder.stem.replace('_', ' ').capitalize()}\n"]
+        lines += ["| `kind` | Reported when | `audience` | `advice` |", "|---|---|---|---|", *map(row, paths), ""]
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

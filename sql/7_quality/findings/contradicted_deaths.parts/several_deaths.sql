@@ -1,0 +1,11 @@
+-- A patient dies twice in hospital, or on dates over a day apart: a death near midnight can give one day. The earliest
+-- date wins, from either input. Under `in_hospital_death`, each episode still counts.
+select
+    episode_key,
+    episode_id,
+    hospital,
+    'belonged to a patient whose death is recorded twice or on different dates' as fault,
+    'reader' as audience,
+    'Check patient_id and the dates.' as advice
+from stays_of_the_dead
+where last_recorded_on > died_on + 1 or deaths_in_hospital > 1

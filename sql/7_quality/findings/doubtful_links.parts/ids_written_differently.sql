@@ -1,0 +1,54 @@
+-- An id matches a death or another stay but for leading zeros, case, punctuation or digits past the fifteenth, which a
+-- spreadsheet turns into zeros. They stay apart: 007 may not be 7.
+-- Needs: patient_id.
+with written as (
+    select patient_id, false as is_a_death from episodes
+    where exists (select 1 from linked_candidates)
+    union
+    select patient_id, true as is_a_death from death_rows
+    anti join episodes using (patient_id)
+    where exists (select 1 from linked_candidates)
+),
+
+tidied as (
+    select
+        *,
+        ltrim(regexp_replace(upper(patient_id), '[.,]0+$|[^\pL\pN]', '', 'g'), '0') as tidy_id,
+        if(length(tidy_id) > 15 and regexp_full_match(tidy_id, '[0-9]+'), left(tidy_id, 15), tidy_id) as kept_digits
+    from written
+),
+
+alike as (
+    select * from tidied
+    where kept_digits <> ''
+    qualify count(*) over (partition by kept_digits) between 2 and 10
+),
+
+twins as (
+    select
+        own.patient_id,
+        other.is_a_death,
+        case
+            when ltrim(own.patient_id, '0') = ltrim(other.patient_id, '0') then 'leading zeros'
+            when upper(own.patient_id) = upper(other.patient_id) then 'capital letters'
+            when own.tidy_id = other.tidy_id then 'spaces, punctuation or padding'
+            when rpad(kept_digits, length(own.tidy_id)::integer, '0') in (own.tidy_id, other.tidy_id)
+                then 'digits that a spreadsheet has turned into zeros'
+        end as difference
+    from alike as own
+    inner join alike as other using (kept_digits)
+    where own.patient_id <> other.patient_id
+)
+
+select
+    indicator,
+    case_key,
+    format(
+        'had a patient identifier that matches {} but for {}. The two are not linked, so {} may be missed',
+        if(is_a_death, 'a registered death', 'another stay''s'), difference, if(is_a_death, 'deaths', 'events')
+    ) as fault,
+    'reader' as audience,
+    'Export patient_id as text, written alike in every input.' as advice
+from linked_candidates
+inner join twins using (patient_id)
+where difference is not null and (seeks_deaths or not is_a_death)

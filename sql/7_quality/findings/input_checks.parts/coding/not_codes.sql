@@ -1,0 +1,20 @@
+-- Secondary diagnoses hold other text than codes.
+with odd_codes as (
+    select count(distinct episode_key) as episodes, min(code) as example
+    from secondary_codes
+    where
+        code in (
+            select code from code_dictionary
+            where not regexp_full_match(code, '[A-Z][0-9][0-9A-Z]{1,6}|[0-9]{3,5}')
+        )
+)
+
+select
+    episodes as affected,
+    format(
+        '{:,} episodes have secondary diagnoses that do not read as ICD-10 codes, such as {}. '
+        || 'Strip any prefix or description in the mapping SQL.',
+        episodes, left(example, 40)
+    ) as message
+from odd_codes
+where episodes > 0 and exists (select 1 from code_lists)

@@ -1,0 +1,20 @@
+-- The deaths input ends well before follow-up does.
+-- Needs: outcome.death_within.
+select
+    indicator,
+    format(
+        'The death records stop on {}, well before {}. {}',
+        last_died_on,
+        coalesce(deaths_complete_to, admissions_known_to),
+        if(
+            deaths_complete_to is null,
+            'Follow-up ends there.',
+            'Later deaths are being counted as survivors.'
+        )
+    ) as message,
+    'reader' as audience,
+    'Set inputs.deaths.complete_to to a day by which all deaths are registered.' as advice
+from follow_up_ends
+cross join settings
+cross join outcome_descriptions
+where deaths_stop and outcome_kind = 'death_within'

@@ -1,0 +1,22 @@
+-- A few dates lie months before or after the rest. Months at either end with under a twentieth of the usual episodes
+-- never count as covered.
+with strays as (
+    select sum(episodes)::bigint as episodes, covered_from, covered_to
+    from hospital_months
+    cross join extract_span
+    where hospital_months.first_discharged not between covered_from and covered_to
+    group by covered_from, covered_to, extract_span.first_discharged, extract_span.last_discharged
+    -- Thin months with no gap between them are a patchy history, or a last month that has just begun.
+    having
+        count(distinct month) < date_diff('month', extract_span.first_discharged, covered_from)
+        + date_diff('month', covered_to, extract_span.last_discharged)
+)
+
+select
+    episodes as affected,
+    format(
+        'The extract is taken to cover {} to {}. Outside that, nearly empty months hold {:,} of its episodes. '
+        || 'Check their dates.',
+        covered_from, covered_to, episodes
+    ) as message
+from strays

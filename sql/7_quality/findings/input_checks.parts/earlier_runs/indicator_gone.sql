@@ -1,0 +1,13 @@
+-- An indicator with active alerts is no longer defined.
+select
+    count(*) as affected,
+    format('{} is no longer defined, so its {:,} alerts are withdrawn.', gone, count(*)) as message,
+    'reader' as audience,
+    'If you renamed it, put the old key back to keep its model, alerts and reviews.' as advice
+from (
+    select regexp_replace(indicator, '/.*', ' by diagnosis group') as gone
+    from stored_alerts
+    anti join indicators using (indicator)
+    where state = 'active'
+) as lost
+group by gone

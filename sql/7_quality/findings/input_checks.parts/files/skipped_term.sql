@@ -1,0 +1,14 @@
+-- A column in `risk.if_present` is absent.
+select distinct
+    indicator,
+    format('The extract has no {} column, so the expected risks do not allow for it.', column_name) as message,
+    'reader' as audience,
+    'Add the column, or remove the term.' as advice
+from used_columns
+where
+    not required and starts_with(used_by, 'risk.') and used_by <> 'risk.by_diagnosis'
+    and column_name <> 'principal_diagnosis'
+    and column_name not in (
+        select column_name from input_columns
+        where input = 'episodes'
+    )

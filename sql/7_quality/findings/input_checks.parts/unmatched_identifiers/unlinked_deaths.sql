@@ -1,0 +1,19 @@
+-- Half or more of the deaths match no patient.
+-- Needs: outcome.death_within.
+with matched_deaths as (
+    select count(*) as deaths, count_if(patient_id in (select patient_id from episodes)) as matched
+    from death_rows
+    where fault is null
+)
+
+select
+    (deaths - matched)::bigint as affected,
+    format(
+        'Only {:,} of the {:,} rows of the death records match a patient in the extract. If identifiers are written '
+        || 'differently in the two, deaths after discharge are being missed.',
+        coalesce(matched, 0)::bigint, deaths
+    ) as message,
+    'reader' as audience,
+    'Check that both inputs write patient_id alike.' as advice
+from matched_deaths
+where coalesce(matched, 0) <= deaths / 2

@@ -1,0 +1,34 @@
+-- Units' identifiers or names differ only by case, spacing, apostrophes or leading zeros.
+with hospitals as (
+    select distinct hospital from hospital_months
+),
+
+spellings as (
+    select hospital as unit, hospital as spelling, 'hospital identifiers' as what from hospitals
+    union
+    select hospital as unit, name as spelling, 'hospital names' as what from hospital_rows
+    semi join hospitals using (hospital)
+    union
+    select unit, unit as spelling, unit_type || ' identifiers' as what from unit_hospitals
+    inner join unit_definitions using (indicator)
+    where unit_type <> 'hospital'
+),
+
+alike as (
+    select what, list(distinct unit order by unit) as twins, list(distinct spelling order by spelling) as forms
+    from spellings
+    where spelling is not null
+    group by what, regexp_replace(lower(spelling), '[\s\pZ''’]|\.0+$|\b0+\B', '', 'g')
+    having count(distinct spelling) > 1 and count(distinct unit) > 1
+)
+
+select
+    unnest(twins) as unit,
+    len(twins) as affected,
+    format(
+        'The {} "{}" are nearly the same, and are charted apart.',
+        what, array_to_string(forms, '" and "')
+    ) as message,
+    'reader' as audience,
+    'If they are one unit, spell it one way.' as advice
+from alike

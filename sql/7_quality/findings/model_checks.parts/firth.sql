@@ -1,0 +1,7 @@
+-- A term separates events from non-events, so the fit used Firth's penalty.
+select
+    indicator,
+    model_id,
+    'A term separates events from non-events, so the fit used Firth''s penalty.' as message
+from models
+where method = 'firth'

@@ -1,0 +1,7 @@
+-- A diagnosis group has no events, or nothing else.
+select
+    indicator,
+    model_id,
+    'The diagnosis group had no events, or no others, so all its cases get one risk.' as message
+from models
+where method = 'pooled_rate' and cases > 0

@@ -1,0 +1,14 @@
+-- The table `drift` marks a month in which all units together are far from what the model expects.
+select
+    indicator,
+    cases as affected,
+    format(
+        'In {}, all units together had {:,} {} where the risk model expects {:.0f}. '
+        || 'That points at the data or the model, not at one unit.',
+        strftime(month, '%Y-%m'), observed, event_name, expected
+    ) as message,
+    'reader' as audience
+from drift
+inner join outcome_descriptions using (indicator)
+inner join monitor_definitions using (indicator)
+where drifting and monitored

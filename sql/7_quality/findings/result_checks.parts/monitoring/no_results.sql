@@ -1,0 +1,7 @@
+-- A cohort is empty, or a baseline has no events. The message says why, and the other indicators still build.
+select
+    indicator,
+    problem as message,
+    'reader' as audience
+from defined_indicators
+where problem is not null

@@ -1,0 +1,37 @@
+-- A profile's term has one level or too many, is already in the risk score, or is collinear.
+-- Needs: profile.
+with collinear as (
+    select indicator, string_agg(term, ', ' order by position) as terms
+    from profile_terms
+    semi join profile_fits using (indicator)
+    anti join profile_coefficients using (indicator, term)
+    group by indicator
+),
+
+left_out as (
+    select
+        indicator,
+        variable,
+        case
+            when levels = 1 then format('every case has the level "{}"', reference)
+            when not usable
+                then format('its {:,} levels are past the limit of {}. Merge some of them', levels, max_levels)
+            else 'it is already a term of the risk score'
+        end as reason
+    from profile_categories
+    semi join profile_fits using (indicator)
+    anti join profile_terms using (indicator, from_model, variable)
+    where from_model > 1
+)
+
+select
+    indicator,
+    format('The profile leaves out {}: {}.', variable, reason) as message
+from left_out
+
+union all by name
+
+select
+    indicator,
+    format('The profile leaves out {}: collinear with the terms before.', terms) as message
+from collinear

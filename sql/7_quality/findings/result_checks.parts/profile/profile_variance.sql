@@ -1,0 +1,22 @@
+-- The variance between units of one type cannot be estimated.
+-- Needs: profile.
+with unknown_variances as (
+    select indicator, model, unit_type, depth, units, min(units) over (partition by indicator) as outer_units
+    from profile_variances
+    qualify variance is null and model = min(model) over (partition by indicator, depth, variance)
+)
+
+select
+    indicator,
+    format(
+        'Model {} of the profile cannot give the {} variance: {}.',
+        model,
+        unit_type,
+        case
+            when units = 1 then 'there is only one such unit'
+            when depth = 2 and units = outer_units then format('every {} has only one', outer_type)
+            else 'each such unit has a single case, or the terms already account for every difference'
+        end
+    ) as message
+from unknown_variances
+inner join profiles using (indicator)
