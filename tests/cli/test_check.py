@@ -20,11 +20,11 @@ risk.expected = "risk"
 
 
 def assert_both_refuse(folder, words):
-    with pytest.raises(vladdb.VladdbError, match=words) as checked, checked(folder):
+    with pytest.raises(vladdb.VladdbError, match=words) as refused, checked(folder):
         pass
     with pytest.raises(vladdb.VladdbError) as built:
         vladdb.build(folder)
-    assert checked.value.problems == built.value.problems
+    assert refused.value.problems == built.value.problems
 
 
 @pytest.mark.parametrize(

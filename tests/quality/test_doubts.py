@@ -88,7 +88,8 @@ def test_thin_coding_does_not_excuse_a_gap_that_it_cannot_close():
 
 def test_a_hospital_with_almost_no_deaths_is_marked_wherever_it_is_ranked():
     results = extract(lambda *_: {"died": 0}).give(
-        league_ranks="indicator,unit_type,unit,depth,rank,residual\nx,hospital,A,1,1,-0.5\nx,hospital,B,1,2,-0.1"
+        league_ranks="indicator,unit_type,unit,depth,rank,residual\nx,hospital,A,1,1,-0.5\nx,hospital,B,1,2,-0.1",
+        keys_in_use="key\nprofile",
     )
     assert rows(results, "select unit, check_data_first from league_table") == [("A", True), ("B", False)]
     assert rows(results, "select unit, doubt, observed from unit_doubts") == [("A", "not_comparable", None)]

@@ -81,7 +81,8 @@ def test_lost_deaths_are_named_and_mark_the_alert(damage):
     results = linked(damage)
     found = rows(results, LINK_KINDS)
     assert {unit for _, unit, _ in found} == {"B"}
-    assert any(DAMAGES[damage][1] in message for *_, message in found)
+    expected = "ids_seldom_match" if damage == "rekeyed" else "ids_written_differently"
+    assert any(kind == expected and DAMAGES[damage][1] in message for kind, _, message in found)
     marks = "select distinct unit, doubt from weighed_doubts where found_id is not null and check_data_first"
     assert sorted(rows(results, marks)) == [("B", "not_comparable"), ("B", "patient_ids")]
     assert rows(results, "select sum(observed) from cases where unit = 'B'") == [(0,)]

@@ -26,6 +26,10 @@ excluded as (
     having count(doubt) = count(*) and min(doubt) = max(doubt)
 ),
 
+taken as (
+    select * rename (indicator as taken_by) from principal_diagnosis_rule
+),
+
 rejected as (
     select episode_key, principal_diagnosis, units, admitted, discharged, died from rejected_episodes
     union all
@@ -61,7 +65,6 @@ inner join rejected using (episode_key)
 inner join unit_definitions using (indicator)
 inner join outcome_descriptions using (indicator)
 inner join cohort_definitions using (indicator)
-inner join (select * rename (indicator as taken_by) from principal_diagnosis_rule) as taken
-    on indicator = taken_by and rejected.principal_diagnosis is not distinct from taken.principal_diagnosis
+inner join taken on indicator = taken_by and rejected.principal_diagnosis is not distinct from taken.principal_diagnosis
 left join grouped_codes using (indicator, principal_code)
 where cohort.procedures is null or (indicator, episode_key) in (select (indicator, episode_key) from procedures_rule)

@@ -1,6 +1,6 @@
 -- Each period without its transfers out, where the cohort keeps them as survivors though their deaths count elsewhere.
--- The remaining risks rise as those that it is compared with would without theirs: all units' in the same months, or the
--- baseline's. Where the cohort leaves transfers out, left_out.sql puts them back instead.
+-- The remaining risks rise as those that it is compared with would without theirs: all units' in the same months, or
+-- the baseline's. Where the cohort leaves transfers out, left_out.sql puts them back instead.
 with keeping as (
     select indicator
     from cohort_definitions
@@ -31,7 +31,9 @@ own as (
     select period_id, sum(transfers)::bigint as transfers, sum(events) as events, sum(risks)::double as risks
     from judged_periods
     inner join days using (indicator, unit)
-    where discharged between from_date and to_date and (judged_periods.diagnosis_group <> days.diagnosis_group) is not true
+    where
+        discharged between from_date and to_date
+        and (judged_periods.diagnosis_group <> days.diagnosis_group) is not true
     group by period_id
 ),
 
@@ -59,6 +61,21 @@ compared_transfers as (
     group by all
 ),
 
+in_comparison as (
+    select
+        indicator,
+        unit,
+        sum(if(comparable, coalesce(transfers, 0), 0)) over compared
+        / sum(if(comparable, cases, 0)) over compared as usual_share,
+        sum(if(comparable, coalesce(risks, 0), 0)) over compared::double
+        / sum(if(comparable, modelled, 0)::decimal(38, 9)) over compared::double as usual_risk_share,
+        expected / modelled as moved_by
+    from compared_units
+    left join compared_transfers using (indicator, unit)
+    window compared as (partition by indicator, peer_group)
+    qualify is_own
+),
+
 usual as (
     select
         period_id,
@@ -68,7 +85,8 @@ usual as (
         if(compared_with is null, 'at all units in the baseline', 'in its own baseline') as against
     from judged_periods
     inner join baselines on judged_periods.chart = baselines.chart and compared_with is not distinct from baselines.unit
-    left join baseline_transfers as sent on baselines.chart = sent.chart and baselines.unit is not distinct from sent.unit
+    left join baseline_transfers as sent
+        on baselines.chart = sent.chart and baselines.unit is not distinct from sent.unit
     where period = 'alert'
 
     union all
@@ -80,20 +98,7 @@ usual as (
         moved_by,
         'at the units that it is compared with' as against
     from judged_periods
-    inner join (
-        select
-            indicator,
-            unit,
-            sum(if(comparable, coalesce(transfers, 0), 0)) over compared
-            / sum(if(comparable, cases, 0)) over compared as usual_share,
-            sum(if(comparable, coalesce(risks, 0), 0)) over compared::double
-            / sum(if(comparable, modelled, 0)::decimal(38, 9)) over compared::double as usual_risk_share,
-            expected / modelled as moved_by
-        from compared_units
-        left join compared_transfers using (indicator, unit)
-        window compared as (partition by indicator, peer_group)
-        qualify is_own
-    ) as in_comparison using (indicator, unit)
+    inner join in_comparison using (indicator, unit)
     where period = 'compared'
 )
 

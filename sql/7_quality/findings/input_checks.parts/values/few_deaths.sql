@@ -54,7 +54,8 @@ select
     format(
         'Of its {:,} cases{}{}, {} ended in death. Patients like these at other hospitals would give {:.0f}, '
         || 'from {} to {}.',
-        cases, coalesce(' coded ' || stem, ''), coalesce(' in ' || in_year, ''), deaths, usual_deaths, first_day, last_day
+        cases, coalesce(' coded ' || stem, ''), coalesce(' in ' || in_year, ''), deaths, usual_deaths,
+        first_day, last_day
     ) as message,
     'reader' as audience,
     'Check how its deaths are coded.' as advice

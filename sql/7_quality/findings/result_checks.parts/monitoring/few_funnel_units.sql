@@ -3,7 +3,8 @@ select
     levelled.indicator,
     coalesce(units, 0) as affected,
     format(
-        'The funnel''s allowance for variation between units{} is rough, as it rests on {} units that expect 10 events.',
+        'The funnel''s allowance for variation between units{} is rough, as it rests on {} units that expect '
+        || '10 events.',
         coalesce(' of the peer group ' || levelled.peer_group, ''), coalesce(units, 0)
     ) as message
 from (select distinct indicator, peer_group from compared_units) as levelled

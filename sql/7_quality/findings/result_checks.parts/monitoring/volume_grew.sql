@@ -5,10 +5,14 @@ with periods as (
     cross join extract_span
 ),
 
+sizes as (
+    select base_indicator as indicator, unit, is_pattern, is_group, cases_per_month from chart_sizes
+),
+
 compared as (
     select indicator, unit, sum(cases)::bigint as cases, years, 12 * cases_per_month as assumed
     from unit_months
-    inner join (select base_indicator as indicator, * from chart_sizes) as sizes using (indicator, unit)
+    inner join sizes using (indicator, unit)
     inner join periods using (indicator)
     where not is_pattern and not is_group and is_monitored and years > 0
     group by all
