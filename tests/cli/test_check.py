@@ -6,7 +6,7 @@ import pytest
 from helpers import copy_project, write_project
 
 import vladdb
-from vladdb.commands.check import checked_tables
+from vladdb.commands.check import checked, checked_tables
 from vladdb.engine.planning import plan
 from vladdb.engine.steps import all_steps
 
@@ -55,6 +55,6 @@ def can_refuse(step):
 def test_a_check_runs_every_step_that_can_refuse_and_no_profile():
     steps = all_steps()
     given = {table for step in steps.values() for table in step.reads} - set(steps)
-    checked = {step.name for step in plan(checked_tables(), given)}
-    assert "limit_designs" in {name for name, step in steps.items() if can_refuse(step)} <= checked
-    assert not checked & {"profile_fits", "alerts"}
+    planned = {step.name for step in plan(checked_tables(), given)}
+    assert "limit_designs" in {name for name, step in steps.items() if can_refuse(step)} <= planned
+    assert not planned & {"profile_fits", "alerts"}
