@@ -35,8 +35,8 @@ latest as (
         max(cusum / h) filter (where direction = 'worse') as nearness_worse,
         max(cusum / h) filter (where direction = 'better') as nearness_better
     from charted
-    inner join series using (chart_id)
-    inner join cusums using (series_id, case_number)
+    inner join cusums using (chart_id, case_number)
+    inner join series using (series_id, chart_id)
     inner join curves using (chart_id, case_number)
     group by all
 ),

@@ -37,7 +37,7 @@ def steps(keys, cells):
 
 def test_a_lettered_category_sorts_where_the_tabular_list_has_it():
     keys = "".join(f'risk.comorbidities.r{number} = ["{text}"]\n' for number, text in enumerate(RANGES))
-    matches = "select name, list(code) from code_matches inner join code_lists using (found_id) group by name"
+    matches = "select name, list(code) from code_matches inner join code_lists using (list_id) group by name"
     found = dict(rows(steps(keys, [("Z00", code) for code in CODES]), matches))
     for number, (text, codes) in enumerate(RANGES.items()):
         assert (text, set(found[f"r{number}"])) == (text, {code.replace(".", "") for code in codes})

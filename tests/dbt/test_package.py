@@ -19,10 +19,10 @@ SMALL = """
 
 
 def test_only_tables_become_refs():
-    query = "-- é from cases\nselect cases, '{{', cases.n from cases join units u using (n), (from units) as x"
+    query = "-- é from cases\nselect cases, '{{', cases.n from cases join units as u using (n), (from units) as x"
     assert with_refs(query) == (
         "-- é from cases\nselect cases, '{{ '{' }}{', cases.n from {{ ref('vladdb_cases') }} as cases "
-        "join {{ ref('vladdb_units') }} u using (n), (from {{ ref('vladdb_units') }} as units) as x"
+        "join {{ ref('vladdb_units') }} as u using (n), (from {{ ref('vladdb_units') }} as units) as x"
     )
 
 

@@ -15,7 +15,7 @@ from vladdb.engine.stopping import STOP, StoppedError
 from vladdb.statistics import logistic
 from vladdb.statistics.multilevel import counts, laplace, mcmc
 
-IN_SQL, IN_PYTHON = Step("in_sql", "risk", (), "select 1"), Step("in_python", "risk", (), print)
+IN_SQL, IN_PYTHON = Step("in_sql", "risk", "select 1"), Step("in_python", "risk", print)
 
 
 def test_a_python_step_shows_its_progress(monkeypatch):
@@ -46,7 +46,7 @@ def test_a_step_that_fails_stops_a_fit_and_a_query_that_has_yet_to_begin():
 
     connection = connect().execute("set threads = 2")
     with pytest.raises(ValueError, match="the first fault"):
-        list(overlapped(connection, [IN_SQL, IN_PYTHON, Step("failing", "risk", (), "select 1")], make))
+        list(overlapped(connection, [IN_SQL, IN_PYTHON, Step("failing", "risk", "select 1")], make))
     assert stopped == [True, True]
 
 

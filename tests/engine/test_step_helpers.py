@@ -5,16 +5,16 @@ from helpers import rows
 from step_helpers import Steps
 
 CASES = """
-    indicator,unit::varchar,segment,case_number
-    x,7,1,1
-    x,7,1,2
-    x,8,1,1
+    chart_id,segment,discharged,tie_break,observed,expected
+    7,1,2020-01-01,1,0,0.1
+    7,1,2020-01-01,2,0,0.1
+    8,1,2020-01-01,3,0,0.1
     """
 
 
 def test_a_given_table_stands_in_for_its_step_and_all_before_it():
     steps = Steps(monitored_cases=CASES)
-    assert rows(steps, "select unit, cases from segments order by unit") == [("7", 2), ("8", 1)]
+    assert rows(steps, "select chart_id, cases from segments order by chart_id") == [(7, 2), (8, 1)]
     assert {"segments", "cases", "vlad"} & set(steps.tables) == {"segments"}
 
 

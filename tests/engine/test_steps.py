@@ -7,7 +7,6 @@ import runpy
 import duckdb
 import pytest
 from step_helpers import Steps
-from synthetic import BASELINE_2020, HEART_FAILURE
 
 from vladdb.definitions.cohort import OUTCOME_KINDS
 from vladdb.definitions.schema import Indicator
@@ -24,11 +23,16 @@ def files(step):
     return [each for part in step.parts for each in files(part)] or [step]
 
 
+FILES = [each for step in all_steps().values() for each in files(step)]
+RULES = ["outcomes.parts/[a-z]*.sql", "rules/*_rule.sql", "rules/*/**/*.sql"]
+
+
 def test_no_step_reads_a_later_stage():
     steps, order = all_steps(), list(STAGES)
     edges = [(step, steps[table]) for step in steps.values() for table in step.reads if table in steps]
     assert len(edges) > len(steps)
-    assert [(a.name, b.name) for a, b in edges if order.index(b.stage) > order.index(a.stage)] == []
+    later = [(a.name, b.name) for a, b in edges if order.index(b.stage) > order.index(a.stage)]
+    assert later == [("ranked_risks", "profile_risk_counts")]  # One set of steps draws every ROC curve.
 
 
 @pytest.mark.parametrize(
@@ -44,7 +48,7 @@ def test_a_step_reads_the_tables_that_it_names(query, tables):
 
 
 def test_the_tables_found_in_each_file_are_those_that_duckdb_parses():
-    for step in (each for step in all_steps().values() for each in files(step) if isinstance(each.source, str)):
+    for step in (each for each in FILES if isinstance(each.source, str)):
         tree = duckdb.execute("select json_serialize_sql(?)", [step.source]).fetchone()[0]
         assert not json.loads(tree)["error"], step.name
         own = set(re.findall(r'"key":"(\w+)"', tree))
@@ -55,14 +59,18 @@ def test_each_need_is_a_key_a_kind_of_outcome_or_a_column():
     sections = Indicator.model_json_schema()["$defs"]
     known = {f"{name.lower()}.{key}" for name, table in sections.items() for key in table.get("properties", ())}
     known |= {*Indicator.model_fields, *(f"outcome.{kind}" for kind in OUTCOME_KINDS), "patient_id"}
-    needs = {key for step in all_steps().values() for each in files(step) for key in each.needs}
+    needs = {key for each in FILES for key in each.needs}
     assert needs
     assert needs - known == set()
 
 
 def test_a_feature_that_is_not_configured_runs_no_step():
     def run_steps(toml):
-        keys = Steps(HEART_FAILURE + BASELINE_2020 + toml).sql("from keys_in_use")["key"].to_pylist()
+        keys = (
+            Steps('[indicators.hf]\nextends = "heart_failure_mortality"\n' + toml)
+            .sql("from keys_in_use")["key"]
+            .to_pylist()
+        )
         return {step.name for step in plan(list(result_tables()), STARTS, keys) if step.kept_as != "empty"}
 
     assert not {name for name in run_steps("") if name.startswith("profile_")}
@@ -70,7 +78,14 @@ def test_a_feature_that_is_not_configured_runs_no_step():
 
 
 @pytest.mark.parametrize(
-    "path", sorted([*SQL.glob("2_cohort/outcomes.parts/*.sql"), *SQL.glob("2_cohort/**/*_rule.sql")])
+    "path",
+    sorted(
+        [
+            *SQL.glob("2_cohort/outcomes.parts/[a-z]*.sql"),
+            *SQL.glob("2_cohort/rules/*_rule.sql"),
+            *SQL.glob("2_cohort/rules/*/**/*.sql"),
+        ]
+    ),
 )
 def test_each_rule_and_outcome_names_its_source_and_is_in_the_guide(path):
     assert "\n-- Source: " in path.read_text("utf-8")

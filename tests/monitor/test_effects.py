@@ -1,5 +1,6 @@
 """Is a unit different, did it change, and whom should a director look at first?"""
 
+import math
 from datetime import date
 
 import pytest
@@ -60,6 +61,23 @@ def test_differences_between_hospitals_explain_more_signals_than_chance(built):
     assert all(by_chance < by_variation < 8 for by_chance, by_variation in rows(built, counts))
 
 
+def test_the_chart_behind_a_pattern_runs_at_the_exact_odds_of_the_units_past():
+    records = episodes(2400, odds=lambda hospital, day: {"A": 0.4, "B": 1.5}.get(hospital, 1))
+    steps = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(records))
+    ((log_odds,),) = rows(steps, "select past_log_odds from unit_pasts where unit = 'A'")
+    own = """select cusum from cusums inner join series using (series_id)
+        where purpose = 'pattern' and unit = 'A' and direction = 'worse' order by case_number limit 100"""
+    cusum, wanted = 0, []
+    for observed, risk in rows(steps, "select observed, expected from vlad where unit = 'A' order by case_number")[
+        :100
+    ]:
+        odds = math.exp(log_odds) * risk / (1 - risk)
+        cusum = max(0, cusum + observed * math.log(2) - math.log(1 + odds / (1 + odds)))
+        wanted.append(cusum)
+    assert -1.5 < log_odds < -0.3
+    assert [value for (value,) in rows(steps, own)] == pytest.approx(wanted)
+
+
 def test_a_unit_has_no_past_until_its_baseline_records_arrive():
     records = episodes(2400, odds=lambda hospital, day: 4 if hospital == "A" else 1)
     late = [record for record in records if record["hospital"] != "A" or record["discharged"].year > 2020]
@@ -67,7 +85,9 @@ def test_a_unit_has_no_past_until_its_baseline_records_arrive():
     first = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(late))
     assert rows(first, patterns) == [("unclear",)]
     second = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(records)).after(first, "fits", "baseline_effects")
-    assert rows(second, "select has_past, effect > 0.5 from own_pasts where unit = 'A'") == [(True, True)]
+    assert rows(second, "select has_past, past_log_odds - mean > 0.5 from unit_pasts where unit = 'A'") == [
+        (True, True)
+    ]
 
 
 def test_closing_a_unit_s_alerts_shows_in_priorities_at_once(tmp_path):

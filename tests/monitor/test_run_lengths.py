@@ -86,10 +86,11 @@ def designed(risks, odds_ratio, monthly=(10.0,), head_start=0.0, **purpose):
     """The step's rows for one limit, with a chart for each monthly volume."""
     limit = dict.fromkeys(["h", "run_length", "alarm_probability", "alarm_months"]) | purpose
     limit |= {"indicator": "a", "direction": "worse" if odds_ratio > 1 else "better", "listed": 1}
+    limit |= {"is_pattern": False}
     mix = [{"indicator": "a", "risk": float(risk), "cases": 1} for risk in risks]
-    chart = {"indicator": "a", "segment_cases": [100], "head_start": head_start}
-    chart |= {"compare": "all_units", "shift": 0.0, "shift_variance": 0.0}
-    charts = [chart | {"unit": str(volume), "cases_per_month": volume} for volume in monthly]
+    chart = {"base_indicator": "a", "segment_cases": [100], "head_start": head_start, "compare": "all_units"}
+    chart |= {"is_pattern": False, "is_group": False, "past_log_odds": 0.0, "past_variance": 0.0, "variance": None}
+    charts = [chart | {"chart_id": number, "cases_per_month": volume} for number, volume in enumerate(monthly)]
     return limit_designs(*map(pa.Table.from_pylist, [[limit | {"odds_ratio": odds_ratio}], mix, charts])).to_pylist()
 
 

@@ -10,7 +10,7 @@ from helpers import copy_project, rows
 from scipy import stats
 
 import vladdb
-from vladdb.engine.steps import plan
+from vladdb.engine.planning import plan
 from vladdb.steps.profile import FITS
 
 pytestmark = pytest.mark.slow

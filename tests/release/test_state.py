@@ -21,8 +21,8 @@ def then_and_now(released, results, table):
 
 
 def uncorrected(found):
-    """The changelog says how the charts of an indicator with diagnosis groups move."""
-    return [row for row in found if not row.get("indicator", "").startswith("grouped")]
+    """The changelog says how patterns, and the charts of an indicator with diagnosis groups, move."""
+    return [row | {"pattern": None} for row in found if not row.get("indicator", "").startswith("grouped")]
 
 
 def test_the_state_holds_every_kind_of_model_alert_and_review(released):

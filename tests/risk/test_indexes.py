@@ -87,13 +87,13 @@ def test_every_code_has_the_published_lists_weight(shared):
     steps = Steps(project().partition("\n")[2])
     steps.give(code_dictionary=as_csv([{"code": code, "is_icd10": True} for code in every_code]))
     matches = (
-        "select code, weight from code_matches inner join code_lists using (found_id, indicator) where indicator = ?"
+        "select code, weight from code_matches inner join code_lists using (list_id, indicator) where indicator = ?"
     )
     for name, conditions in published.items():
         theirs = [(code, weight) for code in every_code for starts, weight in conditions if code.startswith(starts)]
         assert sorted(rows(steps, matches.replace("?", f"'{name}'"))) == sorted(theirs)
     # The lists have Quan's weights of 2011, but not his codes. The conditions stand there in another order.
     both = "select old.weight, new.weight from code_lists as old inner join code_lists as new using (name)"
-    ours = rows(steps, f"{both} where old.indicator = 'charlson' and new.indicator = 'quan' order by old.found_id")
+    ours = rows(steps, f"{both} where old.indicator = 'charlson' and new.indicator = 'quan' order by old.list_id")
     places = [0, 1, 2, 3, 4, 5, 6, 7, 8, 14, 9, 10, 11, 12, 13, 15, 16]
     assert ours == [(float(charlson[at]["charlson_weights"]), float(charlson[at]["quan_weights"])) for at in places]

@@ -117,7 +117,7 @@ def charted(monitor, cases):
     (chart,) = steps.sql(
         "select indicator, indicator as base_indicator, reset, head_start from monitor_definitions"
     ).to_pylist()
-    chart |= {"is_drawn": True, "provisional_from::date": None}
+    chart |= {"cases": len(cases), "is_drawn": True, "provisional_from::date": None}
     chart |= dict.fromkeys(["diagnosis_group::varchar", "compare::varchar", "has_baseline::boolean"])
     limits = "select indicator as base_indicator, direction, listed, odds_ratio, h from limits where not is_pattern"
     limits = steps.sql(limits).to_pylist()

@@ -50,7 +50,7 @@ def variables(risk: Risk) -> list[Row]:
         details[name] |= {"lower_edges": edges, "reference": str(reference)}
     if risk.charlson == "shmi":
         details["charlson"]["lowest_score"] = 0
-    rows = [{"variable": name} | details[name] for name in risk.variables]
+    rows: list[Row] = [{"variable": name} | details[name] for name in risk.variables]
     rows += [{"variable": ":".join(pair), "kind": "interaction", "parts": pair} for pair in risk.pairs]
     # A published model need not have the chapter.
     published = {term.term.partition("=")[0] for term in risk._published_terms}

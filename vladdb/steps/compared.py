@@ -41,8 +41,12 @@ def _compared(indicator: str, rows: pa.Table, units: pa.Array, counts: RiskCount
         counted_cases, counted_events = (
             rows[f"counted_{name}"].to_numpy()[inside[counts.unit]] for name in ("cases", "events")
         )
-        shared = {"indicator": indicator, "peer_group": peer_group}
-        shared |= {"is_levelled": levelled.is_levelled, "levelled_by": levelled.levelled_by}
+        shared = {
+            "indicator": indicator,
+            "peer_group": peer_group,
+            "is_levelled": levelled.is_levelled,
+            "levelled_by": levelled.levelled_by,
+        }
         figures = comparison.effects(levelled) | {
             "cases": own.by_unit(own.cases),
             "observed": own.by_unit(own.events),

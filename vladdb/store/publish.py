@@ -18,7 +18,7 @@ def finish_results(connection: Connection, names: Collection[str], folder: Path)
         with connection.cursor() as own:
             audit_key(own, name)
             path = literal((folder / "parquet" / f"{name}.parquet").absolute())
-            own.execute(f"copy results.{name} to {path} (format parquet)")
+            own.execute(f"copy results.{name} to {path} (format parquet, write_bloom_filter false)")
 
     with tracking("checking and publishing", len(names)) as advance, ThreadPoolExecutor(2) as pool:
         for _ in pool.map(export, names):

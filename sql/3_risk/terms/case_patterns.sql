@@ -40,8 +40,10 @@ select
         xor(coalesce(by_age.terms, 0), coalesce(by_values.terms, 0))
     ) as pattern_id
 from cases
-inner join days using (indicator, discharged)
 left join own using (case_key)
 left join by_code using (indicator, principal_code)
 left join (select indicator, age, terms from shared) as by_age using (indicator, age)
 left join (select indicator, value_set, terms from shared) as by_values using (indicator, value_set)
+-- Joined last, since DuckDB takes its result for a small one, and would build its hash tables on the cases.
+left join days using (indicator, discharged)
+where coalesce(slice_id, 0) > 0

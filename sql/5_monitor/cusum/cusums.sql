@@ -43,6 +43,6 @@ walk as (
     inner join outcomes on walk.chart_id = outcomes.chart_id and walk.case_number + 1 = outcomes.case_number
 )
 
-select series_id, case_number, cusum, case when cusum >= h then review_from end as review_from
+select series_id, chart_id, case_number, cusum, case when cusum >= h then review_from end as review_from
 from walk
 where case_number > 0

@@ -1,11 +1,20 @@
 -- One row per finished hospital spell, from HES Admitted Patient Care. HES has a row for each consultant's episode:
 -- only a spell's last episode has its outcome, and the first says why and how the patient came in.
-with constants as (
+with dated as (
     -- HES writes 1800-01-01 for an empty date and 1801-01-01 for an invalid one.
     -- Older years have 1600-01-01 and 1582-10-15.
     select
-        '(?i)^((1800|1801|1600)\W?01\W?01|1582\W?10\W?15'
-        || '|0?1\W?(0?1|jan)\W?(1800|1801|1600)|15\W?(10|oct)\W?1582)(\D|$)' as no_date
+        * exclude (admidate, disdate, epiend),
+        if(
+            regexp_matches(
+                columns('(?i)^(admidate|disdate|epiend)$')::varchar,
+                '(?i)^((1800|1801|1600)\W?01\W?01|1582\W?10\W?15'
+                || '|0?1\W?(0?1|jan)\W?(1800|1801|1600)|15\W?(10|oct)\W?1582)(\D|$)'
+            ),
+            null,
+            columns('(?i)^(admidate|disdate|epiend)$')
+        )
+    from apc
 ),
 
 consultant_episodes as (
@@ -16,9 +25,9 @@ consultant_episodes as (
         tretspef,
         dismeth::varchar as discharge_method,
         disdest::varchar as destination,
-        if(regexp_matches(admidate::varchar, no_date), null, admidate) as admitted,
-        if(regexp_matches(disdate::varchar, no_date), null, disdate) as discharged,
-        if(regexp_matches(epiend::varchar, no_date), null, epiend) as ended,
+        admidate as admitted,
+        disdate as discharged,
+        epiend as ended,
         try_cast(epiorder as integer) as place,
         -- Discharge method 8 is a patient still in hospital, and 5 a stillbirth.
         coalesce(spelend = 'Y' and coalesce(discharge_method, '9') not in ('5', '8'), false) as ends_spell,
@@ -34,8 +43,7 @@ consultant_episodes as (
             'principal': diag_4_01,
             'secondary': list_value(*columns('(?i)^diag_4_(0[2-9]|1[0-9]|20)$'))
         } as details
-    from apc
-    cross join constants
+    from dated
     -- An episode that is unfinished at the year's end has no final codes, and comes again in the next year's file.
     where epistat = '3'
 ),
