@@ -19,17 +19,13 @@ def files() -> list[Path]:
 
 
 def row(path: Path) -> str:
-    """The rule is the comment that opens the file. The audience and the advice are its columns of those names."""
+    """The rule is the comment that opens the file, and the advice is its column of that name."""
     query = path.read_text(encoding="utf-8")
     rule = " ".join(re.findall(r"(?m)^-- (?!Needs: )(.*)", re.split(r"(?m)^(?!--)", query)[0]))
-
-    def constant(column: str, default: str) -> str:
-        values = {text.replace("''", "'") for text in re.findall(rf"(?m)^ +'(.*)'\s+as {column}\b", query)}
-        assert len(values) == (f" as {column}" in query), f"{path.name} must give its {column} as one string"
-        return values.pop() if values else default
-
+    advice = {text.replace("''", "'") for text in re.findall(r"'((?:[^'\n]|'')*)'\s+as advice\b", query)}
+    assert len(advice) == (" as advice" in query), f"{path.name} must give its advice as one string"
     link = f"[`{path.stem}`](../sql/{path.relative_to(SQL).as_posix()})"
-    return f"| {link} | {rule} | {constant('audience', 'analyst')} | {constant('advice', '')} |"
+    return f"| {link} | {rule} | {'analyst' if ' as note' in query else 'reader'} | {''.join(advice)} |"
 
 
 def page() -> str:

@@ -1,10 +1,6 @@
 -- One row per indicator of vladdb.toml, and one per diagnosis group that has charts of its own.
 with totals as (
-    select
-        indicator as base_indicator,
-        diagnosis_group,
-        sum(cases)::bigint as cases,
-        sum(events)::bigint as events
+    select indicator as base_indicator, diagnosis_group, sum(cases)::bigint as cases, sum(events)::bigint as events
     from pattern_counts
     group by all
 )

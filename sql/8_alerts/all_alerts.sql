@@ -46,6 +46,10 @@ described as (
     anti join found using (alert_id)
 )
 
+-- The first, empty, query sets the order of the columns to the state's.
+select * from stored_alerts
+where false
+union all by name
 select *, alert_id in (select alert_id from raised) as is_new
 from described
 inner join alert_states using (alert_id, indicator, unit, direction)

@@ -55,9 +55,7 @@ held as (
 ),
 
 unseen as (
-    select
-        alert_id,
-        least(count_if(not is_seen), greatest(count(*) - coalesce(any_value(seen_events), 0), 0)) as cases
+    select alert_id, least(count_if(not is_seen), greatest(count(*) - coalesce(any_value(seen_events), 0), 0)) as cases
     from held
     left join seen_events using (indicator, unit, direction, discharged)
     where direction = 'worse' and observed is distinct from 0

@@ -1,6 +1,6 @@
 -- Every finding, those about all units first. Each kind is a file under 7_quality/findings, and takes its name. A file
--- leaves out the columns that it has no use for. With 'reader' as its `audience`, it must be known before acting on the
--- results, so its message is in a clinician's words, and what the analyst can do stands apart as `advice`.
+-- leaves out the columns that it has no use for. A `message` must be known before acting on the results, so it is in a
+-- clinician's words, and what the analyst can do stands apart as `advice`. A `note` is for the analyst alone.
 with findings as (
     select * from input_findings
     union all by name
@@ -10,13 +10,13 @@ with findings as (
 )
 
 select
-    row_number() over (order by unit nulls first, kind, indicator nulls first, message) as finding_id,
+    row_number() over (order by unit nulls first, kind, indicator nulls first, coalesce(message, note)) as finding_id,
     kind,
     indicator,
     unit,
     affected,
-    message,
-    coalesce(audience, 'analyst') as audience,
+    coalesce(message, note) as message,
+    if(note is null, 'reader', 'analyst') as audience,
     advice
 from findings
 anti join variations using (indicator)

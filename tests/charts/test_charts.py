@@ -119,8 +119,9 @@ def test_the_funnel_and_the_league_table_give_their_dates(demo):
     [(start, monitored_from, end)] = rows(
         demo, "select baseline_from, monitor_from, monitor_to from indicators where indicator = ?", [PROFILED]
     )
-    assert start < monitored_from
-    for draw, first in ((charts.funnel, monitored_from), (charts.league_table, start)):
+    [(compared_from,)] = rows(demo, "select distinct from_date from funnel where indicator = ?", [PROFILED])
+    assert start < monitored_from < compared_from
+    for draw, first in ((charts.funnel, compared_from), (charts.league_table, start)):
         said = " ".join(texts(draw(demo, PROFILED)).split())
         assert f"{first.day} {first:%b %Y} to {end.day} {end:%b %Y}" in said
 

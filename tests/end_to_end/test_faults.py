@@ -47,7 +47,7 @@ RIGHT = {
         "select count(*) from vlad where episode_id = 'icd9_first'": [(1,)],
     },
     "warning_without_text": {
-        "select message like 'Of its 500 episodes, 0 ended%' from data_quality where unit = 'H04'": [(True,)]
+        "select message like 'Of its 500 cases, 0 ended%' from data_quality where unit = 'H04'": [(True,)]
     },
 }
 

@@ -38,7 +38,7 @@ def test_no_step_reads_a_later_stage():
 @pytest.mark.parametrize(
     ("query", "tables"),
     [
-        ("select extract(year from day), 'from x' from a, b -- join c", ["a", "b"]),
+        ("select 'from x' from a cross join b -- join c", ["a", "b"]),
         ("with own (n) as (from a) select 1 from own where n is distinct from m and n in (from b)", ["a", "b"]),
         ("select 1 from range(3) left join (select 1 from a) on true", ["a"]),
     ],

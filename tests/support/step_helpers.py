@@ -133,7 +133,7 @@ def charted(monitor, cases):
         units=as_csv([{"indicator": "x", "unit::varchar": unit, "name::varchar": unit} | HOSPITAL for unit in units]),
         merged_units="unit::varchar,merged_unit::varchar",
         alerts_awaiting_data="alert_id::integer",
-        alert_patterns="found_id::integer,pattern::varchar",
+        alert_patterns=as_csv([{"found_id": number, "pattern": "unclear"} for number in range(999)]),
         alert_doubts=NO_DOUBTS,
         indicators="indicator,expected_from\nx,the risks supplied",
     )

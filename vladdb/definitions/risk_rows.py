@@ -1,6 +1,6 @@
 """A risk model's definition as rows of the tables in sql/definitions.sql."""
 
-import tomllib
+import csv
 from pathlib import Path
 from typing import Any
 
@@ -60,15 +60,16 @@ def variables(risk: Risk) -> list[Row]:
 
 
 def index_conditions(risk: Risk) -> list[Row]:
-    """A row of code_lists for each condition of each comorbidity index."""
+    """A row of code_lists for each condition of each comorbidity index. docs/risk.md gives their sources."""
     rows = []
     for index in risk.indexes:
         choice = getattr(risk, index)
-        path = Path(__file__).with_name("indexes") / (f"{index}_shmi.toml" if choice == "shmi" else f"{index}.toml")
-        for name, condition in tomllib.loads(path.read_text(encoding="utf-8")).items():
-            if not isinstance(condition, dict):  # A category, with its weight.
-                condition = {"codes": [name], "weight": condition}
-            weight = condition["weight_2011" if choice == "quan_2011" else "weight"]
-            named = {"used_by": f"risk.{index}", "name": name, "family": condition.get("family", name)}
-            rows.append(named | {"codes": condition["codes"], "weight": weight})
+        path = Path(__file__).with_name("indexes") / (f"{index}_shmi.csv" if choice == "shmi" else f"{index}.csv")
+        for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines()):
+            weight, listed = float(row["weight_2011" if choice == "quan_2011" else "weight"]), row["codes"].split()
+            # In the frailty score, each category counts on its own.
+            conditions = {row["condition"]: listed} if "condition" in row else {code: [code] for code in listed}
+            for name, codes in conditions.items():
+                named = {"used_by": f"risk.{index}", "name": name, "family": row.get("family") or name}
+                rows.append(named | {"codes": codes, "weight": weight})
     return rows

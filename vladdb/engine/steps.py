@@ -16,6 +16,7 @@ from vladdb.text import literal
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 PARTS = ".parts"
+_STAGE_HEADERS = {"profile": {"Needs": "profile"}}
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,7 @@ def _steps_in(folder: Path, stage: str) -> list[Step]:
     for path in sorted(folder.iterdir()):
         if path.suffix == ".sql":
             query = path.read_text(encoding="utf-8")
-            header = dict(re.findall(r"(?m)^-- (Needs|Kept as): (?:a )?(.*)\.$", query))
+            header = _STAGE_HEADERS.get(stage, {}) | dict(re.findall(r"(?m)^-- (Needs|Kept as): (?:a )?(.*)\.$", query))
             needs = tuple(header["Needs"].split(" or ")) if "Needs" in header else ()
             steps.append(Step(path.stem, stage, query, needs, header.get("Kept as", "").partition(",")[0] or None))
         elif path.suffix == PARTS:

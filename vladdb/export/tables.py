@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from vladdb.engine.catalogue import result_tables
-from vladdb.engine.database import Connection, table_names
+from vladdb.engine.database import Connection
 from vladdb.errors import VladdbError
 from vladdb.text import identifier, literal
 
@@ -31,15 +31,12 @@ class Exported:
 
 
 def published(results: Connection) -> list[Exported]:
-    # The results of an earlier release are filled out by temporary tables.
-    present = {*table_names(results, "results"), *table_names(results, "temp")}
     found = []
     for name, table in result_tables().items():
-        if name in present:
-            rows = results.sql(f"from {identifier(name)}")
-            types = dict(zip(rows.columns, map(str, rows.types), strict=True))
-            comments = {column: table.comments.get(column, "") for column in types}
-            found.append(Exported(name, table.about, table.key, types, comments))
+        rows = results.sql(f"from {identifier(name)}")
+        types = dict(zip(rows.columns, map(str, rows.types), strict=True))
+        comments = {column: table.comments.get(column, "") for column in types}
+        found.append(Exported(name, table.about, table.key, types, comments))
     return found
 
 

@@ -16,7 +16,7 @@ from vladdb.paths import SQL
 from vladdb.store.access import keep_access
 from vladdb.text import identifier
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 1 + len(list((SQL / "state" / "migrations").glob("format_*.sql")))
 _STEPS = {"alerts": "all_alerts", "fits": "all_fits", "findings": "reader_findings"}
 _KEPT_WITH_MODELS = ("model_groups", "spline_knots", "case_mix", "volumes", "baseline_effects", "group_baselines")
 

@@ -2,10 +2,7 @@
 -- either end with under a twentieth of the usual episodes, so that one stray date cannot close follow-up windows, end
 -- a baseline or thin out volumes. The usual month is that of the middle episode, which strays hardly move.
 with months as (
-    select
-        sum(episodes) as episodes,
-        min(first_discharged) as first_discharged,
-        max(last_discharged) as last_discharged
+    select sum(episodes) as episodes, min(first_discharged) as first_discharged, max(last_discharged) as last_discharged
     from hospital_months
     group by month
 ),

@@ -1,4 +1,4 @@
--- What an outcome's file may give. See "Add a rule or an outcome" in the guide.
+-- What an outcome's file may give. See docs/development.md.
 select
     null::varchar as indicator,
     null::bigint as case_key,

@@ -18,17 +18,13 @@ select
     cases,
     events,
     expected,
-    auc,
-    auc_lower,
-    auc_upper,
+    areas.* exclude (indicator, curve),
     hl_statistic,
     hl_df,
     hl_p,
     calibration_intercept,
     calibration_slope,
-    odds_ratio,
-    odds_ratio_lower,
-    odds_ratio_upper
+    year_effects.* exclude (indicator, period)
 from hosmer_lemeshow
 inner join periods using (indicator, period)
 inner join curves using (indicator, period, refitted)

@@ -1,9 +1,7 @@
 -- Each period's cases in up to ten groups of risk. A risk's group counts the deciles that lie below it, so one equal
 -- to a cut falls in the lower group and ties stay together.
 with cut as (
-    select
-        *,
-        10 * (sum(cases) over (whole order by risk) - cases) // sum(cases) over whole as cuts_below
+    select *, 10 * (sum(cases) over (whole order by risk) - cases) // sum(cases) over whole as cuts_below
     from risk_counts
     window whole as (partition by indicator, curve)
 )

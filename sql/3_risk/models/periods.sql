@@ -6,9 +6,7 @@ with later as (
 ),
 
 years as (
-    select
-        *,
-        unnest(range(date_sub('year', baseline_to + 1, monitor_to)::integer + 1))::integer as passed
+    select *, unnest(range(date_sub('year', baseline_to + 1, monitor_to)::integer + 1))::integer as passed
     from later
 )
 

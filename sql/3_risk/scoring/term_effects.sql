@@ -1,22 +1,9 @@
 -- What each term adds to the log odds under each model. A level that the model never saw counts as the reference,
 -- and a band as the nearest one that it did see (the lower, in a tie).
-with usable as (
-    select indicator, model_id, diagnosis_group from fits
-    inner join fit_windows using (indicator, model_id)
-    where method is not null
-),
-
-looked_up as (
-    select
-        indicator,
-        model_id,
-        term,
-        variable,
-        lower_edge,
-        status is null as unseen,
-        coalesce(estimate, 0) as estimate
+with looked_up as (
+    select indicator, model_id, term, variable, lower_edge, status is null as unseen, coalesce(estimate, 0) as estimate
     from risk_terms
-    inner join usable using (indicator)
+    inner join usable_fits using (indicator)
     left join fitted_terms using (indicator, model_id, term)
     where kind <> 'supplied' and (kind <> 'chapter' or diagnosis_group = 'other')
 ),

@@ -46,4 +46,3 @@ left join (select indicator, age, terms from shared) as by_age using (indicator,
 left join (select indicator, value_set, terms from shared) as by_values using (indicator, value_set)
 -- Joined last, since DuckDB takes its result for a small one, and would build its hash tables on the cases.
 left join days using (indicator, discharged)
-where coalesce(slice_id, 0) > 0

@@ -7,12 +7,7 @@ with listed as (
 
     union all by name
 
-    select
-        indicator,
-        variable_order,
-        concat_ws('=', variable, level) as term,
-        level,
-        0 as entries
+    select indicator, variable_order, concat_ws('=', variable, level) as term, level, 0 as entries
     from (
         select *, unnest(coalesce(lower_edges::varchar[], [reference])) as level from risk_variables
         where kind not in ('interaction', 'chapter')

@@ -1,5 +1,4 @@
 -- The paper's Table 2: the deaths that a profile counts, by chapter of their cause and by block within a chapter.
--- Needs: profile.
 with causes as (
     select indicator, cause, regexp_extract(upper(cause), '^\W*([A-Z]\d\d)', 1) as code, count(*) as deaths
     from profile_cases

@@ -1,5 +1,4 @@
 -- The paper's Table 1: a profile's cases, in all and by each context term of the outer units, such as hospital type.
--- Needs: profile.
 with shown_levels as (
     select case_key, indicator, from_model, variable, level, depth, variable || '=' || level as term
     from profile_case_levels

@@ -1,10 +1,5 @@
 -- One row per candidate term of a profile's risk score, kept or not.
--- Needs: profile.
-select
-    indicator,
-    term,
-    status,
-    odds_ratios.* exclude (indicator, model_id, term)
+select indicator, term, status, odds_ratios.* exclude (indicator, model_id, term)
 from fitted_terms
 left join odds_ratios using (indicator, model_id, term)
 where model_id = 'profile' and status <> 'reference'

@@ -15,9 +15,7 @@ with amounts as (
 ),
 
 cut as (
-    select
-        *,
-        wanted * (sum(cases) over (whole order by amount) - cases) // sum(cases) over whole as cuts_below
+    select *, wanted * (sum(cases) over (whole order by amount) - cases) // sum(cases) over whole as cuts_below
     from amounts
     window whole as (partition by indicator, depth)
 )

@@ -1,5 +1,4 @@
 -- One row per parameter sampled by MCMC. The limits are those of Vehtari and others (2021).
--- Needs: profile.
 with parameters as (
     select indicator, model, 'coefficient' as kind, term as parameter, r_hat, effective_draws from profile_coefficients
     union all

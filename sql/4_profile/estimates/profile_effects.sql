@@ -1,5 +1,4 @@
 -- One row per profile model and term, as an odds ratio. A context term of a unit type also has its POOR.
--- Needs: profile.
 with finite_terms as (
     select indicator, model, term, estimate, std_error, estimate_lower, estimate_upper
     from profile_coefficients

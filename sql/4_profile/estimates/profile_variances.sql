@@ -1,6 +1,5 @@
 -- One row per multilevel model and unit type. Two patients of one ward also share its hospital, so an inner unit's ICC
 -- and MOR count both variances. Each measure is derived per draw, and an estimate under mcmc is the draws' median.
--- Needs: profile.
 with per_draw as (
     select
         *,

@@ -1,6 +1,5 @@
 -- Each curve's AUC, and its change from the last model without units. Both curves rank the same cases, so DeLong's
 -- interval for the change comes from the differences between each case's two placements.
--- Needs: profile.
 with placed as (
     select
         indicator,

@@ -1,5 +1,4 @@
 -- One row per profile model: how well it fits and discriminates, and how that changes from the simpler models.
--- Needs: profile.
 with additions as (
     select indicator, model, string_agg(distinct variable, ', ' order by variable) as added
     from profile_coefficients

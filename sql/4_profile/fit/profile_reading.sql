@@ -2,7 +2,6 @@
 -- when their ICC and the AUC that their own residuals add both reach their thresholds. The ICC alone would not do:
 -- wards that are all alike inherit that of their hospitals. Noise can add AUC to a weak risk score, so some unit must
 -- also differ from the average. The rate says how pressing action is.
--- Needs: profile.
 with model_3 as (
     select indicator, depth, converged, icc, icc_lower, icc_upper, profile_auc.auc_change as auc_gain
     from profile_variances

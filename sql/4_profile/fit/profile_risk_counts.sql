@@ -1,5 +1,4 @@
 -- Each cell's risk on each curve. Scoring once per pattern, with an exact sum, keeps equal risks equal.
--- Needs: profile.
 with all_terms as (
     select indicator, profile_pattern, term, value from profile_pattern_terms
     union all

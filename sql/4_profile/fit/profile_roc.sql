@@ -1,5 +1,4 @@
 -- The points of each profile's ROC curves. With one unit type, its own curve would repeat that of model 3.
--- Needs: profile.
 select indicator, model, unit_type, point, false_positive_rate, true_positive_rate
 from profile_curves
 inner join profiles using (indicator)

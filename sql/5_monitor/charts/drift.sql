@@ -2,9 +2,7 @@
 -- and the other units still show it once the unit that adds most is set aside: one bad month in one hospital must not
 -- be blamed on the model.
 with units_by_month as (
-    select
-        *,
-        sign(sum(observed - expected) over (partition by indicator, month)) * (observed - expected) as push
+    select *, sign(sum(observed - expected) over (partition by indicator, month)) * (observed - expected) as push
     from unit_months
     anti join variations using (indicator)
     where is_monitored

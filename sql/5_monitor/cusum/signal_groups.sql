@@ -1,9 +1,6 @@
 -- Each group of a unit's signals in one direction whose review windows overlap.
 with ordered as (
-    select
-        signals.*,
-        chart_id,
-        coalesce(review_from_case > max(case_number) over earlier, true) as opens_group
+    select signals.*, chart_id, coalesce(review_from_case > max(case_number) over earlier, true) as opens_group
     from signals
     inner join charts using (indicator, unit)
     where is_drawn

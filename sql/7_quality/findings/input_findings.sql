@@ -1,16 +1,16 @@
--- The findings about the extract. A file of input_checks gives its own `message`. One of doubtful_links or
+-- The findings about the extract. A file of input_checks gives its own words. One of doubtful_links or
 -- contradicted_deaths gives a row for each episode, with its `fault`, and those are counted by hospital.
 with faults as (
-    select file, hospital, episode_key, episode_id, fault, audience, advice
+    select file, hospital, episode_key, episode_id, fault, advice
     from doubtful_links
     inner join linked_candidates using (indicator, case_key)
 
     union all
 
-    select file, hospital, episode_key, episode_id, fault, audience, advice from contradicted_deaths
+    select file, hospital, episode_key, episode_id, fault, advice from contradicted_deaths
 )
 
-select file as kind, indicator, unit, affected, message, audience, advice from input_checks
+select file as kind, indicator, unit, affected, message, note, advice from input_checks
 
 union all by name
 
@@ -19,7 +19,6 @@ select
     hospital as unit,
     count(distinct episode_key) as affected,
     format('{:,} of its episodes, such as {}, {}.', affected, min(episode_id), fault) as message,
-    audience,
     advice
 from faults
-group by file, hospital, fault, audience, advice
+group by file, hospital, fault, advice

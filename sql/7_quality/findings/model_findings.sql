@@ -1,13 +1,14 @@
 -- The findings about the models that score cases. One that holds for many models is given once.
-select
-    file as kind,
-    indicator,
-    case
-        when min(model_id) = 'baseline' then message
-        when count(*) = 1 then format('Model {}: {}', min(model_id), message)
-        else format('{} models from {} to {}: {}', count(*), min(model_id), max(model_id), message)
-    end as message,
-    audience,
-    advice
-from model_checks
-group by file, indicator, model_checks.message, audience, advice
+with found as (
+    select
+        * exclude (model_id),
+        case
+            when min(model_id) = 'baseline' then ''
+            when count(*) = 1 then format('Model {}: ', min(model_id))
+            else format('{} models from {} to {}: ', count(*), min(model_id), max(model_id))
+        end as named
+    from model_checks
+    group by all
+)
+
+select file as kind, indicator, named || message as message, named || note as note, advice from found

@@ -13,9 +13,7 @@ with own as (
 ),
 
 shifts as (
-    select
-        *,
-        in_window / nullif(sum(in_window) over alert, 0) - in_past / greatest(sum(in_past) over alert, 1) as rise
+    select *, in_window / nullif(sum(in_window) over alert, 0) - in_past / greatest(sum(in_past) over alert, 1) as rise
     from own
     window alert as (partition by alert_id)
 ),

@@ -5,18 +5,6 @@ with alerted as (
     select distinct indicator as chart, unit from found_alerts
 ),
 
--- A whole indicator's chart takes the cases of each of its diagnosis groups.
-charts as (
-    select
-        chart_definitions.indicator as chart,
-        base_indicator as indicator,
-        chart_definitions.diagnosis_group as own_group,
-        model_groups.diagnosis_group as code_group
-    from chart_definitions
-    left join model_groups on base_indicator = model_groups.indicator
-    where chart in (select chart from alerted) and (own_group <> code_group) is not true
-),
-
 measured as (
     select
         indicator,
@@ -40,10 +28,12 @@ measured as (
 ),
 
 on_charts as (
-    select chart, measured.* replace (if(own_group is null, whole_code, principal_code) as principal_code)
+    select
+        charts.indicator as chart,
+        measured.* replace (if(own_group is null, whole_code, principal_code) as principal_code)
     from measured
-    inner join charts
-        on measured.indicator = charts.indicator and measured.code_group is not distinct from charts.code_group
+    inner join alerted_groups as charts
+        on measured.indicator = base_indicator and measured.code_group is not distinct from charts.code_group
 )
 
 select

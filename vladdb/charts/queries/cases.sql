@@ -34,9 +34,7 @@ to_review as (
 landmarks as (
     select unit, unnest([case_number - 1, case_number]) as case_number from to_review
     union
-    select
-        unit,
-        unnest([review_from_case, case_number - 1, case_number, case_number + 1]) as case_number
+    select unit, unnest([review_from_case, case_number - 1, case_number, case_number + 1]) as case_number
     from signals
     where indicator = $indicator
     union

@@ -6,9 +6,7 @@ with crossings as (
 ),
 
 windows as (
-    select
-        *,
-        coalesce(review_from_case > max(case_number) over earlier, true) as opens
+    select *, coalesce(review_from_case > max(case_number) over earlier, true) as opens
     from crossings
     window earlier as (
         partition by unit, direction order by review_from_case, case_number
@@ -17,19 +15,12 @@ windows as (
 ),
 
 numbered as (
-    select
-        *,
-        sum(opens::integer) over (partition by unit, direction order by review_from_case, case_number) as stretch
+    select *, sum(opens::integer) over (partition by unit, direction order by review_from_case, case_number) as stretch
     from windows
 ),
 
 stretches as (
-    select
-        indicator,
-        unit,
-        direction,
-        min(review_from_case) as from_case,
-        max(case_number) as to_case
+    select indicator, unit, direction, min(review_from_case) as from_case, max(case_number) as to_case
     from numbered
     group by indicator, unit, direction, stretch
 )

@@ -91,12 +91,7 @@ usual as (
 
     union all
 
-    select
-        period_id,
-        usual_share,
-        usual_risk_share,
-        moved_by,
-        'at the units that it is compared with' as against
+    select period_id, usual_share, usual_risk_share, moved_by, 'at the units that it is compared with' as against
     from judged_periods
     inner join in_comparison using (indicator, unit)
     where period = 'compared'

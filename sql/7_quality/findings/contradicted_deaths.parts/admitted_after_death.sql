@@ -5,7 +5,6 @@ select
     episode_id,
     hospital,
     'began after the patient''s recorded death' as fault,
-    'reader' as audience,
     'Check patient_id and the dates.' as advice
 from stays_of_the_dead
 where admitted > died_on or (admitted = died_on and discharged > died_on and deaths_in_hospital > 0 and not died)

@@ -4,7 +4,6 @@ select
     episode_id,
     hospital,
     'ended with the patient alive, after their recorded death' as fault,
-    'reader' as audience,
     'Check patient_id, the dates and died.' as advice
 from stays_of_the_dead
 where

@@ -5,7 +5,6 @@ select
     episode_id,
     hospital,
     'belonged to a patient whose death is recorded twice or on different dates' as fault,
-    'reader' as audience,
     'Check patient_id and the dates.' as advice
 from stays_of_the_dead
 where last_recorded_on > died_on + 1 or deaths_in_hospital > 1

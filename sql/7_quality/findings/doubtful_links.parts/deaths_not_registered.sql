@@ -51,7 +51,6 @@ select
         'may hide a death: only {:,} of {:,} deaths in this hospital match a registered one, against {:.0f}% elsewhere',
         registered::bigint, deaths, 100 * usual_share
     ) as fault,
-    'reader' as audience,
     'Check that patient_id is written alike in every input, hospital and year.' as advice
 from hospitals
 inner join followed using (indicator, hospital)
@@ -66,7 +65,6 @@ select
         'may hide a death: in some months from {} on, only {:,} of {:,} deaths in any hospital match a registered one',
         strftime(first_from, '%B %Y'), registered::bigint, deaths::bigint
     ) as fault,
-    'reader' as audience,
     'Check that patient_id is written alike in every input, hospital and year.' as advice
 from all_quarters
 inner join followed using (indicator)

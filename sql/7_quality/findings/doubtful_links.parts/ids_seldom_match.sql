@@ -47,7 +47,6 @@ select
         'may have missed an event: of {:,} {}, {:,} matched {}, where {:,.0f} would be usual',
         episodes, groupings.words, links::bigint, if(seeks_deaths, 'a registered death', 'another stay'), usual_links
     ) as fault,
-    'reader' as audience,
     'Check that patient_id is written alike in every input, hospital and year.' as advice
 from groupings
 inner join seldom

@@ -47,7 +47,6 @@ select
         'had a patient identifier that matches {} but for {}. The two are not linked, so {} may be missed',
         if(is_a_death, 'a registered death', 'another stay''s'), difference, if(is_a_death, 'deaths', 'events')
     ) as fault,
-    'reader' as audience,
     'Export patient_id as text, written alike in every input.' as advice
 from linked_candidates
 inner join twins using (patient_id)

@@ -9,7 +9,6 @@ select
         'had a patient identifier that cannot be one person''s, as {}{}. It links nothing, and is left out',
         reason, if(may_be_shown, format(' ("{}")', left(min(patient_id) over same_reason, 40)), '')
     ) as fault,
-    'reader' as audience,
     'Mend patient_id at its source, or make it empty.' as advice
 from linked_candidates
 inner join shared_patient_ids using (patient_id)

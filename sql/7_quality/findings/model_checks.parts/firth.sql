@@ -1,7 +1,4 @@
 -- A term separates events from non-events, so the fit used Firth's penalty.
-select
-    indicator,
-    model_id,
-    'A term separates events from non-events, so the fit used Firth''s penalty.' as message
+select indicator, model_id, 'A term separates events from non-events, so the fit used Firth''s penalty.' as note
 from models
 where method = 'firth'

@@ -7,7 +7,6 @@ select
         || 'for it may hide poor care.',
         term
     ) as message,
-    'reader' as audience,
     'Remove the term, or supply present_on_admission.' as advice
 from coefficients
 inner join risk_variables using (indicator)

@@ -3,7 +3,6 @@ select
     indicator,
     model_id,
     'The risk model of an earlier release expected too many events, which made every unit look better. It has been '
-    || 'corrected, so charts and alerts may have moved.' as message,
-    'reader' as audience
+    || 'corrected, so charts and alerts may have moved.' as message
 from fits
 where corrected

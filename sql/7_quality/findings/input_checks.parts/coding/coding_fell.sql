@@ -31,8 +31,7 @@ select
         'From {} it records {:.2f} secondary diagnoses per episode, against {:.2f} before. '
         || 'Its patients will look healthier than they are.',
         strftime(month, '%Y-%m'), depth_after, depth_before
-    ) as message,
-    'reader' as audience
+    ) as message
 from falls
 where hospital is not null and z > 6
 qualify row_number() over (partition by hospital order by z desc, month asc) = 1

@@ -16,8 +16,7 @@ select
     format(
         '{:,} episodes have diagnoses that look like the older ICD-9 codes, such as {}. Those are not recognised.',
         count(*), min(code)
-    ) as message,
-    'reader' as audience
+    ) as message
 from icd9
 inner join episodes using (episode_key)
 where exists (select 1 from code_lists)

@@ -17,7 +17,6 @@ select
         'It records {:.2f} secondary diagnoses per episode, against {:.2f} elsewhere. '
         || 'Its patients will look healthier than they are.',
         codes / episodes, peer_depth
-    ) as message,
-    'reader' as audience
+    ) as message
 from beside_peers
 where hospital is not null and episodes * peer_depth >= 10 and codes < episodes * peer_depth / 3

@@ -15,6 +15,6 @@ select
         '{:,} episodes have secondary diagnoses that do not read as ICD-10 codes, such as {}. '
         || 'Strip any prefix or description in the mapping SQL.',
         episodes, left(example, 40)
-    ) as message
+    ) as note
 from odd_codes
 where episodes > 0 and exists (select 1 from code_lists)

@@ -7,18 +7,12 @@ with lost as (
     inner join cohort_rules using (indicator, rule_order)
     where is_empty_value
     group by all
-),
-
-kept as (
-    select indicator, unit, sum(cases)::bigint as cases from unit_hospitals
-    group by all
 )
 
 select
     indicator,
     sum(episodes)::bigint as affected,
     format('{:,} episodes are left out because {}.', affected, rule) as message,
-    'reader' as audience,
     'The table exclusions lists them.' as advice
 from lost
 group by indicator, rule
@@ -31,8 +25,7 @@ select
     episodes as affected,
     format('{:,} of its episodes are left out because {}, against {:,} cases.', episodes, rule, coalesce(cases, 0))
         as message,
-    'reader' as audience,
     'The table exclusions lists them.' as advice
 from lost
-left join kept using (indicator, unit)
+left join unit_cases using (indicator, unit)
 where unit is not null and episodes >= greatest(5, cases / 50)

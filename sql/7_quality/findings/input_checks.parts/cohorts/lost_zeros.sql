@@ -13,7 +13,6 @@ select
         '{:,} of its episodes are left out for a procedure code that seems to have lost its leading zero, such as {}.',
         affected, min(code)
     ) as message,
-    'reader' as audience,
     'Export procedure codes as text.' as advice
 from procedure_matches
 anti join found using (indicator, code)

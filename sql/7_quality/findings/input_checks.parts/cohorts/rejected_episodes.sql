@@ -4,11 +4,6 @@ with rejected as (
     from left_out_episodes
     where doubt = 'rejected'
     group by all
-),
-
-kept as (
-    select indicator, unit, sum(cases)::bigint as cases from unit_hospitals
-    group by all
 )
 
 select
@@ -16,11 +11,9 @@ select
     unit,
     episodes as affected,
     format(
-        '{:,} of its episodes that may be cases could not be read, against {:,} cases.',
-        episodes, coalesce(cases, 0)
+        '{:,} of its episodes that may be cases could not be read, against {:,} cases.', episodes, coalesce(cases, 0)
     ) as message,
-    'reader' as audience,
     'The table rejected_rows lists them.' as advice
 from rejected
-left join kept using (indicator, unit)
+left join unit_cases using (indicator, unit)
 where unit is not null and episodes >= greatest(5, cases / 50)

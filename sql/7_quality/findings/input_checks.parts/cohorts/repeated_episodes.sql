@@ -7,7 +7,6 @@ select
         '{:,} of its cases, such as {}, have the patient and dates of another. Each copy counts.',
         count(*), min(episode_id)
     ) as message,
-    'reader' as audience,
     'If they were sent twice, drop the copies.' as advice
 from repeated_cases
 group by indicator, hospital

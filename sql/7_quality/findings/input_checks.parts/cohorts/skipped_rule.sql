@@ -2,7 +2,6 @@
 select
     indicator,
     format('The extract has no {} column, so the rule on it is skipped.', column_name) as message,
-    'reader' as audience,
     'Add the column, or remove the rule.' as advice
 from cohort_rules
 where is_skipped
@@ -12,7 +11,6 @@ union all by name
 select
     indicator,
     'The extract has no emergency column, so every admission counts as one.' as message,
-    'reader' as audience,
     'Add the column, or remove the rule.' as advice
 from outcome_descriptions
 where

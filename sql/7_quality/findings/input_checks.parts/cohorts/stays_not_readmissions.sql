@@ -19,7 +19,7 @@ select
         joined,
         transfers::bigint,
         if(outcome.overnight_only, format('; {:,} end on the day they begin', same_day::bigint), '')
-    ) as message
+    ) as note
 from other_stays
 inner join outcome_definitions on same_day_return = (outcome.same_day_return is true)
 where outcome.kind = 'readmission' and joined + transfers + if(outcome.overnight_only, same_day, 0) > 0

@@ -30,7 +30,6 @@ select
         'No episode has the listed value "{}" for {}, so the cohort may be too small.',
         string_agg(level, '", "' order by level), column_name
     ) as message,
-    'reader' as audience,
     'Check the spelling and the case in cohort.where or cohort.procedures.' as advice
 from listed_levels
 anti join found_levels using (indicator, column_name, level)
@@ -46,7 +45,6 @@ select
         'No episode has the listed procedure {}, so the cohort may be too small.',
         string_agg(if(first_code = last_code, first_code, first_code || ' to ' || last_code), ', ' order by first_code)
     ) as message,
-    'reader' as audience,
     'Check the spelling and the case in cohort.where or cohort.procedures.' as advice
 from procedure_ranges
 anti join found_procedures using (indicator, first_code, last_code)

@@ -6,13 +6,8 @@ select
         'The death records stop on {}, well before {}. {}',
         last_died_on,
         coalesce(deaths_complete_to, admissions_known_to),
-        if(
-            deaths_complete_to is null,
-            'Follow-up ends there.',
-            'Later deaths are being counted as survivors.'
-        )
+        if(deaths_complete_to is null, 'Follow-up ends there.', 'Later deaths are being counted as survivors.')
     ) as message,
-    'reader' as audience,
     'Set inputs.deaths.complete_to to a day by which all deaths are registered.' as advice
 from follow_up_ends
 cross join settings

@@ -11,7 +11,6 @@ select
         'The last month, {}, has {:,} episodes against a usual {:,}. Its results may change.',
         strftime(month, '%Y-%m'), episodes::bigint, usual::bigint
     ) as message,
-    'reader' as audience,
     'If records are still arriving, set monitor.provisional_months.' as advice
 from ending
 where episodes < 0.75 * usual and episodes < usual - 3 * sqrt(usual)

@@ -28,11 +28,7 @@ gaps as (
 select
     hospital as unit,
     count(*) as affected,
-    format(
-        'No episodes were discharged in {}.',
-        string_agg(strftime(month, '%Y-%m'), ', ' order by month)
-    ) as message,
-    'reader' as audience,
+    format('No episodes were discharged in {}.', string_agg(strftime(month, '%Y-%m'), ', ' order by month)) as message,
     'Check that all were sent.' as advice
 from gaps
 group by hospital

@@ -6,7 +6,6 @@ select
         'Patients still in hospital on {} are not in the extract, so the last weeks show too few readmissions.',
         admissions_known_to
     ) as message,
-    'reader' as audience,
     'Set inputs.episodes.complete_to to a day by which nearly all stays then begun have ended.' as advice
 from follow_up_ends
 cross join settings

@@ -20,6 +20,6 @@ select
     format(
         'The extract starts too late for the {}-year look-back of {:,} cases, so their history is incomplete.',
         years, cases
-    ) as message,
+    ) as note,
     'Add earlier episodes, or set a baseline that starts later.' as advice
 from look_backs

@@ -18,5 +18,5 @@ select
         'The extract is taken to cover {} to {}. Outside that, nearly empty months hold {:,} of its episodes. '
         || 'Check their dates.',
         covered_from, covered_to, episodes
-    ) as message
+    ) as note
 from strays

@@ -11,7 +11,6 @@ select
         'The extract has {:,} rows up to {}, where the last run had {:,} up to {}.',
         rows_read, last_discharged, last_rows, last_end
     ) as message,
-    'reader' as audience,
     'Each build needs the whole period.' as advice
 from extract_span
 cross join last_run

@@ -8,7 +8,6 @@ select
         coalesce(min(name), unit),
         if(min(month) = max(month), '', strftime(min(month), '%Y-%m') || ' to ') || strftime(max(month), '%Y-%m')
     ) as message,
-    'reader' as audience,
     'Ask for the file. If the hospital has a new code, give merged_into in the hospitals input.' as advice
 from alerts_awaiting_data
 inner join earlier_alerts using (alert_id, indicator, unit)

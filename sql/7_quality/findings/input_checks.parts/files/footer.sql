@@ -8,6 +8,6 @@ with remarks as (
 select
     files as affected,
     format('{} ends with "{}", which is no row of data and was left out.', example.file, example.value)
-    || if(files > 1, format(' It is so in {:,} files.', files), '') as message
+    || if(files > 1, format(' It is so in {:,} files.', files), '') as note
 from remarks
 where files > 0

@@ -2,7 +2,6 @@
 select distinct
     indicator,
     format('The extract has no {} column, so the expected risks do not allow for it.', column_name) as message,
-    'reader' as audience,
     'Add the column, or remove the term.' as advice
 from used_columns
 where

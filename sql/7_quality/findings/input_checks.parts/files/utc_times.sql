@@ -12,7 +12,6 @@ select
         example.file, example.column_name, example.value
     )
     || if(files > 1, format(' It is so in {:,} files.', files), '') as message,
-    'reader' as audience,
     'At the top of vladdb.toml, name the hospitals'' zone, such as time_zone = "Europe/London".' as advice
 from remarks
 where files > 0

@@ -1,7 +1,6 @@
 -- A restart names no unit with cases.
 select distinct
     format('A restart is set for "{}", which is no unit with cases, so it restarts nothing.', unit) as message,
-    'reader' as audience,
     'Check its identifier in monitor.restart.' as advice
 from restarts
 anti join cohort_units using (unit)

@@ -13,7 +13,6 @@ select
         || 'differently in the two, deaths after discharge are being missed.',
         coalesce(matched, 0)::bigint, deaths
     ) as message,
-    'reader' as audience,
     'Check that both inputs write patient_id alike.' as advice
 from matched_deaths
 where coalesce(matched, 0) <= deaths / 2

@@ -1,16 +1,12 @@
 -- The hospitals input lacks a hospital of the episodes.
-with hospitals as (
-    select distinct hospital from hospital_months
-)
-
 select
-    count(*) as affected,
+    count(distinct hospital) as affected,
     format(
         'The hospitals input lacks {:,} of the hospitals in the episodes, so they have no name or type. '
         || 'Check that both write their identifiers alike.',
-        count(*)
-    ) as message
-from hospitals
+        affected
+    ) as note
+from hospital_months
 anti join hospital_rows using (hospital)
 where hospital is not null and 'hospitals' in (select input from input_files)
 having count(*) > 0

@@ -19,7 +19,7 @@ select
     format(
         '{:,} cases have a {} far from the rest, such as {:g}. If that stands for unknown, make it empty.',
         count(*), variable, arg_max(amount, abs(amount))
-    ) as message
+    ) as note
 from amounts
 where greatest(amount - upper_quartile, lower_quartile - amount) > 20 * nullif(upper_quartile - lower_quartile, 0)
 group by indicator, variable

@@ -15,12 +15,8 @@ with by_year as (
     from cases
     inner join scored_cases using (indicator, case_key)
     inner join cohort_definitions using (indicator)
-    where
-        hospital is not null
-        and indicator in (
-            select indicator from outcome_descriptions
-            where event_name = 'deaths'
-        )
+    inner join outcome_descriptions using (indicator)
+    where hospital is not null and event_name = 'deaths'
     group by all
 ),
 
@@ -40,9 +36,7 @@ by_code as (
 ),
 
 beside_peers as (
-    select
-        *,
-        risks::double * (sum(deaths) over code - deaths) / nullif(sum(risks) over code - risks, 0) as usual_deaths
+    select *, risks::double * (sum(deaths) over code - deaths) / nullif(sum(risks) over code - risks, 0) as usual_deaths
     from by_code
     window code as (partition by indicator, stem, in_year)
 )
@@ -57,7 +51,6 @@ select
         cases, coalesce(' coded ' || stem, ''), coalesce(' in ' || in_year, ''), deaths, usual_deaths,
         first_day, last_day
     ) as message,
-    'reader' as audience,
     'Check how its deaths are coded.' as advice
 from beside_peers
 where usual_deaths >= 10 and deaths <= usual_deaths / 10

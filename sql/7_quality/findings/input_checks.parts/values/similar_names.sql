@@ -26,9 +26,7 @@ select
     unnest(twins) as unit,
     len(twins) as affected,
     format(
-        'The {} "{}" are nearly the same, and are charted apart.',
-        what, array_to_string(forms, '" and "')
+        'The {} "{}" are nearly the same, and are charted apart.', what, array_to_string(forms, '" and "')
     ) as message,
-    'reader' as audience,
     'If they are one unit, spell it one way.' as advice
 from alike

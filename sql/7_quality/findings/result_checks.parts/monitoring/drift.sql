@@ -6,8 +6,7 @@ select
         'In {}, all units together had {:,} {} where the risk model expects {:.0f}. '
         || 'That points at the data or the model, not at one unit.',
         strftime(month, '%Y-%m'), observed, event_name, expected
-    ) as message,
-    'reader' as audience
+    ) as message
 from drift
 inner join outcome_descriptions using (indicator)
 inner join monitor_definitions using (indicator)

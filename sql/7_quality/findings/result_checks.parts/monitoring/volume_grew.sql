@@ -5,15 +5,11 @@ with periods as (
     cross join extract_span
 ),
 
-sizes as (
-    select base_indicator as indicator, unit, is_pattern, is_group, cases_per_month from chart_sizes
-),
-
 compared as (
-    select indicator, unit, sum(cases)::bigint as cases, years, 12 * cases_per_month as assumed
+    select indicator, unit_months.unit, sum(cases)::bigint as cases, years, 12 * cases_per_month as assumed
     from unit_months
-    inner join sizes using (indicator, unit)
     inner join periods using (indicator)
+    inner join chart_sizes on indicator = base_indicator and unit_months.unit = chart_sizes.unit
     where not is_pattern and not is_group and is_monitored and years > 0
     group by all
 )
@@ -26,7 +22,6 @@ select
         'It has had {:.0f} cases a year, where its limits assume {:.0f}, so it has more false alarms than stated.',
         cases / years, assumed
     ) as message,
-    'reader' as audience,
     'Move the baseline, or set h for its present volume.' as advice
 from compared
 where cases >= 2 * assumed * years + 20

@@ -1,18 +1,13 @@
 -- A profile's cases all have the outcome, or none has.
 -- Needs: profile.
-with unfitted as (
-    select indicator, cases, events, event_name
-    from profiles
-    inner join indicators using (indicator)
-    anti join profile_fits using (indicator)
-    where cases > 0
-)
-
 select
     indicator,
     cases as affected,
     format(
         'There is no profile: it needs cases with and without the outcome, and has {:,} {} in {:,} cases.',
         events, event_name, cases
-    ) as message
-from unfitted
+    ) as note
+from profiles
+inner join indicators using (indicator)
+anti join profile_fits using (indicator)
+where cases > 0

@@ -24,14 +24,10 @@ left_out as (
     where from_model > 1
 )
 
-select
-    indicator,
-    format('The profile leaves out {}: {}.', variable, reason) as message
+select indicator, format('The profile leaves out {}: {}.', variable, reason) as note
 from left_out
 
 union all by name
 
-select
-    indicator,
-    format('The profile leaves out {}: collinear with the terms before.', terms) as message
+select indicator, format('The profile leaves out {}: collinear with the terms before.', terms) as note
 from collinear

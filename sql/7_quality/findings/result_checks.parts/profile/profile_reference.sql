@@ -5,7 +5,7 @@ select
     format(
         'No case has {} = "{}", the profile''s reference, so it uses the commonest level, "{}". Check the spelling.',
         variable, asked_reference, reference
-    ) as message
+    ) as note
 from profile_categories
 semi join profile_fits using (indicator)
 semi join profile_terms using (indicator, from_model, variable)

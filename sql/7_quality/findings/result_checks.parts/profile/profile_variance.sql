@@ -17,6 +17,6 @@ select
             when depth = 2 and units = outer_units then format('every {} has only one', outer_type)
             else 'each such unit has a single case, or the terms already account for every difference'
         end
-    ) as message
+    ) as note
 from unknown_variances
 inner join profiles using (indicator)

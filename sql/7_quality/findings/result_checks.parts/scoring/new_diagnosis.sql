@@ -26,7 +26,6 @@ select
         || 'as the group {}, so their expected risks may be far out.',
         cases, events, event_name, category, diagnosis_group
     ) as message,
-    'reader' as audience,
     'Move the baseline so that it has them, or leave them out with cohort.exclude_diagnoses.' as advice
 from new_categories
 inner join risk_definitions using (indicator)

@@ -13,7 +13,6 @@ select
         '{:,} cases have no model, since the months before them have no events or no others. They are not charted.',
         cases
     ) as message,
-    'reader' as audience,
     'Lengthen rolling_months.' as advice
 from unscored
 where cases > 0

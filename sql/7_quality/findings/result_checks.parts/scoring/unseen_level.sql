@@ -5,7 +5,7 @@ select
     format(
         '{:,} cases have {}, which their model never saw. They are scored as the {}.',
         cases, term, if(lower_edge is null, 'reference level', 'nearest band')
-    ) as message
+    ) as note
 from unseen_terms
 inner join risk_definitions using (indicator)
 where is_published is not true

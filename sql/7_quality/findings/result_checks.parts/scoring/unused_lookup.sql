@@ -3,7 +3,6 @@
 select
     indicator,
     'No group of the lookup has enough events for a model, so cases are grouped by chapter.' as message,
-    'reader' as audience,
     'Check the lookup''s codes, and min_events.' as advice
 from risk_definitions
 where
