@@ -6,17 +6,17 @@ with findings as (
     union all by name
     select * from model_findings
     union all by name
-    select * rename (file as kind) from result_checks
+    select * replace (coalesce(message, note) as message), file as kind, note is null as for_reader from result_checks
 )
 
 select
-    row_number() over (order by unit nulls first, kind, indicator nulls first, coalesce(message, note)) as finding_id,
+    row_number() over (order by unit nulls first, kind, indicator nulls first, message) as finding_id,
     kind,
     indicator,
     unit,
     affected,
-    coalesce(message, note) as message,
-    if(note is null, 'reader', 'analyst') as audience,
+    message,
+    if(for_reader, 'reader', 'analyst') as audience,
     advice
 from findings
 anti join variations using (indicator)

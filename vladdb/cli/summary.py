@@ -75,8 +75,8 @@ def of_check(results: Results) -> None:
     sizes = _rows(results, "select indicator, cases, events from indicators where parent_indicator is null")
     print("\n" + table(["indicator", "cases", "events"], sizes))
     found = "from (from input_findings union all by name from model_findings)"
-    _findings(results, f"{found} where audience = 'reader'", "Warnings (a build lists them all)")
-    _findings(results, f"{found} where audience is distinct from 'reader'", "Notes for the analyst")
+    _findings(results, f"{found} where for_reader", "Warnings (a build lists them all)")
+    _findings(results, f"{found} where not for_reader", "Notes for the analyst")
     if problems := _rows(results, "select indicator || ': ' || problem from indicators where problem is not null"):
         raise VladdbError(*(problem for (problem,) in problems))
     print("\nReady to build.")

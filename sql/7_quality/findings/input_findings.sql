@@ -10,7 +10,8 @@ with faults as (
     select file, hospital, episode_key, episode_id, fault, advice from contradicted_deaths
 )
 
-select file as kind, indicator, unit, affected, message, note, advice from input_checks
+select file as kind, indicator, unit, affected, coalesce(message, note) as message, note is null as for_reader, advice
+from input_checks
 
 union all by name
 
@@ -19,6 +20,7 @@ select
     hospital as unit,
     count(distinct episode_key) as affected,
     format('{:,} of its episodes, such as {}, {}.', affected, min(episode_id), fault) as message,
+    true as for_reader,
     advice
 from faults
 group by file, hospital, fault, advice

@@ -11,4 +11,5 @@ with found as (
     group by all
 )
 
-select file as kind, indicator, named || message as message, named || note as note, advice from found
+select file as kind, indicator, named || coalesce(message, note) as message, note is null as for_reader, advice
+from found
