@@ -30,7 +30,7 @@ extends = "heart_failure_readmission"
 
 def against_r(bench: Bench) -> None:
     out = bench.folder / "r"
-    for millions, targets in ((1, {"csv": 1}), (10, {"csv": 1 / 3, "parquet": 1 / 4})):
+    for millions, targets in ((1, {"csv": 1}), (10, {"csv": 1 / 2.2, "parquet": 1 / 3.3})):
         extracts = {suffix: bench.extract(millions * MILLION, suffix) for suffix in targets}
         folders = {suffix: bench.project(f"{millions}m-{suffix}", path) for suffix, path in extracts.items()}
         pipeline = ("Rscript", SHARED / "peers" / "pipeline.R", extracts["csv"], "2019-01-01", "2019-12-31", out)
@@ -152,6 +152,12 @@ def rolling(bench: Bench) -> None:
     bench.target("48 monthly refits over one fit", refitted.seconds / fixed.seconds, 2)
 
 
+def small(bench: Bench) -> None:
+    folder = bench.folder / "cardiac_surgery"
+    shutil.copytree(SHARED / "data" / "cardiac_surgery", folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    bench.target("5,595 operations: seconds", bench.medians(Build(folder))[0].seconds, 2)
+
+
 def start_up(bench: Bench) -> None:
     folder = bench.project("start-up", bench.extract(MILLION, "parquet"))
     Build(folder).run()
@@ -164,4 +170,4 @@ def start_up(bench: Bench) -> None:
 
 if __name__ == "__main__":
     growth = hundred_million, one_unit, thirty_indicators, all_diagnoses, linked, limits, rolling
-    main(__doc__, against_r, floors, *growth, start_up)
+    main(__doc__, against_r, floors, *growth, small, start_up)

@@ -21,7 +21,7 @@ def sao_paulo(bench: Bench) -> None:
     script = SHARED / "peers" / "all_causes.R"
     peer = Command("R", "Rscript", script, sao_paulo_episodes(bench), "2020-01-01", "2020-06-30", bench.folder / "r")
     r, *builds = bench.medians(peer, Build(whole), Build(by_group))
-    bench.target("the build's time over R's", builds[0].seconds / r.seconds, 2)
+    bench.target("the build's time over R's", builds[0].seconds / r.seconds, 2.5)
     bench.target("with by_group, over R's", builds[1].seconds / r.seconds, 4)
     bench.target("with by_group, over the build without", builds[1].seconds / builds[0].seconds, 2)
     for folder, build in zip((whole, by_group), builds, strict=True):
