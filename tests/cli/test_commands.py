@@ -74,7 +74,7 @@ def test_a_starter_checks_without_writing_and_then_runs_on_its_schedule(tmp_path
 def test_signals_are_listed_as_a_table_csv_or_json(demo):
     chart = ["signals", demo.folder, "--indicator", "stroke_mortality", "--unit", "H03"]
     ((count,),) = rows(demo, "select count(*) from signals where indicator = 'stroke_mortality' and unit = 'H03'")
-    assert run(*chart).stdout.count("stroke_mortality") == count > 0
+    assert run(*chart).stdout.count("\nstroke_mortality") == count > 0
     assert len(list(csv.DictReader(run(*chart, "--format", "csv").stdout.splitlines()))) == count
     assert [signal["unit"] for signal in json.loads(run(*chart, "--format", "json").stdout)] == ["H03"] * count
 

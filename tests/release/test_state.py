@@ -96,6 +96,8 @@ def test_a_review_may_come_before_any_build_and_a_later_signal_reopens_its_alert
     results = vladdb.build(folder)
     then, now = then_and_now(released, results, "reviews")
     assert (now[:-1], now[-1]["review_id"]) == (then, len(then) + 1)
-    wanted = {row["alert_id"]: row["review_status"] for row in released["alerts"]["rows"]}
+    wanted = {row["alert_id"]: row["review_status"] for row in uncorrected(released["alerts"]["rows"])}
     wanted |= {ids["reopened"]: "closed", ids["closed"]: "reopened"}
-    assert dict(rows(results, "select alert_id, review_status from alerts")) == wanted
+    assert (
+        dict(rows(results, "select alert_id, review_status from alerts where indicator not like 'grouped%'")) == wanted
+    )

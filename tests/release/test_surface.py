@@ -53,6 +53,7 @@ def test_each_command_line_exits_as_it_did(upgraded, release, tmp_path, monkeypa
     released = recorded(release, "exit_codes.json")
     assert set(released.values()) == {0, 1, 2, 3}
     monkeypatch.chdir(copy_project(upgraded.folder, tmp_path / "project"))
+    vladdb.build().close()  # So that no alert is new, whatever the upgrade corrected.
     # The first line with each exit code has a process of its own.
     apart = {code: line for line, code in reversed(released.items())}.values()
     assert {

@@ -60,7 +60,9 @@ def test_an_overdue_answer_stays_on_the_front_once_acknowledged(project):
 
 
 def test_worse_comes_before_better_and_a_closed_alert_leaves_at_once(site, project):
-    listed = re.findall(r"Alert (\d+) .*?(Worse|Better|Too few)", part(site / "index.html", "Review window", "Units by"))
+    listed = re.findall(
+        r"Alert (\d+) .*?(Worse|Better|Too few)", part(site / "index.html", "Review window", "Units by")
+    )
     ways = [way for _, way in listed]
     assert (ways == sorted(ways, reverse=True), set(ways)) == (True, {"Worse", "Too few"})
     top = listed[0][0]

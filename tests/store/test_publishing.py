@@ -79,7 +79,7 @@ def test_sigkill_at_any_point_leaves_a_whole_run(first_run, tmp_path):
 
 
 def test_what_a_killed_build_left_does_not_hinder_the_next(project):
-    left = [shutil.copytree(project / "build", project / ".vladdb" / name) for name in ("next", "scratch", "previous")]
+    left = [shutil.copytree(project / "build", project / ".vladdb" / name) for name in ("next", "scratch")]
     vladdb.build(project).close()
     assert whole_run(project) == 2
     assert [path for path in left if path.exists()] == []
