@@ -24,8 +24,8 @@ select
     rolling_months,
     starts as monitor_from,
     ends as monitor_to,
-    case
-        when provisional_months > 0
-            then (date_trunc('month', covered_to) - to_months(provisional_months - 1))::date
-    end as provisional_from
+    least(
+        (select min(month) from late_months),
+        (date_trunc('month', covered_to) - to_months(nullif(provisional_months, 0) - 1))::date
+    ) as provisional_from
 from started

@@ -10,14 +10,14 @@ select
     indicator,
     episode_id,
     unit,
-    scored_cases.discharged,
+    shifted_cases.discharged,
     diagnosis_group,
     model_id,
     risk_pattern,
     observed,
     expected,
-    case when is_monitored then factor end as own_past_odds_ratio
-from scored_cases
+    case when is_monitored then factor * shared_odds end as own_past_odds_ratio
+from shifted_cases
 inner join episodes using (episode_key)
 anti join variations using (indicator)
 left join own_odds using (indicator, unit)

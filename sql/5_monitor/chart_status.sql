@@ -82,10 +82,13 @@ select
     baseline_cases,
     baseline_observed,
     baseline_expected,
-    last_direction
+    last_direction,
+    has_past,
+    expected_from
 from latest
 inner join charted using (indicator, unit)
 inner join totals using (indicator, unit)
 inner join sensitive using (indicator, unit)
 inner join units using (indicator, unit)
+inner join chart_sources using (indicator, unit)
 left join signalled using (indicator, unit)

@@ -11,7 +11,7 @@ with pooled as (
     from scored_cases
     inner join alerted_groups
         on scored_cases.indicator = base_indicator and diagnosis_group is not distinct from code_group
-    where in_baseline and has_baseline
+    where in_baseline and has_baseline and compare = 'all_units'
     group by alerted_groups.indicator, base_indicator, unit, risk_band
 )
 

@@ -1,9 +1,15 @@
 -- One row per indicator: the months over which units are compared. They are the last `comparison_months` monitored
--- ones, or all if there are fewer, or the baseline until monitoring begins. Unlike a review window, they are fixed
--- before the outcomes are seen, so intervals over them are fair.
+-- ones that are not provisional, or all if there are fewer, or the baseline until there is one. Unlike a review window,
+-- they are fixed before the outcomes are seen, so intervals over them are fair.
 with begun as (
-    select indicator, bool_or(is_monitored) as has_begun from unit_months
+    select indicator, bool_or(is_monitored and (month >= provisional_from) is not true) as has_begun
+    from unit_months
+    inner join indicator_dates using (indicator)
     group by indicator
+),
+
+settled as (
+    select *, least(monitor_to, provisional_from - 1) as settled_to from indicator_dates
 )
 
 select
@@ -11,13 +17,12 @@ select
     if(
         has_begun,
         greatest(
-            monitor_from,
-            (date_trunc('month', least(monitor_to, covered_to)) - to_months(comparison_months - 1))::date
+            monitor_from, (date_trunc('month', least(settled_to, covered_to)) - to_months(comparison_months - 1))::date
         ),
         baseline_from
     ) as from_date,
-    if(has_begun, monitor_to, least(baseline_to, last_discharged)) as to_date
-from indicator_dates
+    if(has_begun, settled_to, least(baseline_to, last_discharged)) as to_date
+from settled
 inner join monitor_definitions using (indicator)
 inner join begun using (indicator)
 anti join variations using (indicator)

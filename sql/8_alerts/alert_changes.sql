@@ -28,7 +28,7 @@ compared as (
     from active_alerts as found
     left join earlier_alerts as kept using (alert_id)
     left join closed_alerts using (alert_id)
-    left join indicators on found.indicator = indicators.indicator
+    left join chart_sources on found.indicator = chart_sources.indicator and found.unit = chart_sources.unit
 ),
 
 changes as (

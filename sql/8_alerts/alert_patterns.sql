@@ -1,7 +1,8 @@
--- Did it change? An alert is `changed` if a chart against the unit's own past signals the same way within its window.
--- Otherwise it is `long_standing` if the unit's baseline effect lay that way with a probability of 0.9 or more, and its
--- own counts under the risk model did too. A unit with no cases in a baseline has no past, and its alerts are `unclear`.
--- So are the better alerts of a unit that is set apart.
+-- Did it change? An alert's pattern is the first of these that holds.
+-- `unclear`: its unit has no past, or it is a better alert of a unit that is set apart.
+-- `changed`: its chart is against the unit's own past, or such a chart signals the same way within its window.
+-- `long_standing`: the unit's baseline effect lay that way with a probability of 0.9 or more, and so did its own counts.
+-- `shared`: what the other units share closes half its gap or more. Otherwise it is `unclear`.
 with own_past_signals as (
     select indicator, unit, direction, case_number from crossings
     where purpose = 'pattern'
@@ -27,6 +28,14 @@ long_standing as (
         and (
             (probability_worse >= 0.9 and observed > modelled) or (probability_worse <= 0.1 and observed < modelled)
         )
+),
+
+shared_gaps as (
+    select found_id, sum((risk * shared_odds / (1 + risk * (shared_odds - 1)) - risk)::decimal(18, 17)) as shared_gap
+    from signal_groups
+    inner join chart_cases using (chart_id)
+    where case_number between from_case and to_case
+    group by found_id
 )
 
 select
@@ -34,11 +43,13 @@ select
     case
         when not has_past then 'unclear'
         when direction = 'better' and (base_indicator, unit) in (select (indicator, unit) from set_apart) then 'unclear'
-        when found_id in (select found_id from changed) then 'changed'
+        when compare = 'own_past' or found_id in (select found_id from changed) then 'changed'
         when long_standing.unit is not null then 'long_standing'
+        when shared_gap / (observed - expected) >= 0.5 then 'shared'
         else 'unclear'
     end as pattern
 from found_alerts
 inner join charts using (chart_id, indicator, unit)
 inner join chart_pasts using (chart_id)
+inner join shared_gaps using (found_id)
 left join long_standing using (indicator, unit, direction)

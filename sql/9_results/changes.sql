@@ -6,7 +6,7 @@ with names as (
 ),
 
 new_findings as (
-    select indicator, unit, message
+    select if(found.kind = 'shared_change', 'shared', 'finding') as kind, indicator, unit, message
     from reader_findings as found
     anti join stored_findings as kept
         on
@@ -24,7 +24,7 @@ news as (
 
     union all by name
 
-    select 'finding' as kind, indicator, unit, coalesce(name, unit) as name, message
+    select kind, indicator, unit, coalesce(name, unit) as name, message
     from new_findings
     left join names using (unit)
 )

@@ -5,7 +5,7 @@ with alerted as (
         event_kind as event_name,
         unit,
         count(*) as open_alerts,
-        first(pattern order by pattern <> 'changed', pattern <> 'long_standing') as pattern
+        first(pattern order by pattern <> 'changed', pattern <> 'long_standing', pattern = 'shared') as pattern
     from alerts
     inner join event_kinds using (indicator)
     where state = 'active' and direction = 'worse' and review_status <> 'closed'

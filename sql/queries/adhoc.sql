@@ -51,6 +51,7 @@ select
     compare,
     head_start,
     median(cases / (select date_diff('month', min(discharged), max(discharged)) + 1 from given)) as cases_per_month,
+    cases_per_month as designed_per_month,
     case when chart_id is not null then [min(cases)] end as segment_cases,
     0 as past_log_odds,
     0 as past_variance,

@@ -24,7 +24,8 @@ create table volumes (indicator varchar, model_id varchar, unit_type varchar, un
 
 create table baseline_effects (
     indicator varchar, model_id varchar, unit_type varchar, unit varchar, mean double, mean_variance double,
-    variance double, effect double, conditional_variance double
+    variance double, effect double, conditional_variance double, quarter_variance double, others_variance double,
+    set_apart boolean
 );
 
 create table group_baselines (

@@ -34,11 +34,15 @@ def _print(found: list[changes.Change], form: listing.Format) -> None:
         listing.show(_COLUMNS, [[change[column] for column in _COLUMNS] for change in found], form)
         return
     lines = []
-    for direction, section in groupby(found, lambda change: change["direction"]):
-        lines += ["", _HEADINGS[direction]]
+    for heading, section in groupby(found, _heading):
+        lines += ["", heading]
         for subject, own in groupby(section, _subject):
             lines += [f"  {subject}", *(f"    {change['message']}" for change in own)]
     print("\n".join(map(printable, lines[1:])) or "Nothing has changed.")
+
+
+def _heading(change: changes.Change) -> str:
+    return "Shared by all units" if change["kind"] == "shared" else _HEADINGS[change["direction"]]
 
 
 def _subject(change: changes.Change) -> str:

@@ -22,7 +22,7 @@ ALIKE = 0.1  # Charts are alike if the logarithms of their volumes, and of their
 
 @dataclass(frozen=True)
 class GroupCharts:
-    """One limit on an indicator's charts. `monthly` and `charted` count cases of RISKS, moved by `log_odds`."""
+    """One limit on an indicator's charts. `monthly`, `designed` and `charted` count cases of RISKS, moved by `log_odds`."""
 
     odds: UncertainOdds
     odds_ratio: float
@@ -30,6 +30,7 @@ class GroupCharts:
     log_odds: Floats
     error: Floats
     monthly: Floats
+    designed: Floats
     charted: Floats
     real_monthly: Floats
 
@@ -39,7 +40,7 @@ class GroupCharts:
         # Below this, events are so rare that only their number matters.
         whole = np.clip(np.log(risk / (1 - risk) * (1 - TYPICAL_RISK) / TYPICAL_RISK), -2, 5).round()
         each = equivalent_cases * risk * (1 - risk) / _variance(whole)
-        counts = charts.monthly * each, charts.segments.sum(axis=1) * each, charts.monthly
+        counts = charts.monthly * each, charts.designed * each, charts.segments.sum(axis=1) * each, charts.monthly
         return cls(odds, odds_ratio, charts.head_start, whole, charts.past_variance, *counts)
 
     def figures(self, h: Floats, grid: Floats, hazards: Floats) -> list[Floats]:
@@ -53,7 +54,7 @@ class GroupCharts:
 
     def hazards(self, months: int) -> Callable[[float], Floats]:
         """At an h, three rows with a value for each chart: its first year, its promise's months, its cases so far."""
-        cases = np.concatenate([12 * self.monthly, months * self.monthly, self.charted])
+        cases = np.concatenate([12 * self.monthly, months * self.designed, self.charted])
         moved, errors = np.tile(self.log_odds, 3), np.sqrt(np.tile(self.error, 3))
         steps = [(np.log(np.maximum(each, least)) / ALIKE).round() for each, least in ((cases, 0.01), (errors, 0.01))]
         # One number for the three, since sorting rows is slow.

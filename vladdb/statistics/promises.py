@@ -20,18 +20,20 @@ NARROW = 1.005  # A bracket of h that is still steep at this ratio of its ends h
 @dataclass(frozen=True)
 class Charts:
     """Some charts of one indicator. `segments` has a row of case counts for each, padded with zeros.
+    Promises rest on the `designed` cases a month, so that h holds still, and stated chances on the real `monthly` ones.
 
     Against its own past, a chart's log odds are moved by `past_log_odds`, with an error of variance `past_variance`.
     """
 
     monthly: Floats
+    designed: Floats
     segments: Floats
     past_log_odds: Floats
     past_variance: Floats
     head_start: float
 
     def __getitem__(self, chosen: Any) -> "Charts":
-        arrays = ("monthly", "segments", "past_log_odds", "past_variance")
+        arrays = ("monthly", "designed", "segments", "past_log_odds", "past_variance")
         return replace(self, **{name: getattr(self, name)[chosen] for name in arrays})
 
 
@@ -60,8 +62,7 @@ def against_own_past(odds: UncertainOdds, months: int) -> Hazards:
 
 
 def _cases(charts: Charts, months: int) -> Floats:
-    monthly = np.nan_to_num(charts.monthly)
-    return np.column_stack([12 * monthly, months * monthly, charts.segments])
+    return np.nan_to_num(np.column_stack([12 * charts.monthly, months * charts.designed, charts.segments]))
 
 
 def rounded_up(h: Floats | float) -> Floats:

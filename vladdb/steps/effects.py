@@ -1,17 +1,26 @@
-"""Each unit's past: its effect on top of the baseline's risks, in logit P = logit E + μ + u, by Laplace."""
+"""The steps behind "did it change?": each unit's past, and the shifts that all units share."""
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from vladdb.engine.steps import step
+from vladdb.statistics import past
 from vladdb.statistics.comparison import RiskCounts
-from vladdb.statistics.multilevel import laplace
-from vladdb.statistics.multilevel.counts import Counts
-from vladdb.steps.tables import counts_by_indicator, table_of
+from vladdb.statistics.shifts import Cells
+from vladdb.steps.tables import counts_by_indicator, numbered, rows_of, table_of
 
 _FIGURES = dict.fromkeys(["mean", "variance", "effect", "conditional_variance"], pa.float64())
-BASELINE = pa.schema({"indicator": pa.string(), "unit": pa.string(), "mean_variance": pa.float64()} | _FIGURES)
+BASELINE = pa.schema(
+    {"indicator": pa.string(), "unit": pa.string(), "set_apart": pa.bool_()}
+    | dict.fromkeys(["mean_variance", "quarter_variance", "others_variance"], pa.float64())
+    | _FIGURES
+)
 GROUPS = pa.schema({"indicator": pa.string(), "chart_id": pa.int32()} | _FIGURES)
+SHIFTS = pa.schema(
+    {"cell_id": pa.int32()}
+    | dict.fromkeys(["shift", "month_shift", "diagnosis_shift", "expected", "variance", "shifted"], pa.float64())
+)
 LEAST_GROUP_VARIANCE = 0.3**2
 
 
@@ -19,9 +28,8 @@ LEAST_GROUP_VARIANCE = 0.3**2
 def fitted_baseline_effects(baseline_counts: pa.Table) -> pa.Table:
     """One row per unit, and one with no unit for any that has no cases in the baseline."""
     tables = [BASELINE.empty_table()]
-    for indicator, _, units, counts in counts_by_indicator(baseline_counts):
-        mean, mean_variance, variance = _fit(counts)
-        figures = {"mean": mean, "mean_variance": mean_variance, "variance": variance} | _modes(counts, mean, variance)
+    for indicator, rows, units, counts in counts_by_indicator(baseline_counts, "unit", "quarter"):
+        figures = past.pasts(counts, rows["quarter"].to_numpy(), rows["months"][0].as_py())
         tables.append(table_of(BASELINE, indicator=indicator, unit=_and_none(units), **figures))
     return pa.concat_tables(tables)
 
@@ -35,26 +43,40 @@ def group_effects(group_counts: pa.Table) -> pa.Table:
     """
     tables = [GROUPS.empty_table()]
     for indicator, _, charts, counts in counts_by_indicator(group_counts, "chart_id"):
-        mean, _, variance = _fit(counts)
-        variance = max(variance, LEAST_GROUP_VARIANCE)
-        figures = {"mean": mean, "variance": variance} | _modes(counts, mean, variance)
-        tables.append(table_of(GROUPS, indicator=indicator, chart_id=_and_none(charts), **figures))
+        fit = past.fitted(counts)
+        mean, variance = fit.coefficients[0] if fit else 0.0, max(fit.variances[0] if fit else 0, LEAST_GROUP_VARIANCE)
+        effect, conditional = counts.modes(mean, variance)
+        figures = {"effect": np.append(effect, 0), "conditional_variance": np.append(conditional, variance)}
+        shared = {"indicator": indicator, "mean": mean, "variance": variance}
+        tables.append(table_of(GROUPS, chart_id=_and_none(charts), **shared, **figures))
     return pa.concat_tables(tables)
 
 
-def _fit(counts: RiskCounts) -> tuple[float, float, float]:
-    """μ, its variance, and that of u. All are zero if no case, or every case, had the event."""
-    if not 0 < counts.events.sum() < counts.cases.sum():
-        return 0.0, 0.0, 0.0
-    fit = laplace.fit(
-        Counts(np.ones((len(counts.unit), 1)), counts.cases, counts.events, (counts.unit,), counts.log_odds)
-    )
-    return fit.coefficients[0], fit.covariance[0, 0], fit.variances[0]
-
-
-def _modes(counts: RiskCounts, mean: float, variance: float) -> dict[str, object]:
-    effect, conditional_variance = counts.modes(mean, variance)
-    return {"effect": np.append(effect, 0), "conditional_variance": np.append(conditional_variance, variance)}
+@step("monitor", "baseline")
+def fitted_shifts(shift_cells: pa.Table) -> pa.Table:
+    """One row per cell. `expected` and `variance` are of its events at its unit's past, and `shifted` with its shift."""
+    tables = [SHIFTS.empty_table()]
+    for indicator in pc.unique(shift_cells["indicator"]).to_pylist():
+        rows = rows_of(shift_cells, indicator).sort_by("cell_id")
+        risks = pc.list_flatten(rows["risks"])
+        cell = np.repeat(np.arange(len(rows)), pc.list_value_length(rows["risks"]).to_numpy())
+        cases, events, risk = (pc.struct_field(risks, name).to_numpy().astype(float) for name in ("cases", "events", "risk"))
+        order = np.lexsort((risk, cell))  # So that no sum depends on the order of the extract's rows.
+        cells = Cells(
+            RiskCounts(cell[order], cases[order], events[order], risk[order]),
+            unit=numbered(rows, "unit_id")[0],
+            month=rows["month"].to_numpy().astype("datetime64[M]").astype(np.intp),
+            diagnosis=numbered(rows, "diagnosis")[0],
+            is_new=rows["is_new"].to_numpy(),
+            has_past=rows["has_past"].to_numpy(),
+            past_log_odds=rows["past_log_odds"].to_numpy(),
+            past_variance=rows["past_variance"].to_numpy(),
+        )
+        figures = cells.shifts()
+        expected, variance = cells.moments(np.zeros(len(rows)))
+        figures |= {"expected": expected, "variance": variance, "shifted": cells.moments(figures["shift"])[0]}
+        tables.append(table_of(SHIFTS, cell_id=rows["cell_id"], **figures))
+    return pa.concat_tables(tables)
 
 
 def _and_none(keys: pa.Array) -> pa.Array:

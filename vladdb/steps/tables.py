@@ -25,10 +25,10 @@ def numbered(table: pa.Table, column: str) -> tuple[Ints, pa.Array]:
     return encoded.indices.to_numpy().astype(np.intp), encoded.dictionary
 
 
-def counts_by_indicator(table: pa.Table, key: str = "unit") -> Iterator[tuple[str, pa.Table, pa.Array, RiskCounts]]:
+def counts_by_indicator(table: pa.Table, key: str = "unit", *within: str) -> Iterator[tuple[str, pa.Table, pa.Array, RiskCounts]]:
     """Each indicator, its rows in an order that the extract's cannot change, their distinct keys and their counts."""
     for indicator in sorted(pc.unique(table["indicator"]).to_pylist()):
-        rows = rows_of(table, indicator).sort_by([(key, "ascending"), ("risk", "ascending")])
+        rows = rows_of(table, indicator).sort_by([(name, "ascending") for name in (key, *within, "risk")])
         unit, keys = numbered(rows, key)
         with threadpool_limits(1, "blas"):
             yield indicator, rows, keys, RiskCounts(unit, *numbers(rows, "cases", "events", "risk"))

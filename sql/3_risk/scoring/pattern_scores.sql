@@ -5,6 +5,7 @@ select
     slice_id,
     pattern_id,
     diagnosis_group,
+    new_category,
     model_id,
     risk_pattern,
     risk as expected,

@@ -14,7 +14,7 @@ own as (
 ),
 
 by_code as (
-    select indicator, principal_code, xor(hash(diagnosis_group), coalesce(terms, 0)) as terms
+    select indicator, principal_code, xor(hash(concat_ws('/', diagnosis_group, new_category)), coalesce(terms, 0)) as terms
     from grouped_codes
     left join shared using (indicator, principal_code)
 ),

@@ -5,7 +5,7 @@ with counted as (
     group by slice_id, pattern_id
 )
 
-select indicator, slice_id, slice_from, pattern_id, diagnosis_group, cases, events, case_key as example
+select indicator, slice_id, slice_from, pattern_id, diagnosis_group, new_category, cases, events, case_key as example
 from counted
 inner join slices using (slice_id)
 inner join candidates using (indicator, case_key)

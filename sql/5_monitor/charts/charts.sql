@@ -60,5 +60,5 @@ select
     )
 from with_cases
 cross join last_chart
-semi join unit_pasts on base_indicator = unit_pasts.indicator and with_cases.unit = unit_pasts.unit
-where is_drawn and has_baseline and cases > 0
+semi join unit_pasts on base_indicator = unit_pasts.indicator and with_cases.unit = unit_pasts.unit and has_past
+where is_drawn and has_baseline and cases > 0 and compare = 'all_units'

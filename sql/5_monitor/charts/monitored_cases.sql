@@ -1,8 +1,8 @@
 -- One row per case on a chart. With by_group a case is on its diagnosis group's chart too. Each restart date begins a new
 -- segment, and a hospital's restart is its wards' too. Against a unit's own past, the odds of each risk are moved as that
--- past had them.
+-- past had them, and as the other units' moved.
 with own as (
-    select chart_id, unit_id, diagnosis_group as own_group, odds_factor
+    select chart_id, unit_id, diagnosis_group as own_group, odds_factor, compare = 'own_past' as is_shifted
     from charts
     inner join chart_pasts using (chart_id)
     inner join (select distinct indicator as base_indicator, unit, unit_id from unit_ids) as ids using (base_indicator, unit)
@@ -10,16 +10,16 @@ with own as (
 ),
 
 charted as (
-    select chart_id, odds_factor, scored_cases.*
-    from scored_cases
+    select chart_id, odds_factor * if(is_shifted, shared_odds, 1) as odds_factor, shifted_cases.*
+    from shifted_cases
     inner join own using (unit_id)
     where own_group is null
 
     union all
 
-    select chart_id, odds_factor, scored_cases.*
-    from scored_cases
-    inner join own on scored_cases.unit_id = own.unit_id and diagnosis_group = own_group
+    select chart_id, odds_factor * if(is_shifted, shared_odds, 1) as odds_factor, shifted_cases.*
+    from shifted_cases
+    inner join own on shifted_cases.unit_id = own.unit_id and diagnosis_group = own_group
 ),
 
 restart_days as (
@@ -50,6 +50,7 @@ select
     model_id,
     observed,
     charted.expected as risk,
+    shared_odds,
     charted.expected * odds_factor / (1 + charted.expected * (odds_factor - 1)) as expected
 from charted
 inner join episodes using (episode_key)

@@ -1,5 +1,6 @@
 -- What each chart's limits are designed for: its volume, its cases and its own past. A row with no chart stands for a
--- unit that is the median in each. A unit with no volume of its own takes the median one.
+-- unit that is the median in each. A unit with no volume of its own takes the median one. The stated
+-- chances are for `cases_per_month`: that volume, or the real one if it differs by three times what chance would give.
 with medians as (
     select
         indicator as base_indicator,
@@ -18,6 +19,21 @@ segmented as (
     group by chart_id
 ),
 
+charted as (
+    select
+        chart_id as cases_of,
+        count(*) as charted_cases,
+        min(discharged) as first_day,
+        monitor_from,
+        least(monitor_to, covered_to, dates.provisional_from - 1) as last_day
+    from chart_cases
+    inner join charts using (chart_id)
+    inner join indicator_dates as dates on base_indicator = dates.indicator
+    cross join extract_span
+    where discharged <= last_day
+    group by all
+),
+
 listed as (
     select chart_id, cases_of, base_indicator, unit, purpose = 'pattern' as is_pattern, compare, head_start
     from charts
@@ -31,7 +47,15 @@ listed as (
 select
     listed.*,
     group_sizes.chart_id is not null as is_group,
-    coalesce(group_sizes.cases_per_month, volumes.cases_per_month, median_volume) as cases_per_month,
+    coalesce(group_sizes.cases_per_month, volumes.cases_per_month, median_volume) as designed_per_month,
+    -- A unit with no volume of its own is counted from when it joined.
+    (last_day + 1 - if(volumes.unit is null, greatest(monitor_from, date_trunc('month', first_day)::date), monitor_from))
+    * 12 / 365.25 as months,
+    if(
+        abs(charted_cases - designed_per_month * months) > 3 * sqrt(designed_per_month * months),
+        charted_cases / months,
+        designed_per_month
+    ) as cases_per_month,
     segment_cases,
     coalesce(past_log_odds, median_log_odds) as past_log_odds,
     coalesce(past_variance, median_variance) as past_variance,
@@ -43,6 +67,7 @@ select
 from listed
 inner join medians using (base_indicator)
 left join segmented using (cases_of)
+left join charted using (cases_of)
 left join chart_pasts using (chart_id)
 left join group_sizes on cases_of = group_sizes.chart_id
 left join volumes on base_indicator = volumes.indicator and listed.unit = volumes.unit

@@ -23,7 +23,10 @@ select
     chart_id,
     has_baseline and has_past is true as has_past,
     unit_pasts.past_log_odds + coalesce(group_log_odds, 0) as past_log_odds,
-    coalesce(own_error + error_left * (unit_pasts.past_variance + model_error), unit_pasts.past_variance) as past_variance,
+    coalesce(
+        own_error + error_left * (unit_pasts.past_variance - wander_variance + model_error) + wander_variance,
+        unit_pasts.past_variance
+    ) as past_variance,
     coalesce(case when compare = 'own_past' then exp(unit_pasts.past_log_odds + coalesce(group_log_odds, 0)) end, 1)
         as odds_factor
 from charts

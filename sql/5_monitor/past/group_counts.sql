@@ -8,4 +8,4 @@ select
 from group_sizes
 inner join charts using (chart_id)
 inner join unit_pasts on base_indicator = unit_pasts.indicator and charts.unit = unit_pasts.unit
-where group_sizes.cases is not null
+where group_sizes.cases is not null and has_past

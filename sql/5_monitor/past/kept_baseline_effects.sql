@@ -1,5 +1,5 @@
 -- The stored baseline effects that this run keeps with their model. They are fitted anew if the units have changed:
--- by a merger, or as the baseline's records of another have arrived.
+-- by a merger, or as the baseline's records of another have arrived. So are those that were stored without quarters.
 with changed as (
     select indicator
     from stored_baseline_effects
@@ -7,8 +7,8 @@ with changed as (
     union all
     select indicator
     from unit_months
-    anti join stored_baseline_effects using (indicator, unit)
-    where in_baseline
+    left join stored_baseline_effects using (indicator, unit)
+    where in_baseline and quarter_variance is null
 )
 
 select stored_baseline_effects.*

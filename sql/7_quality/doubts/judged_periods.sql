@@ -19,7 +19,7 @@ alert_windows as (
         base_indicator as indicator,
         diagnosis_group,
         unit,
-        case when compare = 'own_past' then unit end as compared_with,
+        case when compare = 'own_past' and has_past then unit end as compared_with,
         from_date,
         to_date,
         cases,
@@ -27,6 +27,7 @@ alert_windows as (
         expected
     from found_alerts
     inner join chart_definitions using (indicator)
+    inner join chart_pasts using (chart_id)
 ),
 
 periods as (

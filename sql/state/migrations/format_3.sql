@@ -3,3 +3,8 @@
 -- The model of the diagnosis group `other` lacks the chapter as a term, so the next build fits it again.
 update fits set closed = false
 where ends_with(model_id, '/other');
+
+-- Units' pasts lack these, so the next build that has the baseline's records fits them again.
+alter table baseline_effects add column quarter_variance double;
+alter table baseline_effects add column others_variance double;
+alter table baseline_effects add column set_apart boolean;

@@ -1,11 +1,11 @@
--- The cases of each chart that runs on another's, at the risks of its own.
+-- The cases of each chart that runs on another's: against its unit's past, moved as the other units' results moved.
 -- Needs: baseline.
 select
     charts.chart_id,
     case_number,
     opens_segment,
     observed,
-    risk * odds_factor / (1 + risk * (odds_factor - 1)) as expected
+    risk * odds_factor * shared_odds / (1 + risk * (odds_factor * shared_odds - 1)) as expected
 from charts
 inner join chart_pasts using (chart_id)
 inner join curves on cases_of = curves.chart_id

@@ -1,16 +1,10 @@
--- The last month has under 75% of the median of the six before, beyond chance.
-with ending as (
-    select *, median(episodes) over (order by month rows between 6 preceding and 1 preceding) as usual
-    from extract_months
-    qualify month = max(month) over ()
-)
-
+-- The last months have under 75% of the median of the six before, beyond chance.
 select
-    episodes::bigint as affected,
+    arg_max(episodes, month)::bigint as affected,
     format(
-        'The last month, {}, has {:,} episodes against a usual {:,}. Its results may change.',
-        strftime(month, '%Y-%m'), episodes::bigint, usual::bigint
-    ) as message,
-    'If records are still arriving, set monitor.provisional_months.' as advice
-from ending
-where episodes < 0.75 * usual and episodes < usual - 3 * sqrt(usual)
+        'The last month, {}, has {:,} episodes against a usual {:,}. Results from {} on are provisional, and are left '
+        || 'out of the comparison of units.',
+        strftime(max(month), '%Y-%m'), affected, arg_max(usual, month)::bigint, strftime(min(month), '%Y-%m')
+    ) as message
+from late_months
+having count(*) > 0

@@ -1,4 +1,5 @@
--- The table `drift` marks a month in which all units together are far from what the model expects.
+-- The table `drift` marks a month in which all units together are far from what the model expects, and no
+-- `shared_change` says so.
 select
     indicator,
     cases as affected,
@@ -10,4 +11,5 @@ select
 from drift
 inner join outcome_descriptions using (indicator)
 inner join monitor_definitions using (indicator)
+anti join (select indicator, month from shared_changes where stands_out) as told using (indicator, month)
 where drifting and monitored

@@ -1,0 +1,30 @@
+-- Each diagnosis that the baseline did not have, from the month by which it has brought half the events that a group
+-- needs for a model, or ten cases for each event that it needs.
+-- Needs: risk.by_diagnosis.
+with months as (
+    select
+        indicator,
+        new_category,
+        date_trunc('month', discharged)::date as month,
+        min(diagnosis_group) as scored_as,
+        count(*) as cases,
+        sum(observed) as events,
+        sum(count(*)) over so_far as cases_so_far,
+        sum(sum(observed)) over so_far as events_so_far
+    from scored_cases
+    where new_category is not null
+    group by indicator, new_category, month
+    window so_far as (partition by indicator, new_category order by month)
+)
+
+select
+    indicator,
+    new_category,
+    min(scored_as) as scored_as,
+    sum(cases)::bigint as all_cases,
+    sum(events)::bigint as all_events,
+    min(month) filter (where 2 * events_so_far >= min_group_events or cases_so_far >= 10 * min_group_events) as new_from
+from months
+inner join risk_definitions using (indicator)
+group by all
+having new_from is not null

@@ -1,0 +1,38 @@
+-- One row per unit, monitored month and diagnosis, with its cases pooled within 0.5 in log odds. A month in which fewer
+-- than five units with a past have cases has no rows, and so no shift.
+-- Needs: baseline.
+with pooled as (
+    select
+        unit_id,
+        month,
+        diagnosis,
+        is_new,
+        { 'cases': count(*), 'events': sum(observed)::bigint, 'risk': sum(exact_expected)::double / count(*) } as counts
+    from monthly_cases
+    where is_monitored and not in_baseline
+    group by unit_id, month, diagnosis, is_new, floor(risk_band / 10)
+),
+
+cells as (
+    select unit_id, month, diagnosis, is_new, list(counts) as risks, sum(counts.cases) as cases, sum(counts.events) as events
+    from pooled
+    group by all
+),
+
+with_pasts as (
+    select cells.*, indicator, unit, has_past, past_log_odds, past_variance
+    from cells
+    inner join (select distinct indicator, unit, unit_id from unit_ids) as ids using (unit_id)
+    inner join unit_pasts using (indicator, unit)
+),
+
+shifted_months as (
+    select indicator, month from with_pasts
+    where has_past
+    group by all
+    having count(distinct unit_id) >= 5
+)
+
+select (row_number() over (order by indicator, month, unit, diagnosis))::integer as cell_id, *
+from with_pasts
+semi join shifted_months using (indicator, month)

@@ -1,0 +1,14 @@
+-- Each unit that was set apart in the baseline for having next to no events, and has since had a third or more of the
+-- usual number, and at least five.
+select
+    indicator,
+    unit,
+    sum(observed) filter (where in_baseline)::bigint as events_before,
+    sum(expected) filter (where in_baseline)::double as expected_before,
+    sum(observed) filter (where not in_baseline)::bigint as events_since,
+    sum(expected) filter (where not in_baseline)::double as expected_since
+from unit_months
+inner join unit_pasts using (indicator, unit)
+where was_set_apart
+group by all
+having events_since >= greatest(5, expected_since / 3)

@@ -1,0 +1,86 @@
+"""What all units share: a shift in the log odds for each month, and on top of it one for each diagnosis in that month.
+
+No figure depends on a later month.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vladdb.statistics.comparison import Mask, RiskCounts
+from vladdb.statistics.multilevel.counts import Floats, Ints
+
+MONTH_SD, GROUP_SD, NEW_DIAGNOSIS_SD = 1.0, 0.2, 2.0  # Of the shifts' normal priors.
+OUTLYING_Z, OUTLYING_MONTHS = 2.5, 6
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A cell is one unit's cases of one diagnosis in one month. `counts` has each cell in the place of a unit."""
+
+    counts: RiskCounts
+    unit: Ints
+    month: Ints
+    diagnosis: Ints
+    is_new: Mask
+    has_past: Mask
+    past_log_odds: Floats
+    past_variance: Floats
+
+    def shifts(self) -> dict[str, Floats]:
+        """Fitted on the units with a past, and then once more without those that seem to have changed."""
+        unit_month = _numbered(self.month, self.unit)
+        first = self._fitted(self.has_past, unit_month)
+        return self._fitted(self.has_past & ~self._outlying(first["shift"], unit_month), unit_month)
+
+    def moments(self, shift: Floats) -> tuple[Floats, Floats]:
+        """Each cell's expected events and their variance, at its unit's past and this shift."""
+        counts = self.counts
+        odds = counts.risk * np.exp(self.past_log_odds + shift)[counts.unit]
+        risk = odds / (odds + 1 - counts.risk)
+        return counts.by_unit(counts.cases * risk), counts.by_unit(counts.cases * risk * (1 - risk))
+
+    def _fitted(self, used: Mask, unit_month: Ints) -> dict[str, Floats]:
+        """Each cell's `shift`, which leaves its own unit out, and the shifts of all units together."""
+        month, none = _numbered(self.month), np.zeros(len(used))
+        own, of_month = self._modes(month, unit_month, used & ~self.is_new, none + MONTH_SD**2, none)
+        shift, prior = own * ~self.is_new, np.where(self.is_new, NEW_DIAGNOSIS_SD, GROUP_SD) ** 2
+        own, of_diagnosis = self._modes(_numbered(month, self.diagnosis), np.arange(len(used)), used, prior, shift)
+        return {"shift": shift + own, "month_shift": of_month, "diagnosis_shift": of_diagnosis}
+
+    def _modes(self, shared: Ints, own: Ints, used: Mask, prior: Floats, offset: Floats) -> tuple[Floats, Floats]:
+        """The mode of the cells with each number in `shared`: without those of one number in `own`, and with all."""
+        observed, mode = self.counts.by_unit(self.counts.events), np.zeros(len(used))
+        for _ in range(100):
+            expected, variance = self.moments(offset + mode)
+            score, weight = used * (observed - expected), used * variance
+            information = _totals(shared, weight) + 1 / prior
+            step = (_totals(shared, score) - mode / prior) / information
+            step[np.abs(step) < 1e-8] = 0  # Each stops by itself, however long the others go on.
+            if not step.any():
+                break
+            mode += np.clip(step, -0.5, 0.5)
+        return mode - _totals(own, score) / (information - _totals(own, weight)), mode
+
+    def _outlying(self, shift: Floats, unit_month: Ints) -> Mask:
+        """The cells of each unit's month whose last six months are far from what its past and the others predict."""
+        expected, variance = self.moments(shift)
+        example = np.unique(unit_month, return_index=True)[1]
+        ends = self.month[example] * (self.unit.max() + 1) + self.unit[example]  # In order, as `unit_month` is.
+        monthly = [np.bincount(unit_month, each) for each in (self.counts.by_unit(self.counts.events) - expected, variance)]
+        gap, weight = np.zeros((2, len(ends)))
+        for back in range(OUTLYING_MONTHS):
+            wanted = ends - back * (self.unit.max() + 1)
+            earlier = np.searchsorted(ends, wanted)
+            gap, weight = (total + each[earlier] * (ends[earlier] == wanted) for total, each in zip((gap, weight), monthly, strict=True))
+        spread = np.sqrt(weight + weight**2 * self.past_variance[example])
+        return np.asarray((np.abs(gap) >= OUTLYING_Z * spread)[unit_month])
+
+
+def _numbered(outer: Ints, inner: Ints | None = None) -> Ints:
+    return np.unique(outer if inner is None else outer * (inner.max() + 1) + inner, return_inverse=True)[1]
+
+
+def _totals(number: Ints, values: Floats) -> Floats:
+    """For each cell, the total over the cells with its number."""
+    return np.asarray(np.bincount(number, values)[number], float)
