@@ -1,8 +1,8 @@
 """Sends seeded synthetic in-control hospitals through a real build, and compares their false alarms with the promises.
 
-Usage: python benchmarks/false_alarms.py [--seed 1] [--hospitals 2000] [--only alike|differing]
+Usage: python benchmarks/false_alarms.py [--seed 1] [--hospitals 2000] [--only PART]
 Exits with 1 if any result for hospitals that are alike is further from its promise than sampling error allows, or any
-for hospitals that differ is outside its range.
+for hospitals that differ or move is outside its range.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from moving_states import few_hospitals, moving, quarter_rises
 from scipy.special import expit
 from scipy.stats import binomtest, norm
 
@@ -175,13 +176,16 @@ def alike(rng: np.random.Generator, count: int) -> bool:
     return min(p_values) >= least
 
 
+PARTS = alike, differing, moving, quarter_rises, few_hospitals
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--hospitals", type=int, default=2000, help="how many of each volume")
-    parser.add_argument("--only", choices=["alike", "differing"])
+    parser.add_argument("--only", choices=[part.__name__ for part in PARTS])
     options = parser.parse_args()
-    parts = [part for part in (alike, differing) if options.only in (None, part.__name__)]
+    parts = [part for part in PARTS if options.only in (None, part.__name__)]
     passed = [part(np.random.default_rng(options.seed), options.hospitals) for part in parts]
     return int(not all(passed))
 

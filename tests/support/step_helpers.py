@@ -135,5 +135,5 @@ def charted(monitor, cases):
         alerts_awaiting_data="alert_id::integer",
         alert_patterns=as_csv([{"found_id": number, "pattern": "unclear"} for number in range(999)]),
         alert_doubts=NO_DOUBTS,
-        indicators="indicator,expected_from\nx,the risks supplied",
+        chart_sources=as_csv([{"indicator": "x", "unit::varchar": unit, "expected_from": "given"} for unit in units]),
     )

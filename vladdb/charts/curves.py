@@ -27,18 +27,25 @@ def vlad(results: ResultTables, indicator: Row, unit: str, style: str, along: st
     check_choice("x", along, AXES)
     key = indicator["indicator"]
     if from_project(results):
-        charted = "select unit, name from unit_status where indicator = $indicator"
+        charted = "select unit, name, has_past, expected_from from unit_status where indicator = $indicator"
     else:
         charted = "select distinct unit, unit as name from vlad where indicator = $indicator"
-    names = {row["unit"]: row["name"] or row["unit"] for row in rows(results, charted, indicator=key)}
+    charts = {row["unit"]: row for row in rows(results, charted, indicator=key)}
+    names = {code: row["name"] or code for code, row in charts.items()}
     if not names:
         raise VladdbError(f'The indicator "{key}" has no VLADs: its monitoring is off, or no case is in the period.')
     check_unit(unit, names, f' with a VLAD for "{key}"')
+    indicator = of_chart(indicator, charts[unit])
     [(_, datasets)] = series(results, indicator, [unit])
     if along == "date" and any(case["discharged"] is None for case in datasets["cases"]):
         raise VladdbError('These cases have no dates to draw them by. Use x="case".')
     drawn = layout(indicator["event_name"], compared_with(indicator), style, along, bool(datasets["signals"]))
     return Figure(unit_words(unit, names[unit]), reading(indicator, datasets), drawn, datasets)
+
+
+def of_chart(indicator: Row, chart: Row) -> Row:
+    """The indicator's row, with what this unit's chart is compared with."""
+    return indicator | {name: chart[name] for name in ("has_past", "expected_from") if name in chart}
 
 
 def series(

@@ -66,7 +66,7 @@ def app() -> None:
 def demo(folder: Path) -> None:
     """Make a synthetic extract, build it and write the report."""
     from vladdb.cli import summary
-    from vladdb.demo import PLANTED, caught, write_project
+    from vladdb.demo import PLANTED, WINTER, caught, write_project
     from vladdb.engine import progress
 
     with progress.shown():
@@ -85,6 +85,7 @@ def demo(folder: Path) -> None:
                 save(results.chart(change.indicator, change.unit), picture)
     summary.of_build(results)
     print("\nChanges planted in this synthetic data:")
+    summary.item(WINTER.describe())
     for line, picture in zip(caught(results), pictures, strict=True):
         summary.item(line)
         print(f"    {picture}")

@@ -68,8 +68,9 @@ def _with_sources(folder: Path, sql: str, form: Format, if_none: str) -> int:
     """List rows of charts. A table is followed by where their expected numbers come from."""
     count = query(folder, sql, form, if_none)
     if count and form == "table":
-        sources = f"""select expected_from, string_agg(indicator, ', ' order by indicator) from indicators
-            where indicator in (select split_part(indicator, '/', 1) from ({sql})) group by all order by 2"""
+        sources = f"""select expected_from, string_agg(distinct whole, ', ' order by whole)
+            from (select *, split_part(indicator, '/', 1) as whole from unit_status)
+            semi join ({sql}) using (indicator, unit) group by all order by 2, 1"""
         print()
         for source, indicators in _fetch(folder, sources)[1]:
             print(printable(f"Expected is from {source}: {indicators}."))

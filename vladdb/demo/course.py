@@ -1,7 +1,7 @@
 """Follows synthetic patients through their admissions, transfers and deaths.
 
 Apart from planted changes, the risk of dying in hospital is the same at every hospital, so any other signal on a
-mortality chart is a false alarm. Wards differ only in deaths after discharge.
+mortality chart is a false alarm or the winter's. Wards differ only in deaths after discharge.
 """
 
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ import numpy as np
 from vladdb.demo.hospitals import Flags, Floats, Hospitals, Ints
 from vladdb.demo.illnesses import COMORBIDITIES, ILLNESSES
 from vladdb.demo.patients import DEATHS_TO, YEAR, Patients, by_illness, day, draw_comorbidities, happens, with_odds
-from vladdb.demo.planted import Change
+from vladdb.demo.planted import WINTER, Change
 
 OTHER = -1  # The illness of an episode that belongs to no indicator.
 NEVER = 10**6  # The day of something that does not happen.
@@ -123,6 +123,8 @@ class Course:
                 & (arrivals.hospital == self.hospitals.codes.index(change.unit))
                 & (discharged >= day(change.starts))
             ] *= change.odds_ratio
+        in_winter = (day(WINTER.starts) <= discharged) & (discharged <= day(WINTER.ends))
+        odds_ratio[in_winter & (arrivals.illness == indicators.index(WINTER.indicator))] *= WINTER.odds_ratio
         return odds_ratio
 
     def _afterwards(self, episodes: Episodes, risk: Floats) -> tuple[Arrivals, Ints]:

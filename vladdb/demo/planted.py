@@ -48,6 +48,23 @@ class AlwaysDifferent(Change):
         return f"{self._where()}: the odds of death were always {self.odds_ratio:g} times the others'"
 
 
+@dataclass(frozen=True)
+class Winter:
+    """Between two days, the odds of death for one illness are multiplied by `odds_ratio` at every hospital."""
+
+    indicator: str
+    starts: date
+    ends: date
+    odds_ratio: float
+
+    def describe(self) -> str:
+        return (
+            f"{self.indicator} at every hospital: the odds of death were multiplied by {self.odds_ratio:g} from "
+            f"{self.starts} to {self.ends}. The report opens with it."
+        )
+
+
+WINTER = Winter("pneumonia_mortality", date(2006, 12, 1), date(2007, 2, 28), odds_ratio=3.0)
 PLANTED: tuple[Change, ...] = (
     Change("ami_mortality", "H02", "worse", date(2006, 4, 1), odds_ratio=2.0),
     Change("stroke_mortality", "H03", "better", date(2006, 1, 1), odds_ratio=0.4),

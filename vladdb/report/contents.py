@@ -87,11 +87,12 @@ class Contents:
         for code, datasets in curves.series(self.results, indicator, units):
             chart, alerts = self.charts[key, code], by_chart.get((key, code), [])
             concerned = dict.fromkeys([(parent, code), (parent, chart["hospital"]), (None, chart["hospital"])])
+            about = curves.of_chart(indicator, chart)
             yield chart | {
-                "about": indicator,
+                "about": about,
                 "datasets": datasets,
                 "effect": self.effects.get((key, code)),
-                "notes": curves.reading(indicator, datasets),
+                "notes": curves.reading(about, datasets),
                 "doubts": self.unit_doubts.get((key, code), []),
                 "limits": self._limits.get((key, code), []),
                 "findings": [found for place in concerned if place[1] for found in findings.get(place, [])],

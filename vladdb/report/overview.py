@@ -1,7 +1,8 @@
-"""What the front page says: what changed, whom to look at first, and then every alert, unit and indicator."""
+"""What the front page says: what all share, what changed, whom to look at first, and then the rest."""
 
 from vladdb.paths import SQL
 from vladdb.report.contents import QUERIES, Contents
+from vladdb.report.shared import shared_values
 from vladdb.results.records import Row, grouped, rows
 
 
@@ -12,6 +13,7 @@ def overview_values(contents: Contents) -> Row:
     # Less than this would be printed as none.
     in_excess = [row for row in contents.priorities if row["comparable"] and row["excess"] >= 0.05]
     return _changes(contents) | {
+        "shared": shared_values(contents),
         "priorities": grouped(in_excess, "event_name", "unit_type"),
         "set_apart": [row for row in contents.priorities if not row["comparable"]],
         "charts": charts,

@@ -23,7 +23,8 @@ def render(template: str, **values: object) -> str:
 
 def vlad_layouts(indicators: Iterable[Row]) -> str:
     """A script that holds the few layouts from which every VLAD is drawn."""
-    kinds = sorted({(about["event_name"], words.compared_with(about)) for about in indicators if about["monitored"]})
+    charts = [about | {"has_past": each} for about in indicators if about["monitored"] for each in (True, False)]
+    kinds = sorted({(about["event_name"], words.compared_with(about)) for about in charts})
     layouts = {name: layout for kind in kinds for name, layout in _layouts(*kind).items()}
     return f"const vladLayouts = {script_json(layouts)};"
 

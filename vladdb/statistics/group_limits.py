@@ -22,7 +22,7 @@ ALIKE = 0.1  # Charts are alike if the logarithms of their volumes, and of their
 
 @dataclass(frozen=True)
 class GroupCharts:
-    """One limit on an indicator's charts. `monthly`, `designed` and `charted` count cases of RISKS, moved by `log_odds`."""
+    """One limit on an indicator's charts. Its volumes, but `real_monthly`, count cases of RISKS moved by `log_odds`."""
 
     odds: UncertainOdds
     odds_ratio: float

@@ -67,12 +67,17 @@ class Cells:
         expected, variance = self.moments(shift)
         example = np.unique(unit_month, return_index=True)[1]
         ends = self.month[example] * (self.unit.max() + 1) + self.unit[example]  # In order, as `unit_month` is.
-        monthly = [np.bincount(unit_month, each) for each in (self.counts.by_unit(self.counts.events) - expected, variance)]
+        monthly = [
+            np.bincount(unit_month, each) for each in (self.counts.by_unit(self.counts.events) - expected, variance)
+        ]
         gap, weight = np.zeros((2, len(ends)))
         for back in range(OUTLYING_MONTHS):
             wanted = ends - back * (self.unit.max() + 1)
             earlier = np.searchsorted(ends, wanted)
-            gap, weight = (total + each[earlier] * (ends[earlier] == wanted) for total, each in zip((gap, weight), monthly, strict=True))
+            gap, weight = (
+                total + each[earlier] * (ends[earlier] == wanted)
+                for total, each in zip((gap, weight), monthly, strict=True)
+            )
         spread = np.sqrt(weight + weight**2 * self.past_variance[example])
         return np.asarray((np.abs(gap) >= OUTLYING_Z * spread)[unit_month])
 

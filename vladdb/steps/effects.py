@@ -54,13 +54,15 @@ def group_effects(group_counts: pa.Table) -> pa.Table:
 
 @step("monitor", "baseline")
 def fitted_shifts(shift_cells: pa.Table) -> pa.Table:
-    """One row per cell. `expected` and `variance` are of its events at its unit's past, and `shifted` with its shift."""
+    """One row per cell. `expected` and `variance` are at its unit's past, and `shifted` is with its shift too."""
     tables = [SHIFTS.empty_table()]
     for indicator in pc.unique(shift_cells["indicator"]).to_pylist():
         rows = rows_of(shift_cells, indicator).sort_by("cell_id")
         risks = pc.list_flatten(rows["risks"])
         cell = np.repeat(np.arange(len(rows)), pc.list_value_length(rows["risks"]).to_numpy())
-        cases, events, risk = (pc.struct_field(risks, name).to_numpy().astype(float) for name in ("cases", "events", "risk"))
+        cases, events, risk = (
+            pc.struct_field(risks, name).to_numpy().astype(float) for name in ("cases", "events", "risk")
+        )
         order = np.lexsort((risk, cell))  # So that no sum depends on the order of the extract's rows.
         cells = Cells(
             RiskCounts(cell[order], cases[order], events[order], risk[order]),

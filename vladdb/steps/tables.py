@@ -25,7 +25,9 @@ def numbered(table: pa.Table, column: str) -> tuple[Ints, pa.Array]:
     return encoded.indices.to_numpy().astype(np.intp), encoded.dictionary
 
 
-def counts_by_indicator(table: pa.Table, key: str = "unit", *within: str) -> Iterator[tuple[str, pa.Table, pa.Array, RiskCounts]]:
+def counts_by_indicator(
+    table: pa.Table, key: str = "unit", *within: str
+) -> Iterator[tuple[str, pa.Table, pa.Array, RiskCounts]]:
     """Each indicator, its rows in an order that the extract's cannot change, their distinct keys and their counts."""
     for indicator in sorted(pc.unique(table["indicator"]).to_pylist()):
         rows = rows_of(table, indicator).sort_by([(name, "ascending") for name in (key, *within, "risk")])

@@ -1,0 +1,118 @@
+"""The part of false_alarms.py in which everything moves: synthetic states with winters, a trend, an epidemic, a new
+disease, and hospitals that differ and wander. Each has a baseline of two years and one monitored year."""
+
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from scipy.special import expit
+
+import vladdb
+
+CODES = np.array(["I21", "I50", "I63", "J18", "A41", "K80", "S72", "N39", "U07"])  # The last is the new disease.
+LOG_ODDS = np.array([-2.6, -2.6, -2.0, -2.5, -1.5, -4.8, -3.5, -3.9, -1.6])
+SHARES = np.array([0.08, 0.1, 0.07, 0.15, 0.05, 0.3, 0.1, 0.15, 0])
+PNEUMONIA, NEW_DISEASE = 3, 8
+PROJECT = """
+inputs.episodes = "episodes.parquet"
+baseline = { from = 2021-01-01, to = 2022-12-31 }
+[indicators.all]
+extends = "hospital_mortality"
+"""
+ONE_IN_TWENTY = "monitor.limits = [{}]".format(
+    ", ".join(f"{{ odds_ratio = {ratio}, false_alarm.probability = 0.05 }}" for ratio in (1.25, 0.8))
+)
+MOST_FALSE_ALARMS, LEAST_DOUBLED, LEAST_QUARTERS = 0.07, 0.85, 0.8
+
+
+@dataclass(frozen=True)
+class State:
+    """Each disturbance is in log odds: the winters' amplitude, the trend in a year, and the epidemic's three months."""
+
+    winter: float = 0.15
+    trend: float = -0.05
+    epidemic: float = 0.5
+    new_disease_share: float = 0.1
+    spread: float = 0.3
+    wander: float = 0.12
+
+
+STATES = {
+    "usual": State(),
+    "mild": State(0.05, 0.03, 0.2, 0.02, 0.15, 0.05),
+    "severe": State(0.3, -0.15, 1.0, 0.25, 0.6, 0.25),
+    "still": State(0, 0, 0, 0, 0.3, 0),
+}
+
+
+def episodes(rng: np.random.Generator, state: State, volumes: np.ndarray, changes: np.ndarray) -> pa.Table:
+    """Each hospital's odds are multiplied by its change throughout the third year."""
+    hospital = np.repeat(np.arange(len(volumes)), 3 * volumes)
+    day, age = rng.integers(1095, size=len(hospital)), rng.integers(45, 95, len(hospital))
+    code = rng.choice(len(CODES), len(hospital), p=SHARES)
+    code[(day >= 850) & (rng.random(len(day)) < state.new_disease_share)] = NEW_DISEASE
+    discharged = np.datetime64("2021-01-01") + day
+    quarter = (discharged.astype("datetime64[M]") - np.datetime64("2021-01")).astype(int) // 3
+    respiratory = np.where(code == PNEUMONIA, 1.5, 1)
+    log_odds = (
+        LOG_ODDS[code] + 0.04 * (age - 75)
+        + respiratory * (state.winter * np.cos(2 * np.pi * day / 365) + state.epidemic * ((day >= 800) & (day < 890)))
+        + state.trend * day / 365
+        + rng.normal(0, state.spread, len(volumes))[hospital]
+        + rng.normal(0, state.wander, (len(volumes), 12))[hospital, quarter]
+        + np.log(changes)[hospital] * (day >= 730)
+    )  # fmt: skip
+    columns = {"episode_id": np.arange(len(day)), "hospital": hospital, "discharged": discharged, "age": age}
+    return pa.table(columns | {"principal_diagnosis": CODES[code], "died": rng.random(len(day)) < expit(log_odds)})
+
+
+def signalled(table: pa.Table, settings: str, hospitals: int) -> np.ndarray:
+    """Two rows, with whether each hospital signalled worse, and better."""
+    with tempfile.TemporaryDirectory() as folder:
+        pq.write_table(table, Path(folder, "episodes.parquet"))
+        Path(folder, "vladdb.toml").write_text(PROJECT + settings, encoding="utf-8")
+        with vladdb.build(folder) as results:
+            found = results.sql("select distinct direction, unit::integer as hospital from signals").to_pylist()
+    ways = [[row["hospital"] for row in found if row["direction"] == way] for way in ("worse", "better")]
+    return np.array([np.isin(np.arange(hospitals), way) for way in ways])
+
+
+def moving(rng: np.random.Generator, count: int) -> bool:
+    """Print the shares that signal in each state, and say whether all are in range. One hospital in ten has doubled."""
+    in_range, hospitals = True, max(count // 4, 20)
+    print("\n| State | Small: worse, better | Large: worse, better | Doubled odds caught |\n" + "|---" * 4 + "|")
+    for name, state in STATES.items():
+        volumes = np.geomspace(500, 4000, hospitals).astype(int)
+        doubled = np.arange(hospitals) % 10 == 5
+        found = signalled(episodes(rng, state, volumes, 1 + doubled), ONE_IN_TWENTY, hospitals)
+        sizes = [found[:, ~doubled & chosen].mean(axis=1) for chosen in (volumes < 1400, volumes >= 1400)]
+        caught = found[0, doubled].mean()
+        in_range &= np.max(sizes) <= MOST_FALSE_ALARMS and caught >= LEAST_DOUBLED
+        print(
+            f"| {name} | " + " | ".join(f"{worse:.1%}, {better:.1%}" for worse, better in sizes) + f" | {caught:.0%} |"
+        )
+    return bool(in_range)
+
+
+def quarter_rises(rng: np.random.Generator, count: int) -> bool:
+    """With the built-in's limits, the share caught of hospitals of 12,000 stays a year whose odds rise by a quarter."""
+    risen, caught = max(count // 100, 5), []
+    volumes, changes = np.repeat([12_000, 4000], [risen, 15 * risen]), np.repeat([1.25, 1], [risen, 15 * risen])
+    print("\n| Wandering | Rises of a quarter caught | Others that signalled worse |\n" + "|---" * 3 + "|")
+    for wander in (0, 0.05, 0.12):
+        worse = signalled(episodes(rng, replace(State(), wander=wander), volumes, changes), "", len(volumes))[0]
+        caught.append(worse[:risen].mean())
+        print(f"| {wander} | {worse[:risen].sum()} of {risen} | {worse[risen:].mean():.1%} |")
+    return bool(caught[0] >= LEAST_QUARTERS)
+
+
+def few_hospitals(rng: np.random.Generator, count: int) -> bool:
+    """The shares that signal in states of five hospitals, none of which changed."""
+    volumes, states = np.array([500, 1000, 2000, 3000, 4000]), max(count // 50, 4)
+    found = [signalled(episodes(rng, State(), volumes, np.ones(5)), ONE_IN_TWENTY, 5) for _ in range(states)]
+    worse, better = np.mean(found, axis=(0, 2))
+    print(f"\nOf the hospitals of {states} states of five, {worse:.1%} signalled worse and {better:.1%} better.")
+    return bool(max(worse, better) <= MOST_FALSE_ALARMS)
