@@ -22,9 +22,6 @@ baseline = { from = 2021-01-01, to = 2022-12-31 }
 [indicators.all]
 extends = "hospital_mortality"
 """
-ONE_IN_TWENTY = "monitor.limits = [{}]".format(
-    ", ".join(f"{{ odds_ratio = {ratio}, false_alarm.probability = 0.05 }}" for ratio in (1.25, 0.8))
-)
 MOST_FALSE_ALARMS, LEAST_DOUBLED, LEAST_QUARTERS = 0.07, 0.85, 0.8
 
 
@@ -48,6 +45,11 @@ STATES = {
 }
 
 
+def one_in_twenty(*odds_ratios: float) -> str:
+    limits = (f"{{ odds_ratio = {ratio}, false_alarm.probability = 0.05 }}" for ratio in odds_ratios)
+    return f"monitor.limits = [{', '.join(limits)}]"
+
+
 def episodes(rng: np.random.Generator, state: State, volumes: np.ndarray, changes: np.ndarray) -> pa.Table:
     """Each hospital's odds are multiplied by its change throughout the third year."""
     hospital = np.repeat(np.arange(len(volumes)), 3 * volumes)
@@ -69,25 +71,29 @@ def episodes(rng: np.random.Generator, state: State, volumes: np.ndarray, change
     return pa.table(columns | {"principal_diagnosis": CODES[code], "died": rng.random(len(day)) < expit(log_odds)})
 
 
-def signalled(table: pa.Table, settings: str, hospitals: int) -> np.ndarray:
-    """Two rows, with whether each hospital signalled worse, and better."""
+def built(table: pa.Table, settings: str, query: str) -> list[dict]:
     with tempfile.TemporaryDirectory() as folder:
         pq.write_table(table, Path(folder, "episodes.parquet"))
-        Path(folder, "vladdb.toml").write_text(PROJECT + settings, encoding="utf-8")
+        Path(folder, "vladdb.toml").write_text(settings, encoding="utf-8")
         with vladdb.build(folder) as results:
-            found = results.sql("select distinct direction, unit::integer as hospital from signals").to_pylist()
+            return results.sql(query).to_pylist()
+
+
+def signalled(table: pa.Table, settings: str, hospitals: int) -> np.ndarray:
+    """Two rows, with whether each hospital signalled worse, and better."""
+    found = built(table, PROJECT + settings, "select distinct direction, unit::integer as hospital from signals")
     ways = [[row["hospital"] for row in found if row["direction"] == way] for way in ("worse", "better")]
     return np.array([np.isin(np.arange(hospitals), way) for way in ways])
 
 
 def moving(rng: np.random.Generator, count: int) -> bool:
-    """Print the shares that signal in each state, and say whether all are in range. One hospital in ten has doubled."""
-    in_range, hospitals = True, max(count // 4, 20)
+    """Print the shares that signal in each state, and say whether all are in range. One hospital in 20 has doubled."""
+    in_range, hospitals = True, max(count // 2, 20)
     print("\n| State | Small: worse, better | Large: worse, better | Doubled odds caught |\n" + "|---" * 4 + "|")
     for name, state in STATES.items():
         volumes = np.geomspace(500, 4000, hospitals).astype(int)
-        doubled = np.arange(hospitals) % 10 == 5
-        found = signalled(episodes(rng, state, volumes, 1 + doubled), ONE_IN_TWENTY, hospitals)
+        doubled = np.arange(hospitals) % 20 == 10
+        found = signalled(episodes(rng, state, volumes, 1 + doubled), one_in_twenty(1.25, 0.8), hospitals)
         sizes = [found[:, ~doubled & chosen].mean(axis=1) for chosen in (volumes < 1400, volumes >= 1400)]
         caught = found[0, doubled].mean()
         in_range &= np.max(sizes) <= MOST_FALSE_ALARMS and caught >= LEAST_DOUBLED
@@ -110,9 +116,22 @@ def quarter_rises(rng: np.random.Generator, count: int) -> bool:
 
 
 def few_hospitals(rng: np.random.Generator, count: int) -> bool:
-    """The shares that signal in states of five hospitals, none of which changed."""
-    volumes, states = np.array([500, 1000, 2000, 3000, 4000]), max(count // 50, 4)
-    found = [signalled(episodes(rng, State(), volumes, np.ones(5)), ONE_IN_TWENTY, 5) for _ in range(states)]
-    worse, better = np.mean(found, axis=(0, 2))
-    print(f"\nOf the hospitals of {states} states of five, {worse:.1%} signalled worse and {better:.1%} better.")
-    return bool(max(worse, better) <= MOST_FALSE_ALARMS)
+    """The shares that signal in states of five hospitals, none of which changed. Each state is an indicator, and has
+    codes and hospitals of its own."""
+    volumes, states, tables = np.array([500, 1000, 1500, 2000, 3000]), max(count // 20, 4), []
+    text, limits = PROJECT.partition("[indicators")[0], one_in_twenty(2, 1.25, 0.8, 0.5)
+    for state in range(states):
+        table = episodes(rng, State(), volumes, np.ones(5)).to_pandas()
+        codes = [f"{'ABCDEFGHIJKLMNOPQRST'[state // 10]}{state % 10}{number}" for number in range(len(CODES))]
+        table["principal_diagnosis"] = table["principal_diagnosis"].map(dict(zip(CODES, codes, strict=True)))
+        table[["episode_id", "hospital"]] += state * len(table), state * 5
+        tables.append(pa.Table.from_pandas(table))
+        text += (
+            f'[indicators.s{state}]\nextends = "hospital_mortality"\ncohort.principal_diagnosis = {codes}\n{limits}\n'
+        )
+    query = "select odds_ratio, count(distinct unit) as signalled from signals group by all order by 1 desc"
+    shares = {
+        row["odds_ratio"]: row["signalled"] / (5 * states) for row in built(pa.concat_tables(tables), text, query)
+    }
+    print(f"\nIn {states} states of five: " + ", ".join(f"{share:.1%} at {ratio}" for ratio, share in shares.items()))
+    return bool(max(shares.values()) <= MOST_FALSE_ALARMS)

@@ -5,7 +5,7 @@
 -- `shared`: what the other units share closes half its gap or more. Otherwise it is `unclear`.
 with own_past_signals as (
     select indicator, unit, direction, case_number from crossings
-    where purpose = 'pattern'
+    where chart_kind = 'pattern'
 ),
 
 set_apart as (

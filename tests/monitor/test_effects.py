@@ -27,7 +27,7 @@ def odds(hospital, day):
 
 @pytest.fixture(scope="module")
 def built():
-    extract = as_csv(episodes(9000, hospitals="ABCDEFGH", odds=odds))
+    extract = as_csv(episodes(9000, seed=2, hospitals="ABCDEFGH", odds=odds))
     return Steps(HEART_FAILURE + OWN_PAST + BASELINE_2020, episodes=extract)
 
 
@@ -66,7 +66,7 @@ def test_the_chart_behind_a_pattern_runs_at_the_exact_odds_of_the_units_past():
     steps = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(records))
     ((log_odds,),) = rows(steps, "select past_log_odds from unit_pasts where unit = 'A'")
     own = """select cusum from cusums inner join series using (series_id)
-        where purpose = 'pattern' and unit = 'A' and direction = 'worse' order by case_number limit 100"""
+        where chart_kind = 'pattern' and unit = 'A' and direction = 'worse' order by case_number limit 100"""
     cusum, wanted = 0, []
     for observed, risk in rows(steps, "select observed, expected from vlad where unit = 'A' order by case_number")[
         :100

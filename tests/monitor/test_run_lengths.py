@@ -166,10 +166,11 @@ def test_false_alarm_gives_each_unit_the_h_that_keeps_the_promise(built, indicat
     assert rows(built, "select h from run_lengths where indicator = ? and odds_ratio = ?", chosen) == [(own["medium"],)]
 
 
-def test_a_unit_with_no_baseline_is_taken_to_be_of_median_volume(built):
-    query = "select cases_per_year, h, months_to_detect from unit_limits where unit = ? order by indicator, direction"
+def test_a_unit_with_no_baseline_has_the_limits_of_the_median_volume(built):
+    query = "select h from unit_limits where unit = ? order by indicator, direction"
     assert rows(built, query, ["new"]) == rows(built, query, ["medium"])
-    assert rows(built, query, ["new"])[0][0] == pytest.approx(120)
+    stated = "select distinct cases_per_year from unit_limits where unit = 'new'"
+    assert rows(built, stated) == [(pytest.approx(2, rel=0.01),)]
 
 
 def test_a_chart_that_could_not_have_signalled_is_too_few_cases_to_tell(built):

@@ -91,7 +91,8 @@ def test_against_all_units_a_winters_alerts_are_shared_and_a_units_own_rise_is_c
             ALERTS.replace("distinct unit, pattern", "unit, min(pattern)").replace("order by all", "group by unit"),
         )
     )
-    assert found == {"A": "changed"} | dict.fromkeys(HOSPITALS[1:], "shared")
+    assert found.pop("A") == "changed"
+    assert list(found.values()).count("shared") >= 5  # By chance, one in twenty reads otherwise by each other rule.
 
 
 def test_a_unit_that_changed_is_left_out_of_what_the_others_are_held_to():

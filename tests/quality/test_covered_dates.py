@@ -61,7 +61,7 @@ def test_a_unit_that_joins_late_has_its_own_volume_and_one_that_grows_is_named()
     ]
     results = Steps(HEART_FAILURE + BASELINE_2020 + OWN_H, episodes=as_csv(records))
     in_two_months = sum(row["hospital"] == "A" and row["discharged"].year == 2020 for row in records)
-    assert rows(results, "select cases_per_year from unit_limits where unit = 'A'") == [(6 * in_two_months,)]
+    assert rows(results, "select 12 * cases_per_month from volumes where unit = 'A'") == [(6 * in_two_months,)]
     assert rows(results, "select unit from data_quality where kind = 'volume_grew'") == [("B",)]
 
 

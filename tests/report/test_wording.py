@@ -96,7 +96,7 @@ def test_each_indicator_says_what_a_unit_is_compared_with_and_its_funnels_levels
         for phrase in ("compares the unit with", "were expected from", "casesfrom"):
             assert f"{phrase} {source}" in text
         assert f"of the event, against {against}" in text
-        assert ("unchanged from their own past" in text) == (key == "own")
+        assert ("unchanged, but for the usual wandering" in text) == (key == "own")
         assert f"Each unit is compared with {source}" in words(pages / names.indicator_page(key))
         assert f"against {against}" in results.chart(key, "ALDER").to_json()
         legend = {limit["limit"] for limit in charts.funnel(results, key).datasets["limits"]}

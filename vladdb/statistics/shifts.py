@@ -41,26 +41,31 @@ class Cells:
         return counts.by_unit(counts.cases * risk), counts.by_unit(counts.cases * risk * (1 - risk))
 
     def _fitted(self, used: Mask, unit_month: Ints) -> dict[str, Floats]:
-        """Each cell's `shift`, which leaves its own unit out, and the shifts of all units together."""
-        month, none = _numbered(self.month), np.zeros(len(used))
-        own, of_month = self._modes(month, unit_month, used & ~self.is_new, none + MONTH_SD**2, none)
-        shift, prior = own * ~self.is_new, np.where(self.is_new, NEW_DIAGNOSIS_SD, GROUP_SD) ** 2
-        own, of_diagnosis = self._modes(_numbered(month, self.diagnosis), np.arange(len(used)), used, prior, shift)
-        return {"shift": shift + own, "month_shift": of_month, "diagnosis_shift": of_diagnosis}
+        """Each cell's `shift`, and the shifts of all units together. One Newton step takes its own unit out of both."""
+        month, none, is_old = _numbered(self.month), np.zeros(len(used)), ~self.is_new
+        of_month, score, weight = self._modes(month, used & is_old, none + MONTH_SD**2, none)
+        others = _totals(month, weight) - _totals(unit_month, weight)
+        month_step = is_old * -_totals(unit_month, score) / (others + 1 / MONTH_SD**2)
+        diagnosis, prior = _numbered(month, self.diagnosis), np.where(is_old, GROUP_SD, NEW_DIAGNOSIS_SD) ** 2
+        of_diagnosis, score, weight = self._modes(diagnosis, used, prior, is_old * of_month)
+        others = _totals(diagnosis, weight) - weight
+        # The month's step has already made up for a part of the unit's absence.
+        diagnosis_step = -(score + others * month_step) / (others + 1 / prior)
+        shift = is_old * of_month + month_step + of_diagnosis + diagnosis_step
+        return {"shift": shift, "month_shift": of_month, "diagnosis_shift": of_diagnosis}
 
-    def _modes(self, shared: Ints, own: Ints, used: Mask, prior: Floats, offset: Floats) -> tuple[Floats, Floats]:
-        """The mode of the cells with each number in `shared`: without those of one number in `own`, and with all."""
+    def _modes(self, shared: Ints, used: Mask, prior: Floats, offset: Floats) -> tuple[Floats, Floats, Floats]:
+        """The mode of the cells with each number in `shared`, and each cell's score and weight there."""
         observed, mode = self.counts.by_unit(self.counts.events), np.zeros(len(used))
         for _ in range(100):
             expected, variance = self.moments(offset + mode)
             score, weight = used * (observed - expected), used * variance
-            information = _totals(shared, weight) + 1 / prior
-            step = (_totals(shared, score) - mode / prior) / information
+            step = (_totals(shared, score) - mode / prior) / (_totals(shared, weight) + 1 / prior)
             step[np.abs(step) < 1e-8] = 0  # Each stops by itself, however long the others go on.
             if not step.any():
                 break
             mode += np.clip(step, -0.5, 0.5)
-        return mode - _totals(own, score) / (information - _totals(own, weight)), mode
+        return mode, score, weight
 
     def _outlying(self, shift: Floats, unit_month: Ints) -> Mask:
         """The cells of each unit's month whose last six months are far from what its past and the others predict."""

@@ -1,4 +1,4 @@
--- One row per chart. Its `purpose` is a `unit`'s VLAD, that of a diagnosis `group`, a `sensitivity` check, or the chart
+-- One row per chart. Its `chart_kind` is a `unit`'s VLAD, that of a diagnosis `group`, a `sensitivity` check, or the chart
 -- against the unit's own past that gives an alert its `pattern`. It runs on the cases of the chart `cases_of`, under the
 -- limits of the chart `limits_of`. A group that a unit had only in the baseline has no cases, but shares its promise.
 with sizes as (
@@ -24,7 +24,7 @@ with_cases as (
         if(variation is null, numbered.chart_id, varied.chart_id) as limits_of,
         case
             when variation is not null then 'sensitivity' when diagnosis_group is not null then 'group' else 'unit'
-        end as purpose,
+        end as chart_kind,
         variation is null as is_drawn,
         chart_definitions.base_indicator,
         diagnosis_group,
@@ -52,7 +52,7 @@ select
     with_cases.* replace (
         last_id + chart_id as chart_id,
         last_id + chart_id as limits_of,
-        'pattern' as purpose,
+        'pattern' as chart_kind,
         false as is_drawn,
         'own_past' as compare,
         'zero' as reset,

@@ -35,7 +35,7 @@ charted as (
 ),
 
 listed as (
-    select chart_id, cases_of, base_indicator, unit, purpose = 'pattern' as is_pattern, compare, head_start
+    select chart_id, cases_of, base_indicator, unit, chart_kind = 'pattern' as is_pattern, compare, head_start
     from charts
     where chart_id = limits_of
 

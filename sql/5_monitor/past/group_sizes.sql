@@ -55,4 +55,4 @@ from baselines
 full join monitored using (base_indicator, unit, diagnosis_group)
 inner join charts using (base_indicator, unit, diagnosis_group)
 left join whole_groups using (base_indicator, diagnosis_group)
-where purpose = 'group'
+where chart_kind = 'group'
