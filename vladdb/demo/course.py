@@ -123,8 +123,7 @@ class Course:
                 & (arrivals.hospital == self.hospitals.codes.index(change.unit))
                 & (discharged >= day(change.starts))
             ] *= change.odds_ratio
-        in_winter = (day(WINTER.starts) <= discharged) & (discharged <= day(WINTER.ends))
-        odds_ratio[in_winter & (arrivals.illness == indicators.index(WINTER.indicator))] *= WINTER.odds_ratio
+        odds_ratio[(day(WINTER.starts) <= discharged) & (discharged <= day(WINTER.ends))] *= WINTER.odds_ratio
         return odds_ratio
 
     def _afterwards(self, episodes: Episodes, risk: Floats) -> tuple[Arrivals, Ints]:

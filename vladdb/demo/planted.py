@@ -50,26 +50,25 @@ class AlwaysDifferent(Change):
 
 @dataclass(frozen=True)
 class Winter:
-    """Between two days, the odds of death for one illness are multiplied by `odds_ratio` at every hospital."""
+    """Between two days, the odds of death are multiplied by `odds_ratio` at every hospital."""
 
-    indicator: str
     starts: date
     ends: date
     odds_ratio: float
 
     def describe(self) -> str:
         return (
-            f"{self.indicator} at every hospital: the odds of death were multiplied by {self.odds_ratio:g} from "
+            f"A hard winter at every hospital: the odds of death were multiplied by {self.odds_ratio:g} from "
             f"{self.starts} to {self.ends}. The report opens with it."
         )
 
 
-WINTER = Winter("pneumonia_mortality", date(2006, 12, 1), date(2007, 2, 28), odds_ratio=3.0)
+WINTER = Winter(date(2006, 12, 1), date(2007, 2, 28), odds_ratio=1.6)
 PLANTED: tuple[Change, ...] = (
     Change("ami_mortality", "H02", "worse", date(2006, 4, 1), odds_ratio=2.0),
     Change("stroke_mortality", "H03", "better", date(2006, 1, 1), odds_ratio=0.4),
     Change("pneumonia_mortality", "H09", "worse", date(2006, 7, 1), odds_ratio=3.0),
-    Change("hospital_mortality/A41", "H06", "worse", date(2006, 5, 1), odds_ratio=3.0),
+    Change("hospital_mortality/A41", "H06", "worse", date(2006, 5, 1), odds_ratio=4.0),
     AlwaysDifferent("stroke_mortality", "H05", "worse", date(1999, 1, 1), odds_ratio=2.2),
     CodingCollapse("pneumonia_mortality", "H04", "worse", date(2006, 1, 1), odds_ratio=1.0, share_kept=0.1),
 )

@@ -1,5 +1,5 @@
 -- The table `drift` marks a month in which all units together are far from what the model expects, and no
--- `shared_change` says so.
+-- indicator has a `shared_change` then.
 select
     indicator,
     cases as affected,
@@ -11,5 +11,5 @@ select
 from drift
 inner join outcome_descriptions using (indicator)
 inner join monitor_definitions using (indicator)
-anti join (select indicator, month from shared_changes where stands_out) as told using (indicator, month)
+anti join (select month from shared_changes where stands_out) as told using (month)
 where drifting and monitored
