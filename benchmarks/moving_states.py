@@ -108,13 +108,14 @@ def moving(rng: np.random.Generator, count: int) -> bool:
 
 def quarter_rises(rng: np.random.Generator, count: int) -> bool:
     """With the built-in's limits, the share caught of hospitals of 12,000 stays a year whose odds rise by a quarter."""
-    risen, caught = max(count // 100, 5), []
-    volumes, changes = np.repeat([12_000, 4000], [risen, 15 * risen]), np.repeat([1.25, 1], [risen, 15 * risen])
+    volumes, changes = np.repeat([12_000, 4000], [10, 300]), np.repeat([1.25, 1], [10, 300])
     print("\n| Wandering | Rises of a quarter caught | Others that signalled worse |\n" + "|---" * 3 + "|")
-    for wander in (0, 0.05, 0.12):
-        worse = signalled(episodes(rng, replace(State(), wander=wander), volumes, changes), "", len(volumes))[0]
-        caught.append(worse[:risen].mean())
-        print(f"| {wander} | {worse[:risen].sum()} of {risen} | {worse[risen:].mean():.1%} |")
+    caught = []
+    for wander, states in ((0, max(count // 1000, 1)), (0.12, 1)):
+        state = replace(State(), wander=wander)
+        worse = np.array([signalled(episodes(rng, state, volumes, changes), "", 310)[0] for _ in range(states)])
+        caught.append(worse[:, :10].mean())
+        print(f"| {wander} | {worse[:, :10].sum()} of {10 * states} | {worse[:, 10:].mean():.1%} |", flush=True)
     return bool(caught[0] >= LEAST_QUARTERS)
 
 

@@ -28,7 +28,8 @@ with_diagnosis as (
 ),
 
 with_procedure as (
-    select indicator, 'no procedure in ' || array_to_string(cohort.procedures, ', ') as rule, count(case_key) as remaining
+    select
+        indicator, 'no procedure in ' || array_to_string(cohort.procedures, ', ') as rule, count(case_key) as remaining
     from cohort_definitions
     left join candidates using (indicator)
     where cohort.procedures is not null

@@ -11,6 +11,6 @@ select
     vlad + (cusum - h) / ln(odds_ratio) as limit_value
 from cusums
 inner join curves using (chart_id, case_number)
-inner join (select * exclude (chart_id) from series) as series using (series_id)
+inner join series using (series_id)
 where is_drawn
 order by series_id, case_number

@@ -6,7 +6,8 @@ where (abs(2 * predicted - observed - expected) <= abs(observed - expected) + 1e
 
 union all
 
-select format('The expected events of {} do not add up to the observed. Please report this fault.', indicator) as problem
+select
+    format('The expected events of {} do not add up to the observed. Please report this fault.', indicator) as problem
 from compared_units
 where comparable and is_levelled
 group by indicator, peer_group

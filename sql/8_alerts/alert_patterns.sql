@@ -1,7 +1,7 @@
 -- Did it change? An alert's pattern is the first of these that holds.
 -- `unclear`: its unit has no past, or it is a better alert of a unit that is set apart.
 -- `changed`: its chart is against the unit's own past, or such a chart signals the same way within its window.
--- `long_standing`: the unit's baseline effect lay that way with a probability of 0.9 or more, and so did its own counts.
+-- `long_standing`: the unit's baseline effect lay that way with a probability of 0.9 or more, as did its counts.
 -- `shared`: what the other units share closes half its gap or more. Otherwise it is `unclear`.
 with own_past_signals as (
     select indicator, unit, direction, case_number from crossings

@@ -6,7 +6,7 @@ with names as (
 ),
 
 new_findings as (
-    select if(found.kind = 'shared_change', 'shared', 'finding') as kind, indicator, unit, message
+    select if(found.kind = 'shared_change', 'shared', 'finding') as kind, indicator, unit, message, affected
     from reader_findings as found
     anti join stored_findings as kept
         on
@@ -24,7 +24,7 @@ news as (
 
     union all by name
 
-    select kind, indicator, unit, coalesce(name, unit) as name, message
+    select kind, indicator, unit, coalesce(name, unit) as name, message, if(kind = 'shared', affected, 0) as size
     from new_findings
     left join names using (unit)
 )
@@ -36,10 +36,10 @@ union all by name
 select
     (
         (select coalesce(max(change_id), 0) from stored_changes)
-        + row_number() over (order by alert_id, kind, unit nulls first, indicator nulls first, message)
+        + row_number() over (order by alert_id, kind, -size, unit nulls first, indicator nulls first, message)
     )::integer as change_id,
     run_id,
-    news.*,
+    news.* exclude (size),
     false as acknowledged
 from news
 cross join this_run

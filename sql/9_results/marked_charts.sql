@@ -1,5 +1,5 @@
--- Each chart as it stands, marked if the unit's data could explain its place in the funnel, or any of its alerts. A unit
--- that is set apart is never shown as better.
+-- Each chart as it stands, marked if the unit's data could explain its place in the funnel, or any of its alerts. A
+-- unit that is set apart is never shown as better.
 with doubted as (
     select indicator, unit from weighed_doubts
     where check_data_first
@@ -15,7 +15,9 @@ set_apart as (
 select
     * replace (
         if(
-            status <> 'worse' and (indicator, unit) in (select (indicator, unit) from set_apart), 'not comparable', status
+            status <> 'worse' and (indicator, unit) in (select (indicator, unit) from set_apart),
+            'not comparable',
+            status
         ) as status
     ),
     (indicator, unit) in (select (indicator, unit) from doubted) as check_data_first

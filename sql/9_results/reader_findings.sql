@@ -7,6 +7,7 @@ select
     regexp_replace(
         regexp_replace(message, '\d{4}-\d\d-\d\d|such as \S*', '', 'g'), '(\d{4}-\d\d)|\d[\d,.]*', '\1', 'g'
     ) as subject,
-    message
+    message,
+    affected
 from data_quality
 where audience = 'reader'

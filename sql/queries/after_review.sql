@@ -10,7 +10,8 @@ select
         end as status
     )
 from results.unit_status
-left join results.funnel on split_part(unit_status.indicator, '/', 1) = funnel.indicator and unit_status.unit = funnel.unit;
+left join results.funnel
+    on split_part(unit_status.indicator, '/', 1) = funnel.indicator and unit_status.unit = funnel.unit;
 
 create table ranked_units as select * exclude (open_alerts, pattern) from results.priorities;
 

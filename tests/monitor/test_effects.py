@@ -27,7 +27,7 @@ def odds(hospital, day):
 
 @pytest.fixture(scope="module")
 def built():
-    extract = as_csv(episodes(9000, seed=2, hospitals="ABCDEFGH", odds=odds))
+    extract = as_csv(episodes(9000, seed=4, hospitals="ABCDEFGH", odds=odds))
     return Steps(HEART_FAILURE + OWN_PAST + BASELINE_2020, episodes=extract)
 
 

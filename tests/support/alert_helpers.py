@@ -7,7 +7,7 @@ from step_helpers import charted
 from synthetic import as_csv
 
 LIMITS = "limits = [{ odds_ratio = 2, h = 1.5 }, { odds_ratio = 3, h = 4 }]"
-NO_FINDINGS = "kind::varchar,indicator::varchar,unit::varchar,subject::varchar,message::varchar"
+NO_FINDINGS = "kind::varchar,indicator::varchar,unit::varchar,subject::varchar,message::varchar,affected::integer"
 SUPPLIED = f"""
 inputs.episodes = "episodes.csv"
 monitor.{LIMITS}

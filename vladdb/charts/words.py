@@ -50,7 +50,7 @@ def term_words(term: str, indicator: Row, per: str = ", per 1 more") -> str:
 def compared_with(indicator: Row) -> str:
     """What a unit's VLAD measures it against. `vladdb.monitor` is given its risks, and knows no more."""
     if indicator.get("compare") == "own_past" and indicator.get("has_past") is False:
-        return "the usual unit"
+        return "all units"
     return {"all_units": "all units", "own_past": "its own past", None: "the risks given"}[indicator.get("compare")]
 
 

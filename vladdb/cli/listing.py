@@ -50,7 +50,8 @@ def alerts(
     folder: Path, new: bool, everything: bool, overdue: bool, indicator: str | None, unit: str | None, form: Format
 ) -> int:
     """Returns how many it listed."""
-    wanted = "is_new" if new else "true" if everything else "state = 'active'"
+    in_hand = "(state = 'active' or (state = 'withdrawn' and review_status in ('open', 'investigating')))"
+    wanted = "is_new" if new else "true" if everything else in_hand
     if overdue:
         wanted += f" and state = 'active' and review_status <> 'closed' and due_on < {literal(date.today())}"
     return _with_sources(

@@ -1,38 +1,50 @@
 """Each unit's past: its effect on the baseline's risks, in logit P = logit E + μ + u + q, with a q for each quarter."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from vladdb.statistics.comparison import FEWEST_UNITS, RiskCounts, comparable
+from vladdb.statistics.comparison import FEWEST_UNITS, RiskCounts, added_to_give, comparable
 from vladdb.statistics.multilevel import laplace
 from vladdb.statistics.multilevel.counts import Counts, Floats, Ints
+from vladdb.statistics.shifts import MONTH_SD
 
 
-def fitted(counts: RiskCounts, quarters: Ints | None = None) -> laplace.LaplaceFit | None:
-    """None if no case, or every case, had the event."""
+def fitted(counts: RiskCounts, quarter: Ints | None = None) -> laplace.LaplaceFit | None:
+    """None if no case, or every case, had the event. What all units share in a quarter is no part of q."""
     if not 0 < counts.events.sum() < counts.cases.sum():
         return None
-    levels = (counts.unit,) if quarters is None else (counts.unit, quarters)
-    return laplace.fit(Counts(np.ones((len(counts.unit), 1)), counts.cases, counts.events, levels, counts.log_odds))
+    levels, offset = [counts.unit], counts.log_odds
+    if quarter is not None:
+        levels.append(np.unique(counts.unit * (quarter.max() + 1) + quarter, return_inverse=True)[1])
+        quarters = replace(counts, unit=np.unique(quarter, return_inverse=True)[1])
+        offset = offset + quarters.modes(added_to_give(counts, counts.events.sum()), MONTH_SD**2)[0][quarters.unit]
+    return laplace.fit(Counts(np.ones((len(offset), 1)), counts.cases, counts.events, tuple(levels), offset))
 
 
 def pasts(counts: RiskCounts, quarter: Ints, months: int) -> dict[str, object]:
-    """Figures for each unit, and last for one with no cases. That one, and any that is set apart, is in no fit."""
+    """Figures for each unit, and last for one with no cases.
+
+    That one, and any that is set apart, is in no fit. It is given the level of all units together, since μ alone is
+    that of the middle unit, which is mostly a small one.
+    """
     usable = comparable(counts)
     kept, quarter = counts.of(usable), quarter[usable[counts.unit]]
     has_others = usable.sum() >= FEWEST_UNITS
     is_nested = has_others and quarter.min() < quarter.max()
-    unit_quarter = np.unique(kept.unit * (quarter.max() + 1) + quarter, return_inverse=True)[1]
-    fit = fitted(kept, unit_quarter if is_nested else None)
-    variance, quarter_variance = (fit.variances[0], fit.variances[1] if is_nested else 0.0) if fit else (0.0, 0.0)
-    effect, weight, in_fit = np.zeros(len(usable) + 1), np.zeros(len(usable) + 1), np.append(usable, False)
-    conditional_variance = np.full(len(effect), variance)
-    if fit:
+    effect, conditional_variance, weight = np.zeros((3, len(usable) + 1))
+    in_fit, quarter_variance = np.append(usable, False), 0.0
+    if fit := fitted(kept, quarter if is_nested else None):
+        weight[in_fit] = kept.by_unit(kept.cases * kept.risk * (1 - kept.risk)) * 12 / months + 1e-9
+        level = np.log(np.average(np.exp(fit.residuals[0]), weights=weight[in_fit]))
+        effect[:], conditional_variance[:] = level, fit.variances[0] + level**2
         effect[in_fit], conditional_variance[in_fit] = fit.residuals[0], fit.conditional_variances()[0]
-        weight[in_fit] = kept.by_unit(kept.cases * kept.risk * (1 - kept.risk)) * 12 / months
+        if is_nested:  # Among few units, what they seem to share has taken up a part of it.
+            quarter_variance = fit.variances[1] / max(1 - weight @ weight / weight.sum() ** 2, 0.5)
     return {
         "mean": fit.coefficients[0] if fit else 0.0,
         "mean_variance": fit.covariance[0, 0] if fit else 0.0,
-        "variance": variance,
+        "variance": fit.variances[0] if fit else 0.0,
         "effect": effect,
         "conditional_variance": conditional_variance,
         "quarter_variance": quarter_variance,
@@ -46,4 +58,4 @@ def _others_variance(weight: Floats, quarter_variance: float) -> Floats:
     wandering, which only many units average away. `weight` is each unit's sum of E(1 - E) in a year."""
     others = weight.sum() - weight
     error = 2 * others + 2 * quarter_variance * (weight @ weight - weight**2)
-    return np.divide(error, others**2, out=np.zeros(len(weight)), where=others > 0)
+    return np.asarray(np.divide(error, others**2, out=np.zeros(len(weight)), where=others > 0))

@@ -1,5 +1,5 @@
--- The episodes with one of the indicator's procedures, in any position. A code or range matches by prefix, in any coding
--- system.
+-- The episodes with one of the indicator's procedures, in any position. A code or range matches by prefix, in any
+-- coding system.
 -- Source: this project. No built-in indicator has such a rule.
 -- Needs: cohort.procedures.
 with codes as (

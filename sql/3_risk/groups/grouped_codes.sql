@@ -12,7 +12,8 @@ select
     category,
     chapter,
     coalesce(own.diagnosis_group, of_chapter.diagnosis_group, 'other') as diagnosis_group,
-    case when len(known_categories) > 0 and not list_contains(known_categories, category) then category end as new_category
+    case when len(known_categories) > 0 and not list_contains(known_categories, category) then category end
+        as new_category
 from code_classes
 inner join known using (indicator)
 left join model_groups as own on code_classes.indicator = own.indicator and own_group = own.diagnosis_group

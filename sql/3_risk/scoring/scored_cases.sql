@@ -3,4 +3,4 @@
 select *
 from case_patterns
 inner join pattern_scores using (slice_id, pattern_id)
-inner join (select distinct unit_id, unit from unit_ids) as names using (unit_id)
+inner join numbered_units using (indicator, unit_id)

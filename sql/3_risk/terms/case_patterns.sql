@@ -14,7 +14,10 @@ own as (
 ),
 
 by_code as (
-    select indicator, principal_code, xor(hash(concat_ws('/', diagnosis_group, new_category)), coalesce(terms, 0)) as terms
+    select
+        indicator,
+        principal_code,
+        xor(hash(concat_ws('/', diagnosis_group, new_category)), coalesce(terms, 0)) as terms
     from grouped_codes
     left join shared using (indicator, principal_code)
 ),
@@ -32,7 +35,7 @@ select
     case_key,
     episode_key,
     unit_id,
-    discharged,
+    cases.discharged,
     observed,
     slice_id,
     xor(
@@ -42,7 +45,7 @@ select
 from cases
 left join own using (case_key)
 left join by_code using (indicator, principal_code)
-left join (select indicator, age, terms from shared) as by_age using (indicator, age)
-left join (select indicator, value_set, terms from shared) as by_values using (indicator, value_set)
+left join shared as by_age on cases.indicator = by_age.indicator and cases.age = by_age.age
+left join shared as by_values on cases.indicator = by_values.indicator and cases.value_set = by_values.value_set
 -- Joined last, since DuckDB takes its result for a small one, and would build its hash tables on the cases.
-left join days using (indicator, discharged)
+left join days on cases.indicator = days.indicator and cases.discharged = days.discharged

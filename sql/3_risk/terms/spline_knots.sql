@@ -70,7 +70,8 @@ select
     indicator,
     model_hash,
     variable,
-    list_sort(list(distinct printf('%.6g', below + (wanted_rank - floor(wanted_rank)) * (above - below))::double)) as knots
+    list_sort(list(distinct printf('%.6g', below + (wanted_rank - floor(wanted_rank)) * (above - below))::double))
+        as knots
 from quantiles
 inner join risk_definitions using (indicator)
 group by all

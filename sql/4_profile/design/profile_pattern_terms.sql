@@ -50,7 +50,15 @@ found as (
 
     union all by name
 
-    select indicator, profile_pattern, from_model, variable, level, reference, variable || '=' || level as term, 1.0 as value
+    select
+        indicator,
+        profile_pattern,
+        from_model,
+        variable,
+        level,
+        reference,
+        variable || '=' || level as term,
+        1.0 as value
     from examples
     inner join profile_case_levels using (indicator, case_key)
     inner join profile_categories using (indicator, from_model, variable)

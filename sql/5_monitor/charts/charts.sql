@@ -1,6 +1,7 @@
--- One row per chart. Its `chart_kind` is a `unit`'s VLAD, that of a diagnosis `group`, a `sensitivity` check, or the chart
--- against the unit's own past that gives an alert its `pattern`. It runs on the cases of the chart `cases_of`, under the
--- limits of the chart `limits_of`. A group that a unit had only in the baseline has no cases, but shares its promise.
+-- One row per chart. Its `chart_kind` is a `unit`'s VLAD, that of a diagnosis `group`, a `sensitivity` check, or the
+-- chart against the unit's own past that gives an alert its `pattern`. It runs on the cases of the chart `cases_of`,
+-- under the limits of the chart `limits_of`. A group that a unit had only in the baseline has no cases, but shares its
+-- promise.
 with sizes as (
     select indicator, unit, cases from chart_totals
     where is_monitored
@@ -8,7 +9,9 @@ with sizes as (
     select group_indicators.indicator, unit, 0 as cases
     from group_baselines
     inner join group_indicators
-        on group_baselines.indicator = base_indicator and group_baselines.diagnosis_group = group_indicators.diagnosis_group
+        on
+            group_baselines.indicator = base_indicator
+            and group_baselines.diagnosis_group = group_indicators.diagnosis_group
 ),
 
 numbered as (

@@ -1,11 +1,11 @@
--- One row per case on a chart. With by_group a case is on its diagnosis group's chart too. Each restart date begins a new
--- segment, and a hospital's restart is its wards' too. Against a unit's own past, the odds of each risk are moved as that
--- past had them, and as the other units' moved.
+-- One row per case on a chart. With by_group a case is on its diagnosis group's chart too. Each restart date begins a
+-- new segment, and a hospital's restart is its wards' too. Against a unit's own past, the odds of each risk are moved
+-- as that past had them, and as the other units' moved.
 with own as (
     select chart_id, unit_id, diagnosis_group as own_group, odds_factor, compare = 'own_past' as is_shifted
     from charts
     inner join chart_pasts using (chart_id)
-    inner join (select distinct indicator as base_indicator, unit, unit_id from unit_ids) as ids using (base_indicator, unit)
+    inner join numbered_units on base_indicator = numbered_units.indicator and charts.unit = numbered_units.unit
     where chart_id = cases_of
 ),
 

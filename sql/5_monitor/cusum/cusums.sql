@@ -1,6 +1,6 @@
--- One row per case and limit: the risk-adjusted CUSUM, C = max(0, previous C + O ln ρ - ln(1 + (ρ - 1) E)).
--- It signals at C >= h and shows that value; the next case starts from 0, h / 2 or C - h. Each segment begins at the head
--- start. The review window opens after C was last zero or signalled. The rows are kept narrow, since a recursion does not
+-- One row per case and limit: the risk-adjusted CUSUM, C = max(0, previous C + O ln ρ - ln(1 + (ρ - 1) E)). It signals
+-- at C >= h and shows that value; the next case starts from 0, h / 2 or C - h. Each segment begins at the head start.
+-- The review window opens after C was last zero or signalled. The rows are kept narrow, since a recursion does not
 -- spill to disk.
 with recursive outcomes as materialized (
     select chart_id, case_number, opens_segment, observed::tinyint as observed, expected from cusum_cases

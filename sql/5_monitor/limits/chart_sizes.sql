@@ -49,8 +49,8 @@ select
     group_sizes.chart_id is not null as is_group,
     coalesce(group_sizes.cases_per_month, volumes.cases_per_month, median_volume) as designed_per_month,
     -- A unit with no volume of its own is counted from when it joined.
-    (last_day + 1 - if(volumes.unit is null, greatest(monitor_from, date_trunc('month', first_day)::date), monitor_from))
-    * 12 / 365.25 as months,
+    if(volumes.unit is null, greatest(monitor_from, date_trunc('month', first_day)::date), monitor_from) as joined,
+    (last_day + 1 - joined) * 12 / 365.25 as months,
     if(
         abs(charted_cases - designed_per_month * months) > 3 * sqrt(designed_per_month * months),
         charted_cases / months,

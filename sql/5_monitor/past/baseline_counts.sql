@@ -1,5 +1,5 @@
--- Cases and events of the baseline, by unit, quarter and risk, pooled as in compared_counts. They are needed where no effects are
--- stored with the model, for a reported indicator or for one that compares units with their own past.
+-- Cases and events of the baseline, by unit, quarter and risk, pooled as in compared_counts. They are needed where no
+-- effects are stored with the model, for a reported indicator or for one that compares units with their own past.
 select
     indicator,
     unit,

@@ -1,5 +1,5 @@
--- Each unit's effect in the baseline: see fitted_baseline_effects. The row with no unit stands for any that had no cases
--- then: its effect is 0, and its conditional variance that of all units.
+-- Each unit's effect in the baseline: see fitted_baseline_effects. The row with no unit stands for any that had no
+-- cases then: it has the level of all units together.
 select * from kept_baseline_effects
 
 union all by name

@@ -1,6 +1,6 @@
 -- What its unit's past adds to the log odds of each chart, and the variance of the error in that. A chart by group adds
--- its shrunken effect in the group. The more reliable that is, the more it makes up for the errors in the unit's past and
--- in the group's model. `odds_factor` is what the chart multiplies the odds of its risks by.
+-- its shrunken effect in the group. The more reliable that is, the more it makes up for the errors in the unit's past
+-- and in the group's model. `odds_factor` is what the chart multiplies the odds of its risks by.
 with newcomers as (
     select indicator as base_indicator, mean as group_mean, variance as between_groups from group_effects
     where chart_id is null

@@ -12,7 +12,9 @@ select
         when charts.compare <> 'own_past' then expected_from
         when has_past then concat(expected_from, moved)
         else concat(
-            format('the usual unit''s results of {} to {}', baseline_from, baseline_to), moved, ', as it has no usable past'
+            format('all units'' results of {} to {}', baseline_from, baseline_to),
+            moved,
+            ', as it has no usable past'
         )
     end as expected_from
 from charts

@@ -1,6 +1,6 @@
--- One row per chart by diagnosis group. Its cases are described by cases of equal `risk` whose events have the same mean
--- and variance: each real one stands for `equivalent_cases` of those. A chart with no baseline takes its group's risk and
--- median volume.
+-- One row per chart by diagnosis group. Its cases are described by cases of equal `risk` whose events have the same
+-- mean and variance: each real one stands for `equivalent_cases` of those. A chart with no baseline takes its group's
+-- risk and median volume.
 -- Needs: monitor.by_group.
 with baselines as (
     select

@@ -1,4 +1,5 @@
--- Each scored case with its month, and the `diagnosis` with which it shares that month's shift: its group, or a new one.
+-- Each scored case with its month, and the `diagnosis` with which it shares that month's shift: its group, or a new
+-- one.
 -- Kept as: a view.
 select
     scored_cases.*,

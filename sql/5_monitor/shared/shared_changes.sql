@@ -41,7 +41,8 @@ months as (
 found as (
     select
         * exclude (shared_gap, spread),
-        least(abs(shared_gap), sign(shared_gap) * (observed - expected)) >= greatest(expected / 10, 3 * spread) as stands_out
+        least(abs(shared_gap), sign(shared_gap) * (observed - expected)) >= greatest(expected / 10, 3 * spread)
+            as stands_out
     from months
 
     union all by name

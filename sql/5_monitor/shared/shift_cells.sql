@@ -14,7 +14,7 @@ with pooled as (
 ),
 
 cells as (
-    select unit_id, month, diagnosis, is_new, list(counts) as risks, sum(counts.cases) as cases, sum(counts.events) as events
+    select * exclude (counts), list(counts) as risks, sum(counts.cases) as cases, sum(counts.events) as events
     from pooled
     group by all
 ),
@@ -22,7 +22,7 @@ cells as (
 with_pasts as (
     select cells.*, indicator, unit, has_past, past_log_odds, past_variance
     from cells
-    inner join (select distinct indicator, unit, unit_id from unit_ids) as ids using (unit_id)
+    inner join numbered_units using (unit_id)
     inner join unit_pasts using (indicator, unit)
 ),
 

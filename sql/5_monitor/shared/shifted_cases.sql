@@ -2,4 +2,4 @@
 -- Kept as: a view.
 select monthly_cases.*, coalesce(shared_odds, 1) as shared_odds
 from monthly_cases
-left join (select unit_id, month, diagnosis, shared_odds from shifts) as cells using (unit_id, month, diagnosis)
+left join shifts using (unit_id, month, diagnosis)

@@ -1,5 +1,5 @@
 -- Each unit that was set apart in the baseline for having next to no events, and has since had a third or more of the
--- usual number, and at least five.
+-- usual number, three times its earlier ratio, and at least five.
 select
     indicator,
     unit,
@@ -11,4 +11,4 @@ from unit_months
 inner join unit_pasts using (indicator, unit)
 where was_set_apart
 group by all
-having events_since >= greatest(5, expected_since / 3)
+having events_since >= greatest(5, expected_since / 3, 3 * expected_since * events_before / expected_before)

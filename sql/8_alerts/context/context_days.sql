@@ -20,7 +20,8 @@ measured as (
         case when exact_expected is not null then coding_depth end as codes,
         case when exact_expected is not null then age end as age,
         case when pattern_scores.diagnosis_group is not null then is_palliative::integer end as palliative,
-        case when pattern_scores.diagnosis_group is not null then starts_with(principal_code, 'R')::integer end as symptom
+        case when pattern_scores.diagnosis_group is not null then starts_with(principal_code, 'R')::integer end
+            as symptom
     from candidates
     left join case_patterns using (case_key)
     left join pattern_scores using (indicator, slice_id, pattern_id)

@@ -38,6 +38,11 @@ failing as (
     select indicator, column_name, is_empty_value, case_key
     from judged
     inner join candidates using (indicator, value_set)
+),
+
+excluded as (
+    select * from failing
+    where not is_empty_value
 )
 
 select
@@ -49,7 +54,7 @@ select
     is_skipped,
     case_key
 from flag_rules
-left join (select * from failing where not is_empty_value) as excluded using (indicator, column_name)
+left join excluded using (indicator, column_name)
 
 union all by name
 

@@ -1,4 +1,4 @@
--- The last months have under 75% of the median of the six before, beyond chance.
+-- The last months have under 85% of the median daily volume of the six before, beyond chance.
 select
     arg_max(episodes, month)::bigint as affected,
     format(

@@ -11,5 +11,5 @@ select
 from drift
 inner join outcome_descriptions using (indicator)
 inner join monitor_definitions using (indicator)
-anti join (select month from shared_changes where stands_out) as told using (month)
+anti join shared_changes on drift.month = shared_changes.month and stands_out
 where drifting and monitored

@@ -11,17 +11,18 @@ with standing_out as (
 
 diagnoses as (
     select
-        indicator,
+        parts.indicator,
         side,
         run,
         coalesce(title, parts.diagnosis_group) as title,
         sum(parts.observed)::bigint as events,
         sum(parts.expected order by month) as usual
     from shared_changes as parts
-    inner join (select indicator, month, side, run from standing_out) as months using (indicator, month)
-    left join group_titles using (indicator, diagnosis_group)
+    inner join standing_out using (indicator, month)
+    left join group_titles
+        on parts.indicator = group_titles.indicator and parts.diagnosis_group = group_titles.diagnosis_group
     where parts.diagnosis_group <> 'all'
-    group by indicator, side, run, parts.diagnosis_group, group_titles.title
+    group by parts.indicator, side, run, parts.diagnosis_group, group_titles.title
 ),
 
 leading_diagnoses as (
@@ -39,8 +40,8 @@ select
     indicator,
     abs(sum(observed - expected))::bigint as affected,
     format(
-        '{}, units together had {:,} {} where their own pasts would give {:,.0f}. It is a change that they share, and no '
-        || 'one unit''s.',
+        '{}, units together had {:,} {} where their own pasts would give {:,.0f}. It is a change that they share, '
+        || 'and no one unit''s.',
         if(count(*) = 1, 'In ', strftime(min(month), 'From %Y-%m to ')) || strftime(max(month), '%Y-%m'),
         sum(observed)::bigint, event_name, sum(expected order by month)
     ) || coalesce(' The diagnoses that moved most: ' || array_to_string(named, '; ') || '.', '') as message
