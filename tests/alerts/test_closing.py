@@ -48,6 +48,16 @@ def test_new_episode_ids_change_nothing():
     assert runs.alerts(STATUS) == [(1, "active", "closed")]
 
 
+def test_an_alert_that_is_withdrawn_under_review_keeps_its_review_and_says_so():
+    runs = Runs()
+    runs.chart("XXXXXX")
+    runs.review(1, "investigating", owner="Ward lead")
+    runs.chart("......")
+    assert runs.alerts("state, review_status, owner") == [("withdrawn", "investigating", "Ward lead")]
+    detail = runs.latest.sql("select detail from alert_changes")["detail"].to_pylist()
+    assert detail == ["Withdrawn: its cases no longer signal. Its review is still open."]
+
+
 def test_a_looser_limit_neither_raises_nor_reopens():
     runs = closed("XXXXXX")
     assert runs.chart("XXXXXX", "limits = [{ odds_ratio = 2, h = 3 }, { odds_ratio = 1.5, h = 1 }]") == {(1, "moved")}

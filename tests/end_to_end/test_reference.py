@@ -65,7 +65,13 @@ def test_cardiac_surgery(surgery, shared, name, key):
     assert_same(surgery, f"from {name}", shared / "data" / "cardiac_surgery" / "expected" / f"{name}.csv", key)
 
 
-def test_sao_paulo_s_unit_effects_are_glmmtmb_s(sao_paulo, shared):
+@pytest.mark.slow
+def test_sao_paulo_s_unit_effects_are_glmmtmb_s(shared, tmp_path):
+    settings = copy_project(shared / "data" / "sao_paulo", tmp_path / "project") / "vladdb.toml"
+    # The reference takes in December, whose low volume would make it provisional.
+    complete = '{ path = "episodes.sql", complete_to = 2020-12-31 }'
+    settings.write_text(settings.read_text("utf-8").replace('"episodes.sql"', complete), "utf-8")
+    sao_paulo = vladdb.build(settings.parent)
     wanted = read(shared / "data" / "sao_paulo" / "expected" / "unit_effects.csv")
     found = {(row["indicator"], row["unit"]): row for row in sao_paulo.sql("from unit_effects").to_pylist()}
     assert len(found) == len(wanted)
