@@ -55,6 +55,7 @@ select
     case when chart_id is not null then [min(cases)] end as segment_cases,
     0 as past_log_odds,
     0 as past_variance,
+    0 as against_others,
     null::double as variance
 from charts
 group by base_indicator, compare, head_start, rollup (chart_id);

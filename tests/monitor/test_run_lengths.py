@@ -89,7 +89,14 @@ def designed(risks, odds_ratio, monthly=(10.0,), head_start=0.0, **purpose):
     limit |= {"is_pattern": False}
     mix = [{"indicator": "a", "risk": float(risk), "cases": 1} for risk in risks]
     chart = {"base_indicator": "a", "segment_cases": [100], "head_start": head_start, "compare": "all_units"}
-    chart |= {"is_pattern": False, "is_group": False, "past_log_odds": 0.0, "past_variance": 0.0, "variance": None}
+    chart |= {
+        "is_pattern": False,
+        "is_group": False,
+        "against_others": 0.0,
+        "past_log_odds": 0.0,
+        "past_variance": 0.0,
+        "variance": None,
+    }
     charts = [
         chart | {"chart_id": number, "cases_per_month": volume, "designed_per_month": volume}
         for number, volume in enumerate(monthly)

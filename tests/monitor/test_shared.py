@@ -46,7 +46,7 @@ def with_new_disease(records):
 def test_a_months_shift_is_the_mode_of_the_other_units():
     events, one = np.array([25.0, 30, 28, 35, 22, 26]), np.ones(6)
     counts, each, none = RiskCounts(np.arange(6), 100 * one, events, 0.2 * one), np.arange(6), np.zeros(6, int)
-    found = Cells(counts, each, none, none, none > 0, none == 0, 0 * one, 0.1 * one).shifts()
+    found = Cells(counts, each, none, none, none > 0, none == 0, 0 * one, 0 * one).shifts()
 
     def mode(events):
         def depth(shift):

@@ -63,7 +63,7 @@ class Winter:
         )
 
 
-WINTER = Winter(date(2006, 12, 1), date(2007, 2, 28), odds_ratio=1.6)
+WINTER = Winter(date(2007, 1, 1), date(2007, 3, 31), odds_ratio=1.5)
 PLANTED: tuple[Change, ...] = (
     Change("ami_mortality", "H02", "worse", date(2006, 4, 1), odds_ratio=2.0),
     Change("stroke_mortality", "H03", "better", date(2006, 1, 1), odds_ratio=0.4),

@@ -9,6 +9,8 @@ from vladdb.statistics.multilevel import laplace
 from vladdb.statistics.multilevel.counts import Counts, Floats, Ints
 from vladdb.statistics.shifts import MONTH_SD
 
+MANY_UNITS = 20
+
 
 def fitted(counts: RiskCounts, quarter: Ints | None = None) -> laplace.LaplaceFit | None:
     """None if no case, or every case, had the event. What all units share in a quarter is no part of q."""
@@ -39,8 +41,10 @@ def pasts(counts: RiskCounts, quarter: Ints, months: int) -> dict[str, object]:
         level = np.log(np.average(np.exp(fit.residuals[0]), weights=weight[in_fit]))
         effect[:], conditional_variance[:] = level, fit.variances[0] + level**2
         effect[in_fit], conditional_variance[in_fit] = fit.residuals[0], fit.conditional_variances()[0]
-        if is_nested:  # Among few units, what they seem to share has taken up a part of it.
-            quarter_variance = fit.variances[1] / max(1 - weight @ weight / weight.sum() ** 2, 0.5)
+        if is_nested:
+            # Few units often show none by chance, and what they seem to share has taken up a part of it.
+            found = fit.variances[1] if usable.sum() >= MANY_UNITS else fit.variance_draws(seed=1)[:, 1].mean()
+            quarter_variance = found / max(1 - weight @ weight / weight.sum() ** 2, 0.5)
     return {
         "mean": fit.coefficients[0] if fit else 0.0,
         "mean_variance": fit.covariance[0, 0] if fit else 0.0,

@@ -23,6 +23,7 @@ class Charts:
     Promises rest on the `designed` cases a month, so that h holds still, and stated chances on the real `monthly` ones.
 
     Against its own past, a chart's log odds are moved by `past_log_odds`, with an error of variance `past_variance`.
+    Its shifts rest on other units, and `against_others` is its volume over theirs.
     """
 
     monthly: Floats
@@ -30,10 +31,11 @@ class Charts:
     segments: Floats
     past_log_odds: Floats
     past_variance: Floats
+    against_others: Floats
     head_start: float
 
     def __getitem__(self, chosen: Any) -> "Charts":
-        arrays = ("monthly", "designed", "segments", "past_log_odds", "past_variance")
+        arrays = ("monthly", "designed", "segments", "past_log_odds", "past_variance", "against_others")
         return replace(self, **{name: getattr(self, name)[chosen] for name in arrays})
 
 
@@ -53,7 +55,9 @@ def against_all_units(weights: Weights, months: int, points: int) -> Hazards:
 
 def against_own_past(odds: UncertainOdds, months: int) -> Hazards:
     def at(h: float, charts: Charts) -> Floats:
-        error = np.zeros(len(charts.past_log_odds)), charts.past_variance
+        # Chance at the other units passes into each month's shift. Over the cases that a signal takes, it is like this.
+        passed_on = charts.against_others * math.log(odds.odds_ratio) ** 2 / (2 * h)
+        error = np.zeros(len(charts.past_log_odds)), charts.past_variance + passed_on
         found = odds.hazards(h, charts.head_start, _cases(charts, months), charts.past_log_odds, odds.highest(*error))
         parts = found[:, 0], found[:, 2:].sum(axis=1), found[:, 1]
         return np.array([np.full(len(found), h), *(odds.averaged(part, *error) for part in parts)])

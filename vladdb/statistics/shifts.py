@@ -30,8 +30,11 @@ class Cells:
     def shifts(self) -> dict[str, Floats]:
         """Fitted on the units with a past, and then once more without those that seem to have changed."""
         unit_month = _numbered(self.month, self.unit)
-        first = self._fitted(self.has_past, unit_month)
-        return self._fitted(self.has_past & ~self._outlying(first["shift"], unit_month), unit_month)
+        # An error in the log odds adds to a rare event's mean risk, which is no change that units share.
+        expected, variance = self.moments(np.zeros(len(unit_month)))
+        skew = self.past_variance * (variance / np.maximum(expected, 1e-300) - 0.5)
+        first = self._fitted(self.has_past, unit_month, skew)
+        return self._fitted(self.has_past & ~self._outlying(first["shift"], unit_month), unit_month, skew)
 
     def moments(self, shift: Floats) -> tuple[Floats, Floats]:
         """Each cell's expected events and their variance, at its unit's past and this shift."""
@@ -40,14 +43,14 @@ class Cells:
         risk = odds / (odds + 1 - counts.risk)
         return counts.by_unit(counts.cases * risk), counts.by_unit(counts.cases * risk * (1 - risk))
 
-    def _fitted(self, used: Mask, unit_month: Ints) -> dict[str, Floats]:
+    def _fitted(self, used: Mask, unit_month: Ints, skew: Floats) -> dict[str, Floats]:
         """Each cell's `shift`, and the shifts of all units together. One Newton step takes its own unit out of both."""
         month, none, is_old = _numbered(self.month), np.zeros(len(used)), ~self.is_new
-        of_month, score, weight = self._modes(month, used & is_old, none + MONTH_SD**2, none)
+        of_month, score, weight = self._modes(month, used & is_old, none + MONTH_SD**2, skew)
         others = _totals(month, weight) - _totals(unit_month, weight)
         month_step = is_old * -_totals(unit_month, score) / (others + 1 / MONTH_SD**2)
         diagnosis, prior = _numbered(month, self.diagnosis), np.where(is_old, GROUP_SD, NEW_DIAGNOSIS_SD) ** 2
-        of_diagnosis, score, weight = self._modes(diagnosis, used, prior, is_old * of_month)
+        of_diagnosis, score, weight = self._modes(diagnosis, used, prior, skew + is_old * of_month)
         others = _totals(diagnosis, weight) - weight
         # The month's step has already made up for a part of the unit's absence.
         diagnosis_step = -(score + others * month_step) / (others + 1 / prior)

@@ -25,7 +25,7 @@ class UncertainOdds:
 
     def __init__(self, risks: Floats, cases: Floats, odds_ratio: float) -> None:
         self._risks, self._shares = markov.pooled(risks, cases, POOLED)
-        self._odds_ratio, self._side = odds_ratio, math.copysign(1, odds_ratio - 1)
+        self.odds_ratio, self._side = odds_ratio, math.copysign(1, odds_ratio - 1)
         self._weights = cache(self._weights_at)
 
     def relative_variance(self, moves: Floats, against: Floats | float = 0.0) -> Floats:
@@ -66,4 +66,4 @@ class UncertainOdds:
 
     def _weights_at(self, move: float, error: float) -> Weights:
         risks = markov.with_odds(self._risks, math.exp(move))
-        return Weights(risks, self._shares, self._odds_ratio, math.exp(self._side * error))
+        return Weights(risks, self._shares, self.odds_ratio, math.exp(self._side * error))

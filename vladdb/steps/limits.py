@@ -64,9 +64,11 @@ def _charts(sizes: pa.Table) -> Charts:
     segments = np.zeros((len(counts), max(1, *map(len, counts))))
     for padded, cases in zip(segments, counts, strict=True):
         padded[: len(cases)] = cases
-    monthly, designed, *past = numbers(sizes, "cases_per_month", "designed_per_month", "past_log_odds", "past_variance")
-    log_odds, variance = (each * (sizes["compare"][0].as_py() == "own_past") for each in past)
-    return Charts(monthly, designed, segments, log_odds, variance, sizes["head_start"][0].as_py())
+    monthly, designed, *past = numbers(
+        sizes, "cases_per_month", "designed_per_month", "past_log_odds", "past_variance", "against_others"
+    )
+    log_odds, variance, against_others = (each * (sizes["compare"][0].as_py() == "own_past") for each in past)
+    return Charts(monthly, designed, segments, log_odds, variance, against_others, sizes["head_start"][0].as_py())
 
 
 def _of_whole_units(limit: Row, sizes: pa.Table, risks: Floats, cases: Floats) -> list[Floats]:

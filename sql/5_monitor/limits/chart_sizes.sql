@@ -7,6 +7,7 @@ with medians as (
         median(cases_per_month) as median_volume,
         coalesce(median(past_log_odds), 0) as median_log_odds,
         coalesce(median(past_variance), 0) as median_variance,
+        sum(volumes.cases_per_month) filter (where has_past and wander_variance > 0) as shifting_volume,
         any_value(mean) as mean,
         any_value(variance) as variance
     from volumes
@@ -59,6 +60,8 @@ select
     segment_cases,
     coalesce(past_log_odds, median_log_odds) as past_log_odds,
     coalesce(past_variance, median_variance) as past_variance,
+    if(shifting_volume > 0, designed_per_month / greatest(shifting_volume - designed_per_month, designed_per_month), 0)
+        as against_others,
     mean,
     variance,
     group_sizes.cases is not null as in_baseline,
