@@ -55,8 +55,9 @@ def against_all_units(weights: Weights, months: int, points: int) -> Hazards:
 
 def against_own_past(odds: UncertainOdds, months: int) -> Hazards:
     def at(h: float, charts: Charts) -> Floats:
-        # Chance at the other units passes into each month's shift. Over the cases that a signal takes, it is like this.
-        passed_on = charts.against_others * math.log(odds.odds_ratio) ** 2 / (2 * h)
+        # Chance at the other units passes into each month's shift. Over the cases that a signal takes, it is like an
+        # error of half this variance. Simulation asks for the rest, as fitting again without outliers adds to it.
+        passed_on = charts.against_others * math.log(odds.odds_ratio) ** 2 / h
         error = np.zeros(len(charts.past_log_odds)), charts.past_variance + passed_on
         found = odds.hazards(h, charts.head_start, _cases(charts, months), charts.past_log_odds, odds.highest(*error))
         parts = found[:, 0], found[:, 2:].sum(axis=1), found[:, 1]
