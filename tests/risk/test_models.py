@@ -106,7 +106,7 @@ def counted(*groups):
 
 
 def findings(results, kind):
-    found = "from model_findings union all by name select file as kind, * from result_checks"
+    found = "from model_findings union all by name select file as kind, note as message from result_checks"
     return [message for (message,) in rows(results, f"select message from ({found}) where kind = ?", [kind])]
 
 
