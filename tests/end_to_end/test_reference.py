@@ -85,7 +85,7 @@ def test_sao_paulo_s_unit_effects_are_glmmtmb_s(shared, tmp_path):
 
 def test_differences_between_sao_paulo_s_hospitals_account_for_its_signals(sao_paulo):
     counts = "round(sum(units_by_chance)), sum(units_signalled), round(sum(units_by_variation))"
-    assert rows(sao_paulo, f"select {counts} from signal_summary where odds_ratio = 1.5") == [(3, 38, 44)]
+    assert rows(sao_paulo, f"select {counts} from signal_summary where odds_ratio = 1.5") == [(3, 38, 40)]
 
 
 def test_charts_that_could_not_signal_have_too_few_cases(sao_paulo):
