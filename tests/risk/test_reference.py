@@ -13,7 +13,11 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def folder(shared, tmp_path_factory):
-    return copy_project(shared / "data" / "sao_paulo_all", tmp_path_factory.mktemp("all") / "project")
+    copy = copy_project(shared / "data" / "sao_paulo_all", tmp_path_factory.mktemp("all") / "project")
+    # The reference takes in December, whose low volume would make it provisional.
+    complete, settings = '{ path = "episodes.sql", complete_to = 2020-12-31 }', copy / "vladdb.toml"
+    settings.write_text(settings.read_text("utf-8").replace('"episodes.sql"', complete), "utf-8")
+    return copy
 
 
 def expected(path):

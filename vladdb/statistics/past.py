@@ -10,6 +10,7 @@ from vladdb.statistics.multilevel.counts import Counts, Floats, Ints
 from vladdb.statistics.shifts import MONTH_SD
 
 MANY_UNITS = 20
+FAR_OUT = 2.0  # In standard deviations.
 
 
 def fitted(counts: RiskCounts, quarter: Ints | None = None) -> laplace.LaplaceFit | None:
@@ -45,6 +46,7 @@ def pasts(counts: RiskCounts, quarter: Ints, months: int) -> dict[str, object]:
             # Few units often show none by chance, and what they seem to share has taken up a part of it.
             found = fit.variances[1] if usable.sum() >= MANY_UNITS else fit.variance_draws(seed=1)[:, 1].mean()
             quarter_variance = found / max(1 - weight @ weight / weight.sum() ** 2, 0.5)
+        conditional_variance[in_fit] += _overshrunk(kept, fit) ** 2
     return {
         "mean": fit.coefficients[0] if fit else 0.0,
         "mean_variance": fit.covariance[0, 0] if fit else 0.0,
@@ -55,6 +57,13 @@ def pasts(counts: RiskCounts, quarter: Ints, months: int) -> dict[str, object]:
         "others_variance": _others_variance(weight, quarter_variance) * has_others,
         "set_apart": np.append(~usable, False),
     }
+
+
+def _overshrunk(counts: RiskCounts, fit: laplace.LaplaceFit) -> Floats:
+    """How far shrinking has moved each unit that lies far out. One that always differed from units that are otherwise
+    alike is drawn most of the way to them, and would seem to have changed just by staying as it was."""
+    own, error = counts.modes(fit.coefficients[0], MONTH_SD**2)
+    return np.where(own**2 > FAR_OUT**2 * (error + fit.variances[0]), own - fit.residuals[0], 0)
 
 
 def _others_variance(weight: Floats, quarter_variance: float) -> Floats:
