@@ -9,7 +9,7 @@ from helpers import build_project, rows
 from playwright.sync_api import expect
 from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, chromium, episode_id, show, watched
 
-from vladdb.demo import PLANTED
+from vladdb.demo import WINTER
 from vladdb.report import names, write_site, write_unit_file
 
 pytestmark = pytest.mark.slow
@@ -62,13 +62,15 @@ def grid_units(page):
     return page.locator("#grid tbody tr:visible th").all_inner_texts()
 
 
-def test_the_first_screen_tells_the_hospital_that_got_worse_from_the_one_that_always_was(page, demo_site):
+def test_the_overview_opens_with_the_winter_and_tells_a_change_from_a_standing_difference(page, demo_site):
     show(page, demo_site / "index.html")
-    top = page.locator("#ranking-1 tbody tr:nth-child(-n + 5)")
-    for unit in {change.unit for change in PLANTED if change.direction == "worse"}:
-        expect(top.filter(has_text=f"({unit})")).to_be_in_viewport(ratio=1)
-    for unit, said in (("(H09)", "Got worse"), ("(H05)", "Worse all along")):
-        expect(top.filter(has_text=unit).get_by_text(said)).to_be_in_viewport(ratio=1)
+    assert page.locator("main h2").first.inner_text() == "What all units share"
+    expect(page.locator(".shared").first).to_contain_text(f"From {WINTER.starts:%Y-%m} to {WINTER.ends:%Y-%m}")
+    expect(page.locator(".shared svg").first).to_be_in_viewport(ratio=1)
+    expect(page.locator("#ranking-1 tbody tr").first).to_be_in_viewport()
+    expect(page.locator("#ranking-1 tbody tr").filter(has_text="(H09)")).to_contain_text("Got worse")
+    stroke = page.locator("#open tbody tr").filter(has_text="(H05)").filter(has_text="Stroke in-hospital")
+    expect(stroke).to_contain_text("Worse all along")
 
 
 def test_from_the_overview_to_an_alert_and_its_cases(page, demo, demo_site):
