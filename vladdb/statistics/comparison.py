@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +33,7 @@ class RiskCounts:
     def by_unit(self, values: Floats) -> Floats:
         return np.asarray(np.bincount(self.unit, values), float)
 
-    @property
+    @cached_property
     def log_odds(self) -> Floats:
         return np.asarray(np.log(np.maximum(self.risk, 1e-12) / np.maximum(1 - self.risk, 1e-12)))
 

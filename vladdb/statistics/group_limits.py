@@ -25,7 +25,6 @@ class GroupCharts:
     """One limit on an indicator's charts. Its volumes, but `real_monthly`, count cases of RISKS moved by `log_odds`."""
 
     odds: UncertainOdds
-    odds_ratio: float
     head_start: float
     log_odds: Floats
     error: Floats
@@ -41,7 +40,7 @@ class GroupCharts:
         whole = np.clip(np.log(risk / (1 - risk) * (1 - TYPICAL_RISK) / TYPICAL_RISK), -2, 5).round()
         each = equivalent_cases * risk * (1 - risk) / _variance(whole)
         counts = charts.monthly * each, charts.designed * each, charts.segments.sum(axis=1) * each, charts.monthly
-        return cls(odds, odds_ratio, charts.head_start, whole, charts.past_variance, *counts)
+        return cls(odds, charts.head_start, whole, charts.past_variance, *counts)
 
     def figures(self, h: Floats, grid: Floats, hazards: Floats) -> list[Floats]:
         """Each chart's run lengths in its own cases, and the hazards of its first year and of its cases so far."""
@@ -50,7 +49,7 @@ class GroupCharts:
         along, charts = np.interp(h, grid, np.arange(len(grid))), np.arange(len(h))
         low, high = (hazards[end(along).astype(int), :, charts].T for end in (np.floor, np.ceil))
         year, _, so_far = low ** (1 - along % 1) * high ** (along % 1)
-        return [*markov.run_lengths(Weights(RISKS, SHARES, self.odds_ratio), h) / each, year, so_far]
+        return [*markov.run_lengths(Weights(RISKS, SHARES, self.odds.odds_ratio), h) / each, year, so_far]
 
     def hazards(self, months: int) -> Callable[[float], Floats]:
         """At an h, three rows with a value for each chart: its first year, its promise's months, its cases so far."""
@@ -74,7 +73,7 @@ class GroupCharts:
         The charts with one number in `sharing` have one h, at which the hazards of those that are `counted` add up to
         the promise.
         """
-        allowed, grid, hazards, summed = -math.log1p(-probability), [abs(math.log(self.odds_ratio))], [], []
+        allowed, grid, hazards, summed = -math.log1p(-probability), [abs(math.log(self.odds.odds_ratio))], [], []
         at = self.hazards(months)
         while True:
             hazards.append(at(grid[-1]))

@@ -7,7 +7,7 @@ import numpy as np
 from vladdb.statistics.comparison import FEWEST_UNITS, RiskCounts, added_to_give, comparable
 from vladdb.statistics.multilevel import laplace
 from vladdb.statistics.multilevel.counts import Counts, Floats, Ints
-from vladdb.statistics.shifts import MONTH_SD
+from vladdb.statistics.shifts import MONTH_SD, combinations
 
 MANY_UNITS = 20
 FAR_OUT = 2.0  # In standard deviations.
@@ -19,8 +19,8 @@ def fitted(counts: RiskCounts, quarter: Ints | None = None) -> laplace.LaplaceFi
         return None
     levels, offset = [counts.unit], counts.log_odds
     if quarter is not None:
-        levels.append(np.unique(counts.unit * (quarter.max() + 1) + quarter, return_inverse=True)[1])
-        quarters = replace(counts, unit=np.unique(quarter, return_inverse=True)[1])
+        levels.append(combinations(counts.unit, quarter))
+        quarters = replace(counts, unit=combinations(quarter))
         offset = offset + quarters.modes(added_to_give(counts, counts.events.sum()), MONTH_SD**2)[0][quarters.unit]
     return laplace.fit(Counts(np.ones((len(offset), 1)), counts.cases, counts.events, tuple(levels), offset))
 

@@ -54,7 +54,7 @@ def group_effects(group_counts: pa.Table) -> pa.Table:
 
 @step("monitor", "baseline")
 def fitted_shifts(shift_cells: pa.Table) -> pa.Table:
-    """One row per cell. `expected` and `variance` are at its unit's past, and `shifted` is with its shift too."""
+    """One row per cell, with the figures of Cells.shifts."""
     tables = [SHIFTS.empty_table()]
     for indicator in pc.unique(shift_cells["indicator"]).to_pylist():
         rows = rows_of(shift_cells, indicator).sort_by("cell_id")
@@ -74,10 +74,7 @@ def fitted_shifts(shift_cells: pa.Table) -> pa.Table:
             past_log_odds=rows["past_log_odds"].to_numpy(),
             past_variance=rows["past_variance"].to_numpy(),
         )
-        figures = cells.shifts()
-        expected, variance = cells.moments(np.zeros(len(rows)))
-        figures |= {"expected": expected, "variance": variance, "shifted": cells.moments(figures["shift"])[0]}
-        tables.append(table_of(SHIFTS, cell_id=rows["cell_id"], **figures))
+        tables.append(table_of(SHIFTS, cell_id=rows["cell_id"], **cells.shifts()))
     return pa.concat_tables(tables)
 
 
