@@ -14,7 +14,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from moving_states import few_hospitals, moving, quarter_rises
-from scipy.special import expit
+from scipy.optimize import brentq
+from scipy.special import expit, logit
 from scipy.stats import binomtest, norm
 
 import vladdb
@@ -59,6 +60,7 @@ left join (select distinct indicator, unit, direction, level, true as crossed fr
 group by all
 order by indicator, odds_ratio desc, volume
 """
+OF_EVERY_TENTH = IN_A_YEAR.replace("group by all", "where unit::integer % 10 = 0 group by all")
 INTERVALS = "select unit::integer as hospital, odds_ratio_lower, odds_ratio_upper from unit_effects order by 1"
 # Runs are chosen by where they start. Taking all that finish would leave out long ones.
 RUNS = f"""
@@ -84,13 +86,15 @@ def hospitals(
 ) -> pa.Table:
     """A baseline year and a monitored one, in which every patient dies with exactly the stated risk.
 
-    But each hospital's log odds are moved by its effect, and all odds are multiplied by `change` in the second year.
+    But each hospital's log odds are moved by its effect, and every tenth one's odds by `change` in the second year.
     """
     hospital = np.tile(np.repeat(np.arange(len(volumes)), volumes), 2)
     cases = len(hospital)
     days = np.repeat([0, 365], cases // 2) + rng.integers(365, size=cases)
     log_odds = rng.normal(-2.3, 1, cases).round(2)
-    moved = log_odds + (0 if effects is None else effects[hospital]) + np.log(change) * (days >= 365)
+    moved = (
+        log_odds + (0 if effects is None else effects[hospital]) + np.log(change) * (days >= 365) * (hospital % 10 == 0)
+    )
     return pa.table(
         {
             "episode_id": np.arange(cases),
@@ -145,6 +149,13 @@ def long_runs(rng: np.random.Generator, count: int) -> list[float]:
     return p_values
 
 
+def level_of_all(episodes: pa.Table, effects: np.ndarray) -> float:
+    """The one effect that would give all hospitals together their true risks. Each is compared with that."""
+    log_odds = logit(episodes["risk"].to_numpy())
+    events = expit(log_odds + effects[episodes["hospital"].to_numpy()]).sum()
+    return brentq(lambda level: expit(log_odds + level).sum() - events, -5, 5)
+
+
 def differing(rng: np.random.Generator, count: int) -> bool:
     """Print the shares of hospitals that signal when they differ, and say whether all are in range."""
     print(
@@ -158,9 +169,10 @@ def differing(rng: np.random.Generator, count: int) -> bool:
         unchanged, doubled = hospitals(rng, volumes, effects), hospitals(rng, volumes, effects, change=2)
         all_units, own_past = ({name: design} for name, design in DIFFERING_DESIGNS.items())
         against_all, intervals = built(unchanged, all_units, IN_A_YEAR, INTERVALS)
-        shares = [against_all, *built(unchanged, own_past, IN_A_YEAR), *built(doubled, own_past, IN_A_YEAR)]
+        shares = [against_all, *built(unchanged, own_past, IN_A_YEAR), *built(doubled, own_past, OF_EVERY_TENTH)]
         hospital, lower, upper = (np.array([row[name] for row in intervals]) for name in intervals[0])
-        covered = (lower <= np.exp(effects[hospital])) & (np.exp(effects[hospital]) <= upper)
+        truth = np.exp(effects - level_of_all(unchanged, effects))[hospital]
+        covered = (lower <= truth) & (truth <= upper)
         for volume, *groups in zip(VOLUMES, *shares, strict=True):
             others, false_alarms, caught = (group["signalled"] / group["units"] for group in groups)
             coverage = covered[volumes[hospital] == volume].mean()
