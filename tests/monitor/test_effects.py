@@ -27,7 +27,7 @@ def odds(hospital, day):
 
 @pytest.fixture(scope="module")
 def built():
-    extract = as_csv(episodes(9000, seed=4, hospitals="ABCDEFGH", odds=odds))
+    extract = as_csv(episodes(9000, hospitals="ABCDEFGH", odds=odds))
     return Steps(HEART_FAILURE + OWN_PAST + BASELINE_2020, episodes=extract)
 
 
@@ -106,3 +106,11 @@ def test_a_unit_with_an_open_worse_alert_is_not_shown_as_better(review, status):
     alerts = f"indicator,unit,state,direction,review_status\nx,A,active,worse,{review}"
     steps = Steps(alerts=alerts, marked_charts="indicator,unit,status,last_direction\nx,A,better,better")
     assert rows(steps, "select status from unit_status") == [(status,)]
+
+
+def test_a_unit_that_always_differed_from_like_ones_keeps_most_of_its_own_past():
+    lines = [f"x,U{unit},{quarter},12,50,{16 if unit == 0 else 10},0.2" for unit in range(40) for quarter in range(4)]
+    steps = Steps(baseline_counts="\n".join(["indicator,unit,quarter,months,cases,events,risk", *lines]))
+    ((variance, past),) = rows(steps, "select variance, mean + effect from fitted_baseline_effects where unit = 'U0'")
+    assert variance < 0.01
+    assert 0.85 < past / math.log((16 / 34) / (10 / 40)) < 1

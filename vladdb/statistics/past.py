@@ -10,7 +10,9 @@ from vladdb.statistics.multilevel.counts import Counts, Floats, Ints
 from vladdb.statistics.shifts import MONTH_SD, combinations
 
 MANY_UNITS = 20
-FAR_OUT = 2.0  # In standard deviations.
+# Where most units are alike the fitted variance is near zero, and one that always differed would seem to have changed.
+# Real hospitals differ by a standard deviation of 0.5 or more, and their diagnosis groups by less.
+LEAST_VARIANCE, LEAST_GROUP_VARIANCE = 0.5**2, 0.3**2
 
 
 def fitted(counts: RiskCounts, quarter: Ints | None = None) -> laplace.LaplaceFit | None:
@@ -46,7 +48,10 @@ def pasts(counts: RiskCounts, quarter: Ints, months: int) -> dict[str, object]:
             # Few units often show none by chance, and what they seem to share has taken up a part of it.
             found = fit.variances[1] if usable.sum() >= MANY_UNITS else fit.variance_draws(seed=1)[:, 1].mean()
             quarter_variance = found / max(1 - weight @ weight / weight.sum() ** 2, 0.5)
-        conditional_variance[in_fit] += _overshrunk(kept, fit) ** 2
+        if fit.variances[0] < LEAST_VARIANCE:
+            effect[in_fit], error = kept.modes(fit.coefficients[0], LEAST_VARIANCE)
+            wandered = (1 - error / LEAST_VARIANCE) ** 2 * quarter_variance / len(np.unique(quarter))
+            conditional_variance[in_fit] = error + wandered
     return {
         "mean": fit.coefficients[0] if fit else 0.0,
         "mean_variance": fit.covariance[0, 0] if fit else 0.0,
@@ -57,13 +62,6 @@ def pasts(counts: RiskCounts, quarter: Ints, months: int) -> dict[str, object]:
         "others_variance": _others_variance(weight, quarter_variance) * has_others,
         "set_apart": np.append(~usable, False),
     }
-
-
-def _overshrunk(counts: RiskCounts, fit: laplace.LaplaceFit) -> Floats:
-    """How far shrinking has moved each unit that lies far out. One that always differed from units that are otherwise
-    alike is drawn most of the way to them, and would seem to have changed just by staying as it was."""
-    own, error = counts.modes(fit.coefficients[0], MONTH_SD**2)
-    return np.where(own**2 > FAR_OUT**2 * (error + fit.variances[0]), own - fit.residuals[0], 0)
 
 
 def _others_variance(weight: Floats, quarter_variance: float) -> Floats:

@@ -21,7 +21,6 @@ SHIFTS = pa.schema(
     {"cell_id": pa.int32()}
     | dict.fromkeys(["shift", "month_shift", "diagnosis_shift", "expected", "variance", "shifted"], pa.float64())
 )
-LEAST_GROUP_VARIANCE = 0.3**2
 
 
 @step("monitor")
@@ -36,15 +35,12 @@ def fitted_baseline_effects(baseline_counts: pa.Table) -> pa.Table:
 
 @step("monitor", "monitor.by_group")
 def group_effects(group_counts: pa.Table) -> pa.Table:
-    """The same for each chart by diagnosis group, from its one row of counts, and for any with no baseline.
-
-    If most charts were alike, the fitted variance would be near zero, and the few that always differed would seem to
-    have changed. So it is held at LEAST_GROUP_VARIANCE or more.
-    """
+    """The same for each chart by diagnosis group, from its one row of counts, and for any with no baseline."""
     tables = [GROUPS.empty_table()]
     for indicator, _, charts, counts in counts_by_indicator(group_counts, "chart_id"):
         fit = past.fitted(counts)
-        mean, variance = fit.coefficients[0] if fit else 0.0, max(fit.variances[0] if fit else 0, LEAST_GROUP_VARIANCE)
+        mean = fit.coefficients[0] if fit else 0.0
+        variance = max(fit.variances[0] if fit else 0, past.LEAST_GROUP_VARIANCE)
         effect, conditional = counts.modes(mean, variance)
         figures = {"effect": np.append(effect, 0), "conditional_variance": np.append(conditional, variance)}
         shared = {"indicator": indicator, "mean": mean, "variance": variance}
