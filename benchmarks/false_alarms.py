@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from moving_states import few_hospitals, moving, quarter_rises
+from moving_states import breakdowns, few_hospitals, moving, quarter_rises
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 from scipy.stats import binomtest, norm
@@ -188,7 +188,7 @@ def alike(rng: np.random.Generator, count: int) -> bool:
     return min(p_values) >= least
 
 
-PARTS = alike, differing, moving, quarter_rises, few_hospitals
+PARTS = alike, differing, moving, quarter_rises, few_hospitals, breakdowns
 
 
 def main() -> int:

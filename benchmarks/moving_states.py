@@ -22,7 +22,7 @@ baseline = { from = 2021-01-01, to = 2022-12-31 }
 [indicators.all]
 extends = "hospital_mortality"
 """
-MOST_FALSE_ALARMS, LEAST_DOUBLED, LEAST_QUARTERS = 0.07, 0.85, 0.8
+MOST_FALSE_ALARMS, LEAST_DOUBLED, LEAST_QUARTERS, MOST_STANDING_OUT = 0.07, 0.85, 0.8, 0.02
 
 
 @dataclass(frozen=True)
@@ -117,6 +117,24 @@ def quarter_rises(rng: np.random.Generator, count: int) -> bool:
         caught.append(worse[:, :10].mean())
         print(f"| {wander} | {worse[:, :10].sum()} of {10 * states} | {worse[:, 10:].mean():.1%} |", flush=True)
     return bool(caught[0] >= LEAST_QUARTERS)
+
+
+def breakdowns(rng: np.random.Generator, count: int) -> bool:
+    """The share of hospitals with any level that stands out, where weekends are worse at all and none has a weak spot."""
+    volumes, shares = np.geomspace(500, 12_000, max(count // 2, 20)).astype(int), {}
+    limits = 'monitor.breakdowns = ["specialty", "admission_day", "age_band"]'
+    query = "select count(distinct unit) filter (where stands_out) / count(distinct unit) as share from breakdowns"
+    for name in ("usual", "severe"):
+        table = episodes(rng, STATES[name], volumes, np.ones(len(volumes)))
+        is_weekend = ~np.is_busday(table["discharged"].to_numpy())
+        died = table["died"].to_numpy() | (is_weekend & (rng.random(len(table)) < 0.02))
+        more = {"died": died, "admitted": table["discharged"], "specialty": rng.integers(12, size=len(table))}
+        table = pa.table({column: table[column] for column in table.column_names} | more)
+        shares[name] = built(table, PROJECT + limits, query)[0]["share"]
+    print(
+        "\nHospitals with a level that stands out: " + ", ".join(f"{name} {each:.1%}" for name, each in shares.items())
+    )
+    return bool(max(shares.values()) <= MOST_STANDING_OUT)
 
 
 def few_hospitals(rng: np.random.Generator, count: int) -> bool:

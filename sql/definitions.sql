@@ -66,6 +66,8 @@ create table monitor_definitions (
     overdispersed_level double, by_group boolean, peers varchar, comparison_months integer
 );
 
+create table breakdown_dimensions (indicator varchar, dimension varchar, age_edges integer[]);
+
 -- The two with `is_pattern` are those by which a change from a unit's own past is judged.
 create table limits (
     indicator varchar, direction varchar, listed integer, odds_ratio double, h double, run_length double,

@@ -6,7 +6,7 @@ import pytest
 from helpers import built_once, copy_project
 from release_helpers import RECORDS, unpack
 
-from vladdb.demo import write_project
+from vladdb.demo import record_review, write_project
 
 gc.set_threshold(100_000)  # As in the command line, frequent collections would slow every build.
 
@@ -28,7 +28,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
-    return built_once(tmp_path_factory, "demo", write_project)
+    return built_once(tmp_path_factory, "demo", write_project, record_review)
 
 
 @pytest.fixture(scope="session")

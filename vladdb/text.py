@@ -1,7 +1,8 @@
 """Keeps users' text as text, in SQL and in spreadsheets."""
 
 import csv
-from collections.abc import Iterable, Sequence
+import io
+from collections.abc import Iterable, Mapping, Sequence
 from typing import IO
 
 
@@ -30,3 +31,10 @@ def write_csv(stream: IO[str], columns: Sequence[str], rows: Iterable[Sequence[o
 def printable(text: str) -> str:
     """Without the control characters that a terminal would obey."""
     return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
+
+
+def csv_file(records: Sequence[Mapping[str, object]]) -> bytes:
+    """Without the byte order mark, Excel garbles accents."""
+    sheet = io.StringIO()
+    write_csv(sheet, list(records[0]), (list(record.values()) for record in records))
+    return sheet.getvalue().encode("utf-8-sig")

@@ -25,6 +25,7 @@ select
     upper(trim(care_type)) = 'ACUTE' as acute,
     upper(trim(adm_type)) = 'EMERGENCY' as emergency,
     upper(trim(adm_type)) = 'DAY_CASE' as day_case,
-    -- Any further column can be named in vladdb.toml. The hip fracture indicator adjusts for this one.
-    lower(usual_accom) as residence
+    -- Any further column can be named in vladdb.toml. Hip fracture adjusts for the first, and a breakdown uses the next.
+    lower(usual_accom) as residence,
+    lower(sep_specialty) as specialty
 from admissions

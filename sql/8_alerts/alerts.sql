@@ -53,14 +53,20 @@ taken_over as (
 )
 
 select
-    all_alerts.* exclude (signal_keys, reopened_after, odds_ratio, h, unit_type, first_unit, awaiting_data, pattern),
+    all_alerts.* exclude (
+        signal_keys, reopened_after, odds_ratio, h, unit_type, first_unit, awaiting_data, pattern,
+        cases_since, observed_since, expected_since
+    ),
     review_status,
     finding,
     nullif(coalesce(recorded.owner, taken_over.owner), '') as owner,
     coalesce(recorded.notified_on, taken_over.notified_on) as notified_on,
     coalesce(recorded.due_on, taken_over.due_on) as due_on,
     awaiting_data,
-    pattern
+    pattern,
+    cases_since,
+    observed_since,
+    expected_since
 from all_alerts
 inner join recorded using (alert_id)
 left join taken_over using (alert_id)

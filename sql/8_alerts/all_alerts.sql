@@ -42,7 +42,8 @@ found as (
 described as (
     select * from found
     union all by name
-    select * exclude (state, merged_into, awaiting_data, is_new) from earlier_alerts
+    select * exclude (state, merged_into, awaiting_data, is_new, cases_since, observed_since, expected_since)
+    from earlier_alerts
     anti join found using (alert_id)
 )
 

@@ -42,7 +42,8 @@ create table alerts (
     reopened_after integer, -- While it is announced as reopened, the review that had closed it.
     odds_ratio double, h double, -- Of the limit that gives it its level.
     unit_type varchar, awaiting_data boolean,
-    first_unit varchar -- Its unit before any merger.
+    first_unit varchar, -- Its unit before any merger.
+    cases_since integer, observed_since integer, expected_since double
 );
 
 create table alert_episodes (

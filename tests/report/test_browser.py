@@ -62,15 +62,38 @@ def grid_units(page):
     return page.locator("#grid tbody tr:visible th").all_inner_texts()
 
 
-def test_the_overview_opens_with_the_winter_and_tells_a_change_from_a_standing_difference(page, demo_site):
+def test_the_first_screen_has_the_winter_and_tells_a_change_from_a_standing_difference(page, demo_site):
     show(page, demo_site / "index.html")
     assert page.locator("main h2").first.inner_text() == "What all units share"
     expect(page.locator(".shared").first).to_contain_text(f"From {WINTER.starts:%Y-%m} to {WINTER.ends:%Y-%m}")
-    expect(page.locator(".shared svg").first).to_be_in_viewport(ratio=1)
-    expect(page.locator("#ranking-1 tbody tr").first).to_be_in_viewport()
-    expect(page.locator("#ranking-1 tbody tr").filter(has_text="(H09)")).to_contain_text("Got worse")
-    stroke = page.locator("#open tbody tr").filter(has_text="(H05)").filter(has_text="Stroke in-hospital")
-    expect(stroke).to_contain_text("Worse all along")
+    top = page.locator("#ranking-1 tbody tr:nth-child(-n + 5)")
+    for unit, said in (("(H09)", "Got worse"), ("(H05)", "Worse all along"), ("(H04)", "Check the data first")):
+        expect(top.filter(has_text=unit).get_by_text(said)).to_be_in_viewport(ratio=1)
+    expect(top.locator(".spark polyline")).to_have_count(5)
+
+
+def test_one_click_from_the_first_screen_finds_the_specialty_and_another_its_deaths(page, demo, demo_site):
+    show(page, demo_site / "index.html")
+    link = page.get_by_role("link", name="Specialty “surgery” stands out")
+    expect(link).to_be_in_viewport()
+    link.click()
+    expect(page.locator("h1")).to_contain_text("(H10)")
+    expect(page.locator("figure[data-drawn] svg").first).to_contain_text("Baseline")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="deaths as CSV").click()
+    ((deaths,),) = rows(demo, "select observed from breakdowns where unit = 'H10' and level = 'surgery'")
+    assert len(download.value.path().read_text().splitlines()) == 1 + deaths
+
+
+def test_one_click_from_the_first_screen_finds_the_hospital_that_improved_after_its_review(page, demo, demo_site):
+    show(page, demo_site / "index.html")
+    link = page.locator("p", has_text="Latest review with cases since: Example Bay").get_by_role("link")
+    expect(link).to_be_in_viewport()
+    link.click()
+    since = "from vlad where indicator = 'hospital_mortality/K56' and unit = 'H01' and discharged > '2006-03-31'"
+    ((observed, expected),) = rows(demo, f"select sum(observed), sum(expected) {since}")
+    assert observed < expected
+    expect(page.locator(":target .since")).to_contain_text(f"2006: {observed} deaths where {expected:.1f} were")
 
 
 def test_from_the_overview_to_an_alert_and_its_cases(page, demo, demo_site):

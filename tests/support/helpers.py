@@ -42,12 +42,13 @@ def made_once(tmp_path_factory, name, make):
     return folder
 
 
-def built_once(tmp_path_factory, name, write):
+def built_once(tmp_path_factory, name, write, afterwards=lambda folder: None):
     """The results in this worker's copy of the project that `write` puts in a folder. One worker builds it."""
 
     def make(folder):
         write(folder)
         vladdb.build(folder).close()
+        afterwards(folder)
 
     built = made_once(tmp_path_factory, name, make)
     return vladdb.open(shutil.copytree(built, tmp_path_factory.mktemp(name), dirs_exist_ok=True))

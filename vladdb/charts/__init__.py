@@ -9,6 +9,7 @@ from vladdb.charts import comparison as _comparison
 from vladdb.charts import curves as _curves
 from vladdb.charts import reading as _reading
 from vladdb.charts import risk as _risk
+from vladdb.charts import trends as _trends
 
 if _typing.TYPE_CHECKING:
     from collections.abc import Callable
@@ -27,6 +28,7 @@ __all__ = [
     "profile_roc",
     "roc",
     "spline",
+    "trend",
     "vlad",
 ]
 
@@ -40,6 +42,11 @@ def vlad(
 ) -> LayerChart:
     """One unit's VLAD with its signals and review windows: with its limit lines or without, by case or by date."""
     return _chart(results, indicator, _curves.vlad, str(unit), style, x)
+
+
+def trend(results: ResultTables, indicator: str, unit: str) -> LayerChart:
+    """One unit's observed over expected events by rolling year and by quarter, with its alerts and reviews."""
+    return _chart(results, indicator, _trends.trend, str(unit))
 
 
 def funnel(results: ResultTables, indicator: str, unit: str | None = None) -> LayerChart:

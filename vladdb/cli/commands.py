@@ -66,13 +66,15 @@ def app() -> None:
 def demo(folder: Path) -> None:
     """Make a synthetic extract, build it and write the report."""
     from vladdb.cli import summary
-    from vladdb.demo import PLANTED, WINTER, caught, write_project
+    from vladdb.demo import PLANTED, WINTER, caught, record_review, write_project
     from vladdb.engine import progress
 
     with progress.shown():
         with progress.tracking("making a synthetic state's extract"):
             write_project(folder)
-        results = vladdb.build(folder)
+        vladdb.build(folder).close()
+        record_review(folder)
+        results = vladdb.open(folder)
         with progress.tracking("drawing the planted changes and writing the report"):
             from vladdb.charts.files import save
             from vladdb.report import write_site
@@ -216,17 +218,26 @@ def query(sql: str, folder: Path, form: listing.Format) -> None:
 @click.option("--indicator", required=True, help="The indicator's key in vladdb.toml.")
 @click.option("--unit", required=True, help="The unit's identifier.")
 @click.option("--out", required=True, type=PATH, help="A .png, .svg, .pdf, .html or .json file.")
+@click.option("--kind", type=click.Choice(["vlad", "trend"]), default="vlad", help="Case by case, or by rolling year.")
 @click.option(
     "--style", type=click.Choice(["limits", "signals"]), default="limits", help="Limit lines, or a shape per signal."
 )
 @click.option("--x", type=click.Choice(["case", "date"]), default="case", help="The horizontal axis.")
 def chart(
-    folder: Path, indicator: str, unit: str, out: Path, style: Literal["limits", "signals"], x: Literal["case", "date"]
+    folder: Path,
+    indicator: str,
+    unit: str,
+    out: Path,
+    kind: str,
+    style: Literal["limits", "signals"],
+    x: Literal["case", "date"],
 ) -> None:
-    """Draw one unit's VLAD."""
+    """Draw one unit's VLAD or trend."""
+    from vladdb.charts import trend
     from vladdb.charts.files import save
 
-    save(vladdb.open(folder).chart(indicator, unit, style, x), out)
+    results = vladdb.open(folder)
+    save(trend(results, indicator, unit) if kind == "trend" else results.chart(indicator, unit, style, x), out)
     print(f"Wrote {out}")
 
 

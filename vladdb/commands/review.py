@@ -80,7 +80,7 @@ class Recording:
     def add(self, reviews: Sequence[Row]) -> dict[int, Row]:
         """Call it once, with all the reviews. Returns `alerts()`."""
         now = datetime.now(UTC).replace(tzinfo=None)
-        rows = [review | {"position": position, "reviewed_at": now} for position, review in enumerate(reviews, 1)]
+        rows = [{"position": position, "reviewed_at": now} | review for position, review in enumerate(reviews, 1)]
         insert(self.connection, {"new_review": rows})
         alerts = self.alerts()
         if reviews:

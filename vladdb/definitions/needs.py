@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from vladdb.definitions.cohort import OUTCOME_KINDS
 from vladdb.definitions.fields import Kind, NamesColumns, Reads, Table
-from vladdb.definitions.schema import Indicator
+from vladdb.definitions.schema import DERIVED_BREAKDOWNS, Indicator
 
 STANDARD_FLAGS = ("transfer_in", "transfer_out", "acute", "emergency", "day_case")
 
@@ -33,7 +33,7 @@ class Needs:
     def of(cls, indicators: dict[str, Indicator]) -> "Needs":
         needs = cls(required_by={"episode_id": "every build", "discharged": "every build"})
         for name, indicator in indicators.items():
-            for used in used_columns(indicator):
+            for used in [*used_columns(indicator), *_breakdown_columns(indicator)]:
                 if used.kind is None:
                     needs.fixed.add(used.column_name)
                 elif (used.column_name, used.kind) not in needs.named:
@@ -61,6 +61,13 @@ def used_columns(indicator: Indicator) -> Iterator[UsedColumn]:
         has_default = used.kind in ("category", "flag") or used.column_name == "secondary_diagnoses"
         is_optional = has_default and used.used_by.startswith("risk.") and used.column_name in indicator.risk.if_present
         yield replace(used, required=False) if is_optional else used
+
+
+def _breakdown_columns(indicator: Indicator) -> Iterator[UsedColumn]:
+    """These are read, but are no rows of used_columns: an empty or spoilt value in one excludes no case."""
+    for name in indicator.monitor.breakdowns:
+        source = DERIVED_BREAKDOWNS.get(name)
+        yield UsedColumn(source or name, None if source else "category", "monitor.breakdowns", required=not source)
 
 
 def _columns(indicator: Indicator) -> Iterator[UsedColumn]:

@@ -16,6 +16,7 @@ from vladdb.definitions.variations import REFITTED, variations
 
 Row = dict[str, Any]
 Tables = dict[str, list[Row]]
+_AGE_EDGES = [0, 1, 15, 45, 55, 65, 75, 85]
 
 
 def digest(value: object) -> str:
@@ -128,6 +129,9 @@ def _indicator_rows(indicator: Indicator, fits_monitored: bool = False) -> Table
             monitor.model_dump(include={"reset", "head_start", "compare", "by_group", "peers", "comparison_months"})
             | {f"{name}_level": level for name, level in monitor.funnel}
             | {"monitored": monitor.enabled}
+        ],
+        "breakdown_dimensions": [
+            {"dimension": name, "age_edges": risk.age_bands or _AGE_EDGES} for name in monitor.breakdowns
         ],
         "restarts": [
             {"unit": each.unit, "restart_on": each.on} if isinstance(each, UnitRestart) else {"restart_on": each}

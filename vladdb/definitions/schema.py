@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
 from vladdb.definitions.cohort import Cohort, Outcome
 from vladdb.definitions.fields import (
@@ -87,6 +87,10 @@ class Funnel(Table):
     overdispersed: Annotated[float, Field(ge=0.5, le=0.999999)] = 0.95
 
 
+_IDENTIFYING = ("episode_id", "patient_id", "admitted", "discharged", "died_on")
+DERIVED_BREAKDOWNS = {"admission_day": "admitted", "age_band": "age"}  # Each with the column that it comes from.
+
+
 class Monitor(Period):
     enabled: bool = True
     unit: Annotated[Column, NamesColumns("unit")] = "hospital"
@@ -101,6 +105,14 @@ class Monitor(Period):
     by_group: bool = False
     peers: Annotated[Column | None, NamesColumns("category")] = None
     comparison_months: Months = 12
+    breakdowns: Annotated[list[Column], Field(max_length=20)] = []
+
+    @field_validator("breakdowns")
+    @classmethod
+    def _divide_patients_into_kinds(cls, columns: list[str]) -> list[str]:
+        if found := [column for column in columns if column in _IDENTIFYING]:
+            raise ValueError(f'"{found[0]}" could identify patients. Name a column with few values, such as specialty.')
+        return list(dict.fromkeys(columns))
 
     @model_validator(mode="after")
     def _limits_differ(self) -> Self:
@@ -161,6 +173,8 @@ class Indicator(Table):
     def _holds_together(self) -> Self:
         if self.outcome.column and self.outcome.column in self.risk.variables:
             raise ValueError(f'the outcome "{self.outcome.column}" is also a risk term. Remove it from `risk`.')
+        if outcome := {"died", self.outcome.column} & set(self.monitor.breakdowns):
+            raise ValueError(f'"{outcome.pop()}" is an outcome, not a kind of patient. Remove it from `breakdowns`.')
         if self.monitor.enabled and self.monitor.compare == "own_past" and not self.baseline:
             raise ValueError('monitor.compare = "own_past" needs a past. Add a [baseline].')
         if self.monitor.by_group and not self.risk.by_diagnosis:

@@ -9,7 +9,7 @@ def variations(indicator: Indicator) -> dict[str, Indicator]:
     """The variations that would change something."""
     if not (indicator.monitor.sensitivity and indicator.monitor.enabled):
         return {}
-    monitor = indicator.monitor.model_copy(update={"by_group": False})
+    monitor = indicator.monitor.model_copy(update={"by_group": False, "breakdowns": []})
     base = indicator.model_copy(update={"profile": None, "monitor": monitor})
     cohort, risk = base.cohort, base.risk
     changes: dict[str, dict[str, object]] = {

@@ -13,7 +13,7 @@ import numpy as np
 from vladdb.demo.hospitals import Flags, Floats, Hospitals, Ints
 from vladdb.demo.illnesses import COMORBIDITIES, ILLNESSES
 from vladdb.demo.patients import DEATHS_TO, YEAR, Patients, by_illness, day, draw_comorbidities, happens, with_odds
-from vladdb.demo.planted import WINTER, Change
+from vladdb.demo.planted import WINTER, Change, Mended
 
 OTHER = -1  # The illness of an episode that belongs to no indicator.
 NEVER = 10**6  # The day of something that does not happen.
@@ -118,11 +118,11 @@ class Course:
         odds_ratio = np.ones(len(discharged))
         indicators = [illness.indicator for illness in ILLNESSES]
         for change in self.changes:
-            odds_ratio[
-                (arrivals.illness == indicators.index(change.indicator))
-                & (arrivals.hospital == self.hospitals.codes.index(change.unit))
-                & (discharged >= day(change.starts))
-            ] *= change.odds_ratio
+            own = arrivals.illness == indicators.index(change.indicator)
+            own &= arrivals.hospital == self.hospitals.codes.index(change.unit)
+            odds_ratio[own & (discharged >= day(change.starts))] *= change.odds_ratio
+            if isinstance(change, Mended):
+                odds_ratio[own & (discharged > day(change.reviewed))] *= change.afterwards / change.odds_ratio
         odds_ratio[(day(WINTER.starts) <= discharged) & (discharged <= day(WINTER.ends))] *= WINTER.odds_ratio
         return odds_ratio
 

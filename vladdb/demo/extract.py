@@ -24,8 +24,8 @@ def extract_files(
     state = draw_hospitals(hospitals, rng)
     admissions: list[pa.Table] = []
     deaths, patients = [], 0
-    # Sepsis is drawn last and apart, so that the five conditions' numbers do not depend on it.
-    for illnesses in (ILLNESSES[:-1], ILLNESSES[-1:]):
+    # Those with no indicator of their own are drawn apart, so that the five conditions' numbers do not depend on them.
+    for illnesses in (ILLNESSES[:5], ILLNESSES[5:6], ILLNESSES[6:]):
         course = Course(state, draw_patients(state, illnesses, scale, rng), changes, rng)
         episodes, dead, died_on = _linked(course)
         admissions.append(pa.table(_admissions(episodes, course, sum(map(len, admissions)), patients)))
@@ -62,6 +62,7 @@ def _admissions(episodes: Episodes, course: Course, first_episode: int, first_pa
         "link_id": _identifiers(first_patient + patient),
         "campus": _words(episodes.hospital, course.hospitals.codes),
         "sep_ward": course.hospitals.ward_number[episodes.ward],
+        "sep_specialty": _words(episodes.illness + 1, ["MEDICINE", *(each.specialty.upper() for each in ILLNESSES)]),
         "adm_date": _day_first(episodes.admitted),
         "sep_date": _day_first(episodes.discharged),
         "age_years": patients.age(patient, episodes.admitted),

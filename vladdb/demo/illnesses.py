@@ -56,6 +56,7 @@ class Illness:
     recurrence_share: float  # Of later admissions, those for the same illness.
     earlier_episodes: float  # Mean number in the five years before.
     cause_of_death: str
+    specialty: str = "medicine"
     female_odds_ratio: float = 1.0
     aged_care_odds_ratio: float = 1.0
     implied: list[str] = field(default_factory=list)  # Comorbidities that would only repeat the principal diagnosis.
@@ -77,6 +78,7 @@ ILLNESSES = (
         recurrence_share=0.3,
         earlier_episodes=0.3,
         cause_of_death="I21.9",
+        specialty="cardiology",
         female_odds_ratio=1.2,
     ),
     Illness(
@@ -111,6 +113,7 @@ ILLNESSES = (
         recurrence_share=0.6,
         earlier_episodes=2.0,
         cause_of_death="I50.0",
+        specialty="cardiology",
         implied=["heart_failure"],
     ),
     Illness(
@@ -145,6 +148,7 @@ ILLNESSES = (
         recurrence_share=0.1,
         earlier_episodes=0.3,
         cause_of_death="W19",
+        specialty="orthopaedics",
         female_odds_ratio=0.6,
         aged_care_odds_ratio=1.8,
     ),
@@ -164,6 +168,23 @@ ILLNESSES = (
         earlier_episodes=0.1,
         cause_of_death="A41.9",
         implied=["septicaemia"],
+    ),
+    Illness(
+        indicator="hospital_mortality/K56",  # Bowel obstruction, likewise.
+        codes={"K56.6": 0.6, "K56.5": 0.25, "K56.2": 0.15},
+        patients_per_year=3000,
+        mean_age=70,
+        female_share=0.52,
+        death_risk=0.055,
+        per_decade=1.5,
+        mean_stay=8,
+        same_day_share=0.02,
+        transfer_share=0.05,
+        readmission_risk=0.05,
+        recurrence_share=0.3,
+        earlier_episodes=0.0,
+        cause_of_death="K56.6",
+        specialty="surgery",
     ),
 )
 

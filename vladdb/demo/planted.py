@@ -49,6 +49,23 @@ class AlwaysDifferent(Change):
 
 
 @dataclass(frozen=True)
+class InOneSpecialty(Change):
+    def describe(self) -> str:
+        return f"{super().describe()}. Its breakdown puts the excess in surgery"
+
+
+@dataclass(frozen=True)
+class Mended(Change):
+    """The alert's review is closed on `reviewed`. From then the usual odds are multiplied by `afterwards`."""
+
+    reviewed: date
+    afterwards: float
+
+    def describe(self) -> str:
+        return f"{super().describe()}, and by {self.afterwards:g} once its review had closed, on {self.reviewed}"
+
+
+@dataclass(frozen=True)
 class Winter:
     """Between two days, the odds of death are multiplied by `odds_ratio` at every hospital."""
 
@@ -64,6 +81,7 @@ class Winter:
 
 
 WINTER = Winter(date(2007, 1, 1), date(2007, 3, 31), odds_ratio=1.5)
+MENDED = Mended("hospital_mortality/K56", "H01", "worse", date(2005, 7, 1), 4.0, date(2006, 3, 31), afterwards=0.7)
 PLANTED: tuple[Change, ...] = (
     Change("ami_mortality", "H02", "worse", date(2006, 4, 1), odds_ratio=2.0),
     Change("stroke_mortality", "H03", "better", date(2006, 1, 1), odds_ratio=0.4),
@@ -71,6 +89,8 @@ PLANTED: tuple[Change, ...] = (
     Change("hospital_mortality/A41", "H06", "worse", date(2006, 5, 1), odds_ratio=4.0),
     AlwaysDifferent("stroke_mortality", "H05", "worse", date(1999, 1, 1), odds_ratio=2.2),
     CodingCollapse("pneumonia_mortality", "H04", "worse", date(2006, 1, 1), odds_ratio=1.0, share_kept=0.1),
+    InOneSpecialty("hospital_mortality/K56", "H10", "worse", date(2006, 4, 1), odds_ratio=5.0),
+    MENDED,
 )
 
 

@@ -3,12 +3,15 @@
 import re
 import shutil
 from collections.abc import Iterable
+from datetime import datetime, time
 from pathlib import Path
 
 from vladdb.commands.deployment import deployment_files, write_files
+from vladdb.commands.review import recording
 from vladdb.demo.extract import extract_files
-from vladdb.demo.planted import PLANTED
+from vladdb.demo.planted import MENDED, PLANTED
 from vladdb.errors import VladdbError
+from vladdb.results.records import Row
 
 _MARKER = ".vladdb-demo"
 _LABEL = b'label = "Synthetic data"'
@@ -42,3 +45,13 @@ def _remove(folder: Path, names: Iterable[str]) -> None:
             shutil.rmtree(path)
         else:
             path.unlink(missing_ok=True)
+
+
+def record_review(folder: Path) -> None:
+    """Close the alerts of the hospital that then improved, as of the day that the demo gives for it."""
+    said: Row = {"status": "closed", "finding": "process", "reviewed_by": "Quality committee", "seen_run_id": 1}
+    said |= {"note": "Synthetic review. Operations for bowel obstruction were delayed, and are now done within a day."}
+    said |= {"reviewed_at": datetime.combine(MENDED.reviewed, time())}
+    with recording(folder) as record:
+        own = [row for row in record.alerts().values() if (row["unit"], row["direction"]) == (MENDED.unit, "worse")]
+        record.add([said | {"alert_id": row["alert_id"]} for row in own if row["to_date"] <= MENDED.reviewed])

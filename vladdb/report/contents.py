@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import io
 import json
 from collections.abc import Callable, Iterator
 from datetime import date
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vladdb.charts import curves
+from vladdb.charts import curves, trends
 from vladdb.charts.figure import Figure
 from vladdb.charts.reading import NothingToDrawError
 from vladdb.errors import VladdbError
@@ -17,7 +17,7 @@ from vladdb.report.homes import Homes
 from vladdb.report.patients import MayShow, Patients, factor_words
 from vladdb.report.sketch import window_sketch
 from vladdb.results.records import Row, batches, from_project, grouped, rows
-from vladdb.text import write_csv
+from vladdb.text import csv_file
 
 if TYPE_CHECKING:
     from vladdb.results import Results
@@ -54,6 +54,8 @@ class Contents:
         self.unit_doubts = grouped(self.placed("from unit_doubts order by all"), "indicator", "unit")
         self.alert_doubts = grouped(rows(results, "from alert_doubts order by doubt"), "alert_id")
         self.reviews = grouped(rows(results, "from reviews order by review_id"), "alert_id")
+        self.since_closed = {row["alert_id"]: row for row in rows(results, QUERIES / "since_closed.sql")}
+        self._trends = cache(lambda key: trends.trends(results, self.indicators[key]))
         self._context = grouped(rows(results, QUERIES / "context.sql"), "alert_id")
         self._history = grouped(rows(results, "from alert_history order by run_id, change"), "alert_id")
         self._limits = grouped(rows(results, QUERIES / "unit_limits.sql"), "indicator", "unit")
@@ -68,6 +70,10 @@ class Contents:
     def title(self, indicator: str) -> str:
         """A past alert's indicator may be gone."""
         return str(self.indicators.get(indicator, {}).get("title", indicator))
+
+    def trend(self, indicator: str, unit: str) -> Figure | None:
+        """A unit has one if it has a figure. A diagnosis group has neither."""
+        return self._trends(indicator).get(unit) if (indicator, unit) in self.effects else None
 
     def patients_of(self, about: Row, unit: str) -> Row:
         return self.patients.of(about, unit, self.may_show)
@@ -91,6 +97,7 @@ class Contents:
             yield chart | {
                 "about": about,
                 "datasets": datasets,
+                "trend": self.trend(key, code),
                 "effect": self.effects.get((key, code)),
                 "notes": curves.reading(about, datasets),
                 "doubts": self.unit_doubts.get((key, code), []),
@@ -110,11 +117,10 @@ class Contents:
         if not cases[0]["diagnosis_group"]:
             cases = [{name: value for name, value in case.items() if name != "diagnosis_group"} for case in cases]
         telling = [case for case in cases if case["observed"] == is_worse]
-        sheet = io.StringIO()
-        write_csv(sheet, list(cases[0]), (list(case.values()) for case in cases))
         return alert | {
             "context": self._context.get(alert["alert_id"], []),
             "doubts": self.alert_doubts.get(alert["alert_id"], []),
+            "since_closed": self.since_closed.get(alert["alert_id"]),
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),
             "window": cases,
@@ -122,8 +128,7 @@ class Contents:
             "groups": self.patients.alert_groups.get(alert["alert_id"], []),
             "telling": alert["observed"] if is_worse else alert["cases"] - alert["observed"],
             "listed": telling[: curves.LEAST_EXPECTED],
-            # Without the byte order mark, Excel garbles accents.
-            "csv": sheet.getvalue().encode("utf-8-sig"),
+            "csv": csv_file(cases),
         }
 
     def figure(self, draw: Callable[..., Figure], indicator: Row, *choices: object) -> Figure | None:

@@ -24,4 +24,6 @@ def hospital_values(contents: Contents) -> Iterator[tuple[str, Row]]:
         ]
         effects = [contents.effects.get((row["indicator"], row["unit"]), {}) for row in own["results"]]
         is_shrunk = any(effect.get("variance") is not None for effect in effects)
-        yield page, own | {"unit": unit, "described": described, "is_shrunk": is_shrunk}
+        # The page opens with the trend of the indicator that has the most cases.
+        leading = max(own["results"], key=lambda row: (row["is_home"], row["cases"] or 0), default=None)
+        yield page, own | {"unit": unit, "leading": leading, "described": described, "is_shrunk": is_shrunk}

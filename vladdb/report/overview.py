@@ -27,9 +27,14 @@ def _changes(contents: Contents) -> Row:
     """All is new in a first run, so its changes are only counted. An overdue answer is shown until it comes."""
     [first] = rows(contents.results, "select min(run_id) as run_id from runs")
     waiting = contents.placed(SQL / "queries" / "unacknowledged.sql", today=contents.today)
+    worse = [row for row in contents.alerts if row["is_charted"] and row["direction"] == "worse"]
+    followed_up = [
+        (row, after) for row in worse if (after := contents.since_closed.get(row["alert_id"], {})).get("cases")
+    ]
     return {
         "is_first_run": contents.run["run_id"] == first["run_id"],
         "first_changes": [row for row in waiting if row["run_id"] == first["run_id"]],
         "changes": [row for row in waiting if row["kind"] != "fell_due" and row["run_id"] != first["run_id"]],
+        "followed_up": sorted(followed_up, key=lambda pair: pair[1]["closed_on"], reverse=True),
         "alerts_by_id": {row["alert_id"]: row for row in contents.alerts},
     }

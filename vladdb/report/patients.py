@@ -26,6 +26,9 @@ class Patients:
         self._rates = grouped(rows(results, QUERIES / "expected_rates.sql"), "indicator", "unit")
         self._groups = grouped(rows(results, QUERIES / "leading_groups.sql"), "indicator", "unit")
         self._context = grouped(rows(results, QUERIES / "unit_context.sql"), "indicator", "unit")
+        self._levels = grouped(rows(results, QUERIES / "breakdowns.sql"), "indicator", "unit")
+        worse = (row for levels in self._levels.values() for row in levels if row["direction"] == "worse")
+        self._worse_levels = grouped(worse, "unit")
         self.alert_groups = grouped(rows(results, QUERIES / "alert_groups.sql"), "alert_id")
 
     def of(self, about: Row, unit: str, may_show: MayShow) -> Row:
@@ -35,12 +38,19 @@ class Patients:
             "rates": next(iter(self._rates.get(key, [])), None),
             "context": next(iter(self._context.get(key, [])), None),
             "groups": self._groups.get(key, []),
+            "levels": [
+                row if may_show(row["level"]) else row | {"level": "(withheld)"} for row in self._levels.get(key, [])
+            ],
             "factors": [
                 row | {"words": term_words(row["term"], about, ", mean")}
                 for row in self._factors.get(key, [])
                 if may_show(row["term"].partition("=")[2])
             ],
         }
+
+    def worse_levels(self, unit: str) -> list[Row]:
+        """Those that stand out in any indicator, the one furthest from expected first."""
+        return sorted(self._worse_levels.get(unit, []), key=lambda row: row["expected"] - row["observed"])
 
 
 def factor_words(factors: list[Row] | None, about: Row, may_show: MayShow) -> str:

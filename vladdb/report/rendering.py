@@ -8,11 +8,13 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from vladdb.charts import curves, words
+from vladdb.charts import curves, trends, words
 from vladdb.charts.bundle import script_json
 from vladdb.charts.figure import Figure, as_dict
 from vladdb.report import formats, names
+from vladdb.report.sketch import trend_sketch
 from vladdb.results.records import Row
+from vladdb.text import csv_file
 
 STATIC = Path(__file__).with_name("static")
 
@@ -21,12 +23,15 @@ def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(**values)
 
 
-def vlad_layouts(indicators: Iterable[Row]) -> str:
-    """A script that holds the few layouts from which every VLAD is drawn."""
+def shared_layouts(indicators: Iterable[Row]) -> str:
+    """A script that holds the few layouts from which every VLAD and trend is drawn."""
+    indicators = list(indicators)
     charts = [about | {"has_past": each} for about in indicators if about["monitored"] for each in (True, False)]
     kinds = sorted({(about["event_name"], words.compared_with(about)) for about in charts})
     layouts = {name: layout for kind in kinds for name, layout in _layouts(*kind).items()}
-    return f"const vladLayouts = {script_json(layouts)};"
+    events = sorted({about["event_name"] for about in indicators})
+    layouts |= {f"{name} trend": _trend_layout(name) for name in events}
+    return f"const layouts = {script_json(layouts)};"
 
 
 @cache
@@ -39,6 +44,11 @@ def _layouts(events: str, against: str) -> Row:
         for along in curves.AXES
         for marked in (False, True)
     }
+
+
+@cache
+def _trend_layout(events: str) -> Row:
+    return as_dict(trends.layout(events))
 
 
 def _packed(datasets: dict[str, list[Row]], figure: Figure | None = None) -> Markup:
@@ -80,6 +90,6 @@ def _environment() -> jinja2.Environment:
         words.expected_from,
     )
     environment.filters.update({function.__name__: function for function in (*shown, *worded)})
-    environment.filters.update(packed=_packed, csv_link=_csv_link, css_text=_css_text)
-    environment.globals.update(names=names, unit_words=words.unit_words)
+    environment.filters.update(packed=_packed, csv_file=csv_file, csv_link=_csv_link, css_text=_css_text)
+    environment.globals.update(names=names, trend_sketch=trend_sketch, unit_words=words.unit_words)
     return environment

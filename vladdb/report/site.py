@@ -16,7 +16,7 @@ from vladdb.report.contents import QUERIES, Contents
 from vladdb.report.hospital import hospital_values
 from vladdb.report.indicator import indicator_values
 from vladdb.report.overview import overview_values
-from vladdb.report.rendering import STATIC, render, vlad_layouts
+from vladdb.report.rendering import STATIC, render, shared_layouts
 from vladdb.responses.writing import cases_workbook
 from vladdb.results.records import grouped, rows
 from vladdb.store.folder import remove
@@ -69,7 +69,7 @@ def _files(contents: Contents) -> Iterator[tuple[str, str | bytes]]:
     def page(name: str, template: str, **values: object) -> tuple[str, str]:
         return name, render(template, report=contents, root="../" * name.count("/"), alone=False, **values)
 
-    yield "assets/layouts.js", vlad_layouts(contents.indicators.values())
+    yield "assets/layouts.js", shared_layouts(contents.indicators.values())
     yield page("index.html", "overview.html", **overview_values(contents))
     yield page("pages/guide.html", "guide.html")
     yield page(

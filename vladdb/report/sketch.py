@@ -1,5 +1,7 @@
-"""The small drawing on an alert's card: its stretch of the VLAD, with a little of each side."""
+"""Small drawings: an alert's stretch of the VLAD, with a little of each side, and a unit's trend."""
 
+import math
+from datetime import date
 from itertools import groupby
 
 from vladdb.results.records import Row
@@ -30,3 +32,15 @@ def window_sketch(cases: list[Row], alert: Row) -> Row:
         for _, segment in groupby(points, key=lambda point: point[0])
     ]
     return {"lines": lines, "left": across(alert["from_case"] - 1), "right": across(alert["to_case"])}
+
+
+def trend_sketch(years: list[Row], about: Row) -> list[str]:
+    """The rolling years as SVG points, 100 wide and 30 high, on a logarithmic scale from a half to two."""
+    first = min(about["baseline_from"], about["monitor_from"])
+    days = max((max(about["baseline_to"], about["monitor_to"]) - first).days, 1)
+
+    def point(year: Row) -> str:
+        across = 100 * (date.fromisoformat(year["day"]) - first).days / days
+        return f"{across:.0f},{15 - 15 * math.log2(min(max(year['ratio'], 0.5), 2)):.0f}"
+
+    return [" ".join(map(point, stretch)) for _, stretch in groupby(years, key=lambda year: year["stretch"])]

@@ -20,7 +20,7 @@ from vladdb.errors import VladdbError, check_unit
 from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.report.mentions import Mentions
-from vladdb.report.rendering import STATIC, render, vlad_layouts
+from vladdb.report.rendering import STATIC, render, shared_layouts
 from vladdb.responses.reading import read
 from vladdb.responses.writing import unit_workbook
 from vladdb.results.records import Row, grouped, rows
@@ -88,7 +88,7 @@ class UnitFiles:
             style=(STATIC / "report.css").read_text(encoding="utf-8"),
             scripts=[
                 vega_script(),
-                vlad_layouts(section["about"] for section in sections),
+                shared_layouts(section["about"] for section in sections),
                 *((STATIC / name).read_text(encoding="utf-8") for name in ("page.js", "charts.js")),
             ],
         )

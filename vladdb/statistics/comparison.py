@@ -72,8 +72,10 @@ class Levelled:
     @classmethod
     def of(cls, counts: RiskCounts) -> "Levelled":
         kept = comparable(counts)
-        if kept.sum() < FEWEST_UNITS:
-            return cls(counts, kept, False, 0.0)
+        return cls.among(counts, kept) if kept.sum() >= FEWEST_UNITS else cls(counts, kept, False, 0.0)
+
+    @classmethod
+    def among(cls, counts: RiskCounts, kept: Mask) -> "Levelled":
         others = counts.of(kept)
         return cls(counts, kept, True, added_to_give(others, others.events.sum()))
 
@@ -97,7 +99,12 @@ def added_to_give(counts: RiskCounts, events: float) -> float:
     if not 0 < events < counts.cases.sum():
         return _FAR if events else -_FAR
     log_odds = counts.log_odds
-    return float(brentq(lambda added: counts.cases @ expit(log_odds + added) - events, -_FAR, _FAR, xtol=1e-13))
+
+    def gap(added: float) -> float:  # On this scale it is nearly straight, so few steps are needed.
+        expected = counts.cases @ expit(log_odds + added)
+        return float(np.log(expected / events))
+
+    return float(brentq(gap, -_FAR, _FAR, xtol=1e-13))
 
 
 def comparisons(counts: RiskCounts, peers: list[str | None]) -> Iterator[tuple[str | None, Mask, Mask, Levelled]]:

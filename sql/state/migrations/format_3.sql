@@ -8,3 +8,7 @@ where ends_with(model_id, '/other');
 alter table baseline_effects add column quarter_variance double;
 alter table baseline_effects add column others_variance double;
 alter table baseline_effects add column set_apart boolean;
+
+alter table alerts add column cases_since integer;
+alter table alerts add column observed_since integer;
+alter table alerts add column expected_since double;

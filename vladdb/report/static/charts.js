@@ -1,4 +1,4 @@
-// Draws each <figure> from the data beside it. A VLAD takes its layout from `vladLayouts`; the rest bring their own.
+// Draws each <figure> from the data beside it. VLADs and trends share `layouts`; the rest bring their own.
 (() => {
   "use strict";
   const DAY = 864e5;
@@ -15,7 +15,7 @@
     const spec = structuredClone({ ...layout, datasets });
     spec.width = Math.min(room, Math.round(layout.width * 1.7));
     spec.autosize = { type: "fit-x", contains: "padding" };
-    if (onPaper && layout.width > 700) spec.height = 245; // Two wide charts to a page.
+    if (onPaper && layout.width > 700) spec.height = Math.min(layout.height, 245); // Two wide charts to a page.
     if (room < NARROW) spec.config.legend.layout = { bottom: { direction: "vertical" } };
     // Inside the picture, the label stays with a chart that is copied out of the page.
     const label = document.body.dataset.label;
@@ -29,7 +29,7 @@
       this.holder = figure.querySelector(".chart");
       this.readout = figure.querySelector(".readout");
       const { layout, tables } = JSON.parse(figure.querySelector("script").textContent);
-      this.layout = layout;
+      this.layout = layout ?? layouts[`${figure.dataset.events} trend`];
       this.datasets = Object.fromEntries(Object.entries(tables).map(([name, table]) => [name, unpack(table)]));
       // A finger cannot hover, so a tap stands in for pointing.
       this.holder.addEventListener("click", (event) => this.tapped(this.nearest(event)));
@@ -117,7 +117,7 @@
     }
 
     render(onPaper) {
-      this.layout = vladLayouts[`${this.figure.dataset.layout} ${this.choice("style")} ${this.choice("along")}`];
+      this.layout = layouts[`${this.figure.dataset.layout} ${this.choice("style")} ${this.choice("along")}`];
       const byCase = this.choice("along") === "case";
       this.step = byCase ? 1 : DAY;
       this.x = (row) => (byCase ? row.case_number : Date.parse(row.discharged));

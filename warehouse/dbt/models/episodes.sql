@@ -20,5 +20,6 @@ select
     upper(trim(care_type)) = 'ACUTE' as acute,
     upper(trim(adm_type)) = 'EMERGENCY' as emergency,
     upper(trim(adm_type)) = 'DAY_CASE' as day_case,
-    lower(usual_accom) as residence
+    lower(usual_accom) as residence,
+    lower(sep_specialty) as specialty
 from {{ source('extract', 'admissions') }}

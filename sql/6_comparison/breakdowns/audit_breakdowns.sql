@@ -1,0 +1,17 @@
+-- A breakdown whose levels do not add up to its unit.
+-- Needs: monitor.breakdowns.
+with summed as (
+    select indicator, unit, dimension, sum(cases) as cases, sum(observed) as observed, sum(expected) as expected
+    from breakdowns
+    group by all
+)
+
+select format('{} in {} does not add up by {}. Please report this fault.', unit, indicator, dimension) as problem
+from summed
+inner join compared_units as whole using (indicator, unit)
+where
+    is_own
+    and (
+        (summed.cases, summed.observed) = (whole.cases, whole.observed)
+        and abs(summed.expected - whole.expected) <= 1e-6 * (1 + whole.expected)
+    ) is not true

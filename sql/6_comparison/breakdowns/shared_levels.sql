@@ -1,0 +1,21 @@
+-- The counts of each level at all comparable units together, where five or more of them have it.
+-- Needs: monitor.breakdowns.
+with compared as (
+    select level_counts.*, peer_group
+    from level_counts
+    inner join compared_units using (indicator, unit)
+    where comparable
+    qualify count(distinct unit_id) over (partition by indicator, peer_group, dimension, level) >= 5
+)
+
+select
+    indicator,
+    peer_group,
+    dimension,
+    level,
+    dense_rank() over (order by indicator, peer_group, dimension, level) as level_id,
+    sum(cases)::bigint as cases,
+    sum(events)::bigint as events,
+    sum(expected)::double / sum(cases) as risk
+from compared
+group by indicator, peer_group, dimension, level, wide_band

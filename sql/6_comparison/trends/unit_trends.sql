@@ -1,0 +1,36 @@
+-- Each unit's observed over expected events, unshrunk, in each calendar quarter and in the twelve months that end with
+-- each month. A span in which it had no cases has no row.
+with spans as (
+    select
+        indicator,
+        unit,
+        levelled_spans.* exclude (unit_id),
+        if(span = 'year', last_month - interval 11 months, date_trunc('quarter', last_month))::date as first_month
+    from levelled_spans
+    inner join numbered_units using (unit_id)
+)
+
+select
+    spans.indicator,
+    unit,
+    span,
+    least(last_day(if(span = 'year', last_month, first_month + interval 2 months)), periods.to_date) as to_date,
+    greatest(first_month, least(baseline_from, monitor_from)) as from_date,
+    months,
+    cases,
+    observed,
+    expected,
+    observed / nullif(expected, 0) as ratio,
+    observed_lower / nullif(expected, 0) as ratio_lower,
+    observed_upper / nullif(expected, 0) as ratio_upper,
+    comparable,
+    all_units_ratio,
+    compared_with
+from spans
+inner join compared_periods as periods using (indicator)
+inner join indicator_dates using (indicator)
+inner join comparison_words as words
+    on
+        (spans.indicator, spans.is_levelled) = (words.indicator, words.is_levelled)
+        and spans.peer_group is not distinct from words.peer_group
+order by spans.indicator, unit, span, last_month

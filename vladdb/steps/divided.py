@@ -1,0 +1,62 @@
+"""The steps that divide a unit's figure: over time, and by kind of patient."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from threadpoolctl import threadpool_limits
+
+from vladdb.engine.steps import step
+from vladdb.statistics import comparison, trends
+from vladdb.steps.tables import counts_by_indicator, numbered, numbers, rows_of, table_of
+
+SPANS = pa.schema(
+    {"unit_id": pa.int32(), "span": pa.string(), "last_month": pa.date32(), "peer_group": pa.string()}
+    | dict.fromkeys(["months", "cases", "observed"], pa.int64())
+    | dict.fromkeys(["expected", "observed_lower", "observed_upper", "all_units_ratio"], pa.float64())
+    | dict.fromkeys(["comparable", "is_levelled"], pa.bool_())
+)
+LEVEL = ["indicator", "peer_group", "dimension", "level"]
+
+
+@step("comparison")
+def levelled_spans(trend_counts: pa.Table) -> pa.Table:
+    """One row per unit and span in which it had cases."""
+    tables = [SPANS.empty_table()]
+    for indicator in pc.unique(trend_counts["indicator"]).to_pylist():
+        rows = rows_of(trend_counts, indicator).sort_by([(name, "ascending") for name in ("unit_id", "risk_band")])
+        unit, unit_ids = numbered(rows, "unit_id")
+        new_unit = np.diff(unit, prepend=-1) != 0
+        new_pool = new_unit | (np.diff(rows["risk_band"].to_numpy(), prepend=0) != 0)
+        month = rows["month"].to_numpy().astype("datetime64[M]").astype(np.intp)
+        order = np.argsort(month, kind="stable")  # So that no sum depends on the order of the extract's rows.
+        sums = (each[order] for each in numbers(rows, "cases", "events", "expected"))
+        counts = trends.Months((new_pool.cumsum() - 1)[order], unit[new_pool], month[order], *sums)
+        with threadpool_limits(1, "blas"):
+            for figures in trends.spans(counts, rows["peer_group"].filter(new_unit).to_pylist()):
+                tables.append(table_of(SPANS, unit_id=unit_ids.take(figures.pop("unit")), **figures))
+    return pa.concat_tables(tables)
+
+
+@step("comparison", "monitor.breakdowns")
+def level_constants(shared_levels: pa.Table) -> pa.Table:
+    """What each level adds to the log odds of its cases, so that as many events are expected as there were."""
+    tables = [shared_levels.select(LEVEL).slice(0, 0).append_column("added", pa.array([], pa.float64()))]
+    for _, rows, levels, counts in counts_by_indicator(shared_levels, "level_id"):
+        each = (counts.of(np.arange(len(levels)) == level) for level in range(len(levels)))
+        added = [comparison.added_to_give(own, own.events.sum()) for own in each]
+        firsts = rows.select(LEVEL).take(np.unique(counts.unit, return_index=True)[1])
+        tables.append(firsts.append_column("added", pa.array(added)))
+    return pa.concat_tables(tables)
+
+
+@step("comparison", "monitor.breakdowns")
+def level_tails(unit_levels: pa.Table) -> pa.Table:
+    """Each level with the exact interval of its events, and the smaller of their two binomial tails."""
+    from scipy.special import bdtr, bdtrc
+
+    observed, among, share = (unit_levels[name].to_numpy() for name in ("observed", "among", "share"))
+    lower, upper = comparison.exact_interval(observed.astype(float))
+    tail = np.minimum(bdtr(observed, among, share), bdtrc(observed - 1, among, share))
+    for name, values in {"observed_lower": lower, "observed_upper": upper, "tail": tail}.items():
+        unit_levels = unit_levels.append_column(name, pa.array(values, pa.float64()))
+    return unit_levels

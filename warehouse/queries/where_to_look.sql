@@ -1,0 +1,15 @@
+-- Where should a unit look? The events of each level that stands out as worse, least expected first.
+select
+    indicator,
+    unit,
+    dimension,
+    level,
+    observed,
+    round(expected, 1) as expected,
+    episode_id,
+    discharged,
+    round(risk, 3) as risk
+from breakdowns
+inner join breakdown_events using (indicator, unit, dimension, level)
+where direction = 'worse'
+order by indicator, unit, dimension, level, risk, episode_id
