@@ -120,7 +120,7 @@ def quarter_rises(rng: np.random.Generator, count: int) -> bool:
 
 
 def breakdowns(rng: np.random.Generator, count: int) -> bool:
-    """The share of hospitals with any level that stands out, where weekends are worse at all and none has a weak spot."""
+    """The share of hospitals with a level that stands out, where weekends are worse at all and none has a weak one."""
     volumes, shares = np.geomspace(500, 12_000, max(count // 2, 20)).astype(int), {}
     limits = 'monitor.breakdowns = ["specialty", "admission_day", "age_band"]'
     query = "select count(distinct unit) filter (where stands_out) / count(distinct unit) as share from breakdowns"
