@@ -25,6 +25,8 @@ create table period_definitions (
     monitor_to date, provisional_months integer
 );
 
+create table renewals (indicator varchar, renewed_on date);
+
 -- `minimum_unit_type` holds the units whose cases min_unit_cases counts.
 create table unit_definitions (indicator varchar, unit_type varchar, minimum_unit_type varchar);
 

@@ -18,6 +18,13 @@ emptied as (
     group by indicator
 ),
 
+renewed as (
+    select indicator, ', renewed from ' || string_agg(applies_from, ' and ' order by applies_from) as since
+    from baselines
+    where is_renewal
+    group by indicator
+),
+
 without_models as (
     select indicator, baseline_from, baseline_to from indicator_dates
     anti join models using (indicator)
@@ -85,7 +92,7 @@ select
         when is_published and not recalibrate then 'a published model'
         when rolling_months is not null then format('all units'' results of the {} months before', rolling_months)
         else format('all units'' results of {} to {}', baseline_from, baseline_to)
-    end as expected_from
+    end || coalesce(since, '') as expected_from
 from indicator_definitions
 inner join outcome_descriptions using (indicator)
 inner join unit_definitions using (indicator)
@@ -93,5 +100,6 @@ inner join monitor_definitions using (indicator)
 inner join indicator_dates using (indicator)
 inner join risk_definitions using (indicator)
 left join totals using (indicator)
+left join renewed using (indicator)
 left join emptied using (indicator)
 left join baseline_losses using (indicator)

@@ -1,6 +1,6 @@
 -- One row per scored case, the baseline's included: its risk, and the model and the pattern of terms that gave it.
 with own_odds as (
-    select indicator, unit, exp(past_log_odds) as factor
+    select baseline_id, unit, exp(past_log_odds) as factor
     from unit_pasts
     inner join monitor_definitions using (indicator)
     where compare = 'own_past'
@@ -20,4 +20,4 @@ select
 from shifted_cases
 inner join episodes using (episode_key)
 anti join variations using (indicator)
-left join own_odds using (indicator, unit)
+left join own_odds using (baseline_id, unit)

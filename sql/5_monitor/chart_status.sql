@@ -2,12 +2,13 @@
 -- signalled.
 with totals as (
     select
-        indicator,
+        chart_totals.indicator,
         unit,
-        coalesce(sum(cases) filter (where in_baseline), 0)::bigint as baseline_cases,
-        coalesce(sum(observed) filter (where in_baseline), 0)::bigint as baseline_observed,
-        coalesce(sum(expected) filter (where in_baseline), 0)::double as baseline_expected
+        coalesce(sum(cases) filter (where in_baseline and not is_renewal), 0)::bigint as baseline_cases,
+        coalesce(sum(observed) filter (where in_baseline and not is_renewal), 0)::bigint as baseline_observed,
+        coalesce(sum(expected) filter (where in_baseline and not is_renewal), 0)::double as baseline_expected
     from chart_totals
+    inner join baselines using (baseline_id)
     group by all
 ),
 
@@ -16,13 +17,14 @@ charted as (
         chart_id,
         indicator,
         unit,
-        charts.cases::bigint as cases,
-        observed::bigint as observed,
-        expected::double as expected,
+        all_cases::bigint as cases,
+        all_observed::bigint as observed,
+        all_expected::double as expected,
         first_case,
         last_case as case_number
     from charts
     inner join segments using (chart_id)
+    inner join chart_ends using (chart_id)
     where is_drawn and is_latest
 ),
 
@@ -84,11 +86,11 @@ select
     baseline_expected,
     last_direction,
     has_past,
-    expected_from
+    all_expected_from as expected_from
 from latest
 inner join charted using (indicator, unit)
 inner join totals using (indicator, unit)
 inner join sensitive using (indicator, unit)
 inner join units using (indicator, unit)
-inner join chart_sources using (indicator, unit)
+inner join chart_sources using (chart_id)
 left join signalled using (indicator, unit)

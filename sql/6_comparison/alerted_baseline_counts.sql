@@ -1,18 +1,19 @@
--- The baseline of each indicator or diagnosis group that has an alert, pooled as in compared_counts.
+-- The baselines of each indicator or diagnosis group that has an alert, pooled as in compared_counts.
 -- Needs: baseline.
 with pooled as (
     select
         alerted_groups.indicator,
         base_indicator,
+        baseline_id,
         unit,
         count(*) as cases,
         sum(observed)::bigint as events,
         sum(exact_expected)::double / count(*) as risk
-    from scored_cases
+    from baseline_cases
     inner join alerted_groups
-        on scored_cases.indicator = base_indicator and diagnosis_group is not distinct from code_group
-    where in_baseline and has_baseline and compare = 'all_units'
-    group by alerted_groups.indicator, base_indicator, unit, risk_band
+        on baseline_cases.indicator = base_indicator and diagnosis_group is not distinct from code_group
+    where has_baseline and compare = 'all_units'
+    group by alerted_groups.indicator, base_indicator, baseline_id, unit, risk_band
 )
 
 select pooled.* exclude (base_indicator), cases as counted_cases, events as counted_events, peer_group

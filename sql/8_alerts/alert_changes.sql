@@ -26,7 +26,7 @@ compared as (
         unseen_cases > 0 and coalesce(kept.reopened_after, 0) < closed_by_review as reopens,
         format(
             '{} to {}, {} cases, {} observed against {:.1f} expected from {}',
-            found.from_date, found.to_date, found.cases, found.observed, found.expected, expected_from
+            found.from_date, found.to_date, found.cases, found.observed, found.expected, chart_sources.expected_from
         ) as now,
         format(
             '{} to {}, {} cases, {} observed against {:.1f} expected',
@@ -35,7 +35,7 @@ compared as (
     from active_alerts as found
     left join earlier_alerts as kept using (alert_id)
     left join closed_alerts using (alert_id)
-    left join chart_sources on found.indicator = chart_sources.indicator and found.unit = chart_sources.unit
+    left join chart_sources using (chart_id)
 ),
 
 changes as (

@@ -21,7 +21,7 @@ changed as (
 ),
 
 long_standing as (
-    select indicator, unit, if(probability_worse > 0.5, 'worse', 'better') as direction
+    select baseline_id, indicator, unit, if(probability_worse > 0.5, 'worse', 'better') as direction
     from baseline_comparisons
     where
         is_own and comparable
@@ -52,4 +52,4 @@ from found_alerts
 inner join charts using (chart_id, indicator, unit)
 inner join chart_pasts using (chart_id)
 inner join shared_gaps using (found_id)
-left join long_standing using (indicator, unit, direction)
+left join long_standing using (baseline_id, indicator, unit, direction)

@@ -12,7 +12,9 @@ select
     indicator as base_indicator,
     null::varchar as diagnosis_group,
     unit,
+    1 as baseline_id,
     count(*) as cases,
+    0 as cases_before,
     true as is_drawn,
     null::varchar as compare,
     reset,
@@ -37,14 +39,14 @@ from given
 inner join charts using (unit);
 
 create table case_mix as
-select indicator, expected as risk, count(*) as cases
+select 1 as baseline_id, expected as risk, count(*) as cases
 from given
-cross join monitor_definitions
 group by all;
 
 create table chart_sizes as
 select
     chart_id,
+    baseline_id,
     base_indicator,
     false as is_pattern,
     false as is_group,
@@ -58,4 +60,4 @@ select
     0 as against_others,
     null::double as variance
 from charts
-group by base_indicator, compare, head_start, rollup (chart_id);
+group by baseline_id, base_indicator, compare, head_start, rollup (chart_id);

@@ -81,7 +81,8 @@ class Steps(Results):
             self._connection.execute(f"update this_run set run_id = {earlier.sql('from this_run')['run_id'][0]} + 1")
             for name in kept:
                 self._connection.register("kept", earlier.sql(state.next_rows(name)))
-                self._connection.execute(f"insert into stored_{name} by name from kept")
+                columns = ", ".join(self._connection.sql(f"from stored_{name}").columns)
+                self._connection.execute(f"insert into stored_{name} select {columns} from kept")
         return self
 
     def on_threads(self, count):
@@ -117,9 +118,9 @@ def charted(monitor, cases):
     (chart,) = steps.sql(
         "select indicator, indicator as base_indicator, reset, head_start from monitor_definitions"
     ).to_pylist()
-    chart |= {"cases": len(cases), "is_drawn": True, "provisional_from::date": None}
+    chart |= {"cases": len(cases), "cases_before": 0, "baseline_id": 1, "is_drawn": True, "provisional_from::date": None}
     chart |= dict.fromkeys(["diagnosis_group::varchar", "compare::varchar", "has_baseline::boolean"])
-    limits = "select indicator as base_indicator, direction, listed, odds_ratio, h from limits where not is_pattern"
+    limits = "select indicator as base_indicator, 1 as baseline_id, direction, listed, odds_ratio, h from limits where not is_pattern"
     limits = steps.sql(limits).to_pylist()
     return steps.give(
         charts=as_csv(
@@ -135,5 +136,5 @@ def charted(monitor, cases):
         alerts_awaiting_data="alert_id::integer",
         alert_patterns=as_csv([{"found_id": number, "pattern": "unclear"} for number in range(999)]),
         alert_doubts=NO_DOUBTS,
-        chart_sources=as_csv([{"indicator": "x", "unit::varchar": unit, "expected_from": "given"} for unit in units]),
+        chart_sources=as_csv([{"chart_id": chart_id, "expected_from": "given"} for chart_id in units.values()]),
     )

@@ -121,6 +121,7 @@ def _indicator_rows(indicator: Indicator, fits_monitored: bool = False) -> Table
                 "provisional_months": monitor.provisional_months,
             }
         ],
+        "renewals": [{"renewed_on": day} for day in sorted(set(baseline.renew if baseline else []))],
         "unit_definitions": [{"unit_type": monitor.unit, "minimum_unit_type": indicator.minimum_column}],
         "code_lists": _code_lists(indicator),
         "procedure_ranges": [{"first_code": first, "last_code": last} for first, last in procedures],
@@ -143,8 +144,8 @@ def _indicator_rows(indicator: Indicator, fits_monitored: bool = False) -> Table
 
 def _model_hash(indicator: Indicator) -> str:
     """Defaults are left out, so that a key added in a later release changes no stored model's hash."""
-    # A file counts by what it holds and not by where it lies, and validation changes no model.
-    no_part: Any = {"risk": {"resamples": True, "coefficients": True, "by_diagnosis": {"lookup"}}}
+    # A file counts by what it holds and not by where it lies, and neither validation nor a renewal changes a model.
+    no_part: Any = {"risk": {"resamples": True, "coefficients": True, "by_diagnosis": {"lookup"}}, "baseline": {"renew"}}
     written = indicator.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=no_part)
     model = [written.get(key) or None for key in ("cohort", "outcome", "risk", "baseline")]
     codes = [(code.prefix, code.diagnosis_group) for code in indicator.risk._grouped_codes]

@@ -35,11 +35,19 @@ class Period(Table):
 
 class Baseline(Period):
     rolling_months: Months | None = None
+    renew: Annotated[list[Day], Field(max_length=100)] = []
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
         if (self.start or self.end) if self.rolling_months else not (self.start and self.end):
             raise ValueError("give both `from` and `to`, or `rolling_months` alone.")
+        for day in self.renew:
+            if not self.end:
+                raise ValueError("`renew` needs `from` and `to`. Rolling models renew themselves.")
+            if day <= self.end:
+                raise ValueError(f"renew = {day} is not after the baseline, which ends on {self.end}. Move it.")
+            if day.day != 1:  # What all units share is worked out by month, and a month's earlier cases must not move.
+                raise ValueError(f"renew = {day} is not the first of a month. Write {day.replace(day=1)} or the next.")
         return self
 
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from vladdb.engine.steps import step
 from vladdb.statistics import comparison
 from vladdb.statistics.comparison import RiskCounts
-from vladdb.steps.tables import counts_by_indicator, table_of
+from vladdb.steps.tables import counts_by, rows_of, table_of
 
 SCHEMA = pa.schema(
     dict.fromkeys(["indicator", "peer_group", "unit"], pa.string())
@@ -22,15 +23,19 @@ SCHEMA = pa.schema(
 def comparisons(compared_counts: pa.Table) -> pa.Table:
     """One row per unit and comparison that it takes part in. `modelled` is what the risk model expects, unlevelled."""
     tables = [SCHEMA.empty_table()]
-    for indicator, rows, units, counts in counts_by_indicator(compared_counts):
+    for indicator, rows, units, counts in counts_by(compared_counts, "indicator", "unit"):
         tables += _compared(indicator, rows, units, counts)
     return pa.concat_tables(tables)
 
 
 @step("comparison", "baseline")
 def baseline_comparisons(alerted_baseline_counts: pa.Table) -> pa.Table:
-    """The same over the baseline, which tells whether a unit always differed."""
-    return comparisons(alerted_baseline_counts)
+    """The same over each baseline, which tells whether a unit always differed."""
+    tables = [SCHEMA.empty_table().append_column("baseline_id", pa.array([], pa.int32()))]
+    for baseline_id in pc.unique(alerted_baseline_counts["baseline_id"]):
+        compared = comparisons(rows_of(alerted_baseline_counts, baseline_id, "baseline_id"))
+        tables.append(compared.append_column("baseline_id", pa.repeat(baseline_id, len(compared))))
+    return pa.concat_tables(tables)
 
 
 def _compared(indicator: str, rows: pa.Table, units: pa.Array, counts: RiskCounts) -> list[pa.Table]:

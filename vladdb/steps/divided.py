@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from vladdb.engine.steps import step
 from vladdb.statistics import comparison, trends
-from vladdb.steps.tables import counts_by_indicator, numbered, numbers, rows_of, table_of
+from vladdb.steps.tables import counts_by, numbered, numbers, rows_of, table_of
 
 SPANS = pa.schema(
     {"unit_id": pa.int32(), "span": pa.string(), "last_month": pa.date32(), "peer_group": pa.string()}
@@ -41,7 +41,7 @@ def levelled_spans(trend_counts: pa.Table) -> pa.Table:
 def level_constants(shared_levels: pa.Table) -> pa.Table:
     """What each level adds to the log odds of its cases, so that as many events are expected as there were."""
     tables = [shared_levels.select(LEVEL).slice(0, 0).append_column("added", pa.array([], pa.float64()))]
-    for _, rows, levels, counts in counts_by_indicator(shared_levels, "level_id"):
+    for _, rows, levels, counts in counts_by(shared_levels, "indicator", "level_id"):
         each = (counts.of(np.arange(len(levels)) == level) for level in range(len(levels)))
         added = [comparison.added_to_give(own, own.events.sum()) for own in each]
         firsts = rows.select(LEVEL).take(np.unique(counts.unit, return_index=True)[1])

@@ -8,15 +8,15 @@ from vladdb.engine.steps import step
 from vladdb.statistics import past
 from vladdb.statistics.comparison import RiskCounts
 from vladdb.statistics.shifts import Cells
-from vladdb.steps.tables import counts_by_indicator, numbered, rows_of, table_of
+from vladdb.steps.tables import counts_by, numbered, rows_of, table_of
 
 _FIGURES = dict.fromkeys(["mean", "variance", "effect", "conditional_variance"], pa.float64())
 BASELINE = pa.schema(
-    {"indicator": pa.string(), "unit": pa.string(), "set_apart": pa.bool_()}
+    {"baseline_id": pa.int32(), "unit": pa.string(), "set_apart": pa.bool_()}
     | dict.fromkeys(["mean_variance", "quarter_variance", "others_variance"], pa.float64())
     | _FIGURES
 )
-GROUPS = pa.schema({"indicator": pa.string(), "chart_id": pa.int32()} | _FIGURES)
+GROUPS = pa.schema({"baseline_id": pa.int32(), "chart_id": pa.int32()} | _FIGURES)
 SHIFTS = pa.schema(
     {"cell_id": pa.int32()}
     | dict.fromkeys(["shift", "month_shift", "diagnosis_shift", "expected", "variance", "shifted"], pa.float64())
@@ -25,11 +25,11 @@ SHIFTS = pa.schema(
 
 @step("monitor")
 def fitted_baseline_effects(baseline_counts: pa.Table) -> pa.Table:
-    """One row per unit, and one with no unit for any that has no cases in the baseline."""
+    """One row per baseline and unit, and one with no unit for any that has no cases in the baseline."""
     tables = [BASELINE.empty_table()]
-    for indicator, rows, units, counts in counts_by_indicator(baseline_counts, "unit", "quarter"):
+    for baseline_id, rows, units, counts in counts_by(baseline_counts, "baseline_id", "unit", "quarter"):
         figures = past.pasts(counts, rows["quarter"].to_numpy(), rows["months"][0].as_py())
-        tables.append(table_of(BASELINE, indicator=indicator, unit=_and_none(units), **figures))
+        tables.append(table_of(BASELINE, baseline_id=baseline_id, unit=_and_none(units), **figures))
     return pa.concat_tables(tables)
 
 
@@ -37,13 +37,13 @@ def fitted_baseline_effects(baseline_counts: pa.Table) -> pa.Table:
 def group_effects(group_counts: pa.Table) -> pa.Table:
     """The same for each chart by diagnosis group, from its one row of counts, and for any with no baseline."""
     tables = [GROUPS.empty_table()]
-    for indicator, _, charts, counts in counts_by_indicator(group_counts, "chart_id"):
+    for baseline_id, _, charts, counts in counts_by(group_counts, "baseline_id", "chart_id"):
         fit = past.fitted(counts)
         mean = fit.coefficients[0] if fit else 0.0
         variance = max(fit.variances[0] if fit else 0, past.LEAST_GROUP_VARIANCE)
         effect, conditional = counts.modes(mean, variance)
         figures = {"effect": np.append(effect, 0), "conditional_variance": np.append(conditional, variance)}
-        shared = {"indicator": indicator, "mean": mean, "variance": variance}
+        shared = {"baseline_id": baseline_id, "mean": mean, "variance": variance}
         tables.append(table_of(GROUPS, chart_id=_and_none(charts), **shared, **figures))
     return pa.concat_tables(tables)
 

@@ -1,6 +1,7 @@
 """Each limit's h, run lengths and chances of a signal, for every chart."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +25,8 @@ SMOOTH_AVERAGE = 2.0  # and that where hazards are averaged, which leaves no jum
 
 FIGURES = ["h", "in_control", "out_of_control", "false_alarm_probability", "chance_so_far", "chance_by_variation"]
 SCHEMA = pa.schema(
-    {"base_indicator": pa.string(), "chart_id": pa.int32(), "direction": pa.string(), "listed": pa.int32()}
+    dict.fromkeys(["base_indicator", "direction"], pa.string())
+    | dict.fromkeys(["baseline_id", "chart_id", "listed"], pa.int32())
     | dict.fromkeys(["odds_ratio", "cases_per_month", *FIGURES], pa.float64())
 )
 
@@ -36,23 +38,26 @@ def limit_designs(limits: pa.Table, case_mix: pa.Table, chart_sizes: pa.Table) -
     # On matrices this small, threads only wait for each other: twenty times longer on a busy machine.
     with threadpool_limits(1, "blas"):
         for limit in limits.to_pylist():
-            mix = rows_of(case_mix, limit["indicator"])
-            is_its = (pc.field("base_indicator") == limit["indicator"]) & (
-                pc.field("is_pattern") == limit["is_pattern"]
-            )
-            whole, groups = (chart_sizes.filter(is_its & (pc.field("is_group") == each)) for each in (False, True))
-            if len(mix) and len(whole):
-                figures = _of_whole_units(limit, whole, *numbers(mix, "risk", "cases"))
-                tables.append(_table(limit, whole, figures))
-                if len(groups):
-                    table = _table(limit, groups, _of_groups(limit, groups, median_h=figures[0][-1]))
-                    tables.append(table.filter(groups["segment_cases"].is_valid()))
+            sizes = rows_of(rows_of(chart_sizes, limit["indicator"], "base_indicator"), limit["is_pattern"], "is_pattern")
+            for baseline_id in pc.unique(sizes["baseline_id"]):
+                tables += _designs(limit, *(rows_of(each, baseline_id, "baseline_id") for each in (sizes, case_mix)))
     return pa.concat_tables(tables)
+
+
+def _designs(limit: Row, sizes: pa.Table, mix: pa.Table) -> Iterator[pa.Table]:
+    """For the charts of one baseline."""
+    whole, groups = (rows_of(sizes, each, "is_group") for each in (False, True))
+    if len(mix) and len(whole):
+        figures = _of_whole_units(limit, whole, *numbers(mix, "risk", "cases"))
+        yield _table(limit, whole, figures)
+        if len(groups):
+            table = _table(limit, groups, _of_groups(limit, groups, median_h=figures[0][-1]))
+            yield table.filter(groups["segment_cases"].is_valid())
 
 
 def _table(limit: Row, sizes: pa.Table, figures: list[Floats]) -> pa.Table:
     """`figures` are the first so many of FIGURES."""
-    columns = {name: sizes[name] for name in ("base_indicator", "chart_id", "cases_per_month")}
+    columns = {name: sizes[name] for name in ("base_indicator", "baseline_id", "chart_id", "cases_per_month")}
     columns |= {name: pa.repeat(limit[name], len(sizes)) for name in ("direction", "listed", "odds_ratio")}
     columns |= dict.fromkeys(FIGURES, pa.nulls(len(sizes)))
     columns |= {name: pa.array(each, mask=~np.isfinite(each)) for name, each in zip(FIGURES, figures, strict=False)}

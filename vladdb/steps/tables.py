@@ -1,6 +1,7 @@
 """Takes rows and arrays from the Arrow tables that steps are given."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,8 +12,8 @@ from vladdb.statistics.comparison import RiskCounts
 from vladdb.statistics.multilevel.counts import Floats, Ints
 
 
-def rows_of(table: pa.Table, indicator: str) -> pa.Table:
-    return table.filter(pc.equal(table["indicator"], indicator))
+def rows_of(table: pa.Table, value: object, column: str = "indicator") -> pa.Table:
+    return table.filter(pc.equal(table[column], value))
 
 
 def numbers(table: pa.Table, *columns: str) -> list[Floats]:
@@ -25,15 +26,13 @@ def numbered(table: pa.Table, column: str) -> tuple[Ints, pa.Array]:
     return encoded.indices.to_numpy().astype(np.intp), encoded.dictionary
 
 
-def counts_by_indicator(
-    table: pa.Table, key: str = "unit", *within: str
-) -> Iterator[tuple[str, pa.Table, pa.Array, RiskCounts]]:
-    """Each indicator, its rows in an order that the extract's cannot change, their distinct keys and their counts."""
-    for indicator in sorted(pc.unique(table["indicator"]).to_pylist()):
-        rows = rows_of(table, indicator).sort_by([(name, "ascending") for name in (key, *within, "risk")])
+def counts_by(table: pa.Table, column: str, key: str, *within: str) -> Iterator[tuple[Any, pa.Table, pa.Array, RiskCounts]]:
+    """Each value of a column, its rows in an order that the extract's cannot change, their keys and their counts."""
+    for value in sorted(pc.unique(table[column]).to_pylist()):
+        rows = rows_of(table, value, column).sort_by([(name, "ascending") for name in (key, *within, "risk")])
         unit, keys = numbered(rows, key)
         with threadpool_limits(1, "blas"):
-            yield indicator, rows, keys, RiskCounts(unit, *numbers(rows, "cases", "events", "risk"))
+            yield value, rows, keys, RiskCounts(unit, *numbers(rows, "cases", "events", "risk"))
 
 
 def table_of(schema: pa.Schema, **columns: object) -> pa.Table:

@@ -18,7 +18,9 @@ from vladdb.text import identifier
 
 FORMAT_VERSION = 1 + len(list((SQL / "state" / "migrations").glob("format_*.sql")))
 _STEPS = {"alerts": "all_alerts", "fits": "all_fits", "findings": "reader_findings"}
-_KEPT_WITH_MODELS = ("model_groups", "spline_knots", "case_mix", "volumes", "baseline_effects", "group_baselines")
+_OF_DEFINITIONS = ("model_groups", "spline_knots")
+_OF_MODELS = ("case_mix",)
+_OF_UNITS = ("volumes", "baseline_effects", "group_baselines")
 
 
 def load(connection: Connection, path: Path) -> list[str]:
@@ -53,15 +55,21 @@ def step_of(table: str) -> str:
 
 
 def next_rows(table: str) -> str:
-    """A query of what a table holds after this run. What is kept with a model stays for as long as that model does."""
-    if table not in _KEPT_WITH_MODELS:
+    """A query of what a table holds after this run. What is kept with a model stays for as long as that model does.
+
+    Units' figures are replaced only from a baseline's records. So a merger is never stored over those that it joined.
+    """
+    if table not in (*_OF_DEFINITIONS, *_OF_MODELS, *_OF_UNITS):
         return f"from {step_of(table)}"
+    key = "indicator" if table in _OF_DEFINITIONS else "indicator, model_id"
+    replaced = "(from design_periods where not is_kept)" if table in _OF_UNITS else table
     return f"""
-        from {table}
-        union all by name
-        from stored_{table}
-        anti join {table} using (indicator)
-        natural semi join (select indicator, model_id from all_fits where run_id < (select run_id from this_run))"""
+        with staying as (
+            from stored_{table}
+            semi join (from all_fits where run_id < (select run_id from this_run)) using ({key})
+            anti join {replaced} using ({key})
+        )
+        from staying union all by name from {table} anti join staying using ({key})"""
 
 
 def save(connection: Connection, path: Path, changed: Collection[str]) -> None:

@@ -10,5 +10,5 @@ select
 from slice_risks
 semi join models using (indicator, model_id)
 inner join indicator_dates using (indicator)
-where diagnosis_group is not null and slice_from between baseline_from and baseline_to
+where purpose = 'score' and diagnosis_group is not null and slice_from between baseline_from and baseline_to
 group by all

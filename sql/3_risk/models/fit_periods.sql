@@ -21,13 +21,14 @@ months as (
 windows as (
     select
         indicator,
-        'baseline' as window_id,
+        if(is_renewal, strftime(applies_from, '%Y-%m'), 'baseline') as window_id,
         'score' as purpose,
-        if(fits_monitored, monitor_from, baseline_from) as fitted_from,
-        if(fits_monitored, monitor_to, baseline_to) as fitted_to,
-        all_from as applied_from,
-        all_to as applied_to
+        if(fits_monitored, monitor_from, baselines.baseline_from) as fitted_from,
+        if(fits_monitored, monitor_to, baselines.baseline_to) as fitted_to,
+        greatest(all_from, applies_from) as applied_from,
+        least(all_to, applies_to) as applied_to
     from settled
+    inner join baselines using (indicator)
     where rolling_months is null
 
     union all

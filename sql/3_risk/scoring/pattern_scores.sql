@@ -1,5 +1,5 @@
 -- The risk that each pattern's cases are given in each slice of time. With no baseline, a case is both in the baseline
--- and monitored. Risks within 0.05 in log odds are of one `risk_band`.
+-- and monitored.
 select
     indicator,
     slice_id,
@@ -10,8 +10,9 @@ select
     risk_pattern,
     risk as expected,
     exact_risk as exact_expected,
-    (risk * (1 - risk))::decimal(18, 17) as variance,
-    round(20 * ln(greatest(risk, 1e-12) / greatest(1 - risk, 1e-12)))::smallint as risk_band,
+    variance,
+    risk_band,
+    baseline_id,
     in_baseline,
     is_monitored
 from slice_risks

@@ -1,8 +1,9 @@
 -- Each chart's cases in order, with its running totals.
 select
-    * exclude (tie_break),
-    (row_number() over so_far)::integer as case_number,
+    monitored_cases.* exclude (tie_break),
+    (cases_before + row_number() over so_far)::integer as case_number,
     (sum(observed) over so_far)::integer as observed_so_far,
     sum(expected::decimal(18, 17)) over so_far as expected_so_far
 from monitored_cases
+inner join charts using (chart_id)
 window so_far as (partition by chart_id order by discharged, tie_break rows unbounded preceding)

@@ -1,18 +1,42 @@
--- Each chart's scored cases, in the baseline and in the monitored period.
-with parts as (
-    select * exclude (month) from unit_months
+-- The scored cases of each unit and diagnosis group that is charted: in each baseline, and in the monitored days that
+-- it applies to.
+with renewed as (
+    select
+        indicator,
+        unit,
+        diagnosis_group,
+        baseline_id,
+        true as in_baseline,
+        false as is_monitored,
+        count(*) as cases,
+        sum(observed) as observed,
+        sum(exact_expected) as expected,
+        sum(variance) as variance
+    from renewed_cases
+    group by indicator, unit, diagnosis_group, baseline_id
+),
+
+totals as (
+    select * exclude (month) from group_months
+    union all by name
+    select * from renewed
+),
+
+parts as (
+    select * exclude (diagnosis_group) from totals
 
     union all by name
 
-    select group_indicators.indicator, group_months.* exclude (indicator, diagnosis_group, month)
-    from group_months
+    select group_indicators.indicator, totals.* exclude (indicator, diagnosis_group)
+    from totals
     inner join group_indicators
-        on group_months.indicator = base_indicator and group_months.diagnosis_group = group_indicators.diagnosis_group
+        on totals.indicator = base_indicator and totals.diagnosis_group = group_indicators.diagnosis_group
 )
 
 select
     indicator,
     unit,
+    baseline_id,
     in_baseline,
     is_monitored,
     sum(cases)::bigint as cases,

@@ -1,12 +1,12 @@
 -- One row per chart. Its `chart_kind` is a `unit`'s VLAD, that of a diagnosis `group`, a `sensitivity` check, or the
 -- chart against the unit's own past that gives an alert its `pattern`. It runs on the cases of the chart `cases_of`,
 -- under the limits of the chart `limits_of`. A group that a unit had only in the baseline has no cases, but shares its
--- promise.
+-- promise. A unit has a chart for each baseline, whose cases are numbered on from the `cases_before` it.
 with sizes as (
-    select indicator, unit, cases from chart_totals
+    select indicator, unit, baseline_id, cases from chart_totals
     where is_monitored
     union all
-    select group_indicators.indicator, unit, 0 as cases
+    select group_indicators.indicator, unit, baseline_id, 0 as cases
     from group_baselines
     inner join group_indicators
         on
@@ -15,14 +15,23 @@ with sizes as (
 ),
 
 numbered as (
-    select (row_number() over (order by indicator, unit))::integer as chart_id, indicator, unit, sum(cases) as cases
+    select
+        (row_number() over (order by sizes.indicator, unit, baseline_id))::integer as chart_id,
+        sizes.indicator,
+        unit,
+        baseline_id,
+        applies_from,
+        sum(cases) as cases,
+        (sum(sum(cases)) over (partition by sizes.indicator, unit order by baseline_id) - sum(cases))::integer
+            as cases_before
     from sizes
-    group by indicator, unit
+    inner join baselines using (baseline_id)
+    group by sizes.indicator, unit, baseline_id, applies_from
 ),
 
 with_cases as (
     select
-        numbered.*,
+        numbered.* exclude (applies_from),
         numbered.chart_id as cases_of,
         if(variation is null, numbered.chart_id, varied.chart_id) as limits_of,
         case
@@ -39,7 +48,10 @@ with_cases as (
     from numbered
     inner join chart_definitions using (indicator)
     left join variations using (indicator)
-    left join numbered as varied on variations.base_indicator = varied.indicator and numbered.unit = varied.unit
+    left join numbered as varied
+        on
+            (variations.base_indicator, numbered.unit, numbered.applies_from)
+            = (varied.indicator, varied.unit, varied.applies_from)
     where monitored
 ),
 
@@ -63,5 +75,6 @@ select
     )
 from with_cases
 cross join last_chart
-semi join unit_pasts on base_indicator = unit_pasts.indicator and with_cases.unit = unit_pasts.unit and has_past
+semi join unit_pasts
+    on (with_cases.baseline_id, with_cases.unit) = (unit_pasts.baseline_id, unit_pasts.unit) and has_past
 where is_drawn and has_baseline and cases > 0 and compare = 'all_units'

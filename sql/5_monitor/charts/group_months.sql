@@ -5,6 +5,7 @@ select
     unit,
     diagnosis_group,
     date_trunc('month', discharged)::date as month,
+    baseline_id,
     in_baseline,
     is_monitored,
     count(*) as cases,

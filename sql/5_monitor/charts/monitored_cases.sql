@@ -1,8 +1,8 @@
--- One row per case on a chart. With by_group a case is on its diagnosis group's chart too. Each restart date begins a
--- new segment, and a hospital's restart is its wards' too. Against a unit's own past, the odds of each risk are moved
--- as that past had them, and as the other units' moved.
+-- One row per case on a chart. With by_group a case is on its diagnosis group's chart too. Each restart or renewal
+-- begins a new segment, and a hospital's restart is its wards' too. Against a unit's own past, the odds of each risk
+-- are moved as that past had them, and as the other units' moved.
 with own as (
-    select chart_id, unit_id, diagnosis_group as own_group, odds_factor, compare = 'own_past' as is_shifted
+    select chart_id, unit_id, baseline_id, diagnosis_group as own_group, odds_factor, compare = 'own_past' as is_shifted
     from charts
     inner join chart_pasts using (chart_id)
     inner join numbered_units on base_indicator = numbered_units.indicator and charts.unit = numbered_units.unit
@@ -12,14 +12,24 @@ with own as (
 charted as (
     select chart_id, odds_factor * if(is_shifted, shared_odds, 1) as odds_factor, shifted_cases.*
     from shifted_cases
-    inner join own using (unit_id)
+    inner join own using (unit_id, baseline_id)
     where own_group is null
 
     union all
 
     select chart_id, odds_factor * if(is_shifted, shared_odds, 1) as odds_factor, shifted_cases.*
     from shifted_cases
-    inner join own on shifted_cases.unit_id = own.unit_id and diagnosis_group = own_group
+    inner join own
+        on
+            shifted_cases.unit_id = own.unit_id
+            and shifted_cases.baseline_id = own.baseline_id
+            and diagnosis_group = own_group
+),
+
+breaks as (
+    select indicator, unit, restart_on from restarts
+    union all
+    select indicator, null as unit, renewed_on as restart_on from renewals
 ),
 
 restart_days as (
@@ -27,7 +37,7 @@ restart_days as (
     from charts
     inner join cohort_units as units on base_indicator = units.indicator and charts.unit = units.unit
     inner join indicator_dates as dates on base_indicator = dates.indicator
-    inner join restarts as listed on base_indicator = listed.indicator
+    inner join breaks as listed on base_indicator = listed.indicator
     where restart_on > monitor_from and (listed.unit is null or listed.unit in (units.unit, parent_unit))
 ),
 

@@ -8,6 +8,7 @@ select
     max(observed_so_far) as observed,
     max(expected_so_far) as expected,
     lag(max(expected_so_far) - max(observed_so_far), 1, 0) over (partition by chart_id order by segment) as vlad_before,
-    segment = max(segment) over (partition by chart_id) as is_latest
+    segment = max(segment) over (partition by indicator, unit) as is_latest
 from chart_cases
-group by chart_id, segment
+inner join charts using (chart_id)
+group by chart_id, segment, indicator, unit

@@ -7,4 +7,4 @@ select
         sum(variance) as variance
     )
 from group_months
-group by indicator, unit, month, in_baseline, is_monitored
+group by indicator, unit, month, baseline_id, in_baseline, is_monitored

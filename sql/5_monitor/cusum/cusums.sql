@@ -14,9 +14,9 @@ walk as (
         h,
         head_start,
         (case reset when 'zero' then 0 when 'half' then 1 end)::tinyint as halves_kept,
-        0 as case_number,
+        cases_before as case_number,
         0::double as cusum,
-        1 as review_from
+        null::integer as review_from
     from series
 
     union all
@@ -45,4 +45,4 @@ walk as (
 
 select series_id, chart_id, case_number, cusum, case when cusum >= h then review_from end as review_from
 from walk
-where case_number > 0
+where walk.review_from is not null

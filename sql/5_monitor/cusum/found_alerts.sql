@@ -8,20 +8,14 @@ with totals as (
         sum(exact_expected)::double as expected
     from found_episodes
     group by found_id
-),
-
-chart_ends as (
-    select chart_id, max(last_case) as last_case, max(observed) as all_observed, max(expected) as all_expected
-    from segments
-    group by chart_id
 )
 
 select
     signal_groups.*,
     totals.* exclude (found_id),
-    last_case - to_case as cases_since,
-    all_observed - observed_so_far as observed_since,
-    (all_expected - expected_so_far)::double as expected_since
+    all_cases - to_case as cases_since,
+    (observed_onwards - observed_so_far)::integer as observed_since,
+    (expected_onwards - expected_so_far)::double as expected_since
 from signal_groups
 inner join totals using (found_id)
 inner join chart_ends using (chart_id)

@@ -3,7 +3,7 @@ with ordered as (
     select signals.*, chart_id, coalesce(review_from_case > max(case_number) over earlier, true) as opens_group
     from signals
     inner join charts using (indicator, unit)
-    where is_drawn
+    where is_drawn and case_number - cases_before between 1 and cases
     window earlier as (
         partition by indicator, unit, direction order by review_from_case, case_number, level
         rows between unbounded preceding and 1 preceding

@@ -1,20 +1,30 @@
 -- Cases by risk, as the limits are designed for. It is kept with its model, so that an h derived from it holds still.
 with kept as (
-    select indicator, model_id, risk, cases
+    select baseline_id, indicator, model_id, risk, stored_case_mix.cases
     from stored_case_mix
     inner join design_periods using (indicator, model_id)
     where reused and not corrected
+),
+
+risks as (
+    select baseline_id, risk, slice_risks.cases
+    from slice_risks
+    inner join slices using (slice_id)
+    inner join design_periods using (baseline_id)
+    where purpose = 'score' and (in_baseline or not from_baseline)
+
+    union all
+
+    select baseline_id, risk, cases from renewal_scores
 )
 
 select * from kept
 
 union all
 
-select indicator, design_periods.model_id, risk, sum(cases)::bigint as cases
-from slice_risks
-inner join design_periods using (indicator)
-inner join indicator_dates using (indicator)
-anti join kept using (indicator)
+select baseline_id, indicator, model_id, risk, sum(risks.cases)::bigint as cases
+from risks
+inner join design_periods using (baseline_id)
+anti join kept using (baseline_id)
 anti join variations using (indicator)
-where purpose = 'score' and (not from_baseline or slice_from between baseline_from and baseline_to)
 group by all

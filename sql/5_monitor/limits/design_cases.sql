@@ -1,7 +1,17 @@
 -- The cases of each design period, by unit and day. A stray date counts on the period's nearest day.
-select indicator, unit, least(greatest(discharged, design_from), design_to) as day, count(*) as cases
-from scored_cases
-inner join design_periods using (indicator)
+with chosen as (
+    select baseline_id, unit, discharged from baseline_cases
+
+    union all
+
+    select baseline_id, unit, discharged
+    from scored_cases
+    inner join design_periods using (baseline_id)
+    where not from_baseline
+)
+
+select baseline_id, unit, least(greatest(discharged, design_from), design_to) as day, count(*) as cases
+from chosen
+inner join design_periods using (baseline_id)
 anti join variations using (indicator)
-where in_baseline or not from_baseline
 group by all

@@ -2,53 +2,55 @@
 -- count if exclude_dates leaves it out, or if it lies in a run of 14 or more with no case at any unit that chance would
 -- give less than once in a thousand times, as when a flag leaves out whole months.
 with days as (
-    select indicator, unnest(generate_series(design_from - 1, design_to, interval 1 day))::date as day, design_from
+    select baseline_id, unnest(generate_series(design_from - 1, design_to, interval 1 day))::date as day, design_from
     from design_periods
 ),
 
 case_days as (
-    select indicator, day, coalesce(sum(cases), 0) as cases
+    select baseline_id, day, coalesce(sum(cases), 0) as cases
     from days
-    left join design_cases using (indicator, day)
+    left join design_cases using (baseline_id, day)
     where day >= design_from
     group by all
 ),
 
 runs as (
-    select *, sum(sign(cases)) over (partition by indicator order by day) as run from case_days
+    select *, sum(sign(cases)) over (partition by baseline_id order by day) as run from case_days
 ),
 
 empty_days as (
     select
-        indicator,
+        baseline_id,
         day,
-        count_if(cases = 0) over (partition by indicator, run) as run_days,
+        count_if(cases = 0) over (partition by baseline_id, run) as run_days,
         sum(cases) over whole as all_cases,
         count(*) over whole as all_days
     from runs
-    window whole as (partition by indicator)
+    window whole as (partition by baseline_id)
     qualify cases = 0 and run_days >= 14 and all_cases * pow(1 - run_days / all_days, all_cases) < 0.001
 ),
 
 excluded_dates as (
-    select indicator, unnest(cohort.exclude_dates, recursive := true) from cohort_definitions  -- noqa: AL03
+    select baseline_id, unnest(cohort.exclude_dates, recursive := true)  -- noqa: AL03
+    from cohort_definitions
+    inner join baselines using (indicator)
 ),
 
 left_out as (
-    select indicator, day from empty_days
+    select baseline_id, day from empty_days
     union
-    select indicator, day
+    select baseline_id, day
     from case_days
-    inner join excluded_dates using (indicator)
+    inner join excluded_dates using (baseline_id)
     where day between lowest and highest
 )
 
 select
-    indicator,
+    baseline_id,
     day,
     left_out.day is not null as is_left_out,
     sum(if(is_left_out or day < design_from, 0, 1 / day(last_day(day)))::decimal(38, 18)) over (
-        partition by indicator order by day
+        partition by baseline_id order by day
     )::double as months_so_far
 from days
-left join left_out using (indicator, day)
+left join left_out using (baseline_id, day)

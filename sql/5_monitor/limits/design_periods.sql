@@ -1,42 +1,60 @@
--- One row per charted indicator: the discharges whose case mix and volumes its limits are designed for. Those are
--- the baseline's, or the monitored period's if no case of the baseline is scored.
+-- One row per baseline of a charted indicator: the discharges that its limits and its units' pasts rest on. Those are
+-- the baseline's, or the ones that it applies to if none of its own is scored.
+-- Pasts and volumes are worked out from the records in every run, under the stored model, so a correction or a merger
+-- moves a unit's past as it moves its chart. The stored ones are used (`is_kept`) only once records have left the
+-- extract: it has fewer cases than the model was fitted on, and either begins later or has under half of them.
 with first_models as (
-    select indicator, model_id, fits.reused, corrected is true as corrected, from_format_1 is true as from_format_1
+    select
+        baseline_id,
+        -- Of the models of diagnosis groups, the one that is always there stands for all.
+        any_value(model_id) filter (where coalesce(diagnosis_group, 'other') = 'other') as model_id,
+        bool_or(fits.reused) as reused,
+        bool_or(corrected is true) as corrected,
+        sum(fits.cases) as fitted_cases,
+        sum(fits.events) as fitted_events
     from fit_windows
     inner join fits using (indicator, model_id)
-    left join reusable_fits using (indicator, model_id)
-    semi join applied_counts using (indicator, window_id)
-    -- Of the models of diagnosis groups, the one that is always there stands for all.
-    where purpose = 'score' and fits.method is not null and coalesce(diagnosis_group, 'other') = 'other'
-    qualify applied_from = min(applied_from) over (partition by indicator)
+    inner join baselines
+        on fit_windows.indicator = baselines.indicator and applied_from between applies_from and applies_to
+    where
+        purpose = 'score' and (fit_windows.indicator, window_id) in (select (indicator, window_id) from applied_counts)
+    group by baseline_id, applied_from
+    qualify applied_from = min(applied_from) over (partition by baseline_id)
 ),
 
-scored as (
-    select indicator, bool_or(in_baseline) as has_baseline_cases
-    from unit_months
-    group by indicator
-),
-
-chosen as (
-    select
-        indicator,
-        model_id,
-        reused,
-        corrected,
-        from_format_1,
-        unit_type,
-        coalesce(has_baseline_cases, false) as from_baseline,
-        greatest(
-            if(from_baseline, baseline_from, monitor_from), date_trunc('month', covered_from)::date
-        ) as design_from,
-        least(if(from_baseline, baseline_to, monitor_to), last_day(covered_to)) as design_to
-    from first_models
-    inner join indicator_dates using (indicator)
-    inner join unit_definitions using (indicator)
-    inner join monitor_definitions using (indicator)
-    left join scored using (indicator)
-    cross join extract_span
-    where monitored
+present as (
+    select baseline_id, sum(cases) as present_cases, sum(events) as present_events
+    from baselines
+    inner join pattern_counts using (indicator)
+    where slice_from between baseline_from and baseline_to
+    group by baseline_id
 )
 
-select * from chosen
+select
+    baseline_id,
+    indicator,
+    model_id,
+    unit_type,
+    reused,
+    corrected,
+    fitted_cases,
+    fitted_events,
+    coalesce(present_cases, 0) as cases,
+    coalesce(present_events, 0) as events,
+    present_cases is not null as from_baseline,
+    reused
+    and cases < fitted_cases
+    and (date_trunc('month', covered_from) > baselines.baseline_from or 2 * cases < fitted_cases) as is_kept,
+    greatest(
+        if(from_baseline, baselines.baseline_from, greatest(monitor_from, applies_from)),
+        date_trunc('month', covered_from)::date
+    ) as design_from,
+    least(if(from_baseline, baselines.baseline_to, least(monitor_to, applies_to)), last_day(covered_to)) as design_to
+from first_models
+inner join baselines using (baseline_id)
+inner join indicator_dates using (indicator)
+inner join unit_definitions using (indicator)
+inner join monitor_definitions using (indicator)
+left join present using (baseline_id)
+cross join extract_span
+where monitored

@@ -1,11 +1,12 @@
 -- Each limit's design with its level: 1 is nearest to an odds ratio of 1, and then has the lowest h.
 with levels as (
     select
-        base_indicator,
+        baseline_id,
         direction,
         listed,
-        (row_number() over (partition by base_indicator, direction order by abs(ln(odds_ratio)), h, listed))::integer
-            as level
+        (row_number() over (partition by baseline_id, direction order by abs(ln(odds_ratio)), h, listed))::integer
+            as level,
+        baseline_id = max(baseline_id) over (partition by base_indicator) as is_current
     from limit_designs
     where chart_id is null
 )
@@ -15,7 +16,8 @@ select
     coalesce(level, 1) as level,
     coalesce(indicator, base_indicator) as indicator,
     unit,
-    is_drawn
+    is_drawn,
+    is_current
 from limit_designs
-left join levels using (base_indicator, direction, listed)
-left join charts using (base_indicator, chart_id)
+left join levels using (baseline_id, direction, listed)
+left join charts using (baseline_id, base_indicator, chart_id)

@@ -1,42 +1,28 @@
--- Each unit's cases a month, as its limits are designed for. They are kept with the model, as the case mix is.
+-- Each unit's cases a month in each baseline, as its limits are designed for.
 -- A stretch of a month or more with none of the unit's cases does not count, if chance would give it less than once in
 -- a thousand times: the unit joined late, closed, sent no records, or was left out by a rule.
--- State format 1 counted the days that are left out. In a baseline that has changed since, a gap may be a new one.
-with miscounted as (
-    select indicator
-    from design_days
-    inner join design_periods using (indicator)
-    inner join fits using (indicator, model_id)
-    inner join cohort_definitions using (indicator)
-    where is_left_out and (data_changed is not true or cohort.exclude_dates is not null)
-),
-
-kept as (
+with kept as (
     select
-        indicator,
-        model_id,
-        unit_type,
+        baseline_id,
         coalesce(merged_unit, unit) as unit,
         sum(cases_per_month order by stored_volumes.unit) as cases_per_month
     from stored_volumes
     inner join design_periods using (indicator, model_id, unit_type)
     left join merged_units using (unit)
-    where
-        reused
-        and not (from_format_1 and indicator in (select indicator from miscounted))
+    where is_kept
     group by all
 ),
 
 periods as (
-    select indicator, max(months_so_far) as months
+    select baseline_id, max(months_so_far) as months
     from design_days
-    anti join kept using (indicator)
-    group by indicator
+    anti join kept using (baseline_id)
+    group by baseline_id
 ),
 
 case_days as (
     select
-        indicator,
+        baseline_id,
         unit,
         months,
         sum(cases) over own as cases,
@@ -45,21 +31,21 @@ case_days as (
         lag(months_so_far, 1, 0) over (own order by day) as months_at_last_case,
         day = max(day) over own as is_last
     from design_cases
-    inner join design_days using (indicator, day)
-    inner join periods using (indicator)
-    window own as (partition by indicator, unit)
+    inner join design_days using (baseline_id, day)
+    inner join periods using (baseline_id)
+    window own as (partition by baseline_id, unit)
 ),
 
 stretches as (
-    select indicator, unit, months, cases, months_before_today - months_at_last_case as empty_months from case_days
+    select baseline_id, unit, months, cases, months_before_today - months_at_last_case as empty_months from case_days
     union all
-    select indicator, unit, months, cases, months - months_so_far as empty_months from case_days
+    select baseline_id, unit, months, cases, months - months_so_far as empty_months from case_days
     where is_last
 ),
 
 counted as (
     select
-        indicator,
+        baseline_id,
         unit,
         cases,
         months,
@@ -68,12 +54,14 @@ counted as (
         ), 0)::double as months_away
     from stretches
     group by all
+),
+
+found as (
+    select * from kept
+    union all
+    select baseline_id, unit, cases / greatest(months - months_away, least(months, 1)) as cases_per_month from counted
 )
 
-select * from kept
-
-union all
-
-select indicator, model_id, unit_type, unit, cases / greatest(months - months_away, least(months, 1)) as cases_per_month
-from counted
-inner join design_periods using (indicator)
+select found.*, indicator, model_id, unit_type
+from found
+inner join design_periods using (baseline_id)

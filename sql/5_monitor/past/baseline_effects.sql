@@ -4,6 +4,6 @@ select * from kept_baseline_effects
 
 union all by name
 
-select fitted_baseline_effects.*, model_id, unit_type
+select fitted_baseline_effects.*, indicator, model_id, unit_type
 from fitted_baseline_effects
-inner join design_periods using (indicator)
+inner join design_periods using (baseline_id)

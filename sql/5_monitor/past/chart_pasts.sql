@@ -2,7 +2,7 @@
 -- its shrunken effect in the group. The more reliable that is, the more it makes up for the errors in the unit's past
 -- and in the group's model. `odds_factor` is what the chart multiplies the odds of its risks by.
 with newcomers as (
-    select indicator as base_indicator, mean as group_mean, variance as between_groups from group_effects
+    select baseline_id, mean as group_mean, variance as between_groups from group_effects
     where chart_id is null
 ),
 
@@ -15,7 +15,7 @@ in_groups as (
         coalesce(1 / greatest(group_variance, 1), 1) as model_error
     from group_sizes
     inner join charts using (chart_id)
-    left join newcomers using (base_indicator)
+    left join newcomers using (baseline_id)
     left join group_effects using (chart_id)
 )
 
@@ -30,5 +30,5 @@ select
     coalesce(case when compare = 'own_past' then exp(unit_pasts.past_log_odds + coalesce(group_log_odds, 0)) end, 1)
         as odds_factor
 from charts
-left join unit_pasts on base_indicator = unit_pasts.indicator and charts.unit = unit_pasts.unit
+left join unit_pasts using (baseline_id, unit)
 left join in_groups using (cases_of)

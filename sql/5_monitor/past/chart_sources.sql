@@ -1,24 +1,40 @@
--- Where the expected events of each drawn chart come from, in words.
+-- Where the expected events of each drawn chart come from, in words. `all_expected_from` covers the unit's earlier
+-- baselines too.
 with shifted as (
-    select distinct indicator as base_indicator, unit, ', moved each month as the other units'' results moved' as moved
-    from shifts
+    select distinct baseline_id, unit, ', moved each month as the other units'' results moved' as moved from shifts
+),
+
+worded as (
+    select
+        chart_id,
+        charts.indicator,
+        unit,
+        has_past,
+        applies_from,
+        format('results of {} to {}', baselines.baseline_from, baselines.baseline_to) as results,
+        case
+            when charts.compare = 'own_past' and has_past then concat('its own ', results, moved)
+            when charts.compare = 'own_past' then concat('all units'' ', results, moved, ', as it has no usable past')
+            when is_supplied then 'the risks supplied with the data'
+            when is_published and not recalibrate then 'a published model'
+            when rolling_months is null then 'all units'' ' || results
+            else defined_indicators.expected_from
+        end as expected_from
+    from charts
+    inner join chart_pasts using (chart_id)
+    inner join baselines using (baseline_id)
+    inner join defined_indicators on base_indicator = defined_indicators.indicator
+    inner join risk_definitions on base_indicator = risk_definitions.indicator
+    left join shifted using (baseline_id, unit)
+    where is_drawn and charts.cases > 0
 )
 
 select
-    charts.indicator,
-    unit,
+    chart_id,
     has_past,
-    case
-        when charts.compare <> 'own_past' then expected_from
-        when has_past then concat(expected_from, moved)
-        else concat(
-            format('all units'' results of {} to {}', baseline_from, baseline_to),
-            moved,
-            ', as it has no usable past'
-        )
-    end as expected_from
-from charts
-inner join chart_pasts using (chart_id)
-inner join defined_indicators on base_indicator = defined_indicators.indicator
-left join shifted using (base_indicator, unit)
-where is_drawn
+    expected_from,
+    expected_from || if(
+        count(*) over in_turn > 1, format(', or before {} an earlier baseline''s', applies_from), ''
+    ) as all_expected_from
+from worded
+window in_turn as (partition by indicator, unit order by chart_id)

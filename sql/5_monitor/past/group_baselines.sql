@@ -1,40 +1,42 @@
--- Each unit's totals by diagnosis group over the design period, for indicators with charts by group. They are kept with
--- the model, as volumes are.
+-- Each unit's totals by diagnosis group over each design period, for indicators with charts by group.
 -- Needs: monitor.by_group.
 with kept as (
     select
-        indicator,
-        model_id,
-        unit_type,
+        baseline_id,
         coalesce(merged_unit, unit) as unit,
         diagnosis_group,
-        sum(cases)::bigint as cases,
+        sum(stored.cases)::bigint as cases,
         sum(observed)::bigint as observed,
-        sum(expected order by stored_group_baselines.unit) as expected,
-        sum(variance order by stored_group_baselines.unit) as variance
-    from stored_group_baselines
+        sum(expected order by stored.unit) as expected,
+        sum(variance order by stored.unit) as variance
+    from stored_group_baselines as stored
     inner join design_periods using (indicator, model_id, unit_type)
     left join merged_units using (unit)
-    where reused
+    where is_kept
+    group by all
+),
+
+found as (
+    select * from kept
+
+    union all
+
+    select
+        baseline_id,
+        unit,
+        diagnosis_group,
+        sum(chart_totals.cases)::bigint as cases,
+        sum(observed)::bigint as observed,
+        sum(expected)::double as expected,
+        sum(variance)::double as variance
+    from chart_totals
+    inner join group_indicators using (indicator)
+    inner join design_periods using (baseline_id)
+    anti join kept using (baseline_id, unit)
+    where in_baseline or not from_baseline
     group by all
 )
 
-select * from kept
-
-union all
-
-select
-    indicator,
-    model_id,
-    unit_type,
-    unit,
-    diagnosis_group,
-    sum(cases)::bigint as cases,
-    sum(observed)::bigint as observed,
-    sum(expected)::double as expected,
-    sum(variance)::double as variance
-from group_months
-inner join design_periods using (indicator)
-anti join kept using (indicator, unit)
-where (in_baseline or not from_baseline) and indicator in (select base_indicator from group_indicators)
-group by all
+select found.*, indicator, model_id, unit_type
+from found
+inner join design_periods using (baseline_id)

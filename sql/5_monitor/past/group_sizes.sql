@@ -2,35 +2,35 @@
 -- mean and variance: each real one stands for `equivalent_cases` of those. A chart with no baseline takes its group's
 -- risk and median volume.
 -- Needs: monitor.by_group.
-with baselines as (
+with in_baselines as (
     select
-        indicator as base_indicator,
+        baseline_id,
         unit,
         diagnosis_group,
         cases,
         observed,
         expected,
         variance,
-        cases_per_month * cases / sum(cases) over (partition by indicator, unit) as cases_per_month
+        cases_per_month * cases / sum(cases) over (partition by baseline_id, unit) as cases_per_month
     from group_baselines
-    left join volumes using (indicator, unit)
+    left join volumes using (baseline_id, unit)
 ),
 
 whole_groups as (
     select
-        base_indicator,
+        baseline_id,
         diagnosis_group,
         sum(cases) as group_cases,
         sum(expected order by unit) as group_expected,
         sum(variance order by unit) as group_variance,
         median(cases_per_month) as median_volume
-    from baselines
+    from in_baselines
     group by all
 ),
 
 monitored as (
     select
-        indicator as base_indicator,
+        baseline_id,
         unit,
         diagnosis_group,
         sum(cases)::bigint as charted_cases,
@@ -42,17 +42,17 @@ monitored as (
 
 select
     chart_id,
-    baselines.cases,
+    in_baselines.cases,
     observed,
     group_variance,
     coalesce(cases_per_month, median_volume, 1) as cases_per_month,
     least(greatest(
         coalesce(1 - variance / expected, 1 - group_variance / group_expected, charted_expected / charted_cases), 1e-6
     ), 0.999) as risk,
-    coalesce(expected / baselines.cases, group_expected / group_cases, charted_expected / charted_cases) / risk
+    coalesce(expected / in_baselines.cases, group_expected / group_cases, charted_expected / charted_cases) / risk
         as equivalent_cases
-from baselines
-full join monitored using (base_indicator, unit, diagnosis_group)
-inner join charts using (base_indicator, unit, diagnosis_group)
-left join whole_groups using (base_indicator, diagnosis_group)
+from in_baselines
+full join monitored using (baseline_id, unit, diagnosis_group)
+inner join charts using (baseline_id, unit, diagnosis_group)
+left join whole_groups using (baseline_id, diagnosis_group)
 where chart_kind = 'group'

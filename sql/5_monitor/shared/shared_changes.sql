@@ -12,6 +12,7 @@ unit_totals as (
         indicator,
         month,
         unit,
+        baseline_id,
         any_value(month_shift) as month_shift,
         sum(cases) as cases,
         sum(events) as events,
@@ -34,7 +35,7 @@ months as (
         sum(shifted - expected order by unit) as shared_gap,
         sqrt(sum(unit_totals.variance + unit_totals.variance ^ 2 * past_variance order by unit)) as spread
     from unit_totals
-    inner join unit_pasts using (indicator, unit)
+    inner join unit_pasts using (baseline_id, indicator, unit)
     group by all
 ),
 

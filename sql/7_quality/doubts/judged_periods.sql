@@ -5,11 +5,13 @@
 -- the chart's indicator's mean risk of the cases that ended as it did.
 with mean_risks as (
     select
-        indicator as chart,
+        chart_totals.indicator as chart,
         (1 - sum(variance) / nullif(sum(expected), 0))::double as risk_with_event,
         (sum(variance) / nullif(sum(cases - expected), 0))::double as risk_without_event
     from chart_totals
-    group by indicator
+    inner join baselines using (baseline_id)
+    where is_monitored or not is_renewal
+    group by chart
 ),
 
 alert_windows as (
@@ -41,12 +43,16 @@ periods as (
 select
     (row_number() over (order by indicator, unit, period, found_id))::integer as period_id,
     periods.*,
+    baselines.baseline_id,
+    baseline_from,
+    baseline_to,
     chart,
     observed - expected as gap,
     event_name,
     risk_with_event,
     risk_without_event
 from periods
+inner join baselines using (indicator)
 inner join mean_risks on chart = concat_ws('/', indicator, diagnosis_group)
 inner join outcome_descriptions using (indicator)
-where observed <> expected
+where observed <> expected and to_date between applies_from and applies_to

@@ -1,14 +1,15 @@
 -- Each unit that was set apart in the baseline for having next to no events, and has since had a third or more of the
 -- usual number, three times its earlier ratio, and at least five.
 select
+    baseline_id,
     indicator,
     unit,
     sum(observed) filter (where in_baseline)::bigint as events_before,
     sum(expected) filter (where in_baseline)::double as expected_before,
     sum(observed) filter (where not in_baseline)::bigint as events_since,
     sum(expected) filter (where not in_baseline)::double as expected_since
-from unit_months
-inner join unit_pasts using (indicator, unit)
+from chart_totals
+inner join unit_pasts using (baseline_id, indicator, unit)
 where was_set_apart
 group by all
 having events_since >= greatest(5, expected_since / 3, 3 * expected_since * events_before / expected_before)

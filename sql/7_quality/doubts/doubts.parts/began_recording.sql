@@ -9,4 +9,4 @@ select
         events_before, event_name, expected_before
     ) as words
 from judged_periods
-inner join recording_starts using (indicator, unit)
+inner join recording_starts using (baseline_id, unit)

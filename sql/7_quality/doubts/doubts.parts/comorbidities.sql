@@ -31,7 +31,6 @@ ratios as (
             risk_without,
             compared_with is not null and discharged between baseline_from and baseline_to as is_own_past
         from judged_periods
-        inner join indicator_dates using (indicator)
         inner join scored_cases using (indicator, unit)
         inner join risks using (indicator, slice_id, pattern_id)
         where

@@ -13,17 +13,17 @@ days as (
 ),
 
 usual as (
-    select indicator, sum(without_id) / sum(stays) as usual_share
+    select baseline_id, sum(without_id) / sum(stays) as usual_share
     from linking
-    inner join indicator_dates using (indicator)
+    inner join baselines using (indicator)
     inner join days on discharged between baseline_from and baseline_to
-    group by indicator
+    group by baseline_id
 ),
 
 periods as (
     select period_id, gap, sum(without_id) as empty_ids, sum(stays) * usual_share as usually_empty
     from judged_periods
-    inner join usual using (indicator)
+    inner join usual using (baseline_id)
     inner join unit_hospitals using (indicator, unit)
     inner join days using (hospital)
     where gap < 0 and discharged between from_date and to_date

@@ -5,23 +5,24 @@ with left_out as (
     select * replace (if(doubt = 'rejected', 'lost_episodes', doubt) as doubt) from left_out_episodes
 ),
 
-baselines as (
+baseline_totals as (
     select
-        indicator,
+        baseline_id,
         unit as compared_with,
         sum(observed) as baseline_observed,
         sum(expected)::double as baseline_expected
-    from unit_months
+    from chart_totals
+    semi join baselines using (baseline_id, indicator)
     where in_baseline
-    group by indicator, rollup (unit)
+    group by baseline_id, rollup (unit)
 ),
 
 left_out_of_baselines as (
-    select indicator, unit as compared_with, doubt, count_if(observed) as events, count_if(not observed) as others
+    select baseline_id, unit as compared_with, doubt, count_if(observed) as events, count_if(not observed) as others
     from left_out
-    inner join indicator_dates using (indicator)
+    inner join baselines using (indicator)
     where discharged between baseline_from and baseline_to and unit is not null
-    group by indicator, doubt, rollup (unit)
+    group by baseline_id, doubt, rollup (unit)
 ),
 
 rescaled as (
@@ -33,12 +34,12 @@ rescaled as (
         -- A unit's own past moves the risks of the episodes that are put back too.
         if(judged_periods.compared_with is null, 1, baseline_observed / baseline_expected) as own_ratio
     from judged_periods
-    inner join baselines
+    inner join baseline_totals as totals
         on
-            judged_periods.indicator = baselines.indicator
-            and judged_periods.compared_with is not distinct from baselines.compared_with
+            judged_periods.baseline_id = totals.baseline_id
+            and judged_periods.compared_with is not distinct from totals.compared_with
     inner join left_out_of_baselines as back
-        on baselines.indicator = back.indicator and baselines.compared_with is not distinct from back.compared_with
+        on totals.baseline_id = back.baseline_id and totals.compared_with is not distinct from back.compared_with
 ),
 
 put_back as (

@@ -27,20 +27,20 @@ own as (
 ),
 
 baseline_events as (
-    select indicator, sum(observed) as events
-    from unit_months
+    select baseline_id, sum(observed) as events
+    from chart_totals
     inner join risk_definitions using (indicator)
     where in_baseline and not is_supplied
-    group by indicator
+    group by baseline_id
 ),
 
 in_baseline as (
-    select indicator, count(*) as episodes, count(*) / nullif(events, 0) as share_of_events
+    select baseline_id, count(*) as episodes, count(*) / nullif(events, 0) as share_of_events
     from doubtful
-    inner join indicator_dates using (indicator)
-    inner join baseline_events using (indicator)
+    inner join baselines using (indicator)
+    inner join baseline_events using (baseline_id)
     where discharged between baseline_from and baseline_to
-    group by indicator, events
+    group by baseline_id, events
 )
 
 select
@@ -56,5 +56,5 @@ select
     ) as words
 from judged_periods
 left join own using (period_id)
-left join in_baseline using (indicator)
+left join in_baseline using (baseline_id)
 where own.episodes >= abs(gap) / 3 or expected * share_of_events >= abs(gap) / 3

@@ -1,10 +1,14 @@
 -- Periods with too many events and far fewer cases than the unit's baseline share of all cases would give it: under two
 -- thirds, and four standard deviations short. Records of deaths often arrive, or are coded, before the others.
 with shares as (
-    select indicator as chart, unit, sum(cases) / sum(sum(cases)) over (partition by indicator) as share
+    select
+        indicator as chart,
+        baseline_id,
+        unit,
+        sum(cases) / sum(sum(cases)) over (partition by indicator, baseline_id) as share
     from chart_totals
     where in_baseline and not is_monitored
-    group by indicator, unit
+    group by indicator, baseline_id, unit
 ),
 
 days as (
@@ -17,7 +21,7 @@ days as (
 usual as (
     select period_id, (sum(all_cases) - cases) * share / nullif(1 - share, 0) as usual_cases
     from judged_periods
-    inner join shares using (chart, unit)
+    inner join shares using (chart, baseline_id, unit)
     inner join days using (chart)
     where gap > 0 and discharged between from_date and to_date
     group by period_id, cases, share

@@ -16,7 +16,6 @@ days as (
         scored_cases.unit,
         diagnosis_group,
         scored_cases.discharged,
-        in_baseline,
         count(*) as transfers,
         sum(observed) as events,
         sum(exact_expected) as risks
@@ -39,18 +38,31 @@ own as (
 
 -- Empty in `unit` or `diagnosis_group` stands for all of them.
 baseline_transfers as (
-    select concat_ws('/', indicator, diagnosis_group) as chart, unit, sum(transfers) as transfers, sum(risks) as risks
-    from days
-    where in_baseline
-    group by indicator, cube (unit, diagnosis_group)
+    select
+        concat_ws('/', indicator, diagnosis_group) as chart,
+        baseline_id,
+        baseline_cases.unit,
+        count(*) as transfers,
+        sum(exact_expected) as risks
+    from candidates
+    semi join keeping using (indicator)
+    inner join baseline_cases using (indicator, case_key)
+    where transfer_out
+    group by indicator, baseline_id, cube (baseline_cases.unit, diagnosis_group)
     having grouping(diagnosis_group) = 1 or diagnosis_group is not null
 ),
 
-baselines as (
-    select indicator as chart, unit, sum(cases) as cases, sum(observed) as events, sum(expected) as expected
+baseline_totals as (
+    select
+        indicator as chart,
+        baseline_id,
+        unit,
+        sum(cases) as cases,
+        sum(observed) as events,
+        sum(expected) as expected
     from chart_totals
     where in_baseline
-    group by indicator, rollup (unit)
+    group by indicator, baseline_id, rollup (unit)
 ),
 
 compared_transfers as (
@@ -79,15 +91,17 @@ in_comparison as (
 usual as (
     select
         period_id,
-        coalesce(transfers, 0) / baselines.cases as usual_share,
-        (coalesce(risks, 0) / baselines.expected)::double as usual_risk_share,
-        if(compared_with is null, 1, baselines.events / baselines.expected::double) as moved_by,
+        coalesce(transfers, 0) / totals.cases as usual_share,
+        (coalesce(risks, 0) / totals.expected)::double as usual_risk_share,
+        if(compared_with is null, 1, totals.events / totals.expected::double) as moved_by,
         if(compared_with is null, 'at all units in the baseline', 'in its own baseline') as against
     from judged_periods
-    inner join baselines on judged_periods.chart = baselines.chart and compared_with is not distinct from baselines.unit
+    inner join baseline_totals as totals using (chart, baseline_id)
     left join baseline_transfers as sent
-        on baselines.chart = sent.chart and baselines.unit is not distinct from sent.unit
-    where period = 'alert'
+        on
+            (totals.chart, totals.baseline_id) = (sent.chart, sent.baseline_id)
+            and totals.unit is not distinct from sent.unit
+    where period = 'alert' and compared_with is not distinct from totals.unit
 
     union all
 

@@ -1,0 +1,19 @@
+-- One row per baseline and case of it, with its risk under that baseline's model.
+-- Kept as: a view.
+select
+    baseline_id,
+    indicator,
+    case_key,
+    unit,
+    diagnosis_group,
+    discharged,
+    observed,
+    exact_expected,
+    variance,
+    risk_band
+from scored_cases
+where in_baseline
+
+union all by name
+
+select * from renewed_cases

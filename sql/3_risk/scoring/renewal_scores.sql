@@ -1,0 +1,6 @@
+-- The risk of each pattern of a renewed baseline, under that baseline's own model.
+-- Needs: baseline.renew.
+select slice_risks.*, baseline_id
+from slice_risks
+inner join baselines on slice_risks.indicator = baselines.indicator and applied_to = baseline_to
+where purpose = 'renewal' and is_renewal

@@ -1,0 +1,17 @@
+-- The part of baseline_cases that is of renewed baselines.
+-- Kept as: a view.
+-- Needs: baseline.renew.
+select
+    baseline_id,
+    indicator,
+    case_key,
+    unit,
+    diagnosis_group,
+    discharged,
+    observed,
+    exact_risk as exact_expected,
+    variance,
+    risk_band
+from case_patterns
+inner join renewal_scores using (slice_id, pattern_id)
+inner join numbered_units using (indicator, unit_id)
