@@ -1,17 +1,5 @@
 -- What this run did to each alert. One alert can change in several ways at once.
-with charted as (
-    select indicator from charts
-    where cases > 0
-),
-
-under_review as (
-    select alert_id from reviews
-    where status is not null
-    group by alert_id
-    having arg_max(status, review_id) <> 'closed'
-),
-
-compared as (
+with compared as (
     select
         alert_id,
         found.level,
@@ -89,15 +77,10 @@ select
         when 'moved' then format('Its signals moved. It was {}. It is now {}.', was, now)
         when 'reopened' then format('Reopened: no reviewer has seen {:,} of its cases.', unseen_cases)
         when 'merged' then format('Its review window joined that of alert {}.', merged_into)
-        else case
-            when indicator not in (select indicator from charted)
-                then 'Withdrawn: the indicator has no charts in this run.'
-            when vladdb_version <> (select arg_max(vladdb_version, run_id) from stored_runs)
-                then format('Withdrawn: its cases do not signal under the methods of vladdb {}.', vladdb_version)
-            else 'Withdrawn: its cases no longer signal.'
-        end || if(alert_id in (select alert_id from under_review), ' Its review is still open.', '')
+        else reason
     end as detail
 from changes
 inner join alert_states using (alert_id)
+left join withdrawal_reasons using (alert_id)
 cross join this_run
 where change is not null

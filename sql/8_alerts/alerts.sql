@@ -1,9 +1,15 @@
--- Every alert there has been, with where its review stands, who owns it and when its answer is due.
-with statuses as (
+-- Every alert there has been, with where its review stands, who owns it and when its answer is due. One that
+-- someone has worked on is open until a person closes it, even if it is withdrawn or merged: a hospital holds a letter.
+with counted as (
+    select * from reviews
+    where stands
+),
+
+statuses as (
     select
         *,
         status <> 'closed' and lag(status) over (partition by alert_id order by review_id) = 'closed' as opens_again
-    from reviews
+    from counted
     where status is not null
 ),
 
@@ -35,12 +41,13 @@ recorded as (
         alert_id,
         merged_into,
         review_status,
+        coalesce(bool_or(review_id > dates_after_id), false) as is_worked_on,
         arg_max(finding, review_id) filter (where review_id >= opened_again_id) as finding,
         arg_max(owner, review_id) as owner,
         arg_max(notified_on, review_id) filter (where review_id > dates_after_id) as notified_on,
         arg_max(due_on, review_id) filter (where review_id > dates_after_id) as due_on
     from standing
-    left join reviews using (alert_id)
+    left join counted using (alert_id)
     group by all
 ),
 
@@ -55,7 +62,7 @@ taken_over as (
 select
     all_alerts.* exclude (
         signal_keys, reopened_after, odds_ratio, h, unit_type, first_unit, awaiting_data, pattern,
-        cases_since, observed_since, expected_since
+        cases_since, observed_since, expected_since, expected_from, reason
     ),
     review_status,
     finding,
@@ -66,7 +73,10 @@ select
     pattern,
     cases_since,
     observed_since,
-    expected_since
+    expected_since,
+    expected_from,
+    review_status <> 'closed' and (state = 'active' or is_worked_on) as is_open,
+    reason
 from all_alerts
 inner join recorded using (alert_id)
 left join taken_over using (alert_id)

@@ -18,6 +18,7 @@ found as (
     select
         active_alerts.* exclude (found_id, chart_id),
         alert_patterns.pattern,
+        chart_sources.expected_from,
         units.name,
         units.unit_type,
         alert_id in (select alert_id from doubted) as check_data_first,
@@ -31,6 +32,7 @@ found as (
         case when unseen_cases > 0 then closed_by_review end as reopened_after
     from active_alerts
     inner join alert_patterns using (found_id)
+    inner join chart_sources using (chart_id)
     inner join units using (indicator, unit)
     inner join responses
         on active_alerts.direction = responses.direction and least(active_alerts.level, 3) = responses.level
@@ -42,8 +44,12 @@ found as (
 described as (
     select * from found
     union all by name
-    select * exclude (state, merged_into, awaiting_data, is_new, cases_since, observed_since, expected_since)
+    select
+        earlier_alerts.* exclude (
+            state, merged_into, awaiting_data, is_new, cases_since, observed_since, expected_since
+        ) replace (coalesce(detail, reason) as reason)
     from earlier_alerts
+    left join alert_changes using (alert_id)
     anti join found using (alert_id)
 )
 

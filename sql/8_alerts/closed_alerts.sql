@@ -6,7 +6,7 @@ with closed as (
     select alert_id, indicator, unit, direction, max(review_id) as closed_by_review
     from reviews
     inner join alert_states using (alert_id)
-    where status is not null
+    where stands and status is not null
     group by all
     having arg_max(status, review_id) = 'closed'
 ),
@@ -16,7 +16,9 @@ seen as (
     from reviews
     inner join closed using (alert_id)
     inner join alert_episodes using (alert_id)
-    where status = 'closed' and seen_run_id between first_run_id and coalesce(last_run_id, seen_run_id)
+    where
+        stands and status = 'closed'
+        and seen_run_id between first_run_id and coalesce(last_run_id, seen_run_id)
 ),
 
 seen_events as (

@@ -11,7 +11,7 @@ new_findings as (
     anti join stored_findings as kept
         on
             found.kind = kept.kind
-            and found.subject = kept.subject
+            and (found.subject = kept.subject or (kept.from_format_2 and contains(kept.subject, found.subject)))
             and found.indicator is not distinct from kept.indicator
             and found.unit is not distinct from kept.unit
 ),

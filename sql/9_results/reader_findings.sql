@@ -1,13 +1,4 @@
--- This run's findings for a reader. `subject` tells whether one is new: it is the message without its counts, days and
--- examples, which move from run to run, but with the months that it names.
-select
-    kind,
-    indicator,
-    unit,
-    regexp_replace(
-        regexp_replace(message, '\d{4}-\d\d-\d\d|such as \S*', '', 'g'), '(\d{4}-\d\d)|\d[\d,.]*', '\1', 'g'
-    ) as subject,
-    message,
-    affected
+-- This run's findings for a reader. The next run knows them by their kind, indicator, unit and subject.
+select kind, indicator, unit, subject, message, affected, false as from_format_2
 from data_quality
 where audience = 'reader'

@@ -1,17 +1,15 @@
 -- Names, identifiers and categories, and the words that mean "no value".
 
 -- What R, pandas, SAS, spreadsheets and databases write in an empty cell, in lower case.
-create macro empty_words() as ['', 'na', 'n/a', '#n/a', 'null', 'nan', 'nat', '<na>', '\n', '.'];
-
--- Those that could not be the name of a hospital, as NA could.
-create macro never_names() as ['', 'null', '#n/a', '<na>', '\n'];
+create macro empty_words() as ['', 'na', 'n/a', '#n/a', 'null', 'nan', '<na>', '\n', '.'];
 
 -- Without spaces at either end, among them no-break and zero-width ones.
 create macro stripped(cell) as
 regexp_replace(cell, '^[\s\x{A0}\x{200B}\x{FEFF}]+|[\s\x{A0}\x{200B}\x{FEFF}]+$', '', 'g');
 
+-- For a date, a number or a flag. As text, NAT could be a hospital's code.
 create macro is_empty(cell) as
-case when cell is null or cell = '' then true else list_contains(empty_words(), lower(stripped(cell))) end;
+case when cell is null or cell = '' then true else list_contains(empty_words() || ['nat'], lower(stripped(cell))) end;
 
 -- 1.0 and 1,00 are 1.
 create macro without_zero_decimals(cell) as regexp_replace(cell, '^(-?\d+)[.,]0+$', '\1');
@@ -48,10 +46,7 @@ case
     when not list_contains(words, lower(stripped(cell))) then nfc_normalize(replace(stripped(cell), chr(160), ' '))
 end;
 
--- An episode's identifier, a unit or a code. NA is a name like any other.
-create macro as_name(cell) as tidied(cell, never_names());
-
--- Text in which NA means no value. Were NA a patient, all who lack an identifier would be linked as one.
+-- Any text: an identifier, a unit, a code or a category. Were NA a name, all who lack one would be taken as one.
 create macro as_label(cell) as tidied(cell, empty_words());
 
 -- Patient 12.0 must link with patient 12: as_patient_id(as_label('12.0')).

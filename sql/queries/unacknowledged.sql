@@ -11,7 +11,7 @@ with fallen_due as (
         level,
         format('Its response was due on {}.', due_on) as message
     from alerts
-    where state = 'active' and review_status <> 'closed' and due_on < $today
+    where is_open and due_on < $today
 ),
 
 waiting as (

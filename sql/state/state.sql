@@ -43,7 +43,7 @@ create table alerts (
     odds_ratio double, h double, -- Of the limit that gives it its level.
     unit_type varchar, awaiting_data boolean,
     first_unit varchar, -- Its unit before any merger.
-    cases_since integer, observed_since integer, expected_since double
+    cases_since integer, observed_since integer, expected_since double, expected_from varchar, reason varchar
 );
 
 create table alert_episodes (
@@ -58,7 +58,7 @@ create table alert_history (
 create table reviews (
     review_id integer, alert_id integer, status varchar, finding varchar, note varchar, reviewed_by varchar,
     reviewed_at timestamp, owner varchar, notified_on date, due_on date, answers varchar, action varchar,
-    seen_run_id integer
+    seen_run_id integer, answered_at timestamp, retracts integer
 );
 
 create table changes (
@@ -66,7 +66,13 @@ create table changes (
     direction varchar, level integer, message varchar, acknowledged boolean
 );
 
-create table findings (kind varchar, indicator varchar, unit varchar, subject varchar);
+create table findings (
+    kind varchar, indicator varchar, unit varchar, subject varchar,
+    from_format_2 boolean -- Its subject is the words of its message.
+);
+
+-- By these the next run can say what has changed.
+create table chart_settings (indicator varchar, unit varchar, key varchar, value varchar);
 
 create table runs (
     run_id integer, started_at timestamp, seconds double, vladdb_version varchar, duckdb_version varchar,

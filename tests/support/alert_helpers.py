@@ -36,7 +36,7 @@ class Runs:
     def chart(self, picture, limits=LIMITS, ids=""):
         """What the run did to each alert."""
         steps = charted(limits, as_cases(picture, ids)).give(reader_findings=NO_FINDINGS)
-        steps.after(self.latest, "alerts", "alert_episodes", "alert_history", "changes")
+        steps.after(self.latest, "alerts", "alert_episodes", "alert_history", "changes", "chart_settings")
         if self.reviews:
             steps.give(stored_reviews=as_csv(self.reviews))
         self.latest, self.count = steps, self.count + 1

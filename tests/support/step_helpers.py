@@ -118,10 +118,18 @@ def charted(monitor, cases):
     (chart,) = steps.sql(
         "select indicator, indicator as base_indicator, reset, head_start from monitor_definitions"
     ).to_pylist()
-    chart |= {"cases": len(cases), "cases_before": 0, "baseline_id": 1, "is_drawn": True, "provisional_from::date": None}
+    chart |= {
+        "cases": len(cases),
+        "cases_before": 0,
+        "baseline_id": 1,
+        "is_drawn": True,
+        "provisional_from::date": None,
+    }
     chart |= dict.fromkeys(["diagnosis_group::varchar", "compare::varchar", "has_baseline::boolean"])
-    limits = "select indicator as base_indicator, 1 as baseline_id, direction, listed, odds_ratio, h from limits where not is_pattern"
-    limits = steps.sql(limits).to_pylist()
+    limits = "select *, indicator as base_indicator, 1 as baseline_id from limits where not is_pattern"
+    limits = steps.sql(
+        f"select base_indicator, baseline_id, direction, listed, odds_ratio, h from ({limits})"
+    ).to_pylist()
     return steps.give(
         charts=as_csv(
             [
@@ -133,6 +141,8 @@ def charted(monitor, cases):
         limit_designs=as_csv([limit | {"chart_id": each} for limit in limits for each in [None, *units.values()]]),
         units=as_csv([{"indicator": "x", "unit::varchar": unit, "name::varchar": unit} | HOSPITAL for unit in units]),
         merged_units="unit::varchar,merged_unit::varchar",
+        input_mergers="hospital::varchar,merged_into::varchar",
+        indicator_dates="indicator,monitor_from,monitor_to\nx,1900-01-01,2999-01-01",
         alerts_awaiting_data="alert_id::integer",
         alert_patterns=as_csv([{"found_id": number, "pattern": "unclear"} for number in range(999)]),
         alert_doubts=NO_DOUBTS,

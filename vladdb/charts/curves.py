@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 import altair as alt
 
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, once, source, tooltips
 from vladdb.charts.reading import QUERIES
-from vladdb.charts.words import compared_with, expected_from, risk_settings, unit_words
+from vladdb.charts.words import compared_with, expected_from, renewals, risk_settings, unit_words
 from vladdb.errors import VladdbError, check_choice, check_unit
 from vladdb.results.records import ResultTables, Row, batches, from_project, rows
 
@@ -56,6 +57,7 @@ def series(
     signals = dict(batches(results, QUERIES / "signals.sql", "unit", indicator=indicator, units=units))
     windows = dict(batches(results, QUERIES / "windows.sql", "unit", indicator=indicator, units=units))
     levels = rows(results, QUERIES / "levels.sql", indicator=indicator)
+    renewed = list(map(str, renewals(about)))
     thinning = {
         "most": MOST_CASES_OF_ALL_DIAGNOSES if risk_settings(about).get("by_diagnosis") else MOST_CASES,
         "least_expected": LEAST_EXPECTED,
@@ -63,7 +65,21 @@ def series(
     }
     for code, cases in batches(results, QUERIES / "cases.sql", "unit", indicator=indicator, units=units, **thinning):
         marks = {"signals": signals.get(code, []), "windows": windows.get(code, [])}
-        yield code, {"cases": cases, **marks, "levels": levels}
+        yield code, {"cases": cases, **marks, "levels": levels, "starts": _starts(cases, renewed)}
+
+
+def _starts(cases: list[Row], renewed: list[str]) -> list[Row]:
+    """The first case of each later segment, with why it begins."""
+    return [
+        {"case_number": case["case_number"], "discharged": case["discharged"]}
+        | {
+            "why": "Baseline renewed"
+            if any(last["discharged"] < day <= case["discharged"] for day in renewed)
+            else "Restart"
+        }
+        for last, case in pairwise(cases)
+        if case["opens"]
+    ]
 
 
 def reading(indicator: Row, datasets: dict[str, list[Row]]) -> list[str]:
@@ -77,7 +93,7 @@ def reading(indicator: Row, datasets: dict[str, list[Row]]) -> list[str]:
     else:
         notes.append("It has reached no limit. With few cases, that is no reassurance.")
     if cases[-1]["segment"] > cases[0]["segment"]:
-        notes.append("It starts again from zero at each restart date.")
+        notes.append("It starts again from zero at each upright line.")
     if len(cases) < cases[-1]["case_number"]:
         notes.append(
             f"{len(cases):,} of the {cases[-1]['case_number']:,} cases are drawn, keeping its outline, every signal"
@@ -94,11 +110,13 @@ def layout(events: str, against: str, style: str, along: str, marked: bool) -> a
     heights = alt.param(name="heights", value=None)
     scale = alt.Scale(padding=36, nice=False, domainRaw=heights)
     y = alt.Y("vlad:Q", title=[f"Expected minus observed {events}", f"against {against}"], scale=scale)
-    cases, signals = _placed("cases", along), _placed("signals", along)
+    cases, signals, starts = (_placed(name, along) for name in ("cases", "signals", "starts"))
     corner = once().encode(x=alt.value(6))
     return figure.layered(
         *([_windows(along).encode(x=x)] if marked else []),
         once().mark_rule(color=GREY, clip=True).encode(y=alt.YDatum(0)).add_params(heights),
+        starts.mark_rule(color=GREY, strokeDash=[2, 2], clip=True).encode(x=x),
+        starts.mark_text(align="left", dx=4, y=24, color=GREY, clip=True).encode(x=x, text="why:N"),
         *([_limits(cases).encode(x=x, y=y)] if style == "limits" else []),
         _curve(cases, along).encode(x=x, y=y),
         corner.mark_text(text=f"↑ Fewer {events} than expected", align="left", color=BETTER, y=8),

@@ -5,7 +5,7 @@ import altair as alt
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
 from vladdb.charts.reading import chart_rows
-from vladdb.charts.words import NO_PROFILE, plain, risk_settings, term_words
+from vladdb.charts.words import NO_PROFILE, plain, renewals, risk_settings, term_words
 from vladdb.errors import check_choice
 from vladdb.results.records import ResultTables, Row, grouped
 
@@ -44,6 +44,8 @@ def odds_ratios(results: ResultTables, indicator: Row) -> Figure:
         )
     if indicator["rolling_months"]:
         notes.append(f"This is the latest of the rolling models, for {terms[0]['model_id']}.")
+    elif renewals(indicator):
+        notes.append("This is the model of the latest baseline.")
     return Figure("Odds ratios of the risk model", notes, layout, {"terms": terms})
 
 

@@ -29,6 +29,12 @@ def _risk_settings(definition: str) -> Row:
     return dict(json.loads(definition).get("risk", {}))
 
 
+def renewals(indicator: Row) -> list[date]:
+    """The days from which its baseline has been renewed so far."""
+    listed = json.loads(indicator.get("definition") or "{}").get("baseline", {}).get("renew", [])
+    return sorted(day for day in map(date.fromisoformat, listed) if day <= indicator["monitor_to"])
+
+
 def term_words(term: str, indicator: Row, per: str = ", per 1 more") -> str:
     """`per` follows the name of a number."""
     risk = risk_settings(indicator)

@@ -50,6 +50,13 @@ def _typed(folder: Path) -> str:
     return f'"{folder}"' if " " in str(folder) else str(folder)
 
 
+def _numbers(text: str) -> list[int]:
+    try:
+        return list(dict.fromkeys(map(int, text.split(","))))
+    except ValueError:
+        raise click.BadParameter(f'"{text}" is not an alert\'s number, or several such as 3,7,12.') from None
+
+
 @click.group(cls=_Commands)
 @click.version_option(vladdb.__version__, message="vladdb %(version)s")
 def app() -> None:
@@ -78,13 +85,15 @@ def demo(folder: Path) -> None:
         with progress.tracking("drawing the planted changes and writing the report"):
             from vladdb.charts.files import save
             from vladdb.report import write_site
+            from vladdb.store import written
 
             page = write_site(results, folder / "build" / "report")
             stems = [f"{change.indicator.replace('/', '-')}-{change.unit}" for change in PLANTED]
             pictures = [folder / "build" / "charts" / f"{stem}.png" for stem in stems]
-            pictures[0].parent.mkdir()
+            written.set_aside(folder, pictures)
             for change, picture in zip(PLANTED, pictures, strict=True):
                 save(results.chart(change.indicator, change.unit), picture)
+            written.record(folder, pictures)
     summary.of_build(results)
     print("\nChanges planted in this synthetic data:")
     summary.item(WINTER.describe())
@@ -254,7 +263,7 @@ def report(folder: Path, units: tuple[str, ...], alerted_units: bool, out: Path 
 
 
 @app.command()
-@click.argument("alert_id", type=int)
+@click.argument("alert_ids", metavar="ALERT[,ALERT...]", type=_numbers)
 @project
 @click.option("--status", type=click.Choice(["open", "investigating", "closed"]), help="Where it stands.")
 @click.option(
@@ -267,8 +276,9 @@ def report(folder: Path, units: tuple[str, ...], alerted_units: bool, out: Path 
 @click.option("--owner", help='Who sees that it is answered. "" for no one.')
 @click.option("--notified", type=DAY, metavar="DATE", help="When the unit was told, as 2025-03-31.")
 @click.option("--due", type=DAY, metavar="DATE", help="When its answer is due. Default: due_days after --notified.")
+@click.option("--retract", type=int, metavar="REVIEW", help="Take back a mistaken review. Its record stays.")
 def review(
-    alert_id: int,
+    alert_ids: list[int],
     folder: Path,
     status: str | None,
     finding: str | None,
@@ -277,30 +287,28 @@ def review(
     owner: str | None,
     notified: datetime | None,
     due: datetime | None,
+    retract: int | None,
 ) -> None:
-    """Record an alert's review, owner or dates, and republish."""
+    """Record a review, owner or dates for one alert or several, and republish."""
     import getpass
 
     from vladdb.cli import reporting
     from vladdb.commands.review import described, review
 
-    if not (status or finding or note or notified or due) and owner is None:
-        raise click.UsageError("Give --status, --finding, --note, --owner, --notified or --due.")
-    alert = review(
-        folder,
-        alert_id,
-        status,
-        finding,
-        note,
-        by or getpass.getuser(),
-        owner=owner and owner.strip(),
-        notified=notified.date() if notified else None,
-        due=due.date() if due else None,
-    )
-    print(printable(f"Recorded {f'{status} ' if status else ''}for {described(alert)}."))
-    for words, column in (("Owner", "owner"), ("Notified", "notified_on"), ("Due", "due_on")):
-        if alert[column]:
-            print(printable(f"  {words}: {alert[column]}"))
+    said = {"status": status, "finding": finding, "owner": owner and owner.strip()}
+    dates = {"notified_on": notified and notified.date(), "due_on": due and due.date()}
+    says_any = any(value is not None for value in (said | dates).values())
+    if retract is not None and says_any:
+        raise click.UsageError("--retract takes only --note and --by. Record what is right with a second command.")
+    if not (says_any or note or retract is not None):
+        raise click.UsageError("Give --status, --finding, --note, --owner, --notified, --due or --retract.")
+    entry = {**said, **dates, "note": note, "reviewed_by": by or getpass.getuser(), "retracts": retract}
+    for review_id, alert in review(folder, alert_ids, entry):
+        print(printable(f"Recorded {f'{status} ' if status else ''}for {described(alert)}, as review {review_id}."))
+        shown = {"Now": "review_status"} if retract else {}
+        for words, column in (shown | {"Owner": "owner", "Notified": "notified_on", "Due": "due_on"}).items():
+            if alert[column]:
+                print(printable(f"  {words}: {alert[column]}"))
     reporting.renew(folder)
 
 

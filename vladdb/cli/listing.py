@@ -43,35 +43,47 @@ _NO_EXCESS = (
 def signals(folder: Path, indicator: str | None, unit: str | None, form: Format) -> None:
     columns, chosen = _SIGNAL_COLUMNS if form == "table" else "*", _chosen(folder, indicator, unit)
     order = " order by direction desc, indicator, unit, case_number, level" if form == "table" else ""
-    _with_sources(folder, f"select {columns} from signals where {chosen}{order}", form, "No signals.")
+    _with_sources(
+        folder,
+        f"select {columns} from signals where {chosen}{order}",
+        form,
+        "No signals.",
+        f"unit_status semi join (from signals where {chosen}) using (indicator, unit)",
+    )
 
 
 def alerts(
     folder: Path, new: bool, everything: bool, overdue: bool, indicator: str | None, unit: str | None, form: Format
 ) -> int:
     """Returns how many it listed."""
-    in_hand = "(state = 'active' or (state = 'withdrawn' and review_status in ('open', 'investigating')))"
-    wanted = "is_new" if new else "true" if everything else in_hand
+    wanted = "is_new" if new else "true" if everything else "(state = 'active' or is_open)"
     if overdue:
-        wanted += f" and state = 'active' and review_status <> 'closed' and due_on < {literal(date.today())}"
-    return _with_sources(
+        wanted += f" and is_open and due_on < {literal(date.today())}"
+    chosen = f"from alerts where {wanted} and {_chosen(folder, indicator, unit)}"
+    count = _with_sources(
         folder,
-        f"""select {_ALERT_COLUMNS if form == "table" else "*"} from alerts
-        where {wanted} and {_chosen(folder, indicator, unit)}
+        f"""select {_ALERT_COLUMNS if form == "table" else "*"} {chosen}
         order by {"due_on," if overdue else ""}
             direction desc, is_new desc, review_status = 'closed', abs(observed - expected) desc, alert_id""",
         form,
         f"No {'new ' * new}{'overdue ' * overdue}alerts.",
+        f"(select * {chosen})",
     )
+    if form == "table":
+        for alert_id, reason in _fetch(folder, f"select alert_id, reason {chosen} and reason is not null order by 1")[
+            1
+        ]:
+            print(printable(f"Alert {alert_id}: {reason}"))
+    return count
 
 
-def _with_sources(folder: Path, sql: str, form: Format, if_none: str) -> int:
-    """List rows of charts. A table is followed by where their expected numbers come from."""
+def _with_sources(folder: Path, sql: str, form: Format, if_none: str, charts: str) -> int:
+    """List rows. A table is followed by where the expected numbers of their `charts` come from."""
     count = query(folder, sql, form, if_none)
     if count and form == "table":
         sources = f"""select expected_from, string_agg(distinct whole, ', ' order by whole)
-            from (select *, split_part(indicator, '/', 1) as whole from unit_status)
-            semi join ({sql}) using (indicator, unit) group by all order by 2, 1"""
+            from (select *, split_part(indicator, '/', 1) as whole from {charts})
+            where expected_from is not null group by all order by 2, 1"""
         print()
         for source, indicators in _fetch(folder, sources)[1]:
             print(printable(f"Expected is from {source}: {indicators}."))

@@ -13,7 +13,7 @@ def report(folder: Path, units: Sequence[str] = (), alerted: bool = False, out: 
     from vladdb.report.unit_file import UnitFiles
 
     home = ProjectFolder(folder)
-    if out and any(out.resolve().is_relative_to((home.build / name).resolve()) for name in (SITE, UNIT_FILES, PARQUET)):
+    if out and any(out.resolve().is_relative_to((home.build / name).resolve()) for name in (SITE, PARQUET)):
         raise VladdbError(f"The next build would delete {out}. Give --out a folder outside {home.build}.")
     if not (folder / "vladdb.toml").exists():
         vladdb.open(folder).close()  # A folder that is no project is refused before a lock is left in it.

@@ -51,7 +51,14 @@ def build(
     with home.writing(), workspace(home.scratch, memory_limit, threads) as connection:
         with prepared(connection, project, home.scratch, refit, sources) as stored:
             attach(connection, home.next / RESULTS, "results", write=True)
-            targets = [*published, *map(state.step_of, stored), *audits(), "design_periods", "extract_span", "input_counts"]
+            targets = [
+                *published,
+                *map(state.step_of, stored),
+                *audits(),
+                "design_periods",
+                "extract_span",
+                "input_counts",
+            ]
             times = run(connection, [name for name in targets if name not in _ABOUT_THE_RUN], published)
         insert(connection, {"step_times": times})
         connection.execute(f"update this_run set seconds = {time.perf_counter() - started}")

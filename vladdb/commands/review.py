@@ -23,27 +23,35 @@ _CHANGED = ["alerts", "reviews"]
 _SHOW_REVIEWS = ["unit_status", "priorities"]
 
 
-def review(
-    folder: Path,
-    alert_id: int,
-    status: str | None,
-    finding: str | None,
-    note: str | None,
-    by: str,
-    *,
-    owner: str | None = None,
-    notified: date | None = None,
-    due: date | None = None,
-) -> Row:
-    """Returns the alert as it then stands. What is None stays as it was, and an empty `owner` means no one."""
+def review(folder: Path, alert_ids: Sequence[int], said: Row) -> list[tuple[int, Row]]:
+    """Record one review for each alert, or none. Returns each review's number, with its alert as it then stands.
+
+    `said` has columns of `reviews`. What is None stays as it was, and an empty `owner` means no one.
+    """
     with recording(folder) as record:
-        alert = record.alerts().get(alert_id)
-        if not alert:
-            raise VladdbError(f"There is no alert {alert_id}. List them with: vladdb alerts --all")
+        alerts = record.alerts()
+        if unknown := [str(alert_id) for alert_id in alert_ids if alert_id not in alerts]:
+            raise VladdbError(f"There is no alert {', '.join(unknown)}. List them with: vladdb alerts --all")
+        if said.get("retracts") is not None:
+            _check_retraction(record.connection, alert_ids, said["retracts"])
         ((latest_run,),) = record.connection.execute("select max(run_id) from stored_runs").fetchall()
-        said = {"alert_id": alert_id, "status": status, "finding": finding, "note": note, "reviewed_by": by}
-        chased = {"owner": owner, "notified_on": notified, "due_on": _due(folder, alert, notified, due)}
-        return record.add([said | chased | {"seen_run_id": latest_run}])[alert_id]
+        reviews = [
+            said
+            | {"alert_id": alert_id, "seen_run_id": latest_run}
+            | {"due_on": _due(folder, alerts[alert_id], said.get("notified_on"), said.get("due_on"))}
+            for alert_id in alert_ids
+        ]
+        return [(added["review_id"], alert) for added, alert in record.add(reviews)]
+
+
+def _check_retraction(connection: Connection, alert_ids: Sequence[int], review_id: int) -> None:
+    """The alert is named too, so that a slip in the number cannot take back another alert's review."""
+    found = "select review_id from reviews where [alert_id] = $1 and retracts is null"
+    found += " and review_id not in (select retracts from reviews where retracts is not null)"
+    known = sorted(number for (number,) in connection.execute(found, [list(alert_ids)]).fetchall())
+    if review_id not in known:
+        choices = f"Choose from: {', '.join(map(str, known))}." if known else "Name the one alert that it is about."
+        raise VladdbError(f"Review {review_id} is not one that can be retracted from this alert. {choices}")
 
 
 def _due(folder: Path, alert: Row, notified: date | None, due: date | None) -> date | None:
@@ -77,15 +85,16 @@ class Recording:
         run(self.connection, _CHANGED)
         return {alert["alert_id"]: alert for alert in self.connection.sql("from alerts").to_arrow_table().to_pylist()}
 
-    def add(self, reviews: Sequence[Row]) -> dict[int, Row]:
-        """Call it once, with all the reviews. Returns `alerts()`."""
+    def add(self, reviews: Sequence[Row]) -> list[tuple[Row, Row]]:
+        """Call it once, with all the reviews. Returns each as it is recorded, with its alert as it then stands."""
         now = datetime.now(UTC).replace(tzinfo=None)
         rows = [{"position": position, "reviewed_at": now} | review for position, review in enumerate(reviews, 1)]
         insert(self.connection, {"new_review": rows})
         alerts = self.alerts()
         if reviews:
             self.publish(_CHANGED, "reviews")
-        return alerts
+        added = self.connection.sql("from reviews anti join stored_reviews using (review_id) order by review_id")
+        return [(review, alerts[review["alert_id"]]) for review in added.to_arrow_table().to_pylist()]
 
     def publish(self, tables: Sequence[str], stored: str) -> None:
         """Replace these result tables, and one table of the state, with the connection's."""

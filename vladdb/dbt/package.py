@@ -20,7 +20,7 @@ from vladdb.engine.runner import insert, run, workspace
 from vladdb.engine.steps import Step
 from vladdb.errors import VladdbError
 from vladdb.inputs.model_files import with_model_files
-from vladdb.store import state
+from vladdb.store import state, written
 
 _SKELETON = Path(__file__).with_name("skeleton")
 _MANIFEST = ".vladdb-dbt"
@@ -145,11 +145,13 @@ def _replace(out: Path, files: Mapping[str, str]) -> None:
         ours = set(manifest.read_text(encoding="utf-8").splitlines()) if manifest.exists() else set()
         if taken := [name for name in files if name not in ours and os.path.lexists(out / name)]:
             raise VladdbError(f"{out} has {', '.join(taken)}, which `vladdb dbt` did not write. Move it away.")
-        for path in list(out.rglob("*")):
-            if path.relative_to(out).as_posix() in ours:
-                path.unlink()
+        replaced = [path for path in out.rglob("*") if path.relative_to(out).as_posix() in ours]
+        written.set_aside(out, replaced)
+        for path in replaced:
+            path.unlink(missing_ok=True)
         out.mkdir(parents=True, exist_ok=True)
         manifest.write_text("".join(f"{name}\n" for name in sorted(files)), encoding="utf-8")
     except OSError as error:
         raise VladdbError(f"Cannot use {error.filename}: {error.strerror}. Choose another folder.") from None
     write_files(out, {name: text.encode() for name, text in files.items()})
+    written.record(out, [out / name for name in files])

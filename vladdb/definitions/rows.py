@@ -145,7 +145,10 @@ def _indicator_rows(indicator: Indicator, fits_monitored: bool = False) -> Table
 def _model_hash(indicator: Indicator) -> str:
     """Defaults are left out, so that a key added in a later release changes no stored model's hash."""
     # A file counts by what it holds and not by where it lies, and neither validation nor a renewal changes a model.
-    no_part: Any = {"risk": {"resamples": True, "coefficients": True, "by_diagnosis": {"lookup"}}, "baseline": {"renew"}}
+    no_part: Any = {
+        "risk": {"resamples": True, "coefficients": True, "by_diagnosis": {"lookup"}},
+        "baseline": {"renew"},
+    }
     written = indicator.model_dump(mode="json", by_alias=True, exclude_defaults=True, exclude=no_part)
     model = [written.get(key) or None for key in ("cohort", "outcome", "risk", "baseline")]
     codes = [(code.prefix, code.diagnosis_group) for code in indicator.risk._grouped_codes]

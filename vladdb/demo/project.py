@@ -12,6 +12,8 @@ from vladdb.demo.extract import extract_files
 from vladdb.demo.planted import MENDED, PLANTED
 from vladdb.errors import VladdbError
 from vladdb.results.records import Row
+from vladdb.store import written
+from vladdb.store.folder import PARQUET, RESULTS, STATE
 
 _MARKER = ".vladdb-demo"
 _LABEL = b'label = "Synthetic data"'
@@ -27,10 +29,14 @@ def write_project(folder: Path) -> None:
         if folder.exists() and any(folder.iterdir()) and not _is_demo(folder):
             raise VladdbError(f"{folder} holds files that are not a demo's. Name a new or empty folder.")
         files |= extract_files(changes=PLANTED)
-        _remove(folder, ["build", "state.duckdb", "state.duckdb.wal", ".vladdb", *reversed(files)])
+        replaced = [STATE, f"{STATE}.wal", *reversed(files)]
+        written.set_aside(folder, [folder / name for name in replaced if name != _MARKER])
+        # The next build replaces the other results. It would stop at reviews that the new state lacks.
+        _remove(folder, [".vladdb", f"build/{RESULTS}", f"build/{PARQUET}/reviews.parquet", *replaced])
     except OSError as error:
         raise VladdbError(f"Cannot use {error.filename}: {error.strerror}. Choose another folder.") from None
     write_files(folder, files)
+    written.record(folder, [folder / name for name in files])
 
 
 def _is_demo(folder: Path) -> bool:
@@ -55,3 +61,4 @@ def record_review(folder: Path) -> None:
     with recording(folder) as record:
         own = [row for row in record.alerts().values() if (row["unit"], row["direction"]) == (MENDED.unit, "worse")]
         record.add([said | {"alert_id": row["alert_id"]} for row in own if row["to_date"] <= MENDED.reviewed])
+    written.record(folder, [folder / STATE])

@@ -26,7 +26,7 @@ def export(folder: Path, url: str, schema: str) -> tuple[int, list[Exported]]:
         raise VladdbError("The schema's name cannot be used. Give one of 1 to 63 bytes, with no control character.")
     with connect_to_results(folder) as results:
         ((run_id,),) = results.execute("select max(run_id) from runs").fetchall()
-        tables = published(results)
+        tables = published(results, folder.resolve().name)
         if kind == "postgres":
             to_postgres.write(results, tables, url, schema)
         else:

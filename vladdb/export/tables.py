@@ -1,7 +1,9 @@
 """The tables to write, and the mark by which a later export knows them for its own."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from vladdb.engine.catalogue import result_tables
 from vladdb.engine.database import Connection
@@ -9,6 +11,7 @@ from vladdb.errors import VladdbError
 from vladdb.text import identifier, literal
 
 MARK = "Written by vladdb export."
+FIRST_RUN = "select concat_ws(' ', started_at::text, definitions_hash), label from {}.runs order by run_id limit 1"
 
 
 @dataclass(frozen=True)
@@ -30,13 +33,14 @@ class Exported:
             yield f"comment on column {place}.{identifier(column)} is {literal(comment)}"
 
 
-def published(results: Connection) -> list[Exported]:
+def published(results: Connection, project: str) -> list[Exported]:
     found = []
     for name, table in result_tables().items():
         rows = results.sql(f"from {identifier(name)}")
         types = dict(zip(rows.columns, map(str, rows.types), strict=True))
         comments = {column: table.comments.get(column, "") for column in types}
-        found.append(Exported(name, table.about, table.key, types, comments))
+        about = f'{table.about} From the project "{project}".' if name == "runs" else table.about
+        found.append(Exported(name, about, table.key, types, comments))
     return found
 
 
@@ -47,4 +51,33 @@ def check_all_ours(tables: Sequence[Exported], comments: Mapping[str, str | None
         raise VladdbError(
             f'The schema "{schema}" has {", ".join(taken)}, which `vladdb export` did not make. Nothing was written. '
             f'Name another schema, or rename what is in the way. A table\'s comment ends with "{MARK}" if it made it.'
+        )
+
+
+def check_same_project(
+    results: Connection, tables: Sequence[Exported], comment: str, first_run: Sequence[Any], schema: str
+) -> None:
+    """A project is known by its first build, and by its folder's name, since a folder may be copied with its state.
+
+    `comment` is that of the schema's `runs`, and `first_run` the rows that FIRST_RUN finds there.
+    """
+    own = next(table.about for table in tables if table.name == "runs")
+    ours, theirs = (re.search('From the project "(.*)"', text) for text in (own, comment))
+    ((own_run, _),) = results.execute(FIRST_RUN.format("results")).fetchall()
+    for run, label in first_run:
+        if run != own_run or (ours and theirs and ours[1] != theirs[1]):
+            named = " ".join(filter(None, [theirs and f'"{theirs[1]}"', label and f"({label})"]))
+            raise VladdbError(
+                f'The schema "{schema}" holds the results of another project, {named}{named and ", "}first built on '
+                f"{run[:10]}. Nothing was written. Name another schema. To replace them all the same, as after "
+                "renaming the project's folder, first empty the table runs there."
+            )
+
+
+def refuse_added_columns(added: Mapping[str, Sequence[str]], schema: str) -> None:
+    """Each export replaces every row, and the keys of some rows change, so their values could not be kept."""
+    if named := [f"{table}.{column}" for table, columns in added.items() for column in columns]:
+        raise VladdbError(
+            f'An export would lose what has been added to the schema "{schema}": {", ".join(named)}. Nothing was '
+            "written. Move it to a table of your own, or to a view, and drop the column."
         )

@@ -8,7 +8,7 @@ from vladdb.connections.postgres import rows, session
 from vladdb.engine.database import Connection
 from vladdb.engine.progress import tracking
 from vladdb.errors import VladdbError
-from vladdb.export.tables import Exported, check_all_ours
+from vladdb.export.tables import FIRST_RUN, Exported, check_all_ours, check_same_project, refuse_added_columns
 from vladdb.text import identifier
 
 # DuckDB's types, as PostgreSQL's catalogue spells them.
@@ -49,7 +49,11 @@ def write(results: Connection, tables: Sequence[Exported], url: str, schema: str
         # A second export waits here, and must then see the first one's rows if it is to delete them.
         cursor.execute("set transaction isolation level read committed")
         rows(cursor, "select pg_advisory_xact_lock(hashtext('vladdb'), hashtext($1))::text", schema)
-        check_all_ours(tables, dict(rows(cursor, _COMMENTS, schema)), schema)
+        check_all_ours(tables, comments := dict(rows(cursor, _COMMENTS, schema)), schema)
+        if "runs" in comments:
+            first_run = rows(cursor, FIRST_RUN.format(identifier(schema)))
+            check_same_project(results, tables, comments["runs"], first_run, schema)
+        refuse_added_columns({table.name: _filled_by_others(cursor, table, schema) for table in tables}, schema)
         _check_foreign_keys(cursor, tables, schema)
         cursor.execute("set constraints all deferred")
         # IF NOT EXISTS would need the right to create a schema, even where it exists.
@@ -59,6 +63,16 @@ def write(results: Connection, tables: Sequence[Exported], url: str, schema: str
             _replace(cursor, results, table, schema)
             advance(1, table.name)
         cursor.connection.commit()
+
+
+def _filled_by_others(cursor: Any, table: Exported, schema: str) -> list[str]:
+    """Added columns that hold any value. A generated one, or one that defaults to the time, is filled again."""
+    place = f"{identifier(schema)}.{identifier(table.name)}"
+    by_hand = " and attgenerated = '' and not (atthasdef and format_type(atttypid, null) like 'timestamp%')"
+    added = [column for column, _ in rows(cursor, _COLUMNS + by_hand, place) if column not in table.types]
+    return [
+        each for each in added if rows(cursor, f"select 1 from {place} where {identifier(each)} is not null limit 1")
+    ]
 
 
 def _check_foreign_keys(cursor: Any, tables: Sequence[Exported], schema: str) -> None:

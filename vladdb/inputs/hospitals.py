@@ -1,6 +1,6 @@
 """What the hospitals input lends to the episodes: further columns, and the hospitals into which others have merged."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import duckdb
@@ -32,6 +32,23 @@ def by_hospital(
         if first != last:
             raise VladdbError(f'{listed} "{first}" and "{last}". Keep one row for each hospital.')
     return {hospital: value for hospital, _, value, *_ in found if value is not None}
+
+
+def check_known(
+    connection: duckdb.DuckDBPyConnection, merged_into: Mapping[str, str], inputs: Iterable[str], file: str
+) -> None:
+    """`inputs` are queries with a column `hospital`. A later one is read only for what the earlier ones lack."""
+    unknown = set(merged_into.values())
+    for rows in inputs:
+        if unknown:
+            unknown -= {name for (name,) in connection.execute(f"select distinct hospital from ({rows})").fetchall()}
+    if problems := [
+        f'{file}: hospital "{hospital}" is merged into "{other}", which is not listed there and has no episodes. '
+        "Correct it, or leave it empty."
+        for hospital, other in merged_into.items()
+        if other in unknown
+    ]:
+        raise VladdbError(*problems[:10])
 
 
 def successors(merged_into: Mapping[str, str], file: str) -> dict[str, str]:

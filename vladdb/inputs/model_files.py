@@ -17,6 +17,7 @@ from vladdb.engine.database import connect
 from vladdb.errors import VladdbError, suggestion
 from vladdb.inputs import failures
 from vladdb.inputs.catalog import Catalog
+from vladdb.inputs.values.readers import create_macros
 
 MAX_ROWS = 200_000
 Cells = dict[str, str | None]
@@ -74,6 +75,7 @@ def _rows(folder: Path, key: str, source: Source, names: Sequence[str]) -> list[
     """These columns as text, from each row that has a value in any."""
     found: list[Cells] = []
     with tempfile.TemporaryDirectory() as scratch, connect() as connection:
+        create_macros(connection)
         catalog = Catalog(connection, folder, Path(scratch))
         for table in catalog.tables(key, source, set(names), lambda name: column_key(name) in names):
             for name in names:
@@ -81,7 +83,7 @@ def _rows(folder: Path, key: str, source: Source, names: Sequence[str]) -> list[
                     raise VladdbError(f'{table.file}: has no column "{name}". {suggestion(name, table.columns)}')
                 if fault := table.fault(name):
                     raise VladdbError(fault)
-            cells = ", ".join(f"({table.columns[name].sql})::varchar" for name in names)
+            cells = ", ".join(f"as_label(({table.columns[name].sql})::varchar)" for name in names)
             try:
                 rows = connection.execute(f"select {cells} from {table.rows} limit {MAX_ROWS + 1}").fetchall()
             except duckdb.Error as error:

@@ -90,7 +90,7 @@ class _Reader:
                 with self.problems.noted():
                     files[name].append((sum(map(len, files.values())) + 1, table, self._conventions(shape, table)))
         self.problems.raise_any()
-        lent = self._lent(borrowed, files["hospitals"], "merged_into" in columns.get("hospitals", ()))
+        lent = self._lent(borrowed, files, "merged_into" in columns.get("hospitals", ()))
         for name, shape in self.shapes.items():
             self.connection.execute(f"create view main.input_{name} as {views.select(shape, files[name], lent)}")
         columns["episodes"] |= supplied
@@ -200,12 +200,14 @@ class _Reader:
             episodes.required_by.setdefault("hospital", episodes.required_by.get(name, f"the hospitals' {name}"))
         return borrowed
 
-    def _lent(self, borrowed: list[Field], files: Files, has_mergers: bool) -> dict[Field, str]:
+    def _lent(self, borrowed: list[Field], files: Mapping[str, Files], has_mergers: bool) -> dict[Field, str]:
         """A SQL map from hospital to value for each borrowed column, and for any mergers."""
         shape = self.shapes["hospitals"]
-        lent = {field: hospitals.by_hospital(self.connection, shape, files, field) for field in borrowed}
+        lent = {field: hospitals.by_hospital(self.connection, shape, files["hospitals"], field) for field in borrowed}
         if has_mergers:
-            written = hospitals.by_hospital(self.connection, shape, files, MERGED_INTO)
+            written = hospitals.by_hospital(self.connection, shape, files["hospitals"], MERGED_INTO)
+            rows = (views.select(self.shapes[name], files[name], {}) for name in ("hospitals", "episodes"))
+            hospitals.check_known(self.connection, written, rows, self.inputs["hospitals"].path)
             lent[MERGED_INTO] = hospitals.successors(written, self.inputs["hospitals"].path)
         self._store("input_mergers (hospital varchar, merged_into varchar)", list(lent.get(MERGED_INTO, {}).items()))
         return {field: hospitals.as_map(values, field) for field, values in lent.items()}

@@ -88,6 +88,7 @@ def _environment() -> jinja2.Environment:
         words.term_words,
         words.compared_with,
         words.expected_from,
+        words.renewals,
     )
     environment.filters.update({function.__name__: function for function in (*shown, *worded)})
     environment.filters.update(packed=_packed, csv_file=csv_file, csv_link=_csv_link, css_text=_css_text)

@@ -19,6 +19,7 @@ from vladdb.report.overview import overview_values
 from vladdb.report.rendering import STATIC, render, shared_layouts
 from vladdb.responses.writing import cases_workbook
 from vladdb.results.records import grouped, rows
+from vladdb.store import written
 from vladdb.store.folder import remove
 
 if TYPE_CHECKING:
@@ -38,10 +39,13 @@ def write_site(results: Results, folder: str | os.PathLike[str]) -> Path:
         remove(draft)
         try:
             _write(Contents(results), draft)
-            for name in ("pages", "assets", "index.html"):
-                if (target / name).exists():
-                    (target / name).rename(draft / f"old-{name}")
-                (draft / name).rename(target / name)
+            parts = [target / name for name in ("pages", "assets", "index.html")]
+            written.set_aside(target, parts)
+            for part in parts:
+                if part.exists():
+                    part.rename(draft / f"old-{part.name}")
+                (draft / part.name).rename(part)
+            written.record(target, parts)
         finally:
             remove(draft)
     except OSError as error:

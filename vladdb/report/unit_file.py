@@ -6,9 +6,7 @@ import copy
 import logging
 import os
 from collections.abc import Set
-from contextlib import suppress
 from functools import cache
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,14 +14,14 @@ from vladdb.charts import comparison
 from vladdb.charts.bundle import vega_script
 from vladdb.charts.files import write_file
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
-from vladdb.errors import VladdbError, check_unit
+from vladdb.errors import check_unit
 from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.report.mentions import Mentions
 from vladdb.report.rendering import STATIC, render, shared_layouts
-from vladdb.responses.reading import read
 from vladdb.responses.writing import unit_workbook
 from vladdb.results.records import Row, grouped, rows
+from vladdb.store import written
 
 if TYPE_CHECKING:
     from vladdb.results import Results
@@ -46,7 +44,12 @@ class UnitFiles:
         self._units = rows(results, "from units where not contains(indicator, '/')")
         known = {row["unit"] for row in self._units}
         self._of_lost_units = [row for row in self._contents.alerts if row["unit"] not in known]
-        self._mentions = Mentions((row["unit"], row["name"]) for row in [*self._units, *self._contents.alerts])
+        named = [
+            *self._units,
+            *self._contents.alerts,
+            *rows(results, "select hospital as unit, name from known_hospitals"),
+        ]
+        self._mentions = Mentions((row["unit"], row["name"]) for row in named)
         self._in_funnel = grouped(rows(results, "from funnel where expected > 0"), "indicator", "unit")
         self._readings = grouped(rows(results, "from profile_reading order by depth"), "indicator")
         self._league = cache(lambda key: rows(results, CHART_QUERIES / "league.sql", indicator=key))
@@ -94,9 +97,10 @@ class UnitFiles:
         )
         asked = [alert | {"about": vlad["about"]} for vlad in vlads for alert in vlad["alerts"]]
         asked.sort(key=lambda alert: (alert["review_status"] == "closed", alert["alert_id"]))
-        _set_aside_if_answered(workbook)
-        write_file(workbook, unit_workbook(itself, contents.run, asked))
-        return write_file(workbook.with_suffix(".html"), page.encode())
+        files = {workbook: unit_workbook(itself, contents.run, asked), workbook.with_suffix(".html"): page.encode()}
+        written.set_aside(folder, files)  # Someone may have filled the workbook in where it lay.
+        written.record(folder, [write_file(path, content) for path, content in files.items()])
+        return workbook.with_suffix(".html")
 
     def _seen_by(self, itself: Row, own: list[Row]) -> Contents:
         """The contents, with only the alerts, reviews and findings that this unit may read."""
@@ -160,16 +164,3 @@ class UnitFiles:
                 if (kind := reading["unit_type"]) in ranked
             ],
         }
-
-
-def _set_aside_if_answered(workbook: Path) -> None:
-    """Someone may have filled it in where it lay, or saved the returned one over it."""
-    with suppress(VladdbError):  # One that cannot be read may be half filled in.
-        if not workbook.is_file() or not read(workbook).reviews:
-            return
-    free = (workbook.with_stem(f"{workbook.stem}-answered-{number}") for number in count(1))
-    try:
-        kept = workbook.rename(next(path for path in free if not path.exists()))
-    except OSError as error:
-        raise VladdbError(f"{workbook} cannot be replaced: {error.strerror}. Close it, and try again.") from None
-    logging.getLogger(__name__).warning("%s may hold answers, and is kept as %s.", workbook, kept.name)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 
 from vladdb.commands.review import described, recording
@@ -40,13 +41,18 @@ def import_reviews(path: Path, folder: Path) -> Imported:
             responses += [(file, review) for review in new]
             if not new:
                 outcome.told.append(f"{file}: {'is already recorded' if reviews else 'has no answers'}.")
-        responses = _without_conflicts(responses, outcome)
-        alerts = record.add([review for _, review in responses])
+        responses = sorted(_without_conflicts(responses, outcome), key=lambda response: _when(response[1]))
+        added = record.add([review for _, review in responses])
     outcome.recorded = len(responses)
-    for file, review in responses:
-        alert = alerts[review["alert_id"]]
-        outcome.told.append(f"{file}: recorded {review['status']} for {described(alert)}.")
-        if review["status"] == "closed" and alert["review_status"] == "reopened":
+    for (file, _), (review, alert) in zip(responses, added, strict=True):
+        outcome.told.append(
+            f"{file}: recorded {review['status']} for {described(alert)}, as review {review['review_id']}."
+        )
+        if not review["stands"]:
+            outcome.told.append(
+                f"  A later answer was recorded before it, so the alert stays {alert['review_status']}."
+            )
+        elif review["status"] == "closed" and alert["review_status"] == "reopened":
             outcome.told.append(
                 f"  The alert has grown since this workbook was written, so the response does not close it. "
                 f"Send the unit a new file: vladdb report --unit {alert['unit']}"
@@ -54,12 +60,17 @@ def import_reviews(path: Path, folder: Path) -> Imported:
     return outcome
 
 
+def _when(review: Row) -> tuple[object, ...]:
+    """The order of answers, as reviews.sql has it."""
+    return review["seen_run_id"], review["answered_at"], review["status"] == "closed"
+
+
 def _without_conflicts(responses: list[tuple[Path, Row]], outcome: Imported) -> list[tuple[Path, Row]]:
-    """Where two files answer one alert differently, nothing tells which is the later, so neither is recorded."""
+    """Where two files answer one alert differently, and nothing tells which is the later, neither is recorded."""
     answering = defaultdict(set)
     for file, review in responses:
-        answering[review["alert_id"]].add(file)
-    conflicts = {alert_id: files for alert_id, files in answering.items() if len(files) > 1}
+        answering[review["alert_id"], _when(review)].add(file)
+    conflicts = {alert_id: files for (alert_id, _), files in answering.items() if len(files) > 1}
     outcome.faults += [
         f"{' and '.join(map(str, sorted(files)))} answer alert {alert_id} differently, so nothing in them was "
         "recorded. Import them one at a time, the final answer last."
@@ -91,4 +102,6 @@ def _reviews(connection: Connection, file: Path) -> list[Row]:
                 "hold. Name the project that wrote it."
             )
         )
-    return [review | {"seen_run_id": returned.run_id} for review in returned.reviews]
+    # The unit's clock may be wrong.
+    saved_at = min(max(returned.saved_at, runs[0]["started_at"]), datetime.now(UTC).replace(tzinfo=None, microsecond=0))
+    return [review | {"seen_run_id": returned.run_id, "answered_at": saved_at} for review in returned.reviews]

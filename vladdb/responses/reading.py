@@ -1,8 +1,11 @@
 """Reads the responses in a returned workbook. Each fault is named with its file and cell."""
 
 import re
+import zipfile
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from python_calamine import CalamineWorkbook
@@ -36,6 +39,7 @@ class Returned:
     unit: str
     run_id: int
     project_key: Cell
+    saved_at: datetime
     reviews: list[Row]
     """One for each alert that has any answer."""
 
@@ -46,6 +50,7 @@ def read(path: Path) -> Returned:
             raise VladdbError(f"{path}: is over the limit of {MAX_MEGABYTES} MB. Delete its sheets of cases.")
         with opened(path, str(path), "Save it again as xlsx, without a password.") as book:
             about, response = (_cells(book, path, name) for name in (form.ABOUT_SHEET, form.RESPONSE_SHEET))
+        saved_at = _saved_at(path)
     except OSError as error:
         raise VladdbError(f"{path}: cannot be read: {error.strerror}.") from None
     unit, run, listed, project, key = (row[1] for row in about[: len(form.ABOUT)])
@@ -65,7 +70,15 @@ def read(path: Path) -> Returned:
     ]
     if faults:
         raise VladdbError(*faults)
-    return Returned(unit.text, int(run.text), project, reviews)
+    return Returned(unit.text, int(run.text), project, saved_at, reviews)
+
+
+def _saved_at(path: Path) -> datetime:
+    """In UTC. An xlsx file says so itself, which survives e-mail and copying. For others, it is the file's time."""
+    with suppress(zipfile.BadZipFile, KeyError, ValueError), zipfile.ZipFile(path) as archive:
+        if stated := re.search(rb"modified[^<>]*>([-\dT:]{19})[.\d]*Z", archive.read("docProps/core.xml")):
+            return datetime.fromisoformat(stated[1].decode())
+    return datetime.fromtimestamp(int(path.stat().st_mtime), UTC).replace(tzinfo=None)
 
 
 def _cells(book: CalamineWorkbook, path: Path, sheet: str) -> list[list[Cell]]:

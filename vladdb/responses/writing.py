@@ -72,7 +72,7 @@ def _summary(alert: Row) -> str:
         f"Alert {alert['alert_id']}: {about['title']}, {unit_words(alert['unit'], alert['name'])}",
         f"{alert['direction'].capitalize()} than expected, level {alert['level']}: "
         f"{counted(alert['observed'], about['event_name'])} where {alert['expected']:,.1f} were expected from "
-        f"{expected_from(about)}, in "
+        f"{expected_from(alert)}, in "
         f"{counted(alert['cases'], 'cases')} from {day(alert['from_date'])} to {day(alert['to_date'])}.",
         "Check the data first: how episodes were recorded could explain it." if alert["check_data_first"] else "",
     ]

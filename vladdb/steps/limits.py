@@ -38,7 +38,9 @@ def limit_designs(limits: pa.Table, case_mix: pa.Table, chart_sizes: pa.Table) -
     # On matrices this small, threads only wait for each other: twenty times longer on a busy machine.
     with threadpool_limits(1, "blas"):
         for limit in limits.to_pylist():
-            sizes = rows_of(rows_of(chart_sizes, limit["indicator"], "base_indicator"), limit["is_pattern"], "is_pattern")
+            sizes = rows_of(
+                rows_of(chart_sizes, limit["indicator"], "base_indicator"), limit["is_pattern"], "is_pattern"
+            )
             for baseline_id in pc.unique(sizes["baseline_id"]):
                 tables += _designs(limit, *(rows_of(each, baseline_id, "baseline_id") for each in (sizes, case_mix)))
     return pa.concat_tables(tables)

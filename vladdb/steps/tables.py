@@ -26,7 +26,9 @@ def numbered(table: pa.Table, column: str) -> tuple[Ints, pa.Array]:
     return encoded.indices.to_numpy().astype(np.intp), encoded.dictionary
 
 
-def counts_by(table: pa.Table, column: str, key: str, *within: str) -> Iterator[tuple[Any, pa.Table, pa.Array, RiskCounts]]:
+def counts_by(
+    table: pa.Table, column: str, key: str, *within: str
+) -> Iterator[tuple[Any, pa.Table, pa.Array, RiskCounts]]:
     """Each value of a column, its rows in an order that the extract's cannot change, their keys and their counts."""
     for value in sorted(pc.unique(table[column]).to_pylist()):
         rows = rows_of(table, value, column).sort_by([(name, "ascending") for name in (key, *within, "risk")])

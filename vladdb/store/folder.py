@@ -15,6 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from vladdb.errors import VladdbError
+from vladdb.store import written
 from vladdb.store.access import keep_access, make_folder, shared_like
 
 RESULTS = "results.duckdb"
@@ -36,7 +37,7 @@ class ProjectFolder:
     def writing(self, keep_reports: bool = False) -> Iterator[None]:
         """Publish what the block puts in `next`: a state, and the results that go with it.
 
-        Reports in build/ show the run before, so they go unless `keep_reports`.
+        The report in build/ shows the run before, so it goes unless `keep_reports`.
         """
         with self._as_only_writer(), self.held_still():
             self._clear()
@@ -47,6 +48,7 @@ class ProjectFolder:
                     yield
                 if keep_reports:
                     (self.next / _KEEP_REPORTS).touch()
+                self._set_aside_what_people_left(keep_reports)
                 self._stage(self.next)
                 self.next.rename(self._ready)
                 self._finish_swap()
@@ -98,8 +100,15 @@ class ProjectFolder:
 
     def _reports(self) -> list[Path]:
         """A report that is a link or a mount is published elsewhere, and stays until it is written again."""
-        found = (self.build / name for name in (SITE, UNIT_FILES))
-        return [path for path in found if not path.is_symlink() and not os.path.ismount(path)]
+        return [path for path in [self.build / SITE] if not path.is_symlink() and not os.path.ismount(path)]
+
+    def _set_aside_what_people_left(self, keep_reports: bool) -> None:
+        kept, parquet = self.build / written.KEPT, self._places()[PARQUET]
+        for report in [] if keep_reports else self._reports():
+            written.set_aside(report, [report], kept / SITE)
+        if (self.next / PARQUET).exists():
+            others = [path for path in parquet.glob("*") if not (self.next / PARQUET / path.name).exists()]
+            written.set_aside(parquet, others, kept / PARQUET)
 
     def _stage(self, run: Path) -> None:
         make_folder(self.build, self.path)

@@ -10,7 +10,7 @@ with faults as (
     select file, hospital, episode_key, episode_id, fault, advice from contradicted_deaths
 )
 
-select file as kind, indicator, unit, affected, coalesce(message, note) as message, note is null as for_reader, advice
+select * exclude (file, note) replace (coalesce(message, note) as message), file as kind, note is null as for_reader
 from input_checks
 
 union all by name

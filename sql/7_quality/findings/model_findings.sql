@@ -11,5 +11,11 @@ with found as (
     group by all
 )
 
-select file as kind, indicator, named || coalesce(message, note) as message, note is null as for_reader, advice
+select
+    file as kind,
+    indicator,
+    subject,
+    named || coalesce(message, note) as message,
+    note is null as for_reader,
+    advice
 from found

@@ -9,6 +9,10 @@ with unmerged as (
     left join units on stored_alerts.indicator = units.indicator and first_unit = units.unit
 )
 
-select unmerged.* replace (coalesce(merged_unit, unit) as unit)
+select
+    unmerged.* replace (
+        coalesce(merged_unit, unmerged.unit) as unit, coalesce(units.name, merged_unit, unmerged.name) as name
+    )
 from unmerged
 left join merged_units using (unit)
+left join units on unmerged.indicator = units.indicator and coalesce(merged_unit, unmerged.unit) = units.unit

@@ -3,7 +3,8 @@
 -- working on, then a reviewed one's.
 with reviewed as (
     select alert_id, coalesce(arg_max(status, review_id) <> 'closed', true) as is_in_hand
-    from stored_reviews
+    from reviews
+    where stands
     group by alert_id
 ),
 

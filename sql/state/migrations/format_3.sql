@@ -12,3 +12,18 @@ alter table baseline_effects add column set_apart boolean;
 alter table alerts add column cases_since integer;
 alter table alerts add column observed_since integer;
 alter table alerts add column expected_since double;
+alter table alerts add column expected_from varchar;
+alter table alerts add column reason varchar;
+
+update alerts set reason = (
+    select arg_max(detail, run_id) from alert_history
+    where alert_history.alert_id = alerts.alert_id and change = alerts.state
+)
+where state <> 'active';
+
+alter table reviews add column answered_at timestamp;
+alter table reviews add column retracts integer;
+
+alter table findings add column from_format_2 boolean default true;
+
+create table chart_settings (indicator varchar, unit varchar, key varchar, value varchar);

@@ -13,5 +13,5 @@ union
 select unit, reviewed_at::date as day, 'review' as mark, format('Alert {}: {}', alert_id, status) as what
 from own
 inner join reviews using (alert_id)
-where status is not null
+where stands and status is not null
 order by unit, day, what

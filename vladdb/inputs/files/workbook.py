@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
 
 from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError, suggestion
@@ -35,6 +36,10 @@ def opened(path: Path, file: str, advice: str) -> Iterator[CalamineWorkbook]:
         with _showing_errors(path) as stream:
             yield CalamineWorkbook.from_filelike(stream)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise VladdbError(f"{file}: cannot be read as a workbook ({error}). {advice}") from None
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # Calamine's own failure, whose class cannot be imported.
+            raise
         raise VladdbError(f"{file}: cannot be read as a workbook ({error}). {advice}") from None
 
 
@@ -61,15 +66,40 @@ def _check_size(path: Path, file: str) -> None:
         return
     with zipfile.ZipFile(path) as archive:
         for name in archive.namelist():
-            with archive.open(name) as part:
-                corner = re.search(r'<dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096).decode("latin-1"))
-            if corner:
-                width = sum((ord(letter) - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
-                if width * int(corner[2]) > MAX_CELLS:
-                    raise VladdbError(
-                        f"{file}: a sheet reaches to cell {corner[1]}{corner[2]}, past the limit of {MAX_CELLS:,} "
-                        "cells. Delete the rows and columns beyond the data, or save it as CSV."
-                    )
+            rows, columns = _ods_corner(archive) if name == "content.xml" else _xlsx_corner(archive, name)
+            if rows * columns > MAX_CELLS:
+                raise VladdbError(
+                    f"{file}: a sheet reaches to cell {xl_rowcol_to_cell(rows - 1, columns - 1)}, past the limit of "
+                    f"{MAX_CELLS:,} cells. Delete the rows and columns beyond the data, or save it as CSV."
+                )
+
+
+def _xlsx_corner(archive: zipfile.ZipFile, name: str) -> tuple[int, int]:
+    """The last row and column with a cell. The sheet's own statement of them is optional, and can be wrong."""
+    rows, columns = 0, 0
+    for block in _blocks(archive, name) if name.startswith("xl/worksheets/") and name.endswith(".xml") else ():
+        for letters in set(re.findall(rb'c r="([A-Z]{1,3})', block)):
+            columns = max(columns, xl_cell_to_rowcol(f"{letters.decode()}1")[1] + 1)
+        rows = max([rows, *map(int, re.findall(rb'row r="(\d+)', block))])
+    return rows, columns
+
+
+def _ods_corner(archive: zipfile.ZipFile) -> tuple[int, int]:
+    """The last row and column with a value, in the largest sheet. Empty ones are stored as a count of repeats."""
+    corners, row, column = [(0, 0)], 0, 0
+    for block in _blocks(archive, "content.xml"):
+        for part, attributes in re.findall(rb"<table:(?:covered-)?table(|-row|-cell)(\s[^<>]*|/?)>", block):
+            stated = re.search(rb'-repeated="(\d+)"', attributes)
+            repeats = int(stated[1]) if stated else 1
+            if not part:
+                corners, row = [*corners, (0, 0)], 0
+            elif part == b"-row":
+                row, column = row + repeats, 0
+            else:
+                column += repeats
+                if b"value" in attributes:
+                    corners[-1] = row, max(corners[-1][1], column)
+    return max(corners, key=lambda corner: corner[0] * corner[1])
 
 
 def _showing_errors(path: Path) -> BinaryIO:

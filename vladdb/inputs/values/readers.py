@@ -58,7 +58,7 @@ class Reading:
 
 
 def name(cell: Cell, draft: str) -> Reading:
-    return Reading(cell.text if cell.is_number else f"as_name({cell.text})")
+    return Reading(cell.text if cell.is_number else f"as_label({cell.text})")
 
 
 def patient(cell: Cell, draft: str) -> Reading:

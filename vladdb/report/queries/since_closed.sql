@@ -3,7 +3,7 @@ with closed as (
     select alert_id, indicator, unit, max(reviewed_at)::date as closed_on
     from alerts
     inner join reviews using (alert_id)
-    where review_status = 'closed' and status = 'closed'
+    where review_status = 'closed' and stands and status = 'closed'
     group by all
 )
 

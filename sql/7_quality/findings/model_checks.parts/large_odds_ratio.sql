@@ -7,6 +7,7 @@ select
         || 'for it may hide poor care.',
         term
     ) as message,
+    term as subject,
     'Remove the term, or supply present_on_admission.' as advice
 from coefficients
 inner join risk_variables using (indicator)

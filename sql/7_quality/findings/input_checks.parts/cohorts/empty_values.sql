@@ -13,6 +13,7 @@ select
     indicator,
     sum(episodes)::bigint as affected,
     format('{:,} episodes are left out because {}.', affected, rule) as message,
+    split_part(rule, ' ', 1) as subject,
     'The table exclusions lists them.' as advice
 from lost
 group by indicator, rule
@@ -25,6 +26,7 @@ select
     episodes as affected,
     format('{:,} of its episodes are left out because {}, against {:,} cases.', episodes, rule, coalesce(cases, 0))
         as message,
+    split_part(rule, ' ', 1) as subject,
     'The table exclusions lists them.' as advice
 from lost
 left join unit_cases using (indicator, unit)

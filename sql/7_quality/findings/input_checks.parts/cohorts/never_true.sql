@@ -9,6 +9,7 @@ select
     indicator,
     episodes as affected,
     format('{} is never true, so the rule on it excludes nothing.', column_name) as message,
+    column_name as subject,
     'Check the codes in its mapping.' as advice
 from cohort_rules
 inner join used_columns using (indicator, column_name)

@@ -30,6 +30,7 @@ select
         'No episode has the listed value "{}" for {}, so the cohort may be too small.',
         string_agg(level, '", "' order by level), column_name
     ) as message,
+    column_name as subject,
     'Check the spelling and the case in cohort.where or cohort.procedures.' as advice
 from listed_levels
 anti join found_levels using (indicator, column_name, level)

@@ -29,6 +29,7 @@ select
     hospital as unit,
     count(*) as affected,
     format('No episodes were discharged in {}.', string_agg(strftime(month, '%Y-%m'), ', ' order by month)) as message,
+    strftime(max(month), '%Y-%m') as subject,
     'Check that all were sent.' as advice
 from gaps
 group by hospital

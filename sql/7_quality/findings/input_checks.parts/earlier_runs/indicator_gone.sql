@@ -2,6 +2,7 @@
 select
     count(*) as affected,
     format('{} is no longer defined, so its {:,} alerts are withdrawn.', gone, count(*)) as message,
+    gone as subject,
     'If you renamed it, put the old key back to keep its model, alerts and reviews.' as advice
 from (
     select regexp_replace(indicator, '/.*', ' by diagnosis group') as gone

@@ -2,6 +2,7 @@
 select distinct
     indicator,
     format('The extract has no {} column, so the expected risks do not allow for it.', column_name) as message,
+    column_name as subject,
     'Add the column, or remove the term.' as advice
 from used_columns
 where

@@ -12,6 +12,7 @@ select
         example.file, example.column_name, example.value
     )
     || if(files > 1, format(' It is so in {:,} files.', files), '') as message,
+    example.column_name as subject,
     'At the top of vladdb.toml, name the hospitals'' zone, such as time_zone = "Europe/London".' as advice
 from remarks
 where files > 0

@@ -51,6 +51,7 @@ select
         cases, coalesce(' coded ' || stem, ''), coalesce(' in ' || in_year, ''), deaths, usual_deaths,
         first_day, last_day
     ) as message,
+    concat_ws(' ', stem, in_year) as subject,
     'Check how its deaths are coded.' as advice
 from beside_peers
 where usual_deaths >= 10 and deaths <= usual_deaths / 10

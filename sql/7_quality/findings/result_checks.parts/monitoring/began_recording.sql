@@ -13,3 +13,4 @@ select
     'Ask it when its recording changed.' as advice
 from recording_starts
 inner join outcome_descriptions using (indicator)
+qualify baseline_id = max(baseline_id) over (partition by indicator, unit)

@@ -38,16 +38,19 @@ leading_diagnoses as (
 
 select
     indicator,
+    strftime(min(month), '%Y-%m') as subject,
     abs(sum(observed - expected))::bigint as affected,
     format(
         '{}, units together had {:,} {} where their own pasts would give {:,.0f}. It is a change that they share, '
         || 'and no one unit''s.',
         if(count(*) = 1, 'In ', strftime(min(month), 'From %Y-%m to ')) || strftime(max(month), '%Y-%m'),
         sum(observed)::bigint, event_name, sum(expected order by month)
-    ) || coalesce(' The diagnoses that moved most: ' || array_to_string(named, '; ') || '.', '') as message
+    ) || coalesce(' The diagnoses that moved most: ' || array_to_string(named, '; ') || '.', '') as message,
+    advice
 from standing_out
 inner join outcome_descriptions using (indicator)
 inner join compared_periods using (indicator)
+left join renewal_advice using (indicator)
 left join leading_diagnoses using (indicator, side, run)
-group by indicator, side, run, event_name, named, to_date
+group by indicator, side, run, event_name, named, to_date, advice
 having max(month) > to_date - interval 1 year

@@ -8,6 +8,7 @@ select
         || 'stated chances allow for that.',
         12 * cases_per_month, 12 * designed_per_month
     ) as message,
-    'Move the baseline, or set h for its present volume.' as advice
+    'Renew the baseline, or set h for its present volume.' as advice
 from chart_sizes
+semi join baselines on chart_sizes.baseline_id = baselines.baseline_id and is_current
 where not is_pattern and not is_group and cases_per_month * months >= 2 * designed_per_month * months + 20

@@ -19,6 +19,7 @@ select
         model,
         coalesce(fault, 'The likelihood has no maximum within reach.')
     ) as message,
+    model::varchar as subject,
     'Raise `draws` under mcmc. Under laplace, use fewer terms, or method = "mcmc".' as advice
 from profile_models
 left join chain_faults using (indicator, model)

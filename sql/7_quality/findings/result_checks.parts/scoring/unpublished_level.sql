@@ -18,6 +18,7 @@ select
         '{:,} cases have {}, which their model never saw. They are scored as the {}.',
         cases, term, if(lower_edge is null, 'reference level', 'nearest band')
     ) || coalesce(format(' No case has its {}.', unused), '') as message,
+    term as subject,
     'Check how the coefficients file spells it.' as advice
 from unseen_terms
 inner join risk_definitions using (indicator)

@@ -1,0 +1,84 @@
+-- Why each alert that was active has no signals in this run: all that has changed for its chart since the last run.
+with differing as (
+    (select * from chart_settings except select * from stored_chart_settings)
+    union
+    (select * from stored_chart_settings except select * from chart_settings)
+),
+
+-- An earlier release stored none, and a new indicator has no alerts.
+changed as (
+    select * from differing
+    where exists (select 1 from stored_chart_settings)
+),
+
+keys as (
+    select indicator, list(distinct key order by key) as changed_keys from changed
+    group by indicator
+),
+
+lost as (
+    select alert_id, indicator, split_part(indicator, '/', 1) as base_indicator, unit, first_unit, to_date
+    from earlier_alerts
+    anti join active_alerts using (alert_id)
+    where state = 'active'
+),
+
+corrected as (
+    select alert_id
+    from lost
+    inner join stored_alert_episodes as held using (alert_id)
+    left join vlad using (indicator, unit, episode_id)
+    where last_run_id is null
+    group by alert_id
+    having bool_or(held.observed <> vlad.observed or held.discharged <> vlad.discharged)
+),
+
+causes as (
+    select
+        lost.*,
+        -- The hash of a model moves with its definition too.
+        list_filter(
+            changed_keys,
+            lambda key: key <> 'model files' or not list_has_any(
+                changed_keys, ['cohort', 'outcome', 'risk', 'baseline.from', 'baseline.to', 'baseline.rolling_months']
+            )
+        ) as named,
+        concat_ws(
+            ', and ',
+            'a change to ' || nullif(array_to_string(named, ', '), ''),
+            case
+                when exists (
+                    select 1 from changed
+                    where
+                        key = 'merged_into'
+                        and list_has_any([changed.unit, value], string_split(lost.unit || '/' || first_unit, '/'))
+                ) then 'a change to its hospital''s mergers'
+                when 'merged_into' in (select key from changed) then 'a change to other hospitals'' mergers'
+            end,
+            if(refit, 'a refit of its model', null),
+            case
+                when vladdb_version <> (select arg_max(vladdb_version, run_id) from stored_runs)
+                    then 'the upgrade to vladdb ' || vladdb_version
+            end,
+            if(alert_id in (select alert_id from corrected), 'a correction of its cases', null)
+        ) as changes
+    from lost
+    left join keys on base_indicator = keys.indicator
+    cross join this_run
+)
+
+select
+    alert_id,
+    case
+        when base_indicator not in (select indicator from indicator_definitions)
+            then 'Withdrawn: its indicator is no longer in vladdb.toml under that key.'
+        when not monitored then 'Withdrawn: its indicator is no longer monitored.'
+        else format(
+            'Withdrawn: its cases {} after {}.',
+            if(to_date between monitor_from and monitor_to, 'do not signal', 'are not all in the monitored period'),
+            coalesce(nullif(changes, ''), 'a change to the records')
+        )
+    end as reason
+from causes
+left join indicator_dates on base_indicator = indicator_dates.indicator
+left join monitor_definitions on base_indicator = monitor_definitions.indicator

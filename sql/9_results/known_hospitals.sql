@@ -1,0 +1,13 @@
+-- Every hospital that the inputs name, whether or not it has cases.
+with named as (
+    select hospital, name from hospital_rows
+    union all by name
+    select hospital from hospital_months
+)
+
+select hospital, coalesce(min(name), hospital) as name, min(merged_into) as merged_into
+from named
+left join input_mergers using (hospital)
+where hospital is not null
+group by hospital
+order by hospital
