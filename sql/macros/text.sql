@@ -3,6 +3,9 @@
 -- What R, pandas, SAS, spreadsheets and databases write in an empty cell, in lower case.
 create macro empty_words() as ['', 'na', 'n/a', '#n/a', 'null', 'nan', '<na>', '\n', '.'];
 
+-- Those that could not be the code of a hospital, as NA could.
+create macro never_names() as ['', 'null', '#n/a', '<na>', '\n'];
+
 -- Without spaces at either end, among them no-break and zero-width ones.
 create macro stripped(cell) as
 regexp_replace(cell, '^[\s\x{A0}\x{200B}\x{FEFF}]+|[\s\x{A0}\x{200B}\x{FEFF}]+$', '', 'g');
@@ -46,7 +49,10 @@ case
     when not list_contains(words, lower(stripped(cell))) then nfc_normalize(replace(stripped(cell), chr(160), ' '))
 end;
 
--- Any text: an identifier, a unit, a code or a category. Were NA a name, all who lack one would be taken as one.
+-- The identifier of an episode or a hospital, or a cell on its way to a mapping. NA is a name like any other.
+create macro as_name(cell) as tidied(cell, never_names());
+
+-- Any other text, in which NA means no value. Were NA a patient or a ward, all who lack one would be taken as one.
 create macro as_label(cell) as tidied(cell, empty_words());
 
 -- Patient 12.0 must link with patient 12: as_patient_id(as_label('12.0')).

@@ -5,11 +5,10 @@ import shutil
 from datetime import date, timedelta
 
 import pytest
-from helpers import attempt, build_project, rows, run
+from helpers import attempt, build_project, review, rows, run
 from report_helpers import words
 
 import vladdb
-from vladdb.commands.review import review
 from vladdb.report import write_site, write_unit_file
 
 TOML = """
@@ -70,8 +69,8 @@ def test_a_due_date_given_by_hand_stands_and_cannot_precede_the_notice(project):
 
 
 def test_an_alert_is_overdue_from_the_day_after_it_is_due_until_it_is_closed(project, tmp_path):
-    review(project, 1, "investigating", None, None, "QA", owner="Ward <b>lead</b>", due=date.today() - timedelta(1))
-    review(project, 2, None, None, None, "QA", due=date.today())
+    review(project, 1, "investigating", None, None, "QA", owner="Ward <b>lead</b>", due_on=date.today() - timedelta(1))
+    review(project, 2, None, None, None, "QA", due_on=date.today())
     assert overdue(project) == [1]
     results = vladdb.open(project)
     for page in (words(write_site(results, tmp_path / "site")), words(write_unit_file(results, "A", tmp_path))):

@@ -43,7 +43,7 @@ def built():
 
 
 def test_one_hospital_s_surgery_stands_out_and_the_weekends_that_all_share_do_not(built):
-    assert rows(built, "select unit, level, direction from breakdowns where stands_out") == [("A", "surgery", "worse")]
+    assert rows(built, "select unit, level, direction from breakdowns where stands_out") == [("A", "surgery", "higher")]
     weekends = (
         "select sum(observed) / sum(cases), sum(observed) / sum(expected) from breakdowns where level = 'weekend'"
     )
@@ -80,6 +80,11 @@ def test_a_level_that_few_units_have_is_shown_but_not_tested():
     assert rows(steps, "select unit, stands_out, ratio > 3 from breakdowns where not is_tested") == [("B", False, True)]
 
 
+def test_a_rare_value_is_never_shown():
+    steps = divided(["remark"], stays(500, remark=lambda number: f"name {number}" if number < 3 else "routine"))
+    assert rows(steps, "select distinct level from breakdowns order by level") == [("(rare)",), ("routine",)]
+
+
 def test_among_few_hospitals_no_level_stands_out():
     steps = divided(["admission_day"], stays(4000, "AB"))
     assert rows(steps, "select count(*), bool_or(stands_out), min(ratio) < 1.2 from breakdowns") == [(4, False, True)]
@@ -97,8 +102,8 @@ def test_a_derived_breakdown_is_left_out_without_its_column():
     [
         ("patient_id", str, '"patient_id" could identify patients'),
         ("died", lambda number: number % 2, '"died" is an outcome'),
-        ("remark", lambda number: f"text {number % 201}", "201 different values among 1,000 episodes, and the limit"),
-        ("surname", lambda number: f"name {number}" * (number < 30), "30 episodes, so it could identify patients"),
+        ("remark", lambda number: f"text {number % 201}", "201 different values, and the limit is 200"),
+        ("surname", lambda number: f"name {number}" if number < 30 else "none", "30 belong to one episode each"),
     ],
 )
 def test_a_column_that_does_not_divide_patients_into_a_few_kinds_is_refused(column, value, message):

@@ -53,21 +53,35 @@ def test_the_audit_refuses_a_trend_that_contradicts_the_funnel():
     figures = "indicator,unit,from_date,to_date,observed,comparable,expected"
     steps = Steps(
         unit_trends=f"{figures},span\nx,A,2022-01-01,2022-12-31,5,true,4.0,year",
+        funnel_years="indicator\nx",
         compared_units=f"{figures},is_own\nx,A,2022-01-01,2022-12-31,5,true,4.1,true",
     )
     with pytest.raises(VladdbError, match="contradicts the funnel"):
         steps.sql("from audit_trends")
 
 
+def test_while_few_months_are_monitored_the_last_year_is_still_the_funnel():
+    toml = HEART_FAILURE + BASELINE_2020.replace("12-31", "12-15")
+    steps = Steps(toml, episodes=as_csv(episodes(2000, hospitals=EIGHT, days=486)))
+    last = "select unit, from_date, cases, round(expected, 9) from {} order by unit"
+    latest = last.format("unit_trends where span = 'year' and to_date = '2021-04-30'")
+    assert rows(steps, latest) == rows(steps, last.format("funnel"))
+    assert rows(steps, "select distinct from_date from funnel") == [(date(2020, 12, 16),)]
+
+
 def test_a_gap_is_drawn_as_a_gap():
     records = [row for row in episodes(3000, hospitals=EIGHT) if row["discharged"].year != 2021]
+    records = [row for row in records if row["hospital"] != "B" or not 5 <= row["discharged"].month <= 8]
     steps = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(records))
     assert rows(steps, "select count(*) from unit_trends where year(to_date) = 2021") == [(0,)]
     assert rows(steps, "select distinct months from unit_trends where span = 'year' and to_date = '2022-03-31'") == [
         (3,)
     ]
-    steps.sql("from units, alerts, reviews limit 0")
-    years = trends.trends(steps, steps.sql("from indicators").to_pylist()[0])["A"].datasets["years"]
+    steps.sql("from units, alerts, reviews, funnel, monthly_outcomes limit 0")
+    drawn = trends.trends(steps, steps.sql("from indicators").to_pylist()[0])
+    stretches = {row["day"][:7]: row["stretch"] for row in drawn["B"].datasets["years"]}
+    assert (stretches["2020-04"], "2020-06" in stretches, stretches["2020-09"]) == (0, False, 1)
+    years = drawn["A"].datasets["years"]
     assert {(date.fromisoformat(row["day"]).year, row["stretch"]) for row in years} == {(2020, 0), (2022, 1)}
 
 

@@ -13,7 +13,7 @@ CASES = """
 
 
 def test_a_given_table_stands_in_for_its_step_and_all_before_it():
-    steps = Steps(monitored_cases=CASES)
+    steps = Steps(monitored_cases=CASES, charts="chart_id,indicator,unit,cases_before\n7,x,A,0\n8,x,B,0")
     assert rows(steps, "select chart_id, cases from segments order by chart_id") == [(7, 2), (8, 1)]
     assert {"segments", "cases", "vlad"} & set(steps.tables) == {"segments"}
 

@@ -47,7 +47,7 @@ def url(request, tmp_path):
 @pytest.fixture(scope="module")
 def later(rebuilt, tmp_path_factory):
     """Other results: every second row is gone, and there is a new column."""
-    folder = shutil.copytree(rebuilt.folder, tmp_path_factory.mktemp("later") / "project")
+    folder = shutil.copytree(rebuilt.folder, tmp_path_factory.mktemp("later") / rebuilt.folder.name)
     with duckdb.connect(folder / "build" / "results.duckdb") as connection:
         for name in result_tables():
             connection.execute(f"delete from {name} where rowid % 2 = 1")
@@ -114,6 +114,35 @@ def test_what_it_did_not_make_is_left_alone(url, rebuilt, kind):
         run("export", url, rebuilt.folder, "--schema", f"taken_{kind}")
     assert query(url, f"select * from taken_{kind}.signals") == [(1,)]
     assert query(url, f"select count(*) from information_schema.tables where table_schema = 'taken_{kind}'") == [(1,)]
+
+
+@pytest.mark.parametrize("same_history", [True, False], ids=["a copied folder", "another history"])
+def test_a_second_project_is_stopped_and_the_first_is_named(url, rebuilt, tmp_path, same_history):
+    schema, name = f"taken_{same_history}".lower(), "second" if same_history else rebuilt.folder.name
+    second = shutil.copytree(rebuilt.folder, tmp_path / name)
+    with duckdb.connect(second / "build" / "results.duckdb") as connection:
+        connection.execute(
+            "delete from alerts; update runs set started_at = started_at + to_days(?)", [1 - same_history]
+        )
+    run("export", url, rebuilt.folder, "--schema", schema)
+    with pytest.raises(vladdb.VladdbError, match=f'another project, "{rebuilt.folder.name}"'):
+        run("export", url, second, "--schema", schema)
+    assert holds(url, schema, rebuilt)
+    query(url, f"delete from {schema}.runs")
+    run("export", url, second, "--schema", schema)
+    assert query(url, f"select * from {schema}.alerts") == []
+
+
+def test_an_added_index_stays_and_an_added_column_stops_the_export(url, rebuilt):
+    run("export", url, rebuilt.folder, "--schema", "added")
+    query(url, "alter table added.alerts add ticket text", "update added.alerts set ticket = 'T1'")
+    query(url, "create index by_day on added.vlad (discharged)")
+    with pytest.raises(vladdb.VladdbError, match=r"alerts\.ticket\. Nothing was written"):
+        run("export", url, rebuilt.folder, "--schema", "added")
+    assert query(url, "select distinct ticket from added.alerts") == [("T1",)]
+    query(url, "alter table added.alerts drop ticket")
+    run("export", url, rebuilt.folder, "--schema", "added")
+    assert query(url, "select tablename::text from pg_indexes where indexname = 'by_day'") == [("vlad",)]
 
 
 def test_an_export_killed_half_way_leaves_the_earlier_run_whole(url, rebuilt, later):

@@ -109,8 +109,8 @@ def test_a_unit_with_an_open_worse_alert_is_not_shown_as_better(review, status):
 
 
 def test_a_unit_that_always_differed_from_like_ones_keeps_most_of_its_own_past():
-    lines = [f"x,U{unit},{quarter},12,50,{16 if unit == 0 else 10},0.2" for unit in range(40) for quarter in range(4)]
-    steps = Steps(baseline_counts="\n".join(["indicator,unit,quarter,months,cases,events,risk", *lines]))
+    lines = [f"1,U{unit},{quarter},12,50,{16 if unit == 0 else 10},0.2" for unit in range(40) for quarter in range(4)]
+    steps = Steps(baseline_counts="\n".join(["baseline_id,unit,quarter,months,cases,events,risk", *lines]))
     ((variance, past),) = rows(steps, "select variance, mean + effect from fitted_baseline_effects where unit = 'U0'")
     assert variance < 0.01
     assert 0.85 < past / math.log((16 / 34) / (10 / 40)) < 1

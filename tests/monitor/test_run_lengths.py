@@ -87,8 +87,14 @@ def designed(risks, odds_ratio, monthly=(10.0,), head_start=0.0, **purpose):
     limit = dict.fromkeys(["h", "run_length", "alarm_probability", "alarm_months"]) | purpose
     limit |= {"indicator": "a", "direction": "worse" if odds_ratio > 1 else "better", "listed": 1}
     limit |= {"is_pattern": False}
-    mix = [{"indicator": "a", "risk": float(risk), "cases": 1} for risk in risks]
-    chart = {"base_indicator": "a", "segment_cases": [100], "head_start": head_start, "compare": "all_units"}
+    mix = [{"baseline_id": 1, "risk": float(risk), "cases": 1} for risk in risks]
+    chart = {
+        "base_indicator": "a",
+        "baseline_id": 1,
+        "segment_cases": [100],
+        "head_start": head_start,
+        "compare": "all_units",
+    }
     chart |= {
         "is_pattern": False,
         "is_group": False,

@@ -3,11 +3,10 @@
 import re
 
 import pytest
-from helpers import copy_project, rows, run
+from helpers import copy_project, review, rows, run
 from report_helpers import FORMULA, HOSPITALS, WARDS, build_awkward, words
 
 import vladdb
-from vladdb.commands.review import review
 from vladdb.report import names, write_site
 
 

@@ -7,11 +7,10 @@ import stat
 
 import pyarrow as pa
 import pytest
-from helpers import attempt, copy_project, rows, run
+from helpers import attempt, copy_project, review, rows, run
 from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, episode_id, everything, words
 
 import vladdb
-from vladdb.commands.review import review
 from vladdb.report import formats, names, write_site, write_unit_file
 
 
@@ -68,7 +67,7 @@ def test_a_spreadsheet_runs_no_name(awkward, site):
 
 
 def test_each_chart_has_a_plainly_named_file_of_its_own(awkward, site):
-    files = [path.name for path in site.rglob("*")]
+    files = [path.name for path in site.rglob("[!.]*")]
     assert all(re.fullmatch(r"\w[\w.-]*", name, re.ASCII) for name in files)
     pages = {name.lower() for name in files if name.startswith("vlad-")}
     assert [(len(pages),)] == rows(awkward, "select count(*) from unit_status")
@@ -146,7 +145,7 @@ def test_a_withdrawn_alert_and_its_notes_stay_in_sight(awkward, tmp_path):
     mended = [(code, name, cases, 10 if code == FORMULA else gap) for code, name, cases, gap in HOSPITALS]
     results = build_awkward(folder, mended)
     index = write_site(results, tmp_path / "site")
-    assert "Withdrawn, as its signals are gone" in words(index)
+    assert "Withdrawn: its cases do not signal after a correction of its cases" in words(index)
     assert "Its indicator is gone." in words(index)
     page = words(index.parent / "pages" / names.chart_page("deaths", FORMULA))
     assert f"no active alert. Earlier alert {alert_of(awkward, FORMULA)}" in page
@@ -183,7 +182,7 @@ def test_alerted_units_get_their_files_where_no_build_deletes_them(awkward, tmp_
     assert words(tmp_path / "out" / alone.name) == words(alone)
     assert "League table by ward: by_ward" in words(alone)
     with pytest.raises(vladdb.VladdbError, match="next build would delete"):
-        run("report", folder, "--alerted-units", "--out", folder / "build" / "unit-reports" / "May")
+        run("report", folder, "--alerted-units", "--out", folder / "build" / "report" / "May")
 
 
 def test_monitor_results_have_no_report(tmp_path):

@@ -37,7 +37,9 @@ def test_a_window_s_sketch(observed, moved):
 @pytest.mark.parametrize(("gap", "heading"), [(4, "Deaths beyond those"), (-4, "Deaths short of those")])
 def test_a_list_of_diagnoses(gap, heading):
     group = {"title": "I63", "cases": 90, "observed": 10 + gap, "expected": 10, "gap": gap, "to_pull": []}
-    assert heading in said("patients.html", "group_chart", [group], "deaths")
+    assert heading in said(
+        "patients.html", "group_chart", [group], {"cases": 99, "observed": 20, "expected": 9}, "deaths"
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,12 @@ import re
 
 import duckdb
 import pytest
-from helpers import build_project, copy_project, rows, run
+from helpers import build_project, copy_project, review, rows, run
 from report_helpers import build_awkward, everything, words
 
 import vladdb
 from vladdb import charts
 from vladdb.charts.words import with_days
-from vladdb.commands.review import review
 from vladdb.report import names, write_site, write_unit_file
 
 
@@ -173,7 +172,9 @@ def test_a_reopened_alert_is_open_and_a_draft_and_keeps_its_reviews(project):
     review(project, 1, "closed", "data", "Miscoded.", "A. Reviewer")
     assert "DRAFT" not in own_file(project)
     with duckdb.connect(next(project.glob("build/*.duckdb"))) as connection:
-        connection.execute("update alerts set review_status = 'reopened', is_new = false where alert_id = 1")
+        connection.execute(
+            "update alerts set review_status = 'reopened', is_open = true, is_new = false where alert_id = 1"
+        )
     text = own_file(project)
     assert "DRAFT 1 alert of this unit awaits review" in text
     assert "closed, explained by data. Miscoded." in text

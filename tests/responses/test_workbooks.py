@@ -1,9 +1,11 @@
 """A unit's workbook, out and back. openpyxl stands in for the hospital's spreadsheet, and all data is synthetic."""
 
 import io
+import re
 import shutil
 import subprocess
-from datetime import date, timedelta
+import zipfile
+from datetime import UTC, date, datetime, timedelta
 
 import openpyxl
 import pytest
@@ -64,6 +66,19 @@ def project(sent, tmp_path):
     return shutil.copytree(sent, tmp_path / "project")
 
 
+def saved_at(path, time):
+    """As if the unit had saved it then."""
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    parts["docProps/core.xml"] = re.sub(
+        rb"[-\dT:]{19}Z", f"{time:%Y-%m-%dT%H:%M:%SZ}".encode(), parts["docProps/core.xml"]
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return path
+
+
 def answered(project, cells, target, unit="A"):
     book = openpyxl.load_workbook(project / "outbox" / f"unit-{unit}.xlsx")
     for place, value in cells.items():
@@ -117,10 +132,39 @@ def test_a_response_reaches_the_report_and_is_recorded_once(project, tmp_path):
 
 
 def test_two_files_that_answer_one_alert_differently_are_not_guessed_between(project, tmp_path):
-    answered(project, FINISHED, tmp_path / "returned" / "final.xlsx")
-    answered(project, FINISHED | {"C12": "Still investigating"}, tmp_path / "returned" / "first.xlsx")
+    for name, cells in {"one": FINISHED, "other": FINISHED | {"C8": "No"}}.items():
+        saved_at(answered(project, cells, tmp_path / "returned" / f"{name}.xlsx"), date(2000, 1, 1))
     outcome = import_reviews(tmp_path / "returned", project)
     assert (outcome.recorded, ["answer alert 1 differently" in fault for fault in outcome.faults]) == (0, [True])
+
+
+@pytest.mark.parametrize("later_by", ["time", "run"])
+def test_the_later_answer_wins_in_whatever_order_they_are_imported(project, tmp_path, later_by):
+    now = datetime.now(UTC)
+    draft = answered(project, FINISHED | {"C12": "Still investigating", "C8": "No"}, tmp_path / "draft.xlsx")
+    if later_by == "run":
+        run("report", build(project), "--alerted-units", "--out", project / "outbox")
+    final = answered(project, FINISHED, tmp_path / "final.xlsx")
+    saved_at(final if later_by == "run" else draft, now - timedelta(hours=1))
+    run("import-reviews", final, project)
+    assert "so the alert stays closed" in run("import-reviews", draft, project).stdout
+    with vladdb.open(project) as results:
+        assert rows(results, "select review_status, finding from alerts where alert_id = 1") == [("closed", "process")]
+        assert rows(results, "select status, stands from reviews") == [("closed", True), ("investigating", False)]
+
+
+def test_a_sparse_workbook_is_named_and_the_rest_are_recorded(project, tmp_path):
+    answered(project, FINISHED, tmp_path / "inbox" / "good.xlsx")
+    cell = '<table:table-cell office:value-type="float" office:value="1"/>'
+    far = f'<table:table-row><table:table-cell table:number-columns-repeated="16000"/>{cell}</table:table-row>'
+    gap = '<table:table-row table:number-rows-repeated="1000000"><table:table-cell/></table:table-row>'
+    with zipfile.ZipFile(tmp_path / "inbox" / "far.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        sheet = f'<table:table table:name="About"><table:table-row>{cell}</table:table-row>{gap}{far}</table:table>'
+        archive.writestr("content.xml", sheet)
+    outcome = import_reviews(tmp_path / "inbox", project)
+    assert (outcome.recorded, "far.ods: a sheet reaches to cell WQK1000002" in outcome.faults[0]) == (1, True)
 
 
 def test_a_folder_is_recorded_file_by_file_and_each_file_whole_or_not_at_all(project, tmp_path):
@@ -185,8 +229,8 @@ def test_a_response_does_not_close_an_alert_that_has_since_grown(project, tmp_pa
 def test_a_workbook_that_was_filled_in_where_it_lay_is_not_written_over(project):
     answered(project, FINISHED, project / "outbox" / "unit-A.xlsx")
     run("report", project, "--alerted-units", "--out", project / "outbox")
-    found = {path.name: len(read(path).reviews) for path in project.glob("outbox/*.xlsx")}
-    assert found == {"unit-A.xlsx": 0, "unit-A-answered-1.xlsx": 1, "unit-B.xlsx": 0}
+    found = {path.parts[-2:]: len(read(path).reviews) for path in project.glob("outbox/**/*.xlsx")}
+    assert found == {("outbox", "unit-A.xlsx"): 0, ("kept", "unit-A.xlsx"): 1, ("outbox", "unit-B.xlsx"): 0}
 
 
 @pytest.fixture(scope="module")

@@ -79,7 +79,7 @@ def test_the_models_of_diagnosis_groups_are_handed_over_together(tmp_path):
         (MODEL + "age=70:renal,1\n", 'has the term "age=70:renal"'),
         (MODEL + "renal,1\n", 'has the term "renal" 2 times'),
         (MODEL.replace("(Intercept),-2\n", ""), 'has no term "intercept"'),
-        (MODEL.replace("0.7", "n/a"), 'the estimate of "renal" is "n/a"'),
+        (MODEL.replace("0.7", "n/a"), 'the estimate of "renal" is empty'),
         (MODEL.replace("estimate", "odds_ratio"), 'has no column "estimate"'),
     ],
 )

@@ -27,7 +27,7 @@ def test_a_truncated_extract_does_not_cost_a_closed_baseline_its_model(next_run)
 def test_a_closed_baseline_keeps_its_model_until_a_refit_or_a_new_definition(next_run):
     def built(*arguments, **options):
         results = next_run(*arguments, **options)
-        changed = bool(rows(results, "from model_findings where kind = 'baseline_changed'"))
+        changed = bool(rows(results, "from data_quality where kind = 'baseline_changed'"))
         return (*rows(results, "select cases, reused from models")[0], changed)
 
     records = episodes(1096)

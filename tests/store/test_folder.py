@@ -42,7 +42,7 @@ def project(built, tmp_path):
 
 
 def review(folder, note):
-    reviewing.review(folder, 1, "investigating", None, note, "QA")
+    reviewing.review(folder, [1], {"status": "investigating", "note": note, "reviewed_by": "QA"})
 
 
 def notes(database):
@@ -135,7 +135,7 @@ def test_two_accounts_share_a_folder(project):
         assert notes(folder / "state.duckdb") == ["Shared", "By root"]
 
 
-def test_a_review_deletes_nothing_and_a_build_only_its_reports(project):
+def test_a_review_deletes_nothing_and_a_build_only_its_report(project):
     (project / "build" / "minutes.txt").write_text("Ours")
     run("report", project)
     run("report", project, "--unit", "A")
@@ -144,7 +144,12 @@ def test_a_review_deletes_nothing_and_a_build_only_its_reports(project):
     assert set((project / "build").rglob("*")) == before
     assert "Notes pulled" in (project / "build/report/pages/vlad-deaths.A.html").read_text("utf-8")
     vladdb.build(project).close()
-    assert {path.name for path in (project / "build").iterdir()} == {"minutes.txt", "parquet", "results.duckdb"}
+    assert {path.name for path in (project / "build").iterdir()} == {
+        "minutes.txt",
+        "parquet",
+        "results.duckdb",
+        "unit-reports",
+    }
 
 
 @pytest.mark.slow

@@ -13,10 +13,9 @@ import duckdb
 import pyarrow.parquet as pq
 import pytest
 import synthetic
-from helpers import build_project, command, rows
+from helpers import build_project, command, review, rows
 
 import vladdb
-from vladdb.commands.review import review
 from vladdb.store.folder import ProjectFolder
 
 pytestmark = pytest.mark.slow

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 import vladdb
 from vladdb.cli.commands import app
+from vladdb.commands.review import review as record_review
 
 
 def write_project(folder, toml_text, **csv_texts):
@@ -68,6 +69,11 @@ def run(*arguments):
     done = CliRunner().invoke(app, [*map(os.fspath, arguments)], catch_exceptions=False)
     assert done.exit_code in ((0, 3) if "--exit-code" in arguments else (0,)), done.output
     return done
+
+
+def review(folder, alert_id, status, finding, note, by, **more):
+    said = {"status": status, "finding": finding, "note": note, "reviewed_by": by}
+    return record_review(folder, [alert_id], said | more)[0][1]
 
 
 def attempt(*arguments):

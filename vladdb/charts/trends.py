@@ -13,6 +13,7 @@ from vladdb.errors import check_unit
 from vladdb.results.records import ResultTables, Row, grouped, rows
 
 _MARKS = {
+    "latest": ("The latest figure", "diamond", INK),
     "quarter": ("A quarter", "circle", GREY),
     "apart": ("A quarter: not comparable", "cross", GREY),
     "worse": ("Worse alert", "triangle-down", WORSE),
@@ -57,21 +58,27 @@ def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
             | heights(row, ratio="ratio")
             for row in quarters
         ],
+        "latest": [
+            {"day": str(row["day"]), "mark": "latest", "what": _in_words(row)}
+            | heights(row, ratio="ratio", lower="ratio_lower", upper="ratio_upper")
+            for row in years[-1:]
+        ],
         "marks": [{"day": str(row["day"]), "mark": row["mark"], "what": row["what"]} for row in shown],
         "baseline": [{"day": str(indicator["baseline_from"]), "end": str(indicator["baseline_to"])}]
         * (indicator["baseline_from"] < indicator["monitor_from"]),
     }
     events, latest = indicator["event_name"], (years or quarters)[-1:]
     notes = [
-        f"At 1, its {events} are as expected in the same months from {row['compared_with']}."
-        f" {_in_words(row)}{'' if row['comparable'] else ', which is too few to compare'}."
+        f"{_in_words(row)}{'' if row['comparable'] else ', which is too few to compare'}."
+        f" A ratio of 1 would mean as many {events} as were expected in the same months from {row['compared_with']}."
         for row in latest
     ]
-    notes.append("The band is a 95% interval. The dashed line shows whether all units together rose or fell.")
+    notes = notes or ["None was expected."]
+    notes.append("The band is a 95% interval. The dashed line is for every unit in the data together.")
     if any(row["months"] < 12 for row in years):
-        notes.append("At its start, and after a gap, the line rests on fewer than twelve months.")
-    if any(row["ratio"] > top for row in spans):
-        notes.append("A mark on the top edge is off the scale.")
+        notes.append("In places, such as at its start and after a gap, the line rests on fewer than twelve months.")
+    if any(row["ratio"] > top for row in quarters) or any(row["ratio_upper"] > top for row in years):
+        notes.append(f"Values above {top:.1f} are drawn at that height.")
     if later := len(marks) - len(shown):
         notes.append(f"Not marked: {counted(later, 'reviews')} from over a year after the last discharge.")
     name = spans[0]["name"] if spans else ""
@@ -81,7 +88,8 @@ def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
 def _in_words(row: Row) -> str:
     return (
         f"From {day(row['from_date'])} to {day(row['to_date'])} it had {row['observed']:,} against"
-        f" {row['expected']:,.1f}: {row['ratio']:.2f} ({row['ratio_lower']:.2f} to {row['ratio_upper']:.2f})"
+        f" {row['expected']:,.1f} expected, a ratio of {row['ratio']:.2f}"
+        f" ({row['ratio_lower']:.2f} to {row['ratio_upper']:.2f})"
     )
 
 
@@ -113,6 +121,8 @@ def layout(events: str) -> alt.LayerChart:
         years.transform_calculate(ratio="datum.lower").mark_area(color=GREY, opacity=0.22).encode(y=y, y2="upper:Q"),
         *lines,
         source("quarters").mark_point(filled=True, opacity=0.9, size=45).encode(x=x, y=y, **marked),
+        source("latest").transform_calculate(ratio="datum.lower").mark_rule(color=INK).encode(x=x, y=y, y2="upper:Q"),
+        source("latest").mark_point(filled=True, opacity=1, size=110).encode(x=x, y=y, **marked),
         source("marks").mark_point(filled=True, opacity=1, size=110, y=7).encode(x=x, **marked),
         height=230,
     )

@@ -92,7 +92,7 @@ def _value(table: Table, key: str, elsewhere: Column, optional: bool) -> str:
     if fault := table.fault(key):
         return f"error({literal(fault)})::{elsewhere.type}"
     column = table.columns[key]
-    return f"as_label({column.sql})" if table.is_text else column.sql
+    return f"as_name({column.sql})" if table.is_text else column.sql
 
 
 def mapped_table(catalog: Catalog, key: str, source: Source, mapping: Query, offered: Offered) -> Table:

@@ -66,7 +66,8 @@ def _published_terms(folder: Path, key: str, source: Source, risk: Risk) -> list
         except ValueError:
             estimate = float("nan")
         if not abs(estimate) < 1e12:
-            raise VladdbError(f'{source.path}: the estimate of "{term}" is "{written}". Write a log odds ratio.')
+            said = f'"{written}"' if written else "empty"
+            raise VladdbError(f'{source.path}: the estimate of "{term}" is {said}. Write a log odds ratio.')
         terms.append(PublishedTerm(row.get("diagnosis_group"), term, estimate))
     return terms
 

@@ -210,6 +210,9 @@ class _Reader:
             hospitals.check_known(self.connection, written, rows, self.inputs["hospitals"].path)
             lent[MERGED_INTO] = hospitals.successors(written, self.inputs["hospitals"].path)
         self._store("input_mergers (hospital varchar, merged_into varchar)", list(lent.get(MERGED_INTO, {}).items()))
+        listed = f"from ({views.select(shape, files['hospitals'], {})}) where hospital = 'NA'"
+        if files["hospitals"] and not self.connection.execute(listed).fetchall():
+            lent[MERGED_INTO] = lent.get(MERGED_INTO, {}) | {"NA": ""}  # It is then R's empty cell.
         return {field: hospitals.as_map(values, field) for field, values in lent.items()}
 
     def _store(self, table: str, rows: list[tuple[object, ...]]) -> None:

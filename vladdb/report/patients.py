@@ -27,7 +27,7 @@ class Patients:
         self._groups = grouped(rows(results, QUERIES / "leading_groups.sql"), "indicator", "unit")
         self._context = grouped(rows(results, QUERIES / "unit_context.sql"), "indicator", "unit")
         self._levels = grouped(rows(results, QUERIES / "breakdowns.sql"), "indicator", "unit")
-        worse = (row for levels in self._levels.values() for row in levels if row["direction"] == "worse")
+        worse = (row for levels in self._levels.values() for row in levels if row["holds_excess"])
         self._worse_levels = grouped(worse, "unit")
         self.alert_groups = grouped(rows(results, QUERIES / "alert_groups.sql"), "alert_id")
 
@@ -49,7 +49,7 @@ class Patients:
         }
 
     def worse_levels(self, unit: str) -> list[Row]:
-        """Those that stand out in any indicator, the one furthest from expected first."""
+        """Those that stand out with an excess in any indicator, the one furthest from expected first."""
         return sorted(self._worse_levels.get(unit, []), key=lambda row: row["expected"] - row["observed"])
 
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
 
 import numpy as np
 
-from vladdb.statistics.comparison import FEWEST_UNITS, Levelled, RiskCounts, comparisons, exact_interval
+from vladdb.statistics.comparison import FEWEST_UNITS, Levelled, Mask, RiskCounts, comparisons, exact_interval
 from vladdb.statistics.multilevel.counts import Floats, Ints
 
 
 @dataclass(frozen=True)
 class Months:
-    """One row per month, unit and risk, in that order. Months are counted from a January.
+    """One row per month, unit and risk, in that order. Months are counted from January 1970.
 
     The rows of one unit and risk share a number in `pool`. A span adds them up, as the funnel's months are.
     """
@@ -19,43 +21,57 @@ class Months:
     pool: Ints
     unit_of_pool: Ints
     month: Ints
+    is_compared: Mask
     cases: Floats
     events: Floats
     expected: Floats
 
-    def between(self, first: int, last: int) -> RiskCounts:
-        """Every unit has rows, which may have no cases."""
-        rows = slice(*np.searchsorted(self.month, [first, last + 1]))
+    def between(self, first: int, last: int, only_compared: bool = False) -> tuple[RiskCounts, Floats]:
+        """The counts, in which every unit has rows, and the number of months in which each unit had cases."""
+        rows = np.arange(*np.searchsorted(self.month, [first, last + 1]))
+        rows = rows[self.is_compared[rows]] if only_compared else rows
         pool, size = self.pool[rows], len(self.unit_of_pool)
         cases, events, expected = (
             np.bincount(pool, each[rows], size).astype(float) for each in (self.cases, self.events, self.expected)
         )
-        return RiskCounts(self.unit_of_pool, cases, events, expected / np.maximum(cases, 1))
+        had_cases = np.zeros((self.unit_of_pool.max() + 1, last - first + 1), bool)
+        had_cases[self.unit_of_pool[pool], self.month[rows] - first] = True
+        return RiskCounts(self.unit_of_pool, cases, events, expected / np.maximum(cases, 1)), had_cases.sum(axis=1)
 
 
-def spans(counts: Months, peers: list[str | None]) -> Iterator[dict[str, object]]:
-    """The figures of some units in one span. A quarter has the comparisons of the year that ends with it."""
-    months = np.unique(counts.month)
-    quarter_ends = {month // 3: month for month in months.tolist()}.values()
-    for last in months.tolist():
-        firsts = {"year": last - 11} | ({"quarter": last - last % 3} if last in quarter_ends else {})
-        year = counts.between(last - 11, last)
-        present = year.by_unit(year.cases) > 0
-        units = np.flatnonzero(present)
-        compared = list(comparisons(year.of(present), [peers[unit] for unit in units]))
-        for span, first in firsts.items():
-            whole = (year if span == "year" else counts.between(first, last)).of(present)
-            about = {
-                "span": span,
-                "last_month": np.datetime64(last, "M").astype("datetime64[D]").item(),
-                "months": int(((first <= months) & (months <= last)).sum()),
-                "all_units_ratio": whole.events.sum() / total if (total := whole.cases @ whole.risk) else None,
-            }
-            for peer_group, inside, is_own, levelled in compared:
-                figures = _figures(levelled if span == "year" else _in_quarter(whole.of(inside), levelled))
-                shown = is_own[inside] & (figures["cases"] > 0)
-                own = {name: values[shown] for name, values in (figures | {"unit": units[inside]}).items()}
-                yield about | own | {"peer_group": peer_group}
+def spans(counts: Months, peers: list[str | None], funnel_month: int | None) -> Iterator[dict[str, object]]:
+    """The figures of some units in one span. A quarter has the comparisons of the year that ends with it.
+
+    The year that ends with `funnel_month` has only the funnel's cases.
+    """
+    months = np.unique(counts.month).tolist()
+    quarter_ends = {month // 3: month for month in months}.values()
+
+    @lru_cache(1)
+    def compared(last: int, is_funnel: bool) -> tuple[Mask, list[tuple[str | None, Mask, Mask, Levelled]]]:
+        year, filled = counts.between(last - 11, last, is_funnel)
+        present = filled > 0
+        return present, list(comparisons(year.of(present), [peers[unit] for unit in np.flatnonzero(present)]))
+
+    wanted = [(last, "year", last - 11) for last in {*months, funnel_month} if last is not None]
+    for last, span, first in sorted(wanted + [(last, "quarter", last - last % 3) for last in quarter_ends]):
+        is_funnel = (span, last) == ("year", funnel_month)
+        (whole, filled), (present, found) = counts.between(first, last, is_funnel), compared(last, is_funnel)
+        about = {
+            "span": span,
+            "last_month": _first_day(last),
+            "covered_month": _first_day(min((month for month in months if month >= first), default=first)),
+            "all_units_ratio": whole.events.sum() / total if (total := whole.cases @ whole.risk) else None,
+        }
+        for peer_group, inside, is_own, levelled in found:
+            figures = _figures(levelled if span == "year" else _in_quarter(whole.of(present).of(inside), levelled))
+            figures |= {"unit": np.flatnonzero(present)[inside], "months": filled[present][inside]}
+            shown = is_own[inside] & (figures["cases"] > 0)
+            yield about | {name: values[shown] for name, values in figures.items()} | {"peer_group": peer_group}
+
+
+def _first_day(month: int) -> date:
+    return date(1970 + month // 12, 1 + month % 12, 1)
 
 
 def _in_quarter(counts: RiskCounts, year: Levelled) -> Levelled:

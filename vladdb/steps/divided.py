@@ -10,7 +10,8 @@ from vladdb.statistics import comparison, trends
 from vladdb.steps.tables import counts_by, numbered, numbers, rows_of, table_of
 
 SPANS = pa.schema(
-    {"unit_id": pa.int32(), "span": pa.string(), "last_month": pa.date32(), "peer_group": pa.string()}
+    {"unit_id": pa.int32(), "span": pa.string(), "peer_group": pa.string()}
+    | dict.fromkeys(["last_month", "covered_month"], pa.date32())
     | dict.fromkeys(["months", "cases", "observed"], pa.int64())
     | dict.fromkeys(["expected", "observed_lower", "observed_upper", "all_units_ratio"], pa.float64())
     | dict.fromkeys(["comparable", "is_levelled"], pa.bool_())
@@ -23,16 +24,22 @@ def levelled_spans(trend_counts: pa.Table) -> pa.Table:
     """One row per unit and span in which it had cases."""
     tables = [SPANS.empty_table()]
     for indicator in pc.unique(trend_counts["indicator"]).to_pylist():
-        rows = rows_of(trend_counts, indicator).sort_by([(name, "ascending") for name in ("unit_id", "risk_band")])
+        rows = rows_of(trend_counts, indicator).sort_by(
+            [(name, "ascending") for name in ("unit_id", "risk_band", "is_compared")]
+        )
         unit, unit_ids = numbered(rows, "unit_id")
         new_unit = np.diff(unit, prepend=-1) != 0
         new_pool = new_unit | (np.diff(rows["risk_band"].to_numpy(), prepend=0) != 0)
         month = rows["month"].to_numpy().astype("datetime64[M]").astype(np.intp)
         order = np.argsort(month, kind="stable")  # So that no sum depends on the order of the extract's rows.
         sums = (each[order] for each in numbers(rows, "cases", "events", "expected"))
-        counts = trends.Months((new_pool.cumsum() - 1)[order], unit[new_pool], month[order], *sums)
+        counts = trends.Months(
+            (new_pool.cumsum() - 1)[order], unit[new_pool], month[order], rows["is_compared"].to_numpy()[order], *sums
+        )
+        funnel_month = rows["funnel_month"][0].as_py()
+        funnel_month = funnel_month and 12 * (funnel_month.year - 1970) + funnel_month.month - 1
         with threadpool_limits(1, "blas"):
-            for figures in trends.spans(counts, rows["peer_group"].filter(new_unit).to_pylist()):
+            for figures in trends.spans(counts, rows["peer_group"].filter(new_unit).to_pylist(), funnel_month):
                 tables.append(table_of(SPANS, unit_id=unit_ids.take(figures.pop("unit")), **figures))
     return pa.concat_tables(tables)
 

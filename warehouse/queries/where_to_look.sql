@@ -1,4 +1,4 @@
--- Where should a unit look? The events of each level that stands out as worse, least expected first.
+-- Where should a unit look? The events of each level that stands out with an excess, least expected first.
 select
     indicator,
     unit,
@@ -11,5 +11,5 @@ select
     round(risk, 3) as risk
 from breakdowns
 inner join breakdown_events using (indicator, unit, dimension, level)
-where direction = 'worse'
+where direction = 'higher' and ratio > 1
 order by indicator, unit, dimension, level, risk, episode_id

@@ -10,6 +10,7 @@ with first_models as (
         any_value(model_id) filter (where coalesce(diagnosis_group, 'other') = 'other') as model_id,
         bool_or(fits.reused) as reused,
         bool_or(corrected is true) as corrected,
+        bool_or(data_changed) as data_changed,
         sum(fits.cases) as fitted_cases,
         sum(fits.events) as fitted_events
     from fit_windows
@@ -37,6 +38,7 @@ select
     unit_type,
     reused,
     corrected,
+    data_changed,
     fitted_cases,
     fitted_events,
     coalesce(present_cases, 0) as cases,

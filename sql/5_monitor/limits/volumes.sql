@@ -62,6 +62,18 @@ found as (
     select baseline_id, unit, cases / greatest(months - months_away, least(months, 1)) as cases_per_month from counted
 )
 
-select found.*, indicator, model_id, unit_type
+-- A late record must not move a limit, and with it an old signal.
+select
+    baseline_id,
+    unit,
+    if(
+        data_changed and not is_kept and abs(found.cases_per_month / stored.cases_per_month - 1) < 0.1,
+        stored.cases_per_month,
+        found.cases_per_month
+    ) as cases_per_month,
+    indicator,
+    model_id,
+    unit_type
 from found
 inner join design_periods using (baseline_id)
+left join stored_volumes as stored using (indicator, model_id, unit_type, unit)

@@ -1,5 +1,6 @@
 -- Each compared case's level in each breakdown. Ages are banded as in the risk model, or else as in the whole-hospital
--- built-ins. A derived breakdown is left out if the extract lacks its column.
+-- built-ins. A derived breakdown is left out if the extract lacks its column. Rare values are pooled, as one
+-- could point to a patient.
 -- Kept as: a view.
 -- Needs: monitor.breakdowns.
 with derived_from as (
@@ -27,13 +28,6 @@ age_bands as (
     from dimensions
     cross join range(126) as ages (age)
     where dimension = 'age_band'
-),
-
-named as (
-    select indicator, dimension, value_set, categories[dimension] as named_level
-    from dimensions
-    cross join value_sets
-    where named_level is not null
 )
 
 select
@@ -43,7 +37,7 @@ select
         case dimension
             when 'admission_day' then case isodow(admitted) > 5 when true then 'weekend' when false then 'weekday' end
             when 'age_band' then age_band
-            else named_level
+            else if(value_episodes < 5, '(rare)', written)
         end,
         'unknown'
     ) as level
@@ -51,4 +45,4 @@ from compared_cases
 inner join candidates using (case_key, indicator)
 inner join dimensions using (indicator)
 left join age_bands using (indicator, age)
-left join named using (indicator, dimension, value_set)
+left join dimension_values using (indicator, dimension, value_set)

@@ -4,6 +4,7 @@ with pooled as (
     select
         unit_id,
         date_trunc('month', discharged)::date as month,
+        discharged >= from_date as is_compared,
         risk_band,
         count(*) as cases,
         sum(observed)::bigint as events,
@@ -14,7 +15,8 @@ with pooled as (
     group by all
 )
 
-select indicator, pooled.*, peer_group
+select indicator, pooled.*, peer_group, funnel_month
 from pooled
 inner join numbered_units using (unit_id)
+left join funnel_years using (indicator)
 left join unit_peers using (indicator, unit)

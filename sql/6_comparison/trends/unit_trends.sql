@@ -1,13 +1,16 @@
 -- Each unit's observed over expected events, unshrunk, in each calendar quarter and in the twelve months that end with
 -- each month. A span in which it had no cases has no row.
+-- One that begins in a gap of all units is dated from its end.
 with spans as (
     select
         indicator,
         unit,
         levelled_spans.* exclude (unit_id),
-        if(span = 'year', last_month - interval 11 months, date_trunc('quarter', last_month))::date as first_month
+        if(span = 'year', last_month - interval 11 months, date_trunc('quarter', last_month))::date as first_month,
+        least(baseline_from, monitor_from) as first_day
     from levelled_spans
     inner join numbered_units using (unit_id)
+    inner join indicator_dates using (indicator)
 )
 
 select
@@ -15,7 +18,8 @@ select
     unit,
     span,
     least(last_day(if(span = 'year', last_month, first_month + interval 2 months)), periods.to_date) as to_date,
-    greatest(first_month, least(baseline_from, monitor_from)) as from_date,
+    if(span = 'year' and last_month = funnel_month, funnel_from, greatest(first_month, covered_month, first_day))
+        as from_date,
     months,
     cases,
     observed,
@@ -28,7 +32,7 @@ select
     compared_with
 from spans
 inner join compared_periods as periods using (indicator)
-inner join indicator_dates using (indicator)
+left join funnel_years using (indicator)
 inner join comparison_words as words
     on
         (spans.indicator, spans.is_levelled) = (words.indicator, words.is_levelled)

@@ -58,6 +58,10 @@ class Reading:
 
 
 def name(cell: Cell, draft: str) -> Reading:
+    return Reading(cell.text if cell.is_number else f"as_name({cell.text})")
+
+
+def label(cell: Cell, draft: str) -> Reading:
     return Reading(cell.text if cell.is_number else f"as_label({cell.text})")
 
 

@@ -99,7 +99,7 @@ def _reading(field: Field, cells: Cells, conventions: Conventions) -> Reading | 
         read = readers.risk if kind == "risk" else readers.number
         return read(cells[name], draft, dict(conventions.marks).get(name))
     by_kind = {
-        "name": readers.name,
+        "name": readers.name if name in ("episode_id", "hospital") else readers.label,
         "patient": readers.patient,
         "category": readers.category,
         "sex": readers.sex,
@@ -123,8 +123,8 @@ def _secondary_diagnoses(cells: Cells) -> list[str]:
 def _outputs(shape: Shape, readings: Readings, by_hospital: Mapping[Field, str]) -> list[str]:
     hospital = _value(("hospital", "name")) if ("hospital", "name") in readings else None
     has_merged = hospital and MERGED_INTO in by_hospital and shape.input == "episodes"
-    if has_merged:
-        hospital = f"coalesce(({by_hospital[MERGED_INTO]})[{hospital}], {hospital})"
+    if has_merged:  # A hospital that is mapped to empty text is no hospital.
+        hospital = f"nullif(coalesce(({by_hospital[MERGED_INTO]})[{hospital}], {hospital}), '')"
 
     def output(field: Field) -> str:
         name, kind = field

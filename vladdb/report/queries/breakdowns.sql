@@ -1,5 +1,5 @@
--- Each unit's levels in the order in which to read them, with their least expected events. A level that stands out as
--- worse has them all.
+-- Each unit's levels in the order in which to read them, with their least expected events. A level that stands out with
+-- an excess has them all.
 with events as (
     select
         indicator,
@@ -11,7 +11,10 @@ with events as (
     group by all
 )
 
-select breakdowns.*, if(direction = 'worse', events, list_slice(events, 1, 3)) as events
+select
+    breakdowns.*,
+    coalesce(direction = 'higher' and observed > expected, false) as holds_excess,
+    if(holds_excess, events, list_slice(events, 1, 3)) as events
 from breakdowns
 left join events using (indicator, unit, dimension, level)
 order by indicator, unit, dimension, level = 'unknown', try_cast(regexp_extract(level, '^\d+') as double), level

@@ -10,6 +10,6 @@ select
         all_cases, all_events, event_name, new_category, scored_as
     ) as message,
     new_category as subject,
-    'Move the baseline so that it has them, or leave them out with cohort.exclude_diagnoses.' as advice
+    'Renew the baseline once it has them, or leave them out with cohort.exclude_diagnoses.' as advice
 from new_diagnoses
 inner join outcome_descriptions using (indicator)
