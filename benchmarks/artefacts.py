@@ -32,15 +32,16 @@ risk.comorbidities = { shock = ["R57"], renal = ["N17"], cancer = ["C34"], demen
 [indicators.thirty_days]
 extends = "in_hospital"
 outcome = { kind = "death_within", days = 30 }
+
+[indicators.by_diagnosis]
+outcome.kind = "in_hospital_death"
+risk = { by_diagnosis.min_events = 50, age_bands = [30, 60, 70, 80] }
 """
-# An alert is put down to what was planted if it points the way that that pushes, on an indicator that it touches.
-ALERTS = """
-select
-    split_part(unit, ':', 1) as planted, indicator, direction,
-    count(*) as alerts, count_if(check_data_first) as marked
-from alerts
-group by all
-"""
+# An alert is put down to what was planted if it points the way that that pushes, on an indicator that it touches. A
+# flaw's is not, if the same hospital has such an alert without the flaw.
+ALERTS = (
+    "select unit, split_part(unit, ':', 1) as planted, indicator, direction, check_data_first as marked from alerts"
+)
 
 Plant = Callable[[pd.DataFrame, pd.Series], None]
 
@@ -59,7 +60,20 @@ def rewrite_ids(change: Callable[[pd.Series], pd.Series]) -> Plant:
     return plant
 
 
-BOTH, LINKED = ("in_hospital", "thirty_days"), ("thirty_days",)
+def left_open(year: pd.DataFrame, chosen: pd.Series) -> None:
+    """Copies of a third of the chosen are still in hospital, and so alive, on the last day."""
+    for row in year.index[chosen][::3]:
+        still_in = {"episode_id": f"{year.episode_id[row]}+", "patient_id": f"{year.patient_id[row]}1", "died": "no"}
+        year.loc[len(year)] = dict(year.loc[row]) | still_in | {"discharged": LAST_DAY, "died_on": pd.NaT}
+
+
+def reissued_late(year: pd.DataFrame, chosen: pd.Series) -> None:
+    """From May, only survivors' ids change, so that every death in hospital still matches."""
+    rewrite_ids(lambda ids: "9" + ids.str[1:])(year, chosen & (year.discharged >= "2022-05-01") & (year.died == "no"))
+
+
+LAST_DAY = pd.Timestamp("2022-12-31")
+BOTH, LINKED, GROUPED = ("in_hospital", "thirty_days"), ("thirty_days",), ("by_diagnosis",)
 # Each flaw: its kind, the way that it pushes, the indicators that it touches, and what it does to 50% to 90% of a year.
 FLAWS: dict[str, tuple[str, str, tuple[str, ...], Plant]] = {
     "comorbidities uncoded": ("coding depth", "worse", BOTH, blank("secondary_diagnoses", "age > 0", "")),
@@ -72,17 +86,33 @@ FLAWS: dict[str, tuple[str, str, tuple[str, ...], Plant]] = {
     "ids lose their zeros": ("damaged ids", "better", LINKED, rewrite_ids(lambda ids: ids.str.lstrip("0"))),
     "ids get a prefix": ("damaged ids", "better", LINKED, rewrite_ids(lambda ids: "MRN" + ids)),
     "ids are issued anew": ("damaged ids", "better", LINKED, rewrite_ids(lambda ids: "9" + ids.str[1:])),
+    "ids break part of the way": ("damaged ids", "better", LINKED, reissued_late),
+    "deaths coded as sepsis": (
+        "changed codes",
+        "better",
+        GROUPED,
+        blank("principal_diagnosis", "died == 'yes'", "A41.9"),
+    ),
+    "deaths coded as chest pain": (
+        "changed codes",
+        "worse",
+        GROUPED,
+        blank("principal_diagnosis", "died == 'yes'", "R07.4"),
+    ),
+    "open stays dated": ("open stays", "better", BOTH, left_open),
 }
 CARE = {"odds times 1.5": 1.5, "odds times 2": 2.0, "odds times 3": 3.0, "odds times 0.5": 0.5, "odds times 0.3": 0.3}
 
 
-def hospital(rng: np.random.Generator, number: int, planted: str) -> pd.DataFrame:
+def hospital(rng: np.random.Generator, number: int, planted: str, with_flaws: bool) -> pd.DataFrame:
     """Two years. Hospitals differ a little in their patients, coding and transfers, and all lose a few values."""
     count = int(rng.integers(400, 1600))
     day, age = rng.integers(730, size=count), rng.normal(rng.normal(70, 2), 10, count).clip(30, 89).round()
     has = {code: rng.random(count) < share for code, (share, _) in COMORBIDITIES.items()}
     log_odds = -3.2 + 0.04 * (age - 70) + sum(np.log(ratio) * has[code] for code, (_, ratio) in COMORBIDITIES.items())
     log_odds += np.log(CARE.get(planted, 1)) * (day >= 365)
+    principal = rng.choice(["I21.0", "A41.9", "R07.4"], count, p=[0.96, 0.02, 0.02])
+    log_odds += 2.5 * (principal == "A41.9") - 2 * (principal == "R07.4")
     died = rng.random(count) < expit(log_odds)
     days_left = np.where(died, 0, np.where(rng.random(count) < expit(log_odds), 10, rng.exponential(3000, count) + 31))
     depth = rng.uniform(0.85, 1)
@@ -94,7 +124,7 @@ def hospital(rng: np.random.Generator, number: int, planted: str) -> pd.DataFram
             "hospital": f"{planted}:{number}",
             "discharged": np.datetime64("2021-01-01") + day,
             "age": np.where(rng.random(count) < 0.003, np.nan, age),
-            "principal_diagnosis": "I21.0",
+            "principal_diagnosis": principal,
             "secondary_diagnoses": ["".join(codes) for codes in zip(*coded, strict=True)],
             "died": np.where(died, "yes", "no"),
             "transfer_out": ~died & (rng.random(count) < rng.uniform(0.03, 0.12)),
@@ -104,38 +134,41 @@ def hospital(rng: np.random.Generator, number: int, planted: str) -> pd.DataFram
         }
     )
     rows["registered_as"] = rows.patient_id
-    if planted in FLAWS:
-        FLAWS[planted][-1](rows, pd.Series((day >= 365) & (rng.random(count) < rng.uniform(0.5, 0.9))))
+    chosen = pd.Series((day >= 365) & (rng.random(count) < rng.uniform(0.5, 0.9)))
+    if with_flaws and planted in FLAWS:
+        FLAWS[planted][-1](rows, chosen)
     return rows[rows.sent]
 
 
-def built(rng: np.random.Generator, planted: list[str]) -> list[dict]:
+def built(rng: np.random.Generator, planted: list[str], with_flaws: bool) -> pd.DataFrame:
     names = planted + ["sound"] * SOUND_PER_PLANTED * len(planted)
-    rows = pd.concat([hospital(rng, number, name) for number, name in enumerate(names)])
+    rows = pd.concat([hospital(rng, number, name, with_flaws) for number, name in enumerate(names)])
     deaths = rows.loc[rows.died_on <= "2023-03-31", ["registered_as", "died_on"]]
     with tempfile.TemporaryDirectory() as folder:
         rows.to_parquet(Path(folder, "episodes.parquet"))
         deaths.rename(columns={"registered_as": "patient_id"}).to_parquet(Path(folder, "deaths.parquet"))
         Path(folder, "vladdb.toml").write_text(PROJECT, encoding="utf-8")
         with vladdb.build(folder) as results:
-            return results.sql(ALERTS).to_pylist()
+            return results.sql(ALERTS).to_pandas()
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--hospitals", type=int, default=8, help="how many with each flaw and each change in care")
+    parser.add_argument("--hospitals", type=int, default=16, help="how many with each flaw and each change in care")
     options = parser.parse_args()
-    found = pd.DataFrame(built(np.random.default_rng(options.seed), [*FLAWS, *CARE] * options.hospitals))
+    planted, chart = [*FLAWS, *CARE] * options.hospitals, ["unit", "indicator", "direction"]
+    found, anyway = (built(np.random.default_rng(options.seed), planted, with_flaws) for with_flaws in (True, False))
+    found = found[found.planted.isin(CARE) | ~found.set_index(chart).index.isin(anyway.set_index(chart).index)]
     causes = {name: flaw[:3] for name, flaw in FLAWS.items()}
-    causes |= {name: ("care", "worse" if ratio > 1 else "better", BOTH) for name, ratio in CARE.items()}
+    causes |= {name: ("care", "worse" if ratio > 1 else "better", BOTH + GROUPED) for name, ratio in CARE.items()}
     totals = {"flaws": np.zeros(2, int), "care": np.zeros(2, int)}
     print("| Kind | Planted | Alerts | Marked |\n" + "|---" * 4 + "|")
     for name, (kind, direction, indicators) in causes.items():
         own = found[(found.planted == name) & (found.direction == direction) & found.indicator.isin(indicators)]
-        alerts, marked = int(own.alerts.sum()), int(own.marked.sum())
+        alerts, marked = len(own), int(own.marked.sum())
         totals["care" if kind == "care" else "flaws"] += alerts, marked
-        print(f"| {kind} | {name} | {alerts} | {marked / alerts:.0%} |")
+        print(f"| {kind} | {name} | {alerts} | {f'{marked / alerts:.0%}' if alerts else 'prevented'} |")
     for name, (alerts, marked) in totals.items():
         print(f"| all {name} | | {alerts} | {marked / alerts:.1%} |")
     flaws, care = (marked / alerts for alerts, marked in totals.values())

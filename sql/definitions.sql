@@ -2,7 +2,9 @@
 --   cohort_definitions (indicator, cohort), where the struct `cohort` has a field for each key of [cohort], and
 --   outcome_definitions (indicator, outcome), likewise. A range has the fields `lowest` and `highest`.
 
-create table settings (max_rejected double, episodes_complete_to date, deaths_complete_to date);
+create table settings (
+    max_rejected double, episodes_complete_to date, deaths_complete_from date, deaths_complete_to date
+);
 
 create table responses (direction varchar, level integer, response varchar);
 

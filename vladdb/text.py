@@ -11,8 +11,8 @@ def literal(value: object) -> str:
     return "'" + str(value).replace("'", "''") + "'"
 
 
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+def identifier(name: str, quote: str = '"') -> str:
+    return quote + name.replace(quote, 2 * quote) + quote
 
 
 def spreadsheet_safe(value: object) -> object:

@@ -13,6 +13,18 @@ pytestmark = pytest.mark.slow
 TOTALS = "select cases, events from indicators"
 SAME_RISK = "select count(distinct expected) from vlad where episode_id in "
 RIGHT = {
+    "merged_into_na": {"select unit from units": [("A",), ("B",), ("C",)]},
+    "deaths_start_late": {
+        "select affected from data_quality where audience = 'reader'": [(524,)],
+        "select sum(observed), abs(sum(expected) - 143) < 10 from vlad": [(143, True)],
+        "from alerts where direction = 'worse'": [],
+    },
+    "open_stays_dated": {
+        "select cases, (select count(*) from alerts) from indicators": [(2855, 0)],
+        "select kind from data_quality where audience = 'reader'": [("open_stays",)],
+    },
+    "morphology_codes": {f"{SAME_RISK} ('morphology', 'plain')": [(1,)]},
+    "stata_date_formats": {TOTALS: [(120, 15)], "select min(discharged)::varchar from vlad": [("2020-01-01",)]},
     "deaths_lost_leading_zero": {
         "select check_data_first from alerts": [(True,)],
         "select sum(affected) from data_quality where message like '%leading zeros%'": [(27,)],
@@ -64,6 +76,20 @@ def test_the_right_result(shared, tmp_path, name):
         pages = write_site(results, tmp_path / "report").parent / "pages"
         assert "With transfers kept: 15 deaths against 14.1" in words(pages / "vlad-ami.H00.html")
         assert "Check the data first With transfers kept: 25 deaths" in words(pages / "indicator-ami.html")
+
+
+def test_dates_of_death_with_only_a_month_stop_the_build(shared, tmp_path):
+    with pytest.raises(vladdb.VladdbError, match="carry only a month"):
+        vladdb.build(copy_project(shared / "faults" / "deaths_month_only", tmp_path / "project"))
+
+
+def test_files_in_three_encodings_build_once_the_advice_is_pasted(shared, tmp_path):
+    folder = copy_project(shared / "faults" / "mixed_encodings", tmp_path / "project")
+    with pytest.raises(vladdb.VladdbError) as refusal:
+        vladdb.build(folder)
+    settings, line = folder / "vladdb.toml", str(refusal.value).partition("write ")[2].removesuffix(".")
+    settings.write_text(settings.read_text("utf-8").replace('episodes = "20*.txt"', line), "utf-8")
+    assert rows(Steps.of_project(folder), "select count(*), count(distinct unit) from vlad") == [(120, 2)]
 
 
 def test_a_procedure_cohort_of_real_bills_and_its_page(shared, tmp_path):

@@ -1,10 +1,11 @@
-"""Starts PostgreSQL and a stand-in for S3 on 127.0.0.1, and stops them."""
+"""Starts PostgreSQL, MariaDB and a stand-in for S3 on 127.0.0.1, and stops them."""
 
 import os
 import shutil
 import socket
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -57,6 +58,27 @@ def postgres_server():
             yield f"postgresql://vlad:{PASSWORD}@127.0.0.1:{port}/postgres"
         finally:
             call(pg_ctl, "-D", "data", "-m", "immediate", "stop")
+
+
+@contextmanager
+def mariadb_server():
+    """Yields its port, and a cursor of its superuser."""
+    pymysql, port = pytest.importorskip("pymysql"), free_port()
+    server = shutil.which("mariadbd", path=f"{os.environ['PATH']}:/usr/sbin") or pytest.skip("install MariaDB")
+    with tempfile.TemporaryDirectory(prefix="vladdb-mariadb-") as folder:
+        options = ["--no-defaults", f"--datadir={folder}/data", *(["--user=root"] if os.geteuid() == 0 else [])]
+        setup = ["mariadb-install-db", *options, "--auth-root-authentication-method=normal", "--skip-test-db"]
+        subprocess.run(setup, check=True, capture_output=True)
+        listening = ["--bind-address=127.0.0.1", f"--port={port}", f"--socket={folder}/socket", "--skip-name-resolve"]
+        with subprocess.Popen([server, *options, *listening], stderr=subprocess.DEVNULL) as process:
+            try:
+                while not Path(folder, "socket").exists():
+                    assert process.poll() is None
+                    time.sleep(0.1)
+                with pymysql.connect(unix_socket=f"{folder}/socket", user="root", autocommit=True) as connection:
+                    yield port, connection.cursor()
+            finally:
+                process.kill()
 
 
 def connect(url, autocommit=True):

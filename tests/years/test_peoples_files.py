@@ -2,6 +2,7 @@
 
 import shutil
 
+import duckdb
 import pytest
 from helpers import build_project, run
 from synthetic import as_csv
@@ -37,3 +38,12 @@ def test_a_changed_file_survives_and_no_other_is_kept(reported, tmp_path, name, 
     files = [path for path in project.rglob("*") if path.is_file()]
     (survivor,) = [path for path in files if path.read_bytes() == b"a person's work"]
     assert {path for path in files if "kept" in path.relative_to(project).parts} <= {survivor}
+
+
+def test_a_table_that_someone_added_to_the_results_survives(reported, tmp_path):
+    project = shutil.copytree(reported, tmp_path / "project")
+    with duckdb.connect(project / "build" / "results.duckdb") as connection:
+        connection.execute("create table mine as select 7")
+    run("build", project)
+    with duckdb.connect(project / "build" / "kept" / "results.duckdb") as connection:
+        assert connection.execute("from mine").fetchall() == [(7,)]

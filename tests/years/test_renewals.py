@@ -116,3 +116,23 @@ def test_a_correction_of_a_unit_s_whole_history_is_no_change():
     assert rows(second, "from alerts where unit = 'C' and direction = 'worse'") == []
     ((message,),) = rows(second, "select message from reader_findings where kind = 'baseline_changed'")
     assert "The model is kept. Each unit's past is worked out from the records as they are now" in message
+
+
+def test_an_alert_that_a_renewal_divides_keeps_its_id_for_the_earlier_part():
+    one_alert = "[{ odds_ratio = 2, h = 3 }, { odds_ratio = 1.1, h = 9 }, { odds_ratio = 1.11, h = 13 }]"
+    found = [row for row in records() if row["hospital"] in "BCDEF"]
+    first = built(settings(limits=one_alert), found)
+    ((alert_id, began),) = rows(
+        first, "select alert_id, from_date from alerts where unit = 'B' order by cases desc limit 1"
+    )
+    second = built(settings(["2021-04-01"], one_alert), found).after(first, "fits", "alerts", "alert_episodes")
+    assert rows(second, f"select from_date, to_date < '2021-04-01' from alerts where alert_id = {alert_id}") == [
+        (began, True)
+    ]
+
+
+def test_a_refit_stops_where_the_records_of_a_stored_model_are_gone():
+    recent = as_csv([row for row in records() if row["discharged"].year > 2020])
+    steps = Steps(settings(), refit=True, episodes=recent, hospitals=hospitals()).after(built(settings()), "fits")
+    with pytest.raises(VladdbError, match="cannot be fitted again"):
+        steps.sql("from audit_refits")

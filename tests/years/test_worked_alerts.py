@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import openpyxl
 import pytest
 from helpers import attempt, build_project, rows, run
 from report_helpers import words
@@ -81,6 +82,9 @@ def test_a_withdrawn_alert_is_listed_overdue_and_reported_until_it_is_closed(pro
     page = words(project / "build" / "report" / "index.html").partition("Closed, withdrawn and merged")[0]
     assert "the answer to 2 alerts was overdue" in page
     assert page.count("a change to monitor.limits. It stays here until someone closes it") == 2
+    run("report", project, "--alerted-units")
+    asked = openpyxl.load_workbook(project / "build" / "unit-reports" / "unit-A.xlsx")["Response"]
+    assert (asked["A5"].value, "Withdrawn" in asked["A4"].value) == ("1", True)
     run("review", "2", project, "--status", "closed")
     assert set(listed(project)) == {1}
 

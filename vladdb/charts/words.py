@@ -62,7 +62,7 @@ def compared_with(indicator: Row) -> str:
 
 def expected_from(indicator: Row) -> str:
     """Where a chart's expected numbers come from, with the dates."""
-    return with_days(indicator.get("expected_from", "the risks given"))
+    return with_days(indicator.get("expected_from") or "the risks given")
 
 
 def with_days(text: str) -> str:

@@ -65,7 +65,7 @@ def of_build(results: Results) -> None:
 
 
 def of_check(results: Results) -> None:
-    """Raises if an indicator would have no results."""
+    """Raises if no indicator would have no results."""
     _inputs(results)
     faults = """select count(*), input, column_name, reason,
             min(concat_ws(', ', file, 'episode ' || episode_id, '"' || value || '"'))
@@ -77,8 +77,11 @@ def of_check(results: Results) -> None:
     found = "from (from input_findings union all by name from model_findings)"
     _findings(results, f"{found} where for_reader", "Warnings (a build lists them all)")
     _findings(results, f"{found} where not for_reader", "Notes for the analyst")
-    if problems := _rows(results, "select indicator || ': ' || problem from indicators where problem is not null"):
+    problems = _rows(results, "select indicator || ': ' || problem from indicators where problem is not null")
+    if len(problems) == len(sizes):
         raise VladdbError(*(problem for (problem,) in problems))
+    for (problem,) in problems:
+        print(f"\nWARNING: {printable(problem)}", file=sys.stderr)
     print("\nReady to build.")
 
 

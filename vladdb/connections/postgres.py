@@ -19,7 +19,9 @@ def session(where: str, url: str) -> Iterator[Any]:
     with urls.connecting(where, url):
         from adbc_driver_postgresql import dbapi
 
-        connection = dbapi.connect(f"postgresql://{account}{at}{server}/{database}?{parts.query}".removesuffix("?"))
+        # The server converts its text to UTF-8, or stops at bytes that are not.
+        options = "&".join(filter(None, [parts.query, "client_encoding=UTF8"]))
+        connection = dbapi.connect(f"postgresql://{account}{at}{server}/{database}?{options}")
     cursor = connection.cursor()
     try:
         if schema:

@@ -1,10 +1,11 @@
 """Takes URLs apart, and keeps their passwords out of messages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import unquote, unquote_plus, urlsplit
+from typing import Any
+from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
 
 from vladdb.errors import VladdbError
 
@@ -12,13 +13,25 @@ STORAGE = ("s3", "gs", "abfs", "abfss")
 _IN_A_FILE = ("sqlite", "duckdb")
 _SCHEME = r"([A-Za-z]\w+)(?:\+\w+)?://"
 _SECRET_KEY = r"\w*(?:pass|pwd|secret|token|key|credential)\w*"
-EXTRAS = ("bigquery", "databricks", "delta", "mssql", "mysql", "oracle", "postgres", "pyspark", "snowflake", "sqlite")
+EXTRAS = (
+    "bigquery",
+    "databricks",
+    "delta",
+    "mssql",
+    "mysql",
+    "odbc",
+    "oracle",
+    "postgres",
+    "pyspark",
+    "snowflake",
+    "sqlite",
+)
 
 
 def scheme(text: str) -> str | None:
     """As Ibis names its backends, so without SQLAlchemy's +driver. A path has none."""
     match = re.match(_SCHEME, text)
-    return match[1].lower().replace("postgresql", "postgres") if match else None
+    return match[1].lower().replace("postgresql", "postgres").replace("mariadb", "mysql") if match else None
 
 
 def checked(url: str) -> str:
@@ -107,3 +120,12 @@ def connecting(where: str, url: str) -> Iterator[None]:
     remedy = "Check that the server is up, and the URL's host, port, database, user and password."
     with explained(f"{where}: cannot connect to {shown(url)}", remedy, url), needing(str(scheme(url)), where):
         yield
+
+
+def settings(url: str, user: str = "user", host: str = "host", path: Sequence[str] = ("database",)) -> dict[str, Any]:
+    """A URL's parts and options, under a driver's names for them. A + is a plus sign in all of them."""
+    parts = urlsplit(url)
+    named = {user: parts.username, "password": parts.password, host: parts.hostname}
+    named |= dict(zip(path, parts.path.removeprefix("/").split("/"), strict=False))
+    found: dict[str, Any] = {name: unquote(value) for name, value in named.items() if value}
+    return found | ({"port": parts.port} if parts.port else {}) | dict(parse_qsl(parts.query.replace("+", "%2B")))

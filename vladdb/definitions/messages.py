@@ -28,7 +28,14 @@ _EXAMPLES = {
     "indicators": 'an [indicators.stroke] table with extends = "stroke_mortality"',
     "outcome": 'outcome = { kind = "in_hospital_death" }, or `extends` with the name of a built-in',
 }
-_NO_KEYS = ("[key]", "[date]", "[table]", "[number]", "[list]")  # How pydantic names the forms that a value may take.
+_NO_KEYS = (
+    "[key]",
+    "[date]",
+    "[text]",
+    "[table]",
+    "[number]",
+    "[list]",
+)  # How pydantic names the forms that a value may take.
 
 
 def explain(error: ValidationError, model: type[BaseModel], prefix: tuple[str, ...] = ()) -> Iterator[str]:

@@ -218,3 +218,20 @@ class Settings(Table):
     monitor: Monitor = Monitor()
     responses: Responses = Responses()
     indicators: Annotated[dict[Name, dict[str, object]], Field(min_length=1)]
+
+    @field_validator("sources")
+    @classmethod
+    def _write_values_alike(cls, sources: dict[str, Source]) -> dict[str, Source]:
+        for name, source in sources.items():
+            if (
+                len(
+                    {(each.date_format, each.decimal) for _, each in source.by_path()}
+                    | {(source.date_format, source.decimal)}
+                )
+                > 1
+            ):
+                raise ValueError(
+                    f"a file of {name} has its own date_format or decimal, but a mapping hands on all as one column. "
+                    "Make it a source of its own, and convert its values in the mapping."
+                )
+        return sources

@@ -4,7 +4,7 @@ import codecs
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from vladdb.connections import urls
 from vladdb.definitions.fields import Day, Table, Text
@@ -52,8 +52,25 @@ _Filled = Annotated[Text, Field(min_length=1)]
 _Path = Annotated[_Filled, AfterValidator(_path)]
 
 
+class OwnSettings(Table):
+    """Those of some files of a list, in place of the list's."""
+
+    path: _Path
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = None
+    date_format: Text | None = None
+    decimal: Literal[".", ","] | None = None
+    table: Text | None = None
+    sheet: Text | None = None
+
+
+_Listed = Annotated[
+    Annotated[_Path, Tag("[text]")] | Annotated[OwnSettings, Tag("[table]")],
+    Discriminator(lambda value: "[table]" if isinstance(value, dict | OwnSettings) else "[text]"),
+]
+
+
 class Source(Table):
-    paths: Annotated[list[_Path], Field(min_length=1, alias="path"), BeforeValidator(_paths)] = []
+    listed: Annotated[list[_Listed], Field(min_length=1, alias="path"), BeforeValidator(_paths)] = []
     # Definitions are published. These two are left out, since either can hold a password.
     url: Annotated[Text, AfterValidator(urls.checked)] | None = Field(default=None, repr=False, exclude=True)
     query: _Filled | None = Field(default=None, repr=False, exclude=True)
@@ -91,6 +108,17 @@ class Source(Table):
         return self
 
     @property
+    def paths(self) -> list[str]:
+        return [each if isinstance(each, str) else each.path for each in self.listed]
+
+    def by_path(self) -> list[tuple[str, Self]]:
+        """Each path with its settings. Those with their own come last, so that they overrule a pattern."""
+        own = [each for each in self.listed if isinstance(each, OwnSettings)]
+        return [(each, self) for each in self.listed if isinstance(each, str)] + [
+            (each.path, self.model_copy(update=each.model_dump(exclude={"path"}, exclude_none=True))) for each in own
+        ]
+
+    @property
     def path(self) -> str:
         """As messages name it."""
         return ", ".join(self.paths) or (urls.shown(self.url) if self.url else f"${self.url_env}")
@@ -100,8 +128,12 @@ class DatedSource(Source):
     complete_to: Day | None = None
 
 
+class Register(DatedSource):
+    complete_from: Day | None = None
+
+
 class Inputs(Table):
     episodes: DatedSource
     diagnoses: Source | None = None
-    deaths: DatedSource | None = None
+    deaths: Register | None = None
     hospitals: Source | None = None

@@ -11,7 +11,7 @@ from vladdb.errors import VladdbError
 from vladdb.text import identifier, literal
 
 MARK = "Written by vladdb export."
-FIRST_RUN = "select concat_ws(' ', started_at::text, definitions_hash), label from {}.runs order by run_id limit 1"
+RUNS = "select concat_ws(' ', started_at::text, definitions_hash), label from {}.runs order by run_id"
 
 
 @dataclass(frozen=True)
@@ -55,22 +55,22 @@ def check_all_ours(tables: Sequence[Exported], comments: Mapping[str, str | None
 
 
 def check_same_project(
-    results: Connection, tables: Sequence[Exported], comment: str, first_run: Sequence[Any], schema: str
+    results: Connection, tables: Sequence[Exported], comment: str, runs: Sequence[Any], schema: str
 ) -> None:
-    """A project is known by its first build, and by its folder's name, since a folder may be copied with its state.
+    """A project is known by its latest exported build, and by its folder's name, since a folder may be copied with its state.
 
-    `comment` is that of the schema's `runs`, and `first_run` the rows that FIRST_RUN finds there.
+    `comment` is that of the schema's `runs`, and `runs` the rows that RUNS finds there.
     """
     own = next(table.about for table in tables if table.name == "runs")
     ours, theirs = (re.search('From the project "(.*)"', text) for text in (own, comment))
-    ((own_run, _),) = results.execute(FIRST_RUN.format("results")).fetchall()
-    for run, label in first_run:
-        if run != own_run or (ours and theirs and ours[1] != theirs[1]):
+    own_runs = dict(results.execute(RUNS.format("results")).fetchall())
+    for run, label in runs[-1:]:
+        if run not in own_runs or (ours and theirs and ours[1] != theirs[1]):
             named = " ".join(filter(None, [theirs and f'"{theirs[1]}"', label and f"({label})"]))
             raise VladdbError(
-                f'The schema "{schema}" holds the results of another project, {named}{named and ", "}first built on '
+                f'The schema "{schema}" holds the results of another project, {named}{named and ", "}last built on '
                 f"{run[:10]}. Nothing was written. Name another schema. To replace them all the same, as after "
-                "renaming the project's folder, first empty the table runs there."
+                "renaming the project's folder or restoring a backup, first empty the table runs there."
             )
 
 

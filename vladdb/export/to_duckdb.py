@@ -6,7 +6,7 @@ from pathlib import Path
 from vladdb.connections import urls
 from vladdb.engine.database import Connection, attach
 from vladdb.engine.progress import tracking
-from vladdb.export.tables import FIRST_RUN, Exported, check_all_ours, check_same_project, refuse_added_columns
+from vladdb.export.tables import RUNS, Exported, check_all_ours, check_same_project, refuse_added_columns
 from vladdb.text import identifier, literal
 
 _COMMENTS = """
@@ -28,8 +28,8 @@ def write(results: Connection, tables: Sequence[Exported], path: Path, schema: s
         results.execute("begin")
         check_all_ours(tables, comments := dict(results.execute(_COMMENTS, [schema]).fetchall()), schema)
         if "runs" in comments:
-            first_run = results.execute(FIRST_RUN.format(f"destination.{identifier(schema)}")).fetchall()
-            check_same_project(results, tables, comments["runs"], first_run, schema)
+            runs = results.execute(RUNS.format(f"destination.{identifier(schema)}")).fetchall()
+            check_same_project(results, tables, comments["runs"], runs, schema)
 
         def listed(query: str, table: Exported) -> list[str]:
             return [value for (value,) in results.execute(f"{query} {_OF_SCHEMA}", [schema, table.name]).fetchall()]

@@ -8,7 +8,7 @@ from vladdb.connections.postgres import rows, session
 from vladdb.engine.database import Connection
 from vladdb.engine.progress import tracking
 from vladdb.errors import VladdbError
-from vladdb.export.tables import FIRST_RUN, Exported, check_all_ours, check_same_project, refuse_added_columns
+from vladdb.export.tables import RUNS, Exported, check_all_ours, check_same_project, refuse_added_columns
 from vladdb.text import identifier
 
 # DuckDB's types, as PostgreSQL's catalogue spells them.
@@ -51,8 +51,8 @@ def write(results: Connection, tables: Sequence[Exported], url: str, schema: str
         rows(cursor, "select pg_advisory_xact_lock(hashtext('vladdb'), hashtext($1))::text", schema)
         check_all_ours(tables, comments := dict(rows(cursor, _COMMENTS, schema)), schema)
         if "runs" in comments:
-            first_run = rows(cursor, FIRST_RUN.format(identifier(schema)))
-            check_same_project(results, tables, comments["runs"], first_run, schema)
+            runs = rows(cursor, RUNS.format(identifier(schema)))
+            check_same_project(results, tables, comments["runs"], runs, schema)
         refuse_added_columns({table.name: _filled_by_others(cursor, table, schema) for table in tables}, schema)
         _check_foreign_keys(cursor, tables, schema)
         cursor.execute("set constraints all deferred")

@@ -17,7 +17,7 @@ from vladdb.inputs.problems import Problems, brief
 from vladdb.inputs.remote import databases, delta, frames, storage
 from vladdb.inputs.remote.fetching import IsUsed, Opener, fetch
 from vladdb.inputs.remote.selection import own_name
-from vladdb.inputs.table import Column, Table, how_to_set
+from vladdb.inputs.table import Column, Table, WrongEncodingError, how_to_set
 from vladdb.text import identifier, literal
 
 SCHEMA = "vladdb_sources"
@@ -40,18 +40,30 @@ class Catalog:
             self.files.append(self._fetched(*self._elsewhere(key, source), key, source, is_used))
             return self.files[-1:]
         tables = []
-        problems = Problems()
-        for path, file in self._files(key, source, problems):
+        problems, misread = Problems(), {}
+        files = self._files(key, source, problems)
+        for path, file, own in files:
             with problems.noted():
-                if isinstance(path, Path):
-                    table = self._table(path, file, key, source, expected)
-                else:
-                    table = self._fetched(path, file, key, source, is_used)
+                try:
+                    if isinstance(path, Path):
+                        table = self._table(path, file, key, own, expected)
+                    else:
+                        table = self._fetched(path, file, key, own, is_used)
+                except WrongEncodingError as error:
+                    misread[file] = error
+                    continue
                 for name, value in partitions(table.file).items():
                     column = Column(name, "null::varchar" if value is None else literal(value))
                     table.add_unless_present(column)
                 tables.append(table)
                 self.files.append(table)
+        if misread:  # One line for them all, since each of several would undo the others.
+            likely = {file: error.likely for file, error in misread.items()}
+            is_for_all = len(misread) == len(files) and len({*likely.values()}) == 1 and source.paths == source.listed
+            setting = f'encoding = "{min(likely.values())}"'
+            advice = how_to_set(key, source, setting) if is_for_all else how_to_set(key, source, encodings=likely)
+            *faults, last = (error.fault for error in misread.values())
+            problems += [*faults, f"{last} {advice}"]
         problems.raise_any()
         return tables
 
@@ -62,20 +74,20 @@ class Catalog:
             return frames.opened(self.handed[key], f'sources["{name}"]'), name
         return databases.opened(key, source, self.folder), source.table or name
 
-    def _files(self, key: str, source: Source, problems: Problems) -> list[tuple[Path | Opener, str]]:
-        """Where each file is, and its name in messages. One that two paths of a list match is read once."""
-        found: dict[str, Path | Opener] = {}
-        for written in source.paths:
+    def _files(self, key: str, source: Source, problems: Problems) -> list[tuple[Path | Opener, str, Source]]:
+        """Where each file is, its name in messages and its settings. One that two paths match is read once."""
+        found: dict[str, tuple[Path | Opener, Source]] = {}
+        for written, own in source.by_path():
             outer, inner = (written, "") if urls.scheme(written) else split_at_archive(self.folder, written)
             with problems.noted():
                 for path, file in self._found(key, outer):
                     if isinstance(path, Path) and (inner or is_archive(path)):
                         self.archives += 1
                         members = unpack(path, file, inner, self.scratch / f"archive_{self.archives}")
-                        found |= {name: copy for copy, name in members}
+                        found |= {name: (copy, own) for copy, name in members}
                     else:
-                        found[file] = path
-        return [(path, file) for file, path in found.items()]
+                        found[file] = path, own
+        return [(path, file, own) for file, (path, own) in found.items()]
 
     def _found(self, key: str, written: str) -> list[tuple[Path | Opener, str]]:
         if urls.scheme(written):

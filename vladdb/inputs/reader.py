@@ -69,7 +69,7 @@ class _Reader:
         for name, table in handed.items():
             is_input = name in Inputs.model_fields and name not in self.sources
             section, declared = ("inputs", self.inputs) if is_input else ("sources", self.sources)
-            declared[name] = declared.get(name, Source.model_construct()).model_copy(update={"paths": [name]})
+            declared[name] = declared.get(name, Source.model_construct()).model_copy(update={"listed": [name]})
             self.catalog.handed[f"{section}.{name}"] = table
 
     def create_views(self) -> None:
@@ -136,7 +136,7 @@ class _Reader:
                     tables[name] = [mapping.mapped_table(self.catalog, f"inputs.{name}", source, query, self.offered)]
                     self.mappings += tables[name]
                     if self.time_zone is None:
-                        self._note_zoned_sources(query, tables[name][0])
+                        self._check_zoned_sources(query, tables[name][0])
         return tables
 
     def _is_used(self, name: str, column: str) -> bool:
@@ -170,7 +170,7 @@ class _Reader:
                     f'sources["{name}"]: is not an input, and no mapping reads it. {suggestion(name, choices)}'
                 )
 
-    def _note_zoned_sources(self, query: Query, mapped: Table) -> None:
+    def _check_zoned_sources(self, query: Query, mapped: Table) -> None:
         """A query that makes a date of a zoned timestamp itself does so in UTC, unless it names a zone."""
         mentioned = mapping.names_in(query.text)
         hands_them_on = any(column.type == zones.ZONED for column in mapped.listed)
@@ -179,8 +179,7 @@ class _Reader:
                 if name.lower() in query.tables:
                     columns = typed_columns(self.connection.sql(f"from {rows}"))
                     source = Table(name, mapped.key, mapped.source, rows, [c for c in columns if c.type == zones.ZONED])
-                    zones.note_typed(self.connection, source, sorted(map(column_key, mentioned)))
-                    mapped.remarks += source.remarks
+                    zones.check_typed(self.connection, source, sorted(map(column_key, mentioned)))
 
     def _conventions(self, shape: Shape, table: Table) -> Conventions:
         try:

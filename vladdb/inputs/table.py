@@ -1,6 +1,7 @@
 """One file, sheet, database table or mapping query, before any value in it is parsed."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -21,7 +22,7 @@ class Column:
 class Remark(NamedTuple):
     """Something about a file that becomes a finding of this kind."""
 
-    kind: Literal["footer", "utc_times"]
+    kind: Literal["footer"]
     column_name: str
     value: str
 
@@ -72,9 +73,32 @@ def check_width(file: str, columns: int) -> None:
         )
 
 
-def how_to_set(key: str, source: Source, setting: str) -> str:
+def how_to_set(key: str, source: Source, setting: str = "", encodings: Mapping[str, str] | None = None) -> str:
+    """The whole line, with what it has already, and this setting for all its files or an encoding for some."""
     section, name = key.rsplit(".", 1)
     if not source.paths:
         return f"In vladdb.toml, add {setting} to {key}."
-    path = json.dumps(source.paths if len(source.paths) > 1 else source.path, ensure_ascii=False)
-    return f"In vladdb.toml, under [{section}], write {name} = {{ path = {path}, {setting} }}."
+    written = source.model_dump(by_alias=True, exclude_defaults=True, exclude={setting.partition(" ")[0]})
+    own = {each["path"]: each for each in written["path"] if isinstance(each, dict)}
+    for file, encoding in (encodings or {}).items():
+        own[file] = own.get(file, {"path": file}) | {"encoding": encoding}
+    paths = [*(each for each in written["path"] if isinstance(each, str) and each not in own), *own.values()]
+    written["path"] = paths if len(paths) > 1 or own else paths[0]
+    line = _as_toml(written).removesuffix(" }") + (f", {setting} }}" if setting else " }")
+    return f"In vladdb.toml, under [{section}], write {name} = {line}."
+
+
+def _as_toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_as_toml(each)}" for key, each in value.items()) + " }"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_toml, value))}]"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else str(value)
+
+
+class WrongEncodingError(VladdbError):
+    """`likely` is for the advice alone. No file is read in an encoding that vladdb.toml does not name."""
+
+    def __init__(self, fault: str, advice: str, likely: str) -> None:
+        super().__init__(f"{fault} {advice}")
+        self.fault, self.likely = fault, likely

@@ -58,10 +58,13 @@ class UnitFiles:
         check_unit(unit, {row["unit"]: row["name"] for row in self._units})
 
     def alerted(self) -> list[str]:
-        """The units with an active alert that is not closed. A ward's alert goes to its hospital."""
-        units = {(row["indicator"], row["unit"]): row["parent_unit"] or row["unit"] for row in self._units}
-        waiting = [row for row in self._contents.alerts if row["is_charted"] and row["review_status"] != "closed"]
-        return sorted({units[row["indicator"].partition("/")[0], row["unit"]] for row in waiting})
+        """The units with an open alert. A ward's alert goes to its hospital."""
+        homes = {row["unit"]: row["parent_unit"] or row["unit"] for row in self._units}
+        in_indicator = {(row["indicator"], row["unit"]): row["parent_unit"] or row["unit"] for row in self._units}
+        waiting = [row for row in self._contents.alerts if row["is_open"] and row["unit"] in homes]
+        return sorted(
+            {in_indicator.get((row["indicator"].partition("/")[0], row["unit"]), homes[row["unit"]]) for row in waiting}
+        )
 
     def write(self, unit: str, folder: Path) -> Path:
         self.check(unit)
@@ -96,6 +99,12 @@ class UnitFiles:
             ],
         )
         asked = [alert | {"about": vlad["about"]} for vlad in vlads for alert in vlad["alerts"]]
+        asked += [
+            row
+            | {"about": contents.indicators.get(row["indicator"], {"title": row["indicator"], "event_name": "events"})}
+            for row in contents.alerts
+            if row["is_open"] and not row["is_charted"]
+        ]
         asked.sort(key=lambda alert: (alert["review_status"] == "closed", alert["alert_id"]))
         files = {workbook: unit_workbook(itself, contents.run, asked), workbook.with_suffix(".html"): page.encode()}
         written.set_aside(folder, files)  # Someone may have filled the workbook in where it lay.

@@ -29,7 +29,10 @@ def import_reviews(path: Path, folder: Path) -> Imported:
     files, outcome = _workbooks(path), Imported()
     responses: list[tuple[Path, Row]] = []
     with recording(folder) as record:
-        known = set(record.connection.sql(f"select {', '.join(_SAID)} from stored_reviews").fetchall())
+        # A retracted answer may be recorded again by naming its file, but not by lying in a folder.
+        retracted = "select retracts from stored_reviews where retracts is not null" + " and false" * path.is_dir()
+        recorded = f"select {', '.join(_SAID)} from stored_reviews where review_id not in ({retracted})"
+        known = set(record.connection.sql(recorded).fetchall())
         for file in files:
             try:
                 reviews = _reviews(record.connection, file)

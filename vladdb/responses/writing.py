@@ -30,12 +30,13 @@ def cases_workbook(alert: Row) -> bytes:
 
 
 def unit_workbook(unit: Row, run: Row, alerts: Sequence[Row]) -> bytes:
-    """Each alert has its indicator's row as `about`, and its cases as `window`."""
+    """Each alert has its indicator's row as `about`, and its cases as `window` if it is still charted."""
     stream = io.BytesIO()
     with Workbook(stream, {"in_memory": True}) as book:
         _response(book, unit, run, alerts)
         for alert in alerts:
-            _cases(book, alert)
+            if "window" in alert:
+                _cases(book, alert)
         _about(book, unit["unit"], run, [alert["alert_id"] for alert in alerts])
     return stream.getvalue()
 
@@ -75,6 +76,7 @@ def _summary(alert: Row) -> str:
         f"{expected_from(alert)}, in "
         f"{counted(alert['cases'], 'cases')} from {day(alert['from_date'])} to {day(alert['to_date'])}.",
         "Check the data first: how episodes were recorded could explain it." if alert["check_data_first"] else "",
+        alert["reason"] or "",
     ]
     if alert["review_status"] == "closed":
         lines.append("It is closed, and needs no answer.")

@@ -109,6 +109,8 @@ class ProjectFolder:
         if (self.next / PARQUET).exists():
             others = [path for path in parquet.glob("*") if not (self.next / PARQUET / path.name).exists()]
             written.set_aside(parquet, others, kept / PARQUET)
+        if not keep_reports and _has_other_tables(self.build / RESULTS):  # A review copies them into the new file.
+            written.set_aside(self.build, [self.build / RESULTS], kept, move=shutil.copyfile)
 
     def _stage(self, run: Path) -> None:
         make_folder(self.build, self.path)
@@ -178,6 +180,19 @@ class ProjectFolder:
                 yield
         except OSError as error:
             raise VladdbError(f"Cannot write to {error.filename or self.path}: {error.strerror or error}.") from error
+
+
+def _has_other_tables(results: Path) -> bool:
+    import duckdb
+
+    from vladdb.engine.catalogue import result_tables
+    from vladdb.engine.database import attach, connect
+
+    with suppress(duckdb.Error), connect() as connection:
+        attach(connection, results, "results")
+        found = connection.execute("select table_name from information_schema.tables where table_catalog = 'results'")
+        return any(name not in result_tables() for (name,) in found.fetchall())
+    return False
 
 
 def remove(path: Path) -> None:

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import logging
-from collections.abc import Iterable
+import shutil
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -21,7 +22,13 @@ def record(folder: Path, paths: Iterable[Path]) -> None:
     (folder / RECORD).write_text(json.dumps(known, indent=0, sort_keys=True), encoding="utf-8")
 
 
-def set_aside(folder: Path, paths: Iterable[Path], into: Path | None = None, ending: str = "") -> None:
+def set_aside(
+    folder: Path,
+    paths: Iterable[Path],
+    into: Path | None = None,
+    ending: str = "",
+    move: Callable[[Path, Path], object] = shutil.move,
+) -> None:
     """Before these are replaced or deleted, move any file among them that is not as vladdb wrote it."""
     known, into = _recorded(folder), into or folder / KEPT
     try:
@@ -30,7 +37,7 @@ def set_aside(folder: Path, paths: Iterable[Path], into: Path | None = None, end
             wanted = into / f"{file.relative_to(folder)}{ending}"
             names = (wanted.with_stem(wanted.stem + f"-{number}" * (number > 1)) for number in count(1))
             wanted.parent.mkdir(parents=True, exist_ok=True)
-            file.rename(next(name for name in names if not name.exists()))
+            move(file, next(name for name in names if not name.exists()))
     except OSError as error:
         raise VladdbError(f"{error.filename} cannot be replaced: {error.strerror}. Close it, and try again.") from None
     if changed:

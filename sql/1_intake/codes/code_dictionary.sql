@@ -1,20 +1,33 @@
 -- The codes in each distinct text: upper case, without punctuation or the X that pads a three-character code.
 -- A space or sign ends a code only where another begins, so "I21 0" is one code and "I10 E11" two. A dot never does:
 -- F03.C11 is one code. Of several in a principal diagnosis, the first that is ICD-10 leads.
+-- A tumour's morphology is no diagnosis: M8140/3, or M81403 in a category where no ICD-10 code has that shape.
 with texts as (
     select written from written_codes
     union
     select principal_diagnosis as written from principal_texts
 ),
 
+without_morphology as (
+    select
+        written,
+        regexp_replace(
+            upper(written),
+            '\b(M[ -]?)?[89][0-9]{3}\s*/\s*[0-369][0-9]?\b|\bM(8[0-3]|9[1589])[0-9]{2}[0-369]\b',
+            '',
+            'g'
+        ) as diagnoses
+    from texts
+),
+
 divided as (
     select
         written,
         regexp_replace(
-            regexp_replace(upper(written), '([0-9A-Z])\.*[^0-9A-Z.][^0-9A-Z]*([A-Z][0-9]|QA0)', '\1;\2', 'g'),
+            regexp_replace(diagnoses, '([0-9A-Z])\.*[^0-9A-Z.][^0-9A-Z]*([A-Z][0-9]|QA0)', '\1;\2', 'g'),
             '[,|/+]\s*([0-9]{3})', ';\1', 'g'
         ) as codes
-    from texts
+    from without_morphology
 ),
 
 pieces as (

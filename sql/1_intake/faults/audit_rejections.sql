@@ -1,4 +1,4 @@
--- An input with more rejected rows than max_rejected allows, with its commonest faults.
+-- An input with more rejected rows than max_rejected allows, with its commonest faults. Harmless ones do not count.
 with faults as (
     select
         input,
@@ -12,6 +12,7 @@ with faults as (
             arg_min(file, rejection_id)
         ) as in_words
     from rejected_rows
+    anti join harmless_rejections using (rejection_id)
     group by input, column_name, reason
 )
 
@@ -19,14 +20,14 @@ select
     format(
         '{:,} of the {:,} rows of {} cannot be used ({:.2f}%), and max_rejected allows {:g}%. '
         || 'Mend them, leave them out in mapping SQL, or raise max_rejected in vladdb.toml.{}',
-        rows_rejected, rows_read, input, 100 * rows_rejected / rows_read, 100 * max_rejected,
+        sum(faulty)::bigint, rows_read, input, 100 * sum(faulty) / rows_read, 100 * max_rejected,
         array_to_string(list(chr(10) || '  ' || in_words order by faulty desc, in_words asc)[1:20], '')
     ) as problem
 from input_counts
 cross join settings
 inner join faults using (input)
-where rows_rejected / rows_read > max_rejected
-group by input, rows_read, rows_rejected, max_rejected
+group by input, rows_read, max_rejected
+having sum(faulty) / rows_read > max_rejected
 
 union all
 

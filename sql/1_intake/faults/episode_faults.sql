@@ -29,7 +29,9 @@ impossible_values as (
         case
             when episode_id is null then { 'column_name': 'episode_id', 'value': null, 'reason': 'is empty' }
             when discharged is null then { 'column_name': 'discharged', 'value': null, 'reason': 'is empty' }
-            when discharged not between date '1901-01-02' and date '2299-12-31'
+            when discharged >= date '2300-01-01'
+                then { 'column_name': 'discharged', 'value': discharged::varchar, 'reason': 'says still in hospital' }
+            when discharged < date '1901-01-02'
                 then {
                     'column_name': 'discharged',
                     'value': discharged::varchar,

@@ -22,7 +22,7 @@ select
     'readmissions' as event_name,
     true as survivors_only,
     'the extract' as followed_in,
-    admissions_known_to - outcome.days as last_follow_up_start,
+    stays_known_to - outcome.days as last_follow_up_start,
     case_key,
     spell,
     ended as follow_up_start,

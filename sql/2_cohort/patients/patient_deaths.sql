@@ -3,6 +3,7 @@
 with records as (
     select patient_id, case when fault is null then died_on end as died_on, cause, false as in_hospital
     from death_rows
+    where fault.reason is distinct from 'says still alive'
 
     union all
 

@@ -13,7 +13,8 @@ linked as (
     select indicator, seeks_deaths, case_key, episode_key, episode_id, patient_id, hospital, discharged, died
     from linking
     inner join candidates using (indicator)
-    where patient_id is not null
+    cross join follow_up_ends
+    where patient_id is not null and (seeks_deaths and discharged < deaths_known_from) is not true
 ),
 
 patients as (

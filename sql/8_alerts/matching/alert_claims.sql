@@ -1,6 +1,6 @@
 -- Each stored alert claims the found alert that shares most of its cases, if that is at least half of the smaller of
 -- the two. Of several claims on one, the id that carries on is an active alert's, then that of one which someone is
--- working on, then a reviewed one's.
+-- working on, then a reviewed one's. If a renewal divides an alert, its earlier part carries on.
 with reviewed as (
     select alert_id, coalesce(arg_max(status, review_id) <> 'closed', true) as is_in_hand
     from reviews
@@ -9,7 +9,7 @@ with reviewed as (
 ),
 
 matches as (
-    select alert_id, found_id, shared_cases, state, is_in_hand
+    select alert_id, found_id, chart_id, shared_cases, state, is_in_hand
     from shared_cases
     inner join earlier_alerts using (alert_id)
     inner join found_alerts using (found_id)
@@ -25,7 +25,10 @@ beside_merged as (
 
 claims as (
     select * from beside_merged
-    qualify row_number() over (partition by alert_id order by came_by_merging asc, shared_cases desc, found_id asc) = 1
+    qualify
+        row_number() over (
+            partition by alert_id order by came_by_merging asc, chart_id asc, shared_cases desc, found_id asc
+        ) = 1
 )
 
 select

@@ -58,7 +58,9 @@ causes as (
             if(refit, 'a refit of its model', null),
             case
                 when vladdb_version <> (select arg_max(vladdb_version, run_id) from stored_runs)
-                    then 'the upgrade to vladdb ' || vladdb_version
+                    then
+                        'the upgrade to vladdb ' || vladdb_version
+                        || if(exists (select 1 from stored_chart_settings), '', ', or a change that was made with it')
             end,
             if(alert_id in (select alert_id from corrected), 'a correction of its cases', null)
         ) as changes

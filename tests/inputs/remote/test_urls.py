@@ -137,7 +137,7 @@ def test_a_mistake_gets_its_remedy_and_shows_no_password(tmp_path, monkeypatch, 
     assert not (tmp_path / "absent.db").exists()
 
 
-@pytest.mark.parametrize(("kind", "module"), [("postgres", "adbc_driver_postgresql"), ("mssql", "pyodbc")])
+@pytest.mark.parametrize(("kind", "module"), [("postgres", "adbc_driver_postgresql"), ("mssql", "arrow_odbc")])
 def test_a_missing_driver_names_an_extra(tmp_path, monkeypatch, kind, module):
     monkeypatch.setitem(sys.modules, module, None)
     told = refused(write(tmp_path, f'episodes = "{URL.replace("postgresql", kind)}"'))

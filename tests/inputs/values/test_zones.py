@@ -1,9 +1,9 @@
-"""A time with a zone falls on its day in time_zone. Without the setting, a finding says when that could matter."""
+"""A time with a zone falls on its day in time_zone. Without the setting, the build stops where that could matter."""
 
 from datetime import date
 
 import pytest
-from helpers import build_project, rows, write_project
+from helpers import build_project, write_project
 from input_helpers import DEATHS_ONLY, export, read_project
 
 from vladdb.dbt import inputs
@@ -14,7 +14,6 @@ from vladdb.errors import VladdbError
 
 LONDON = 'time_zone = "Europe/London"'
 DAYS = "select day(discharged) from input_episodes"
-REMARKS = "select file, column_name from input_remarks where kind = 'utc_times'"
 SUMMER_MIDNIGHT = "select 1 episode_id, 1 hospital, 0 died, timestamptz '2020-06-04 23:00+00' as discharged"
 
 
@@ -53,23 +52,24 @@ def test_text_in_a_date_format(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("source", "named"), [('"e.parquet"', "e.parquet"), ('"e.sql"\n[sources]\nraw = "e.parquet"', "e.sql")]
+    ("source", "named"), [('"e.parquet"', "e.parquet"), ('"e.sql"\n[sources]\nraw = "e.parquet"', "raw")]
 )
 def test_typed_column_whoever_makes_it_a_date(tmp_path, source, named):
     export(SUMMER_MIDNIGHT, tmp_path / "e.parquet")
     (tmp_path / "e.sql").write_text("select * replace (discharged::date as discharged) from raw")
     project(tmp_path, "", source)
-    assert (read_project(tmp_path, DAYS), read_project(tmp_path, REMARKS)) == ([(4,)], [(named, "discharged")])
+    with pytest.raises(VladdbError, match=f"{named}: discharged has times in UTC"):
+        read_project(tmp_path, DAYS)
     project(tmp_path, LONDON, source)
-    assert (read_project(tmp_path, DAYS), read_project(tmp_path, REMARKS)) == ([(5,)], [])
+    assert read_project(tmp_path, DAYS) == [(5,)]
 
 
-def test_finding_names_the_column_and_the_setting(tmp_path):
+def test_the_stop_names_the_column_and_the_setting(tmp_path):
     times = ["2020-01-05T00:00:00Z"] * 3000 + ["2020-06-04T23:00:00Z"]
-    with build_project(tmp_path, f'[inputs]\nepisodes = "e.csv"\n{DEATHS_ONLY}', e=as_csv(*times)) as results:
-        ((message, advice),) = rows(results, "select message, advice from data_quality where kind = 'utc_times'")
-    assert message.startswith("e.csv: discharged has times in UTC, such as 2020-06-04T23:00:00Z,")
-    assert LONDON in advice
+    with pytest.raises(
+        VladdbError, match=f"e.csv: discharged has times in UTC, such as 2020-06-04T23:00:00Z,.*{LONDON}"
+    ):
+        build_project(tmp_path, f'[inputs]\nepisodes = "e.csv"\n{DEATHS_ONLY}', e=as_csv(*times))
 
 
 @pytest.mark.parametrize(
@@ -77,13 +77,13 @@ def test_finding_names_the_column_and_the_setting(tmp_path):
     [["2020-06-04 23:00"], ["2020-06-04T00:00:00Z"], ["2020-01-04T23:00:00+00:00", "2020-06-04T23:00:00+01:00"]],
     ids=["no zone", "dates stored as midnights", "local already"],
 )
-def test_no_finding_where_the_zone_cannot_matter(tmp_path, times):
-    assert read_project(project(tmp_path, "", '"e.csv"', e=as_csv(*times)), REMARKS) == []
+def test_no_stop_where_the_zone_cannot_matter(tmp_path, times):
+    assert read_project(project(tmp_path, "", '"e.csv"', e=as_csv(*times)), DAYS) == [(4,)] * len(times)
 
 
-def test_no_finding_for_typed_midnights(tmp_path):
+def test_no_stop_for_typed_midnights(tmp_path):
     export(SUMMER_MIDNIGHT.replace("23:00", "00:00"), tmp_path / "e.parquet")
-    assert read_project(project(tmp_path, "", '"e.parquet"'), REMARKS) == []
+    assert read_project(project(tmp_path, "", '"e.parquet"'), DAYS) == [(4,)]
 
 
 @pytest.mark.parametrize(("zone", "advice"), [("London", 'mean "Europe/London"'), ("BST", 'such as "Europe/London"')])
@@ -92,8 +92,8 @@ def test_wrong_zone(tmp_path, zone, advice):
         read_project(project(tmp_path, f'time_zone = "{zone}"', '"e.csv"', e=as_csv()), DAYS)
 
 
-@pytest.mark.parametrize(("setting", "day", "remarks"), [("", 4, ["utc_times"]), (LONDON, 5, [])])
-def test_dbt_reader(tmp_path, setting, day, remarks):
+@pytest.mark.parametrize(("setting", "day"), [('time_zone = "UTC"', 4), (LONDON, 5)])
+def test_dbt_reader(tmp_path, setting, day):
     own, host = load(project(tmp_path, setting, '"e.csv"')), connect()
     settings = inputs.reader_settings(host, own, Needs.of(own.indicators))
     package = host.sql(f"select {', '.join(f'${name} as {name}' for name in settings)}", params=settings)
@@ -101,4 +101,4 @@ def test_dbt_reader(tmp_path, setting, day, remarks):
     def column(table, name):
         return inputs.read(table, package, episodes=host.sql(SUMMER_MIDNIGHT)).read_all()[name].to_pylist()
 
-    assert (column("input_episodes", "discharged"), column("input_remarks", "kind")) == ([date(2020, 6, day)], remarks)
+    assert column("input_episodes", "discharged") == [date(2020, 6, day)]

@@ -17,7 +17,7 @@ from vladdb.errors import VladdbError
 from vladdb.inputs.files.footer import TAIL, cut_footer, find_footer, is_footer
 from vladdb.inputs.files.header import SEARCHED_ROWS, find_header
 from vladdb.inputs.files.layout import MAX_LINE, Layout
-from vladdb.inputs.table import Table, check_width, how_to_set
+from vladdb.inputs.table import Table, WrongEncodingError, check_width, how_to_set
 
 _SEPARATORS = ",;\t|"
 _NOT_QUOTE_OR_LINE_END = bytes(set(range(256)) - set(b'"\r\n'))
@@ -128,10 +128,10 @@ class TextFile:
             with suppress(UnicodeError, StopIteration):
                 where = next(f"line {number} " for number, line in lines if "\ufffd" in line or "\0" in line)
         example = "utf-16" if start in (b"\xff\xfe", b"\xfe\xff") or b"\0" in start else "cp1252"
-        return VladdbError(
-            f"{self.file}: {where}is not {self.source.encoding} text. Save it as UTF-8 CSV, or name its encoding. "
-            + how_to_set(self.key, self.source, f'encoding = "{example}"')
-        )
+        fault = f"{self.file}: {where}is not {self.source.encoding} text. Save it as UTF-8 CSV, or name its encoding."
+        if self.source.paths == [self.file] and isinstance(self.source.listed[0], str):
+            return WrongEncodingError(fault, how_to_set(self.key, self.source, f'encoding = "{example}"'), example)
+        return WrongEncodingError(fault, how_to_set(self.key, self.source, encodings={self.file: example}), example)
 
     def check(self, expected: Set[str]) -> None:
         """Raise the file's first fault. It is slow, so it serves only to explain why a scan failed."""

@@ -16,21 +16,40 @@ DELTA_LOG = "_delta_log"
 def find_files(folder: Path, key: str, written: str) -> list[Path]:
     """The file itself, or the files in a folder or matching a pattern, in the order of their names."""
     path = folder / written
+    where = f'vladdb.toml: {key}: "{written}"'
     if os.path.isfile(path):  # noqa: PTH113 - unlike Path's, it is false for a name that is too long.
-        return [path]
+        return _outside_tables([path], where)
     pattern = glob.escape(written) if os.path.isdir(path) else written  # noqa: PTH112
     matches = [folder / match for match in glob.glob(pattern, root_dir=folder, recursive=True)]  # noqa: PTH207
     files = {file for match in matches for file in _within(match)}
     if "**" in written:
         files = {file for file in files if not any(map(is_clutter, _below(file, folder, written)))}
     if files:
-        return sorted(files)
-    where = f'vladdb.toml: {key}: "{written}"'
+        return _outside_tables(sorted(files), where)
     if matches or glob.has_magic(written):
         raise VladdbError(f"{where} holds or matches no data file. Paths are relative to {folder.absolute()}.")
     beside = glob.glob("*", root_dir=path.parent)  # noqa: PTH207
     near = suggestion(written, [(Path(written).parent / name).as_posix() for name in beside]) if beside else ""
     raise VladdbError(f"{where} does not exist. Paths are relative to {folder.absolute()}. {near}".strip())
+
+
+def _outside_tables(files: list[Path], where: str) -> list[Path]:
+    parts = [file for file in files if file.suffix.lower() == ".parquet"]
+    for folder in sorted({folder for file in parts for folder in file.absolute().parents}):
+        if is_delta(folder):
+            raise inside_table(where, str(folder))
+        if (folder / ".hoodie").is_dir() or any(folder.glob("metadata/*.metadata.json")):
+            raise VladdbError(
+                f"{where} reaches into the Iceberg or Hudi table {folder}, whose files also hold deleted rows. "
+                "Export its current rows, or hand them over with sources=."
+            )
+    return files
+
+
+def inside_table(where: str, table: str) -> VladdbError:
+    return VladdbError(
+        f"{where} reaches into the Delta table {table}, whose files also hold deleted rows. Name that folder."
+    )
 
 
 def _within(path: Path) -> list[Path]:

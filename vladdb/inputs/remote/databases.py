@@ -9,16 +9,54 @@ from vladdb.connections import urls
 from vladdb.definitions.sources import Source
 from vladdb.engine.database import attach, connect
 from vladdb.errors import VladdbError, suggestion
-from vladdb.inputs.remote import expressions, frames, postgres
-from vladdb.inputs.remote.fetching import Opener, Remote
+from vladdb.inputs.remote import drivers, expressions, frames, postgres
+from vladdb.inputs.remote.fetching import Opener, Remote, write_batches
 from vladdb.inputs.remote.selection import Selection
+from vladdb.text import identifier
 
 
 def opened(key: str, source: Source, folder: Path) -> Opener:
     asked = Selection.of(key, source)
     if urls.scheme(asked.url) == "postgres":
         return postgres.opened(asked)
+    if urls.scheme(asked.url) in drivers.DRIVERS:
+        return _through_driver(asked)
     return _in_duckdb(asked, folder) if urls.scheme(asked.url) == "duckdb" else _through_ibis(asked, folder)
+
+
+@contextmanager
+def _through_driver(asked: Selection) -> Iterator[Remote]:
+    connected, quotes = drivers.DRIVERS[str(urls.scheme(asked.url))]
+    stack = ExitStack()
+    with urls.connecting(asked.where, asked.url):
+        ask = stack.enter_context(connected(asked.url))
+    try:
+        quote, names = _described(asked, ask, quotes)
+
+        def save(used: list[str], path: Path) -> None:
+            with asked.describing():
+                rows = ask(f"select {', '.join(identifier(name, quote) for name in used)} from {asked.rows_in(quote)}")
+            write_batches(*rows, path)
+
+        yield Remote(names, save, asked.url)
+    finally:
+        with suppress(Exception):  # It must not hide the error that ended the connection.
+            stack.close()
+
+
+def _described(asked: Selection, ask: drivers.Ask, quotes: str) -> tuple[str, list[str]]:
+    """The quote that names take, and the columns. MySQL, which takes "name" for text, refuses it as an alias."""
+    failures = []
+    for quote in quotes:
+        try:
+            with asked.describing():
+                alias = identifier("described", quote)
+                schema, batches = ask(f"select * from (select * from {asked.rows_in(quote)}) {alias} where 1 = 0")
+                list(batches)
+            return quote, schema.names
+        except VladdbError as error:
+            failures += error.problems
+    raise VladdbError(*failures)
 
 
 @contextmanager
@@ -27,11 +65,12 @@ def _through_ibis(asked: Selection, folder: Path) -> Iterator[Remote]:
 
     kind = str(urls.scheme(asked.url))
     if kind not in (known := [point.name for point in ibis.util.backend_entry_points()]):
-        advice = "Give object storage as `path`." if kind in urls.STORAGE else suggestion(kind, known)
+        advice = "Give object storage as `path`." if kind in urls.STORAGE else suggestion(kind, [*known, "odbc"])
         raise VladdbError(f"{asked.where}: {kind}:// is not a database that Ibis reaches. {advice}")
     with urls.connecting(asked.where, asked.url):
         url = f"{kind}://{asked.url.split('://', 1)[1]}"
-        backend = ibis.sqlite.connect(_file(asked, folder)) if kind == "sqlite" else ibis.connect(url)
+        account = {key: value for key, value in urls.settings(url).items() if key in ("user", "password")}
+        backend = ibis.sqlite.connect(_file(asked, folder)) if kind == "sqlite" else ibis.connect(url, **account)
     with ExitStack() as stack:
         if kind != "pyspark":  # Its session is the whole program's.
             stack.callback(_disconnect, backend)

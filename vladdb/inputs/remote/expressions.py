@@ -4,7 +4,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from vladdb.errors import VladdbError
 from vladdb.inputs.remote.fetching import ROWS_AT_ONCE, Remote, write_batches
+
+# Their Ibis backends change values: an empty bit to false, a long number to a float, 0.37 to 0.
+_INEXACT = ("mssql", "mysql", "oracle")
 
 
 def remote(table: Any, url: str = "") -> Remote:
@@ -14,13 +18,13 @@ def remote(table: Any, url: str = "") -> Remote:
 def _save(table: Any, names: list[str], path: Path) -> None:
     table = table.select(names)
     backend = table.get_backend()
+    if backend.name in _INEXACT:
+        raise VladdbError(
+            f"Ibis does not hand on every value of {backend.name} as it is stored. Give that source as a `url` with a "
+            "`query` in vladdb.toml. ibis.to_sql(table) prints the query."
+        )
     if backend.name == "duckdb":  # Ibis 12 cannot ask DuckDB 2 for batches.
         table.to_parquet(path)
-    elif backend.name == "pyspark":
-        # Its rows pass through pandas, which rounds long whole numbers in a column with an empty value.
-        as_text = table.cast({name: "string" for name, kind in table.schema().items() if kind.is_int64()})
-        batches = as_text.to_pyarrow_batches(chunk_size=ROWS_AT_ONCE)
-        write_batches(table.schema().to_pyarrow(), batches, path)
     elif backend.name == "sqlite":
         from ibis.backends.sql import SQLBackend
 
@@ -28,8 +32,9 @@ def _save(table: Any, names: list[str], path: Path) -> None:
         batches = SQLBackend.to_pyarrow_batches(backend, _as_stored(table), chunk_size=ROWS_AT_ONCE)
         write_batches(batches.schema, batches, path)
     else:
-        batches = table.to_pyarrow_batches(chunk_size=ROWS_AT_ONCE)
-        write_batches(batches.schema, batches, path)
+        # Rows may pass through pandas, which rounds long whole numbers in a column with an empty value.
+        as_text = table.cast({name: "string" for name, kind in table.schema().items() if kind.is_int64()})
+        write_batches(table.schema().to_pyarrow(), as_text.to_pyarrow_batches(chunk_size=ROWS_AT_ONCE), path)
 
 
 def _as_stored(table: Any) -> Any:

@@ -13,6 +13,7 @@ from vladdb.engine.progress import tracking
 from vladdb.errors import VladdbError
 
 ROWS_AT_ONCE = 100_000
+WIDEST_DECIMAL = pa.decimal128(38, 15)  # For a number whose scale is not stated. It holds an identifier of 23 digits.
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from vladdb.connections.postgres import rows, session
-from vladdb.inputs.remote.fetching import Remote, write_batches
+from vladdb.inputs.remote.fetching import WIDEST_DECIMAL, Remote, write_batches
 from vladdb.inputs.remote.selection import Selection
 from vladdb.text import identifier
 
@@ -15,7 +15,6 @@ _TABLES = """
 select nullif(table_schema::text, current_schema::text), table_name::text
 from information_schema.tables where table_schema not in ('pg_catalog', 'information_schema')
 """
-_WIDEST_DECIMAL = (38, 15)
 _NO_NUMBERS = "('NaN', 'Infinity', '-Infinity')"
 
 
@@ -23,6 +22,7 @@ _NO_NUMBERS = "('NaN', 'Infinity', '-Infinity')"
 def opened(asked: Selection) -> Iterator[Remote]:
     with session(asked.where, asked.url) as cursor:
         with asked.describing():
+            cursor.execute("set transaction read only")
             if not asked.query and rows(cursor, "select to_regclass($1) is null", asked.rows) == [(True,)]:
                 raise asked.missing(rows(cursor, _TABLES))
             # Nothing runs yet, so the account needs no right to the columns that are not used.
@@ -44,7 +44,9 @@ def _readable(field: pa.Field) -> tuple[str, pa.DataType]:
     if kind in (b"numeric", b"money"):
         modifier = int(field.metadata.get(b"POSTGRESQL:typmod", -1)) - 4
         digits, scale = modifier >> 16, modifier & 0xFFFF
-        digits, scale = (digits, scale) if 0 <= scale <= digits <= 38 else _WIDEST_DECIMAL
+        digits, scale = (
+            (digits, scale) if 0 <= scale <= digits <= 38 else (WIDEST_DECIMAL.precision, WIDEST_DECIMAL.scale)
+        )
         value = f"{name}::numeric({digits}, {scale})::text"
         return f"case when {name}::text not in {_NO_NUMBERS} then {value} end", pa.decimal128(digits, scale)
     if pa.types.is_list(field.type):

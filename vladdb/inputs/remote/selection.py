@@ -46,7 +46,11 @@ class Selection:
     @property
     def rows(self) -> str:
         """What follows FROM, in standard SQL."""
-        return f"({self.query}\n) as selected" if self.query else ".".join(map(identifier, self.parts))
+        return self.rows_in('"')
+
+    def rows_in(self, quote: str) -> str:
+        """Oracle takes no AS before a table's alias."""
+        return f"({self.query}\n) selected" if self.query else ".".join(identifier(part, quote) for part in self.parts)
 
     def describing(self) -> AbstractContextManager[None]:
         what = "its query" if self.query else f'"{self.table}"'

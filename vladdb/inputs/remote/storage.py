@@ -3,14 +3,14 @@
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
 from vladdb.connections import urls
 from vladdb.errors import VladdbError
-from vladdb.inputs.files.paths import DELTA_LOG, is_clutter
+from vladdb.inputs.files.paths import DELTA_LOG, inside_table, is_clutter
 from vladdb.inputs.remote import delta
 from vladdb.inputs.remote.fetching import ROWS_AT_ONCE, Opener, Remote, write_batches
 
@@ -31,6 +31,10 @@ def find_objects(key: str, written: str, scratch: Path) -> list[tuple[Path | Ope
         else:
             listed = store.get_file_info(fs.FileSelector(root, recursive=True, allow_not_found=True))
             below = [found.path.removeprefix(root) for found in listed if found.is_file]
+    for up in range(1, fixed + 1):
+        with suppress(OSError):  # The account may not be allowed to look there.
+            if store.get_file_info(f"{root.rsplit('/', up)[0]}/{DELTA_LOG}").type != fs.FileType.NotFound:
+                raise inside_table(where, start.rsplit("/", up)[0])
     tables = {path.split(f"/{DELTA_LOG}/")[0] for path in below if f"/{DELTA_LOG}/" in path}
     files = {path for path in below if not path.startswith(tuple(f"{table}/" for table in tables))}
     pattern = "".join(
@@ -41,6 +45,8 @@ def find_objects(key: str, written: str, scratch: Path) -> list[tuple[Path | Ope
         if re.fullmatch(f"{pattern}(/.*)?", path) and not any(map(is_clutter, path.split("/"))):
             url = start + path
             found.append((delta.opened(url, url) if path in tables else _file(store, root + path, url, scratch), url))
+    if not found and tables:
+        raise inside_table(where, start + min(tables))
     if not found:
         raise VladdbError(f"{where} holds or matches no data file. Check its spelling and its case.")
     return found

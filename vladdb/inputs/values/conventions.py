@@ -41,9 +41,9 @@ def prove(
     open_numbers = [] if source.decimal else numbers
     samples = _distinct(connection, table, {name: "{}" for name in text_dates + open_numbers}, f"limit {_SAMPLE}")
     if not has_time_zone:
-        zones.note_typed(connection, table, dates)
+        zones.check_typed(connection, table, dates)
         for name in text_dates:
-            zones.note_text(connection, table, name, samples[name])
+            zones.check_text(connection, table, name, samples[name])
     dates = [] if source.date_format else text_dates
     digits = {name: [text for text in sample if re.search(r"\d", text)] for name, sample in samples.items()}
     shapes = {

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import duckdb
 
 from vladdb.errors import VladdbError, suggestion
-from vladdb.inputs.table import Remark, Table
+from vladdb.inputs.table import Table
 from vladdb.text import literal
 
 ZONED = "TIMESTAMP WITH TIME ZONE"
@@ -29,22 +29,32 @@ def set_time_zone(connection: duckdb.DuckDBPyConnection, time_zone: str | None) 
     connection.execute(f"set global timezone = {literal(time_zone or 'UTC')}")
 
 
-def note_typed(connection: duckdb.DuckDBPyConnection, table: Table, names: Iterable[str]) -> None:
+def check_typed(connection: duckdb.DuckDBPyConnection, table: Table, names: Iterable[str]) -> None:
     """A column of UTC midnights holds plain dates, which no zone should move."""
     for name in names:
         if name in table.columns and table.columns[name].type == ZONED:
             cell = table.columns[name].sql
-            query = f"select {cell}::varchar from {table.rows} where epoch_ms({cell}) % 86400000 <> 0 limit 1"
-            table.remarks += [Remark("utc_times", name, value) for (value,) in connection.execute(query).fetchall()]
+            is_timed = f"year({cell}) between 1902 and 2299 and epoch_ms({cell}) % 86400000 <> 0"
+            query = f"select {cell}::varchar from {table.rows} where {is_timed} limit 1"
+            for (value,) in connection.execute(query).fetchall():
+                raise _needs_zone(table, name, value)
 
 
-def note_text(connection: duckdb.DuckDBPyConnection, table: Table, name: str, sample: Iterable[str]) -> None:
+def check_text(connection: duckdb.DuckDBPyConnection, table: Table, name: str, sample: Iterable[str]) -> None:
     """A column with any other offset is in local time already, as London's is with +00:00 in winter alone."""
     if any(map(_MAY_BE_UTC.search, sample)):
         cells = f"select {table.columns[name].sql}::varchar as cell from {table.rows}"
         ((example,),) = connection.execute(
             "select if(bool_or(minutes_ahead_of_utc(clock) <> 0), null, min(cell)) "
-            f"from (select cell, clock_and_zone(cell) as clock from ({cells})) "
+            f"from (select cell, clock_and_zone(cell) as clock from ({cells}) where not starts_with(cell, '9999')) "
             "where has_zone(clock) and (minutes_since_midnight(clock) <> 0 or minutes_ahead_of_utc(clock) <> 0)"
         ).fetchall()
-        table.remarks += [Remark("utc_times", name, example[:200])] if example else []
+        if example:
+            raise _needs_zone(table, name, example[:200])
+
+
+def _needs_zone(table: Table, name: str, example: str) -> VladdbError:
+    return VladdbError(
+        f"{table.file}: {name} has times in UTC, such as {example}, and near midnight the day depends on the zone. "
+        'At the top of vladdb.toml, name the hospitals\' zone, such as time_zone = "Europe/London", or "UTC".'
+    )

@@ -3,10 +3,9 @@
 select
     indicator,
     format(
-        'The death records stop on {}, well before {}. {}',
+        'The death records stop on {}, well before {}. Follow-up ends there.',
         last_died_on,
-        coalesce(deaths_complete_to, admissions_known_to),
-        if(deaths_complete_to is null, 'Follow-up ends there.', 'Later deaths are being counted as survivors.')
+        coalesce(deaths_complete_to, admissions_known_to)
     ) as message,
     'Set inputs.deaths.complete_to to a day by which all deaths are registered.' as advice
 from follow_up_ends

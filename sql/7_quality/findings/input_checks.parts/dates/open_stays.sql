@@ -1,13 +1,11 @@
--- The episodes of a readmission indicator have no `complete_to`.
--- Needs: outcome.readmission.
+-- A last day has far more discharges than any other, as when it is given to every patient who is still in hospital.
 select
-    indicator,
+    sum(episodes)::bigint as affected,
     format(
-        'Patients still in hospital on {} are not in the extract, so the last weeks show too few readmissions.',
-        admissions_known_to
+        '{:,} episodes end on the last day, {}: far more than a day has. Those patients may still be '
+        || 'in hospital, so that day is held back.',
+        affected, census_day
     ) as message,
-    'Set inputs.episodes.complete_to to a day by which nearly all stays then begun have ended.' as advice
-from follow_up_ends
-cross join settings
-cross join outcome_descriptions
-where episodes_complete_to is null and outcome_kind = 'readmission'
+    'Leave out stays that have not ended, or date them 9999-12-31.' as advice
+from census_days
+group by census_day

@@ -9,7 +9,7 @@ select
         || 'That points at the data or the model, not at one unit.',
         strftime(month, '%Y-%m'), observed, event_name, expected
     ) as message,
-    advice
+    case when drift.month >= advised_from then renewal_line end as advice
 from drift
 inner join outcome_descriptions using (indicator)
 inner join monitor_definitions using (indicator)

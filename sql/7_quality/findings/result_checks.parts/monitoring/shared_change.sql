@@ -46,11 +46,11 @@ select
         if(count(*) = 1, 'In ', strftime(min(month), 'From %Y-%m to ')) || strftime(max(month), '%Y-%m'),
         sum(observed)::bigint, event_name, sum(expected order by month)
     ) || coalesce(' The diagnoses that moved most: ' || array_to_string(named, '; ') || '.', '') as message,
-    advice
+    case when max(month) >= advised_from then renewal_line end as advice
 from standing_out
 inner join outcome_descriptions using (indicator)
 inner join compared_periods using (indicator)
 left join renewal_advice using (indicator)
 left join leading_diagnoses using (indicator, side, run)
-group by indicator, side, run, event_name, named, to_date, advice
+group by indicator, side, run, event_name, named, to_date, advised_from, renewal_line
 having max(month) > to_date - interval 1 year

@@ -21,7 +21,8 @@ worded as (
     select
         compared.indicator,
         fitted_to::varchar as subject,
-        is_kept is not true
+        coalesce(is_kept, compared.cases = 0) as have_left,
+        not have_left
         and (100 * abs(compared.cases - compared.fitted_cases) >= compared.fitted_cases
         or 100 * abs(compared.events - compared.fitted_events) >= compared.fitted_events) as is_large,
         format(
@@ -30,7 +31,7 @@ worded as (
             fitted_from, fitted_to, compared.events::bigint, compared.cases::bigint,
             compared.fitted_events::bigint, compared.fitted_cases::bigint,
             if(
-                is_kept,
+                have_left,
                 'So is each unit''s past, as some have left the extract.',
                 'Each unit''s past is worked out from the records as they are now.'
             )
@@ -45,5 +46,5 @@ select
     subject,
     case when is_large then words end as message,
     case when not is_large then words end as note,
-    '`vladdb build --refit` fits it again.' as advice
+    case when not have_left then '`vladdb build --refit` fits it again.' end as advice
 from worded

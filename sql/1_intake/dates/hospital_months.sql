@@ -1,0 +1,9 @@
+-- The same by month: see hospital_days.
+select
+    hospital,
+    date_trunc('month', discharged)::date as month,
+    sum(episodes)::bigint as episodes,
+    min(discharged) as first_discharged,
+    max(discharged) as last_discharged
+from hospital_days
+group by all

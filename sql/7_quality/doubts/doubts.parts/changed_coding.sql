@@ -1,0 +1,67 @@
+-- Alerts whose window reaches past a change in how the unit codes: see changed_codes. On the whole unit's chart, the
+-- code is put back to its earlier share. A case that loses it takes the mean risk of the others that ended as it did,
+-- or the rate of its own cases, whichever would explain more. On a diagnosis group's chart it cannot be sized. There it
+-- counts for the code's own group, and for any whose gap the moved events could be a third of.
+-- Needs: risk.by_diagnosis.
+with unit_cases as (
+    select
+        period_id,
+        category,
+        changed_from,
+        share_before,
+        exact_expected,
+        cases.observed,
+        cases.discharged between from_date and to_date as is_within,
+        starts_with(principal_code, category) is true as has_code,
+        scored_cases.diagnosis_group = judged_periods.diagnosis_group as is_charted
+    from judged_periods
+    inner join changed_codes using (indicator, unit)
+    inner join cases using (indicator, unit)
+    inner join scored_cases using (indicator, case_key)
+    where period = 'alert' and to_date >= changed_from and changed_from > baseline_from
+),
+
+windows as (
+    select
+        period_id,
+        category,
+        changed_from,
+        count_if(is_within and has_code) - share_before * count_if(is_within) as moved_cases,
+        sum(exact_expected) filter (where is_within)::double as all_risks,
+        sum(exact_expected) filter (where has_code)::double / count_if(has_code) as code_risk,
+        avg(observed) filter (where has_code) as code_rate,
+        avg(exact_expected) filter (where not has_code and observed = 1) as risk_with_event,
+        avg(exact_expected) filter (where not has_code and observed = 0) as risk_without_event,
+        coalesce(code_rate * risk_with_event, 0) + (1 - code_rate) * risk_without_event as other_risk,
+        bool_or(has_code and is_charted) as is_own_group
+    from unit_cases
+    group by period_id, category, changed_from, share_before
+),
+
+sized as (
+    select
+        period_id,
+        category,
+        changed_from,
+        case when diagnosis_group is null then observed end as observed_without,
+        if(sign(gap) * moved_cases * (code_rate - other_risk) > 0, code_rate, other_risk) as true_risk,
+        case
+            when diagnosis_group is null then expected * (1 + moved_cases * (true_risk - code_risk) / all_risks)
+        end as expected_without,
+        sign(gap) * coalesce(expected_without - expected, if(is_own_group, gap, -moved_cases * code_rate)) as explained
+    from windows
+    inner join judged_periods using (period_id)
+    where diagnosis_group is null or explained >= abs(gap) / 3
+)
+
+select
+    period_id,
+    'changed_coding' as doubt,
+    format(
+        if(observed_without is null, 'Its use of the code {} changed from {}', 'With the code {} used as before {}'),
+        category, strftime(changed_from, '%Y-%m')
+    ) as words,
+    observed_without,
+    expected_without
+from sized
+qualify row_number() over (partition by period_id order by explained desc, category asc) = 1

@@ -1,0 +1,8 @@
+-- Rows are exact copies of others. They do not count towards `max_rejected`.
+select
+    count(*) as affected,
+    format('{:,} rows are copies of others, such as episode {}. Each episode counts once.', affected, min(episode_id))
+        as message
+from harmless_rejections
+where starts_with(reason, 'is repeated')
+having count(*) > 0
