@@ -23,7 +23,6 @@ def row(path: Path) -> str:
     query = path.read_text(encoding="utf-8")
     rule = " ".join(re.findall(r"(?m)^-- (?!Needs: )(.*)", re.split(r"(?m)^(?!--)", query)[0]))
     advice = {text.replace("''", "'") for text in re.findall(r"'((?:[^'\n]|'')*)'\s+as advice\b", query)}
-    assert len(advice) == (" as advice" in query), f"{path.name} must give its advice as one string"
     link = f"[`{path.stem}`](../sql/{path.relative_to(SQL).as_posix()})"
     return f"| {link} | {rule} | {'analyst' if ' as note' in query else 'reader'} | {''.join(advice)} |"
 

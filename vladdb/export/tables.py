@@ -57,7 +57,7 @@ def check_all_ours(tables: Sequence[Exported], comments: Mapping[str, str | None
 def check_same_project(
     results: Connection, tables: Sequence[Exported], comment: str, runs: Sequence[Any], schema: str
 ) -> None:
-    """A project is known by its latest exported build, and by its folder's name, since a folder may be copied with its state.
+    """A project is known by its builds, and by its folder's name, since a folder may be copied with its state.
 
     `comment` is that of the schema's `runs`, and `runs` the rows that RUNS finds there.
     """

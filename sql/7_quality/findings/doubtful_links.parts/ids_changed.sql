@@ -1,5 +1,6 @@
 -- On the first of some month, at one hospital or at all, patients stop being known again: a third or fewer of the usual
--- 30 or more come back within 90 days across it. New identifiers do that, as when a pseudonym's key is changed.
+-- 30 or more come back within 90 days across it. The usual number is that of the months on either side.
+-- New identifiers do that, as when a pseudonym's key is changed.
 -- Needs: outcome.readmission or cohort.first_in_years.
 with stays as (
     select hospital, discharged, lead(discharged) over (partition by patient_id order by discharged) as next_discharged
@@ -19,10 +20,16 @@ starts as (
 ),
 
 breaks as (
-    select starts.*, episodes * median(crossing / episodes) over (partition by is_all, hospital) as usual
+    select
+        starts.*,
+        episodes * least(
+            median(crossing / episodes) over (in_order rows between 4 preceding and 1 preceding),
+            median(crossing / episodes) over (in_order rows between 1 following and 4 following)
+        ) as usual
     from starts
     cross join extract_span
     where month + 60 <= covered_to
+    window in_order as (partition by is_all, hospital order by month)
     qualify usual >= 30 and crossing <= usual / 3
 )
 
