@@ -1,18 +1,25 @@
--- Whom to look at first: the ranked units, with their open worse alerts on that kind of event. If any of those shows a
--- change, that is the unit's pattern.
-with alerted as (
+-- Whom to look at first: the ranked units, with their worse alerts on that kind of event. If any of those shows a
+-- change, that is the unit's pattern. An alert that its data could explain counts only where there is no other.
+with worse as (
+    select alerts.*, event_kind, check_data_first or finding is not distinct from 'data' as in_doubt
+    from alerts
+    inner join event_kinds using (indicator)
+    where state = 'active' and direction = 'worse'
+),
+
+alerted as (
     select
         event_kind as event_name,
         unit,
-        count(*) as open_alerts,
-        first(pattern order by pattern <> 'changed', pattern <> 'long_standing', pattern = 'shared') as pattern
-    from alerts
-    inner join event_kinds using (indicator)
-    where state = 'active' and direction = 'worse' and review_status <> 'closed'
+        count(*) filter (where review_status <> 'closed') as open_alerts,
+        first(pattern order by in_doubt, pattern <> 'changed', pattern <> 'long_standing', pattern = 'shared')
+            as pattern,
+        bool_and(in_doubt) as in_doubt
+    from worse
     group by event_kind, unit
 )
 
-select ranked_units.*, coalesce(open_alerts, 0) as open_alerts, pattern
+select ranked_units.*, coalesce(open_alerts, 0) as open_alerts, pattern, coalesce(in_doubt, false) as pattern_in_doubt
 from ranked_units
 left join alerted using (event_name, unit)
 order by event_name <> 'deaths', event_name, unit_type <> 'hospital', unit_type, rank nulls last, unit

@@ -13,6 +13,6 @@ from results.unit_status
 left join results.funnel
     on split_part(unit_status.indicator, '/', 1) = funnel.indicator and unit_status.unit = funnel.unit;
 
-create table ranked_units as select * exclude (open_alerts, pattern) from results.priorities;
+create table ranked_units as select * exclude (open_alerts, pattern, pattern_in_doubt) from results.priorities;
 
 create table indicators as select * from results.indicators;

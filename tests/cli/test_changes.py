@@ -7,6 +7,8 @@ from alert_helpers import SUPPLIED, as_episodes
 from helpers import run, write_project
 from report_helpers import words
 
+from vladdb.commands.changes import said_once
+
 
 @pytest.mark.slow
 def test_changes_are_listed_until_they_are_acknowledged(tmp_path):
@@ -20,7 +22,7 @@ def test_changes_are_listed_until_they_are_acknowledged(tmp_path):
         build(as_episodes("XXXXXX"))
     listed = run("changes", tmp_path, "--exit-code")
     assert listed.exit_code == 3
-    assert listed.stdout.startswith("Worse than expected\n  Alert 1: A, x\n    Appeared at level 2: 2020-01-01 to")
+    assert listed.stdout.startswith("Worse than expected\n  A\n    Alert 1, x: Appeared at level 2: 2020-01-01 to")
     assert run("alerts", tmp_path, "--new", "--exit-code").exit_code == 0
     assert "Appeared" in run("changes", tmp_path, "--acknowledge").stdout
     assert run("changes", tmp_path, "--exit-code").exit_code == 0
@@ -40,3 +42,20 @@ def test_changes_are_listed_until_they_are_acknowledged(tmp_path):
     assert "The records of A for 2020-01 are no longer in the extract" in run("changes", tmp_path).stdout
     run("report", tmp_path)
     assert "its records have gone from the extract" in words(tmp_path / "build" / "report" / "index.html")
+
+
+def test_what_is_alike_is_said_once_for_a_hospital():
+    alert = {"unit": "A", "kind": "appeared", "direction": "worse", "check_data_first": False, "indicator": "x"}
+    finding = alert | {"kind": "finding", "direction": None, "alert_id": None}
+    said = said_once(
+        [
+            alert | {"alert_id": 1, "message": "Against all."},
+            alert | {"alert_id": 2, "message": "Against its past."},
+            alert | {"alert_id": 3, "message": "", "check_data_first": True},
+            alert | {"alert_id": 4, "message": "", "unit": "B"},
+            finding | {"message": "It lacks 12 ages."},
+            finding | {"message": "It lacks 1,300 ages.", "indicator": "y"},
+            finding | {"message": "It lacks 7 ages."},
+        ]
+    )
+    assert [(row["alert_id"], len(row["likewise"])) for row in said] == [(1, 1), (3, 0), (4, 0), (None, 1), (None, 0)]

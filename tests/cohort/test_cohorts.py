@@ -109,6 +109,7 @@ def test_first_admission_in_five_years_and_a_minimum_per_hospital():
     assert not rows(results, "from input_findings where kind = 'admitted_after_death'")
 
 
+# The longest stay is of 20 days, so returns are known only to 2020-06-10.
 READMISSIONS = """
     episode_id,patient_id,hospital,admitted,discharged,principal_diagnosis,died,emergency,transfer_in,transfer_out,want
     day 30,1,A,2020-02-20,2020-03-01,I50,0,1,0,0,1
@@ -134,8 +135,8 @@ READMISSIONS = """
     10b,10,B,2020-03-01,2020-03-04,J18,1,1,1,0,
     next day,11,A,2020-02-20,2020-03-01,I50,0,1,0,0,1
     itself a case,11,A,2020-03-02,2020-03-05,I50,0,1,0,0,0
-    last day covered,12,A,2020-05-20,2020-05-31,I50,0,1,0,0,0
-    window open,13,A,2020-05-20,2020-06-01,I50,0,1,0,0,follow-up runs past the end of the extract
+    last day covered,12,A,2020-05-01,2020-05-11,I50,0,1,0,0,0
+    window open,13,A,2020-05-01,2020-05-12,I50,0,1,0,0,follow-up runs past the end of the extract
     13b,13,A,2020-06-10,2020-06-30,J18,0,1,0,0,
     """
 

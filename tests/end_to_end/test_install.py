@@ -10,6 +10,8 @@ import pytest
 from alert_helpers import SUPPLIED, as_episodes
 from helpers import write_project
 
+from vladdb.demo import PLANTED
+
 CHECKOUT = Path(__file__).parents[2]
 PLACES = [("vladdb", ""), ("sql", "vladdb/"), ("warehouse", "vladdb/")]
 
@@ -54,7 +56,7 @@ def test_an_install_runs_the_demo_outside_the_checkout(tmp_path, wheel):
     said = install(wheel, tmp_path)("demo")
     assert "synthetic" in said
     assert (tmp_path / said.splitlines()[-1].removeprefix("Open the report: ")).is_file()
-    assert len(list(tmp_path.glob("vladdb-demo/build/charts/*.png"))) == 6
+    assert len(list(tmp_path.glob("vladdb-demo/build/charts/*.png"))) == len(PLANTED)
 
 
 @pytest.mark.slow

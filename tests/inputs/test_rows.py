@@ -48,7 +48,7 @@ FAULTS = {
     "masked": ({"age": "> 89"}, ("age", "> 89", "is not a number")),
     "early": ({"admitted": "1801-01-01"}, ("admitted", "1801-01-01", "is a placeholder")),
     "zero day": ({"admitted": "1900-01-01"}, ("admitted", "1900-01-01", "is a placeholder")),
-    "open": ({"discharged": "9999-12-31"}, ("discharged", "9999-12-31", "is a placeholder")),
+    "open": ({"discharged": "9999-12-31"}, ("discharged", "9999-12-31", "says still in hospital")),
     "mistyped year": ({"discharged": "2202-03-05"}, ("discharged", "2202-03-05", "is in the future")),
     "percent": ({"risk": "12.5"}, ("risk", "12.5", "is not a risk from 0 to 1")),
     "below zero": ({"risk": "-0.1"}, ("risk", "-0.1", "is not a risk from 0 to 1")),

@@ -37,8 +37,7 @@ def test_a_deaths_file_that_stops_early_ends_follow_up_there(complete_to):
     deaths = [death for death in deaths if death["died_on"] < date(2022, 7, 1)]
     toml = WITHIN_30_DAYS.replace("[inputs]", f'[inputs]\ndeaths = {{ path = "deaths.csv"{complete_to} }}')
     results = Steps(toml + BASELINE_2020, episodes=as_csv(RECORDS), deaths=as_csv(deaths))
-    end = date(2022, 12, 31) if complete_to else deaths[-1]["died_on"]
-    assert rows(results, "select max(discharged) from vlad") == [(end - timedelta(30),)]
+    assert rows(results, "select max(discharged) from vlad") == [(deaths[-1]["died_on"] - timedelta(30),)]
     assert ("deaths_stop_early",) in rows(results, KINDS)
 
 

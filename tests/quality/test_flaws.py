@@ -74,6 +74,12 @@ def test_one_hospital_s_crowded_last_day_is_held_back_and_the_others_keep_theirs
     steps = Steps(IN_HOSPITAL, episodes=as_csv(episodes[::3] + still_in + others))
     assert rows(steps, "select count(*), min(episode_id) from exclusions") == [(19, "o0")]
     assert "open_stays" in kinds(steps)
+    month_before = [
+        row | {"episode_id": f"m{row['episode_id']}", "discharged": last - timedelta(31)} for row in still_in
+    ]
+    month_before = [row | {"admitted": row["discharged"]} for row in month_before]
+    as_usual = Steps(IN_HOSPITAL, episodes=as_csv(episodes[::3] + still_in + month_before + others))
+    assert rows(as_usual, "from exclusions") == []
 
 
 def test_readmissions_are_followed_only_as_far_as_stays_have_had_time_to_end():

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 from helpers import build_project, rows
 from playwright.sync_api import expect
-from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, chromium, episode_id, show, watched
+from report_helpers import FORMULA, HOSPITALS, MARKUP, build_awkward, chromium, show, watched
 
 from vladdb.demo import WINTER
 from vladdb.report import names, write_site, write_unit_file
@@ -47,13 +47,13 @@ def chart_of(site, unit):
 
 
 def heights(page):
-    labels = page.locator(".role-axis[aria-label^='Y-axis'] .role-axis-label text").all_text_contents()
+    labels = page.locator(".vlad .role-axis[aria-label^='Y-axis'] .role-axis-label text").all_text_contents()
     return sorted(float(label.replace("\N{MINUS SIGN}", "-").replace(",", "")) for label in labels)
 
 
 def ticks(page):
     """The labels from left to right. After a zoom, that is not their order in the document."""
-    labels = page.locator(".role-axis[aria-label^='X-axis'] .role-axis-label text")
+    labels = page.locator(".vlad .role-axis[aria-label^='X-axis'] .role-axis-label text")
     placed = labels.evaluate_all("labels => labels.map(label => [label.getCTM().e, label.textContent])")
     return [label for _, label in sorted(placed) if label]
 
@@ -117,7 +117,7 @@ def test_from_the_overview_to_an_alert_and_its_cases(page, demo, demo_site):
     assert card.locator(".cases tbody td:first-child").all_inner_texts() == [episode for (episode,) in events]
     assert "with transfers kept" in card.inner_text()
     assert "Secondary diagnoses per case" in card.inner_text()
-    assert "Synthetic data" in page.locator(".chart svg").text_content()
+    assert "Synthetic data" in page.locator(".vlad svg").text_content()
     sheet = demo_site / "pages" / card.get_by_role("link", name="as CSV").get_attribute("href")
     assert events[0][0] in sheet.read_text(encoding="utf-8-sig").splitlines()[1]
 
@@ -189,7 +189,7 @@ def test_the_vlad_changes_style_and_axis(page, site):
     page.locator("[name=style]").select_option("signals")
     page.locator("[name=along]").select_option("date")
     page.locator("svg").get_by_text("Date of discharge").wait_for()
-    assert "Level 1: odds" not in page.locator(".chart").text_content()
+    assert "Level 1: odds" not in page.locator(".vlad").text_content()
     assert page.locator(SIGNALS).count() == signals > 0
     assert all(re.fullmatch(r"\w{3} 202[01]", label) for label in ticks(page))
 
@@ -222,7 +222,7 @@ def test_a_zoom_fits_both_axes_and_outlasts_a_change_of_style_or_axis(page, site
 def test_dragging_stops_at_the_first_case(page, site):
     show(page, chart_of(site, FORMULA))
     page.get_by_role("button", name="Zoom in").click()
-    box = page.locator(".chart svg").bounding_box()
+    box = page.locator(".vlad svg").bounding_box()
     for _ in range(3):
         page.mouse.move(box["x"] + 150, box["y"] + 150)
         page.mouse.down()
@@ -249,6 +249,8 @@ def test_a_hospital_is_picked_out_by_name_in_the_funnel_and_the_league_tables(pa
     assert all("(H09/" in ward for ward in wards)
     page.locator("#funnel input").fill("nowhere")
     expect(page.locator("#funnel .readout")).to_have_text("No unit in this chart matches.")
+    page.reload()
+    assert [page.input_value(f"{figure} input")[:8] for figure in ("#funnel", "#league-1")] == ["nowhere", "Specimen"]
 
 
 def test_data_quality_is_searched_and_grouped_by_hospital(page, demo, demo_site):
@@ -266,7 +268,7 @@ def test_data_quality_is_searched_and_grouped_by_hospital(page, demo, demo_site)
 
 def test_pointing_at_a_case_gives_its_details(page, awkward, site):
     show(page, chart_of(site, "BIRCH"))
-    page.locator(".chart svg").hover()
+    page.locator(".vlad svg").hover()
     details = dict(row.split("\t") for row in page.locator("#vg-tooltip-element tr").all_inner_texts())
     details = {key: value.strip() for key, value in details.items()}
     [(episode, discharged)] = rows(
@@ -287,11 +289,27 @@ def test_50000_cases_draw_with_every_signal(page, awkward, site):
     signals = rows(awkward, "select case_number, level from signals where unit = 'ALDER' order by all")
     assert sorted(drawn) == signals
     assert len(signals) > 3
-    drawn = json.loads(page.locator("figure script").text_content())["tables"]["cases"]
+    drawn = json.loads(page.locator("figure[data-layout] script").text_content())["tables"]["cases"]
     to_pull = page.locator(".cases tbody td:first-child").all_text_contents()
     assert len(to_pull) > 25
     assert set(to_pull) <= {case[drawn[0].index("episode_id")] for case in drawn}
-    assert "of the 50,000 cases are drawn" in page.locator("figcaption").inner_text()
+    assert "of the 50,000 cases are drawn" in page.locator("figure[data-layout] figcaption").inner_text()
+
+
+@pytest.mark.parametrize("alone", [False, True], ids=["site", "unit's file"])
+def test_zooming_in_brings_the_thinned_cases_back(page, awkward, site, tmp_path, alone):
+    path = write_unit_file(awkward, "ALDER", tmp_path) if alone else chart_of(site, "ALDER")
+    page.goto(f"{path.as_uri()}?cases=30001-30200")
+    show(page)
+    marks = page.locator(".vlad .mark-symbol.role-mark path")
+    drawn = marks.evaluate_all("marks => marks.map(mark => mark.__data__.datum).filter(row => row.details)")
+    columns = "select case_number, episode_id, round(vlad::double, 2), round(max(limit_value)::double, 2)"
+    cases = f"{columns} from vlad inner join vlad_limits using (indicator, unit, case_number)"
+    cases += " where unit = 'ALDER' and case_number between 30001 and 30200 group by all order by all"
+    in_view = sorted((row for row in drawn if 30001 <= row["case_number"] <= 30200), key=lambda row: row["case_number"])
+    for row, (number, episode, vlad, highest) in zip(in_view, rows(awkward, cases), strict=True):
+        assert (row["case_number"], row["episode_id"]) == (number, episode)
+        assert (row["vlad"], max(row["better"])) == pytest.approx((vlad, highest), abs=0.011)
 
 
 def test_names_stay_text(page, awkward, site, tmp_path):
@@ -310,10 +328,7 @@ def test_names_stay_text(page, awkward, site, tmp_path):
 
 def test_a_unit_file_stands_alone_and_prints_on_a4(page, awkward, tmp_path):
     show(page, write_unit_file(awkward, FORMULA, tmp_path))
-    assert page.locator(".draft").is_visible()
-    with page.expect_download() as download:
-        page.get_by_role("link", name="as CSV").click()
-    assert f"'{episode_id(FORMULA, 28)}" in download.value.path().read_text(encoding="utf-8-sig")
+    expect(page.locator(".ask")).to_be_in_viewport(ratio=1)
     sizes = re.findall(rb"/MediaBox \[0 0 (\d+)\S* (\d+)", page.pdf(prefer_css_page_size=True))
     assert set(sizes) == {(b"594", b"841")}
     page.set_viewport_size({"width": 680, "height": 986})
@@ -340,7 +355,7 @@ def test_printed_comparisons_name_their_indicator_and_keep_wards_apart(page, tmp
     show(page, write_unit_file(build_project(tmp_path, toml, episodes="\n".join(episodes)), "ALDER", tmp_path))
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     funnel = page.locator("figure", has_text="(funnel): Deaths by ward")
-    funnel.locator("svg[width='740']").wait_for()
+    funnel.locator("svg[width='680']").wait_for()
     boxes = funnel.locator(".mark-text text[aria-label]").evaluate_all(
         "names => names.map(name => name.getBoundingClientRect()).map(box => [box.top, box.bottom])"
     )

@@ -77,7 +77,7 @@ def test_each_kind_of_event_is_ranked_apart_and_excess_is_not_called_avoidable(d
     said = part(demo_site / "index.html", "Whom to look at first", "Open alerts")
     assert "Excess events are not avoidable ones" in said
     for events, text in zip(("deaths", "readmissions"), said.split("Readmissions, by hospital"), strict=True):
-        listed = re.findall(r"\d ([A-Z][\w ]+) \((H\d\d)\) \+([\d.]+)", text)
+        listed = re.findall(r"\d ([A-Z][a-zA-Z ]+) \((H\d\d)\) \+([\d.]+)", text)
         assert listed == [(name, unit, f"{excess:.1f}") for name, unit, excess in rows(demo, ranked, [events])]
 
 

@@ -121,17 +121,17 @@ def test_a_ward_file_holds_no_other_ward(awkward, tmp_path):
     assert "ALDER/W0" not in held
 
 
-def test_a_unit_file_is_a_draft_until_each_alert_has_a_review(awkward, tmp_path):
+def test_a_unit_file_asks_until_each_alert_is_closed(awkward, tmp_path):
     folder = copy_project(awkward.folder, tmp_path / "project")
     alerts = rows(awkward, "select alert_id from alerts where starts_with(unit, ?)", [FORMULA])
     notes = ["Same coder as alder infirmary.", *["Notes <b>pulled</b>."] * (len(alerts) - 1)]
     assert len(alerts) > 1
     for (alert_id,), note in zip(alerts, notes, strict=True):
         with vladdb.open(folder) as results:
-            assert "DRAFT" in words(write_unit_file(results, FORMULA, tmp_path))
+            assert "Please review" in words(write_unit_file(results, FORMULA, tmp_path))
         review(folder, alert_id, "closed", "data", note, "A. Reviewer")
     path = write_unit_file(vladdb.open(folder), FORMULA, tmp_path)
-    assert "DRAFT" not in words(path)
+    assert "no answer is needed" in words(path)
     assert "Notes <b>pulled</b>." in words(path)
     assert "alder infirmary" not in everything(path)
 
@@ -173,14 +173,25 @@ def test_the_command_names_the_file_or_the_unit_that_was_meant(awkward):
 
 def test_alerted_units_get_their_files_where_no_build_deletes_them(awkward, tmp_path):
     folder = copy_project(awkward.folder, tmp_path / "project")
-    run("report", folder, "--alerted-units", "--unit", "birch", "--unit", "ALDER", "--out", tmp_path / "out")
+    run(
+        "report",
+        folder,
+        "--alerted-units",
+        "--with-better",
+        "--unit",
+        "birch",
+        "--unit",
+        "ALDER",
+        "--out",
+        tmp_path / "out",
+    )
     expected = {f"unit-{names.unit_stem(unit)}.html" for unit in (MARKUP, FORMULA, "ALDER", "birch")}
     alerted = {unit for (unit,) in rows(awkward, "select regexp_replace(unit, '/W.$', '') from alerts")}
     expected |= {f"unit-{names.unit_stem(unit)}.html" for unit in alerted}
     assert {path.name for path in tmp_path.glob("out/*.html")} == expected
     alone = write_unit_file(awkward, FORMULA, tmp_path)
     assert words(tmp_path / "out" / alone.name) == words(alone)
-    assert "League table by ward: by_ward" in words(alone)
+    assert "League table by ward: By ward" in words(alone)
     with pytest.raises(vladdb.VladdbError, match="next build would delete"):
         run("report", folder, "--alerted-units", "--out", folder / "build" / "report" / "May")
 

@@ -53,5 +53,19 @@ def test_a_list_of_diagnoses(gap, heading):
 )
 def test_a_model_s_verdict(figure, value, words):
     assert (
-        words in fitness.verdict([], [{"period": "monitored", "refitted": False, "auc": 0.8, figure: value}], True)[1]
+        words
+        in fitness.verdict([], [{"period": "monitored", "refitted": False, "auc": 0.8, figure: value}], True, [])[1]
     )
+
+
+@pytest.mark.parametrize("slope", [0.796, 0.804])
+def test_slopes_that_print_alike_get_one_verdict(slope):
+    fit = {"period": "monitored", "refitted": False, "auc": 0.8, "calibration_slope": slope}
+    assert fitness.verdict([], [fit], True, [])[0]
+
+
+def test_groups_that_fit_badly_are_not_hidden_by_the_whole():
+    fit = {"period": "monitored", "refitted": False, "auc": 0.9}
+    is_fit, words = fitness.verdict([], [fit], True, [{"auc": 0.6}, {"auc": 0.8}, {"auc": None}])
+    assert not is_fit
+    assert "Use 1 of its 3 diagnosis groups with caution" in words

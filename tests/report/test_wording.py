@@ -161,23 +161,23 @@ def test_a_count_is_not_taken_for_a_unit_and_the_command_says_what_it_withheld(p
     assert sum("A note on alert 1 is withheld" in message for message in caplog.messages) == 2
 
 
-def test_a_review_that_found_nothing_says_chance(project):
+def test_a_review_that_found_nothing_says_only_that(project):
     review(project, 1, "closed", "none", None, "A. Reviewer")
     text = own_file(project)
-    assert "Closed: nothing found, so probably chance" in text
-    assert "A. Reviewer: closed, nothing found, so probably chance." in text
+    assert "Closed: no cause found" in text
+    assert "probably chance" not in text
 
 
-def test_a_reopened_alert_is_open_and_a_draft_and_keeps_its_reviews(project):
+def test_a_reopened_alert_is_open_and_keeps_its_reviews(project):
     review(project, 1, "closed", "data", "Miscoded.", "A. Reviewer")
-    assert "DRAFT" not in own_file(project)
+    assert "Please review" not in own_file(project)
     with duckdb.connect(next(project.glob("build/*.duckdb"))) as connection:
         connection.execute(
             "update alerts set review_status = 'reopened', is_open = true, is_new = false where alert_id = 1"
         )
     text = own_file(project)
-    assert "DRAFT 1 alert of this unit awaits review" in text
-    assert "closed, explained by data. Miscoded." in text
+    assert "Please review" in text
+    assert "closed, explained by the data. Miscoded." in text
     overview = words(write_site(vladdb.open(project), project / "site"))
     assert "Reopened, as" in overview
     assert "Closed, withdrawn and merged" not in overview

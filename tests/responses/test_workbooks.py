@@ -25,8 +25,13 @@ monitor.limits = [{ odds_ratio = 2, h = 3 }, { odds_ratio = 1.5, h = 3 }]
 [indicators.deaths]
 outcome.kind = "in_hospital_death"
 risk.expected = "risk"
+cohort.where = { ward = ["first"] }
+[indicators.later]
+outcome.kind = "in_hospital_death"
+risk.expected = "risk"
+cohort.where = { ward = ["second"] }
 """
-# x is a death and a dot a survivor. Alerts 1 and 3 are A's, and 2 is B's.
+# x is a death and a dot a survivor. Alerts 1 and 3 are A's, in two indicators, and 2 is B's.
 CHARTS = {"A": "xxxxxx" + "." * 50 + "xxxxxx", "B": "...xxxxxx"}
 NOTE = "=1+1 <b>São</b> 0098298 '; --\nSecond line"
 # Alert 1's answers are in C5 to C13, and alert 3's in C15 to C23.
@@ -45,11 +50,12 @@ REVIEWS = "select alert_id, status, finding, answers, note, action, reviewed_by,
 
 def build(folder, charts=CHARTS):
     lines = [
-        f"{'0' if unit == 'A' else '='}{case:06},{unit},{date(2020, 1, 1) + timedelta(case)},{mark == 'x':d},0.1"
+        f"{'0' if unit == 'A' else '='}{case:06},{unit},{date(2020, 1, 1) + timedelta(case)},{mark == 'x':d},0.1,"
+        + ("first" if case < 50 else "second")
         for unit, picture in charts.items()
         for case, mark in enumerate(picture)
     ]
-    write_project(folder, TOML, episodes="\n".join(["episode_id,hospital,discharged,died,risk", *lines]))
+    write_project(folder, TOML, episodes="\n".join(["episode_id,hospital,discharged,died,risk,ward", *lines]))
     vladdb.build(folder, threads=1).close()
     return folder
 
@@ -99,14 +105,14 @@ def reviews(project):
 
 def test_identifiers_are_text_and_answers_have_their_lists(sent):
     book = openpyxl.load_workbook(sent / "outbox" / "unit-A.xlsx")
-    assert book.sheetnames == ["Response", "Alert 1 cases", "Alert 3 cases", "About"]
+    assert book.sheetnames == ["Response", "Cases", "About"]
     lists = {str(rule.sqref): rule.formula1 for rule in book["Response"].data_validations.dataValidation}
     assert (lists["C5"], lists["C22"]) == ('"Yes,Partly,No"', '"Still investigating,Finished"')
     open_cells = [cell for cell in book["Response"]["C"] if not cell.protection.locked]
     assert [cell.number_format for cell in open_cells] == ["@"] * 2 * len(form.QUESTIONS)
     other = openpyxl.load_workbook(sent / "outbox" / "unit-B.xlsx")
-    for sheet, first in ((book["Alert 1 cases"], "0000000"), (other["Alert 2 cases"], "=000003")):
-        (ids,) = (column for column in sheet.columns if column[0].value == "episode_id")
+    for sheet, first in ((book["Cases"], "0000000"), (other["Cases"], "=000003")):
+        (ids,) = (column for column in sheet.columns if column[0].value == "Episode")
         assert (ids[1].value, {cell.data_type for cell in ids}) == (first, {"s"})
 
 
@@ -125,7 +131,7 @@ def test_a_response_reaches_the_report_and_is_recorded_once(project, tmp_path):
     assert "recorded closed for alert 1" in run("import-reviews", returned, project).stdout
     page = words(project / "build" / "report" / "pages" / "vlad-deaths.A.html")
     assert all(
-        text in page for text in (" ".join(NOTE.split()), "Closed: explained by process", "Action: + 1/2 a post")
+        text in page for text in (" ".join(NOTE.split()), "Closed: explained by the process", "Action: + 1/2 a post")
     )
     assert "already recorded" in run("import-reviews", returned, project).stdout
     assert reviews(project) == [RECORDED]

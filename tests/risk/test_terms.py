@@ -50,6 +50,30 @@ def test_the_curve_is_the_odds_against_the_median_patient_s():
     assert curve == pytest.approx({age: odds[age] / odds[median] for age in curve})
 
 
+def test_a_spline_s_interval_is_that_of_statsmodels():
+    import statsmodels.api as sm
+
+    steps = fitted(PLAIN + "risk.splines = { age = 4 }")
+    [(knots,)] = rows(steps, "select knots from spline_knots")
+
+    def natural(ages):
+        """Another basis for the same curves."""
+        cubed = [np.maximum(np.asarray(ages, float) - knot, 0) ** 3 for knot in knots]
+        slopes = [(part - cubed[-1]) / (knots[-1] - knot) for part, knot in zip(cubed[:-1], knots, strict=False)]
+        return np.column_stack([ages, *(slope - slopes[-1] for slope in slopes[:-1])])
+
+    by_id = {str(row["episode_id"]): row["age"] for row in RECORDS}
+    renal = "select risk_pattern from risk_patterns where term = 'renal'"
+    cases = rows(steps, f"select episode_id, observed::integer, (risk_pattern in ({renal}))::integer from case_risks")
+    ids, died, has_renal = zip(*cases, strict=True)
+    design = np.column_stack([natural([by_id[each] for each in ids]), has_renal, np.ones(len(ids))])
+    covariance = sm.Logit(np.array(died), design).fit(disp=0).cov_params()[:3, :3]
+    [(median,)] = rows(steps, "select value from spline_curves where odds_ratio = 1")
+    ages, widths = zip(*rows(steps, "select value, ln(odds_ratio_upper / odds_ratio) from spline_curves"), strict=True)
+    moved = natural(ages) - natural([median])
+    assert widths == pytest.approx(1.959964 * np.sqrt(((moved @ covariance) * moved).sum(axis=1)), rel=1e-3, abs=1e-9)
+
+
 def test_a_term_that_interacts_with_a_number_is_told_at_its_median():
     """Three patients differ from the reference one, a man of median age, in sex, in age and in both."""
     probes = [("M", 70), ("F", 70), ("M", 77), ("F", 77)]

@@ -85,7 +85,7 @@ def everything(path):
     """All that a unit's file holds: its markup, with its charts' data and its CSV files decoded."""
     page = path.read_text(encoding="utf-8")
     data = [json.loads(text) for text in re.findall('<script type="application/json">(.*?)</script>', page)]
-    sheets = [base64.b64decode(text).decode() for text in re.findall('base64,([^"]*)">All', page)]
+    sheets = [base64.b64decode(text).decode() for text in re.findall('base64,([^"]*)"', page)]
     return "\n".join([html.unescape(page), json.dumps(data, ensure_ascii=False), *sheets])
 
 

@@ -73,13 +73,12 @@ class Years(RuleBasedStateMachine):
     def someone_reviews(self, which, options):
         chosen = sorted({list(self.listed)[each % len(self.listed)] for each in which})
         run("review", ",".join(map(str, chosen)), self.folder, *options)
-        for alert_id in chosen:
-            self.recorded(alert_id, options[1] if options[0] == "--status" else None)
+        self.recorded(chosen, options[1] if options[0] == "--status" else None)
 
-    @precondition(lambda self: any(alert["state"] == "active" for alert in self.listed.values()))
+    @precondition(lambda self: any(alert["is_open"] and alert["state"] == "active" for alert in self.listed.values()))
     @rule(answer=st.sampled_from(["Finished", "Still investigating"]))
     def a_unit_answers(self, answer):
-        unit = next(alert["unit"] for alert in self.listed.values() if alert["state"] == "active")
+        unit = next(alert["unit"] for alert in self.listed.values() if alert["is_open"] and alert["state"] == "active")
         run("report", self.folder, "--unit", unit)
         path = self.folder / "build" / "unit-reports" / f"unit-{unit}.xlsx"
         book = openpyxl.load_workbook(path)
@@ -88,14 +87,15 @@ class Years(RuleBasedStateMachine):
         book.save(path)
         is_overtaken = "A later answer" in run("import-reviews", path, self.folder).stdout
         status = None if is_overtaken else {"Finished": "closed"}.get(answer, "investigating")
-        self.recorded(int(book["Response"]["A5"].value), status)
+        self.recorded([int(number) for number in book["Response"]["A5"].value.split(",")], status)
 
-    def recorded(self, alert_id, status):
-        self.reviews.append(alert_id)
-        if status == "closed":
-            self.awaited.discard(alert_id)
-        elif status or self.listed[alert_id]["review_status"] != "closed":
-            self.awaited.add(alert_id)
+    def recorded(self, alert_ids, status):
+        self.reviews += alert_ids
+        for alert_id in alert_ids:
+            if status == "closed":
+                self.awaited.discard(alert_id)
+            elif status or self.listed[alert_id]["review_status"] != "closed":
+                self.awaited.add(alert_id)
         self.check()
 
     def build(self, cause):

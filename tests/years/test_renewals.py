@@ -89,7 +89,7 @@ def test_a_shared_rise_advises_a_line_that_can_be_pasted():
     worse = [
         row | {"died": int(row["died"] or (row["discharged"].year == 2022 and row["age"] > 74))} for row in records()
     ]
-    advised = "select distinct advice from data_quality where kind in ('drift', 'shared_change')"
+    advised = "select distinct advice from data_quality where kind in ('drift', 'shared_change') and advice <> ''"
     ((advice,),) = rows(built(settings(["2021-07-01"]), worse), advised)
     assert advice.endswith("write: renew = [2021-07-01, 2023-01-01]")
 
@@ -122,13 +122,12 @@ def test_an_alert_that_a_renewal_divides_keeps_its_id_for_the_earlier_part():
     one_alert = "[{ odds_ratio = 2, h = 3 }, { odds_ratio = 1.1, h = 9 }, { odds_ratio = 1.11, h = 13 }]"
     found = [row for row in records() if row["hospital"] in "BCDEF"]
     first = built(settings(limits=one_alert), found)
-    ((alert_id, began),) = rows(
-        first, "select alert_id, from_date from alerts where unit = 'B' order by cases desc limit 1"
+    ((alert_id, began, ended),) = rows(
+        first, "select alert_id, from_date, to_date from alerts where unit = 'B' order by cases desc limit 1"
     )
     second = built(settings(["2021-04-01"], one_alert), found).after(first, "fits", "alerts", "alert_episodes")
-    assert rows(second, f"select from_date, to_date < '2021-04-01' from alerts where alert_id = {alert_id}") == [
-        (began, True)
-    ]
+    [(kept_from, kept_to)] = rows(second, f"select from_date, to_date from alerts where alert_id = {alert_id}")
+    assert began <= kept_from < kept_to < date(2021, 4, 1) < ended
 
 
 def test_a_refit_stops_where_the_records_of_a_stored_model_are_gone():

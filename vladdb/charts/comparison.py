@@ -50,7 +50,11 @@ def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: C
     else:
         labelled = [row for row in units if row["unit"] == unit or row["unit"] in also]
     # One event at a tiny unit gives a huge ratio, which would flatten the rest.
-    top = 1.12 * max([2, *(row["ratio"] for row in units if row["expected"] >= 5 or row in flagged + labelled)])
+    ratios = [row["ratio"] for row in units if row["expected"] >= 5 or row in flagged + labelled]
+    # The limit that decides is in view for the larger half of the units, and for those that are named.
+    larger = sorted(units, key=lambda row: row["expected"])[len(units) // 2 :]
+    deciding = [row["overdispersed_upper"] or 0 for row in larger + labelled if row["expected"] >= 1]
+    top = 1.12 * max([2, *ratios, *deciding])
     for row in units:
         row["height"] = min(row["ratio"], top)
     doubted = _mark_doubts(units)

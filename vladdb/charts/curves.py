@@ -8,7 +8,7 @@ import altair as alt
 
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, once, source, tooltips
-from vladdb.charts.reading import QUERIES
+from vladdb.charts.reading import QUERIES, doubts
 from vladdb.charts.words import compared_with, expected_from, renewals, risk_settings, unit_words
 from vladdb.errors import VladdbError, check_choice, check_unit
 from vladdb.results.records import ResultTables, Row, batches, from_project, rows
@@ -41,12 +41,18 @@ def vlad(results: ResultTables, indicator: Row, unit: str, style: str, along: st
     if along == "date" and any(case["discharged"] is None for case in datasets["cases"]):
         raise VladdbError('These cases have no dates to draw them by. Use x="case".')
     drawn = layout(indicator["event_name"], compared_with(indicator), style, along, bool(datasets["signals"]))
-    return Figure(unit_words(unit, names[unit]), reading(indicator, datasets), drawn, datasets)
+    notes = doubts(results, indicator, unit) + reading(indicator, datasets)
+    return Figure(unit_words(unit, names[unit]), notes, drawn, datasets)
 
 
 def of_chart(indicator: Row, chart: Row) -> Row:
     """The indicator's row, with what this unit's chart is compared with."""
     return indicator | {name: chart[name] for name in ("has_past", "expected_from") if name in chart}
+
+
+def most_cases(about: Row) -> int:
+    """A longer chart is thinned."""
+    return MOST_CASES_OF_ALL_DIAGNOSES if risk_settings(about).get("by_diagnosis") else MOST_CASES
 
 
 def series(
@@ -57,15 +63,22 @@ def series(
     signals = dict(batches(results, QUERIES / "signals.sql", "unit", indicator=indicator, units=units))
     windows = dict(batches(results, QUERIES / "windows.sql", "unit", indicator=indicator, units=units))
     levels = rows(results, QUERIES / "levels.sql", indicator=indicator)
+    in_groups = rows(results, QUERIES / "group_alerts.sql", indicator=indicator) if from_project(results) else []
     renewed = list(map(str, renewals(about)))
     thinning = {
-        "most": MOST_CASES_OF_ALL_DIAGNOSES if risk_settings(about).get("by_diagnosis") else MOST_CASES,
+        "most": most_cases(about),
         "least_expected": LEAST_EXPECTED,
         "windows": [window | {"unit": code} for code, own in windows.items() for window in own],
     }
     for code, cases in batches(results, QUERIES / "cases.sql", "unit", indicator=indicator, units=units, **thinning):
         marks = {"signals": signals.get(code, []), "windows": windows.get(code, [])}
+        marks["groups"] = [_on_the_day(row, cases) for row in in_groups if row["unit"] == code]
         yield code, {"cases": cases, **marks, "levels": levels, "starts": _starts(cases, renewed)}
+
+
+def _on_the_day(alert: Row, cases: list[Row]) -> Row:
+    near = next((case for case in cases if case["discharged"] >= alert["signalled_on"]), cases[-1])
+    return {"case_number": near["case_number"], "discharged": alert["signalled_on"], "what": alert["what"]}
 
 
 def _starts(cases: list[Row], renewed: list[str]) -> list[Row]:
@@ -92,6 +105,8 @@ def reading(indicator: Row, datasets: dict[str, list[Row]]) -> list[str]:
         notes.append("A signal is a prompt to review the shaded cases, never a verdict.")
     else:
         notes.append("It has reached no limit. With few cases, that is no reassurance.")
+    if datasets["groups"]:
+        notes.append("A triangle with a code marks where that diagnosis group's own chart signalled.")
     if cases[-1]["segment"] > cases[0]["segment"]:
         notes.append("It starts again from zero at each upright line.")
     if len(cases) < cases[-1]["case_number"]:
@@ -110,13 +125,17 @@ def layout(events: str, against: str, style: str, along: str, marked: bool) -> a
     heights = alt.param(name="heights", value=None)
     scale = alt.Scale(padding=36, nice=False, domainRaw=heights)
     y = alt.Y("vlad:Q", title=[f"Expected minus observed {events}", f"against {against}"], scale=scale)
-    cases, signals, starts = (_placed(name, along) for name in ("cases", "signals", "starts"))
+    cases, signals, starts, groups = (_placed(name, along) for name in ("cases", "signals", "starts", "groups"))
+    placed = figure.beside_the_scale("datum.x")
     corner = once().encode(x=alt.value(6))
     return figure.layered(
         *([_windows(along).encode(x=x)] if marked else []),
         once().mark_rule(color=GREY, clip=True).encode(y=alt.YDatum(0)).add_params(heights),
-        starts.mark_rule(color=GREY, strokeDash=[2, 2], clip=True).encode(x=x),
-        starts.mark_text(align="left", dx=4, y=24, color=GREY, clip=True).encode(x=x, text="why:N"),
+        starts.mark_rule(color=GREY, strokeDash=[2, 2], clip=True).encode(x=placed),
+        starts.mark_text(align="left", dx=4, y=24, color=GREY, clip=True).encode(x=placed, text="why:N"),
+        groups.transform_window(row="row_number()")
+        .mark_text(y=alt.expr("height - 26 - 14 * ((datum.row - 1) % 3)"), fontWeight="bold", clip=True)
+        .encode(x=placed, text="what:N"),
         *([_limits(cases).encode(x=x, y=y)] if style == "limits" else []),
         _curve(cases, along).encode(x=x, y=y),
         corner.mark_text(text=f"↑ Fewer {events} than expected", align="left", color=BETTER, y=8),

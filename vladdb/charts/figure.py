@@ -65,6 +65,11 @@ def layered(*layers: alt.Chart, width: int = 720, height: int = 340) -> alt.Laye
     return alt.LayerChart(layer=list(layers), width=width, height=height, config=alt.Config(**_THEME))
 
 
+def beside_the_scale(expression: str) -> Row:
+    """A place along x that takes no part in sizing the scale, for a layer that may have no rows: Vega would warn."""
+    return {"value": {"expr": f"scale('x', {expression})"}}
+
+
 def line_legend(title: str | None = None) -> alt.Legend:
     return alt.Legend(title=title, symbolType="stroke", symbolSize=900, symbolStrokeColor=INK, symbolStrokeWidth=1.5)
 

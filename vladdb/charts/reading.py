@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from vladdb.charts.words import title_words
 from vladdb.errors import VladdbError, check_choice
 from vladdb.results.records import ResultTables, Row, from_project, rows
 
@@ -23,7 +24,15 @@ def described(results: ResultTables, indicator: str) -> Row:
         found = rows(results, "select distinct indicator, 'VLAD' as title, 'events' as event_name from vlad")
     known = {row["indicator"]: row for row in found}
     check_choice("indicator", indicator, known)
-    return known[indicator]
+    return known[indicator] | {"title": title_words(known[indicator])}
+
+
+def doubts(results: ResultTables, indicator: Row, unit: str) -> list[str]:
+    """What a unit's chart says first when it stands alone."""
+    if not from_project(results):
+        return []
+    found = rows(results, QUERIES / "doubts.sql", indicator=indicator["indicator"], unit=unit)
+    return [f"CHECK THE DATA FIRST: how episodes were recorded could explain {row['what']}" for row in found]
 
 
 def check_results(indicator: Row) -> None:

@@ -10,14 +10,14 @@ from vladdb.errors import check_choice
 from vladdb.results.records import ResultTables, Row, grouped
 
 _COLOURS = [INK, BETTER, WORSE, GREY, "#6b3fa0", "#1d7a4f"]
+_ENDS = ("odds_ratio", "odds_ratio_lower", "odds_ratio_upper")
 
 
 def odds_ratios(results: ResultTables, indicator: Row) -> Figure:
     terms = chart_rows(results, indicator, "terms", "no odds ratios: its risk is supplied, or has no terms.")
     for term in terms:
         term["words"] = term_words(term["term"], indicator)
-    ends = ("odds_ratio", "odds_ratio_lower", "odds_ratio_upper")
-    scale, axis = figure.ratio_axis(term[end] for term in terms for end in ends)
+    scale, axis = figure.ratio_axis(term[end] for term in terms for end in _ENDS)
     x = alt.X("odds_ratio:Q", scale=scale, axis=axis, title=odds_ratio_heading(indicator))
     each = source("terms").encode(
         y=alt.Y("words:N", sort=None, title=None, axis=alt.Axis(ticks=False, domain=False, grid=True, labelLimit=150)),
@@ -59,13 +59,16 @@ def odds_ratio_heading(indicator: Row) -> str:
 def spline(results: ResultTables, indicator: Row, variable: str) -> Figure:
     curves = grouped(chart_rows(results, indicator, "splines", "no splines."), "variable")
     check_choice("variable", variable, curves)
-    scale, axis = figure.ratio_axis(point["odds_ratio"] for point in curves[variable])
+    scale, axis = figure.ratio_axis(point[end] for point in curves[variable] for end in _ENDS)
     points = source("points").encode(
         x=alt.X("value:Q", title=plain(variable), scale=alt.Scale(zero=False, nice=False)),
         y=alt.Y("odds_ratio:Q", title="Odds ratio against the median", scale=scale, axis=axis),
     )
     layout = layered(
         once().mark_rule(color=GREY, strokeDash=[4, 3]).encode(y=alt.datum(1)),
+        points.transform_calculate(odds_ratio="datum.odds_ratio_lower")
+        .mark_area(color=GREY, opacity=0.22, interpolate="monotone", aria=False)
+        .encode(y2="odds_ratio_upper:Q"),
         points.mark_line(color=INK, interpolate="monotone"),
         points.mark_point(color=INK, filled=True, size=18).encode(
             tooltip=tooltips(value=(plain(variable), "~g"), odds_ratio=("Odds ratio", ".2f"))
@@ -76,12 +79,14 @@ def spline(results: ResultTables, indicator: Row, variable: str) -> Figure:
     risk = risk_settings(indicator)
     notes = [
         "The curve is the odds of the event at each value, against a like patient at the median.",
-        "Dots are every other percentile of the cases, so it is least sure where they lie far apart.",
+        "Dots are every other percentile of the cases.",
     ]
     if any(variable in pair for pair in risk["interactions"]):
         notes.append("It interacts with other terms, and this is at their reference levels and medians.")
     if risk.get("by_diagnosis"):
-        notes.append("This is the median of the diagnosis groups' curves.")
+        notes.append("This is the median of the diagnosis groups' curves, and the band holds the middle 80%.")
+    elif curves[variable][0]["odds_ratio_lower"] is not None:
+        notes.append("The band is a 95% interval.")
     return Figure(f"How risk changes with {variable.replace('_', ' ')}", notes, layout, {"points": curves[variable]})
 
 

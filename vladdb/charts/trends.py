@@ -1,5 +1,6 @@
 """A unit's observed over expected events over time."""
 
+from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 
@@ -7,7 +8,7 @@ import altair as alt
 
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
-from vladdb.charts.reading import QUERIES, chart_rows
+from vladdb.charts.reading import QUERIES, chart_rows, doubts
 from vladdb.charts.words import counted, day
 from vladdb.errors import check_unit
 from vladdb.results.records import ResultTables, Row, grouped, rows
@@ -27,7 +28,7 @@ _LATEST_MARK = timedelta(366)  # After the last discharge. A later one would squ
 def trend(results: ResultTables, indicator: Row, unit: str) -> Figure:
     drawn = trends(results, indicator)
     check_unit(unit, {row["unit"]: row["name"] for row in rows(results, "from units") if row["unit"] in drawn})
-    return drawn[unit]
+    return replace(drawn[unit], notes=doubts(results, indicator, unit) + drawn[unit].notes)
 
 
 def trends(results: ResultTables, indicator: Row) -> dict[str, Figure]:
@@ -67,6 +68,8 @@ def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
         "baseline": [{"day": str(indicator["baseline_from"]), "end": str(indicator["baseline_to"])}]
         * (indicator["baseline_from"] < indicator["monitor_from"]),
     }
+    days = [row["day"] for name in ("quarters", "marks", "baseline") for row in datasets[name]]
+    datasets["ends"] = [{"day": end(days)} for end in (min, max) if days]
     events, latest = indicator["event_name"], (years or quarters)[-1:]
     notes = [
         f"{_in_words(row)}{'' if row['comparable'] else ', which is too few to compare'}."
@@ -107,7 +110,8 @@ def layout(events: str) -> alt.LayerChart:
         "tooltip": tooltips(what="What"),
     }
     dashes = alt.StrokeDash("line:N", scale=alt.Scale(domain=list(_LINES.values()), range=[[1, 0], [5, 4]]))
-    years, baseline = source("years").encode(x=x, detail="stretch:N"), source("baseline").encode(x=x)
+    on_day = figure.beside_the_scale("toDate(datum.day)")
+    years, baseline = source("years").encode(x=x, detail="stretch:N"), source("baseline").encode(x=on_day)
     lines = (
         years.transform_calculate(line=repr(name), ratio=f"datum.{column}")
         .mark_line(color=INK, strokeWidth=2.2 if column == "ratio" else 1.2)
@@ -115,7 +119,8 @@ def layout(events: str) -> alt.LayerChart:
         for column, name in _LINES.items()
     )
     return layered(
-        baseline.mark_rect(color="#edf0f3", aria=False).encode(x2="end:T"),
+        source("ends").mark_rule(opacity=0, aria=False).encode(x=x),
+        baseline.mark_rect(color="#edf0f3", aria=False).encode(x2=figure.beside_the_scale("toDate(datum.end)")),
         baseline.mark_text(text="Baseline", align="left", dx=4, y=alt.expr("height - 9"), color=GREY),
         once().mark_rule(color=GREY).encode(y=alt.datum(1)),
         years.transform_calculate(ratio="datum.lower").mark_area(color=GREY, opacity=0.22).encode(y=y, y2="upper:Q"),
@@ -123,6 +128,6 @@ def layout(events: str) -> alt.LayerChart:
         source("quarters").mark_point(filled=True, opacity=0.9, size=45).encode(x=x, y=y, **marked),
         source("latest").transform_calculate(ratio="datum.lower").mark_rule(color=INK).encode(x=x, y=y, y2="upper:Q"),
         source("latest").mark_point(filled=True, opacity=1, size=110).encode(x=x, y=y, **marked),
-        source("marks").mark_point(filled=True, opacity=1, size=110, y=7).encode(x=x, **marked),
+        source("marks").mark_point(filled=True, opacity=1, size=110, y=7).encode(x=on_day, **marked),
         height=230,
     )

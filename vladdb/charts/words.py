@@ -19,6 +19,12 @@ def plain(name: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def title_words(indicator: Row) -> str:
+    """One that was given no title has its key as one."""
+    title, key = str(indicator["title"]), indicator["indicator"].partition("/")[0]
+    return plain(key) + title.removeprefix(key) if title.partition(":")[0] == key else title
+
+
 def risk_settings(indicator: Row) -> Row:
     """The keys of its [risk]. Those of `vladdb.monitor` have none."""
     return _risk_settings(indicator.get("definition") or "{}")
@@ -67,7 +73,10 @@ def expected_from(indicator: Row) -> str:
 
 def with_days(text: str) -> str:
     """A sentence from the results, with its dates written as the pages write them."""
-    return re.sub(r"\b\d{4}-\d\d-\d\d\b(?=[ .,]|$)", lambda found: day(date.fromisoformat(found[0])), text)
+    text = re.sub(r"\b\d{4}-\d\d-\d\d\b(?=[ .,]|$)", lambda found: day(date.fromisoformat(found[0])), text)
+    return re.sub(
+        r"\b\d{4}-(0[1-9]|1[012])(?=[ .,]|$)", lambda found: month(date.fromisoformat(f"{found[0]}-01")), text
+    )
 
 
 def counted(number: int, noun: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from vladdb.cli import listing, reporting
 from vladdb.commands import changes
+from vladdb.results.records import grouped
 from vladdb.text import printable
 
 _HEADINGS = {"worse": "Worse than expected", None: "About the data", "better": "Better than expected"}
@@ -34,10 +35,10 @@ def _print(found: list[changes.Change], form: listing.Format) -> None:
         listing.show(_COLUMNS, [[change[column] for column in _COLUMNS] for change in found], form)
         return
     lines = []
-    for heading, section in groupby(found, _heading):
+    for heading, section in groupby(changes.said_once(found), _heading):
         lines += ["", heading]
-        for subject, own in groupby(section, _subject):
-            lines += [f"  {subject}", *(f"    {change['message']}" for change in own)]
+        for own in grouped(section, "unit").values():
+            lines += [f"  {_unit(own[0])}", *(f"    {_line(change)}" for change in own)]
     print("\n".join(map(printable, lines[1:])) or "Nothing has changed.")
 
 
@@ -45,10 +46,17 @@ def _heading(change: changes.Change) -> str:
     return "Shared by all units" if change["kind"] == "shared" else _HEADINGS[change["direction"]]
 
 
-def _subject(change: changes.Change) -> str:
+def _unit(change: changes.Change) -> str:
     unit, name = change["unit"], change["name"]
-    place = "All units" if unit is None else unit if name in (None, unit) else f"{name} ({unit})"
-    about = ", ".join(filter(None, [place, change["indicator"]]))
-    if change["alert_id"] is None:
-        return about
-    return f"Alert {change['alert_id']}: {about}{'. Check the data first.' if change['check_data_first'] else ''}"
+    return "All units" if unit is None else unit if name in (None, unit) else f"{name} ({unit})"
+
+
+def _line(change: changes.Change) -> str:
+    doubt = "Check the data first. " if change["check_data_first"] else ""
+    subject = f"{_subject(change)}: " if _subject(change) else ""
+    likewise = f" Also: {'; '.join(map(_subject, change['likewise']))}." if change["likewise"] else ""
+    return f"{doubt}{subject}{change['message']}{likewise}"
+
+
+def _subject(change: changes.Change) -> str:
+    return ", ".join(filter(None, [change["alert_id"] and f"Alert {change['alert_id']}", change["indicator"]]))

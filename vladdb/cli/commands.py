@@ -252,14 +252,20 @@ def chart(
 
 @app.command()
 @project
-@click.option("--unit", "units", multiple=True, help="Write a file for this unit and its wards alone. May repeat.")
-@click.option("--alerted-units", is_flag=True, help="Write a file for each unit with an alert that is not closed.")
+@click.option("--unit", "units", multiple=True, help="Write a letter and workbook for this unit. May repeat.")
+@click.option("--alerted-units", is_flag=True, help="Write them for each unit with an open worse alert.")
+@click.option("--with-better", is_flag=True, help="With --alerted-units: also for those with only better alerts.")
+@click.option("--board", is_flag=True, help="Write a dated paper for a committee.")
 @click.option("--out", type=PATH, metavar="FOLDER", help="Write here, where no build deletes it.")
-def report(folder: Path, units: tuple[str, ...], alerted_units: bool, out: Path | None) -> None:
+def report(
+    folder: Path, units: tuple[str, ...], alerted_units: bool, with_better: bool, board: bool, out: Path | None
+) -> None:
     """Write the report, which opens from disk."""
     from vladdb.cli import reporting
 
-    reporting.report(folder, units, alerted_units, out)
+    if with_better and not alerted_units:
+        raise click.UsageError("--with-better goes with --alerted-units.")
+    reporting.report(folder, units, alerted_units, with_better, board, out)
 
 
 @app.command()

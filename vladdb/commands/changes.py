@@ -1,6 +1,7 @@
 """What has happened since someone last acknowledged it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -12,6 +13,7 @@ from vladdb.results import connect_to_results
 from vladdb.text import literal
 
 Change = dict[str, Any]
+_ALIKE = ("appeared", "returned", "rose", "extended")  # Whatever each alert is compared with.
 
 
 def unacknowledged(folder: Path) -> list[Change]:
@@ -40,6 +42,19 @@ def acknowledging(folder: Path) -> Iterator[list[Change]]:
                 from ({_query()}) where kind = 'fell_due';
                 update changes set acknowledged = true""")
             record.publish(["changes"], "changes")
+
+
+def said_once(changes: Iterable[Change]) -> list[Change]:
+    """For people to read. What differs only in its figures is said once for a unit, and the rest are `likewise`."""
+    said: dict[tuple[object, ...], dict[object, Change]] = {}
+    for change in changes:
+        wording = None if change["kind"] in _ALIKE else re.sub(r"\b\d[\d,.-]*", "", change["message"])
+        key = (wording, *(change[name] for name in ("unit", "kind", "direction", "check_data_first")))
+        # Two findings in one indicator are two matters. Of one alert's changes, the latest stands.
+        if not change["alert_id"] and change["indicator"] in said.get(key, {}):
+            key = (*key, change["message"])
+        said.setdefault(key, {})[change["alert_id"] or change["indicator"]] = change
+    return [first | {"likewise": rest} for first, *rest in (alike.values() for alike in said.values())]
 
 
 def _query() -> str:

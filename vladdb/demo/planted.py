@@ -82,8 +82,9 @@ class Winter:
 
 WINTER = Winter(date(2007, 1, 1), date(2007, 3, 31), odds_ratio=1.5)
 MENDED = Mended("hospital_mortality/K56", "H01", "worse", date(2005, 7, 1), 4.0, date(2006, 3, 31), afterwards=0.7)
+UNANSWERED = Change("ami_mortality", "H02", "worse", date(2006, 4, 1), odds_ratio=2.0)
 PLANTED: tuple[Change, ...] = (
-    Change("ami_mortality", "H02", "worse", date(2006, 4, 1), odds_ratio=2.0),
+    UNANSWERED,
     Change("stroke_mortality", "H03", "better", date(2006, 1, 1), odds_ratio=0.4),
     Change("pneumonia_mortality", "H09", "worse", date(2006, 7, 1), odds_ratio=3.0),
     Change("hospital_mortality/A41", "H06", "worse", date(2006, 5, 1), odds_ratio=4.0),

@@ -3,13 +3,13 @@
 import re
 import shutil
 from collections.abc import Iterable
-from datetime import datetime, time
+from datetime import date, datetime, time
 from pathlib import Path
 
 from vladdb.commands.deployment import deployment_files, write_files
 from vladdb.commands.review import recording
 from vladdb.demo.extract import extract_files
-from vladdb.demo.planted import MENDED, PLANTED
+from vladdb.demo.planted import MENDED, PLANTED, UNANSWERED
 from vladdb.errors import VladdbError
 from vladdb.results.records import Row
 from vladdb.store import written
@@ -54,11 +54,18 @@ def _remove(folder: Path, names: Iterable[str]) -> None:
 
 
 def record_review(folder: Path) -> None:
-    """Close the alerts of the hospital that then improved, as of the day that the demo gives for it."""
+    """Close the alerts of the hospital that then improved, and ask another for an answer that never comes."""
     said: Row = {"status": "closed", "finding": "process", "reviewed_by": "Quality committee", "seen_run_id": 1}
     said |= {"note": "Synthetic review. Operations for bowel obstruction were delayed, and are now done within a day."}
     said |= {"reviewed_at": datetime.combine(MENDED.reviewed, time())}
+    asked: Row = {"owner": "Quality team", "notified_on": date(2007, 7, 9), "due_on": date(2007, 8, 8)}
+    asked |= {"reviewed_by": "Quality team", "reviewed_at": datetime(2007, 7, 9), "seen_run_id": 1}
     with recording(folder) as record:
-        own = [row for row in record.alerts().values() if (row["unit"], row["direction"]) == (MENDED.unit, "worse")]
-        record.add([said | {"alert_id": row["alert_id"]} for row in own if row["to_date"] <= MENDED.reviewed])
+        worse = [row for row in record.alerts().values() if row["direction"] == "worse"]
+        mended = [row for row in worse if row["unit"] == MENDED.unit and row["to_date"] <= MENDED.reviewed]
+        silent = [row for row in worse if (row["indicator"], row["unit"]) == (UNANSWERED.indicator, UNANSWERED.unit)]
+        record.add(
+            [said | {"alert_id": row["alert_id"]} for row in mended]
+            + [asked | {"alert_id": row["alert_id"]} for row in silent]
+        )
     written.record(folder, [folder / STATE])

@@ -12,18 +12,19 @@ from typing import TYPE_CHECKING
 from vladdb.charts import curves, trends
 from vladdb.charts.figure import Figure
 from vladdb.charts.reading import NothingToDrawError
+from vladdb.charts.words import title_words
 from vladdb.errors import VladdbError
+from vladdb.report.all_cases import packed_cases
 from vladdb.report.homes import Homes
 from vladdb.report.patients import MayShow, Patients, factor_words
 from vladdb.report.sketch import window_sketch
 from vladdb.results.records import Row, batches, from_project, grouped, rows
-from vladdb.text import csv_file
 
 if TYPE_CHECKING:
     from vladdb.results import Results
 
 QUERIES = Path(__file__).with_name("queries")
-MOST_CASES_OF_ALL_DIAGNOSES = 100  # In the files of an alert on all diagnoses, whose window can hold thousands.
+MOST_CASES_OF_ALL_DIAGNOSES = 100  # In the site's files of an alert on all diagnoses, which can hold thousands.
 
 
 class Contents:
@@ -35,7 +36,7 @@ class Contents:
         self.results = results
         [self.run] = rows(results, "from runs order by run_id desc limit 1")
         self.indicators = {
-            row["indicator"]: row | {"settings": json.loads(row["definition"])}
+            row["indicator"]: row | {"settings": json.loads(row["definition"]), "title": title_words(row)}
             for row in rows(results, "from indicators order by title, indicator")
         }
         self.defined = [about for about in self.indicators.values() if not about["parent_indicator"]]
@@ -45,6 +46,13 @@ class Contents:
         self.may_show: MayShow = lambda level: True
         """Whether a category's level may be printed. In a unit's own file, one that names another unit may not."""
         self.charts = {(row["indicator"], row["unit"]): row for row in self.placed(QUERIES / "charts.sql")}
+        signalled = (row for row in self.charts.values() if row["status"] in ("worse", "better"))
+        self.group_charts = grouped(
+            (row | {"whole": self.indicators[row["indicator"]]["parent_indicator"]} for row in signalled),
+            "whole",
+            "unit",
+        )
+        """The charts by diagnosis group that have signalled, under the key of their unit's whole chart."""
         self.effects = {(row["indicator"], row["unit"]): row for row in rows(results, "from unit_effects")}
         self.priorities = self.placed(QUERIES / "priorities.sql")
         self.today = date.today()
@@ -71,6 +79,21 @@ class Contents:
         """A past alert's indicator may be gone."""
         return str(self.indicators.get(indicator, {}).get("title", indicator))
 
+    def group_title(self, indicator: str) -> str:
+        return self.title(indicator).removeprefix(self.title(indicator.partition("/")[0])).lstrip(":, ")
+
+    def events(self, indicator: str) -> str:
+        return str(self.indicators.get(indicator, {}).get("event_name", "events"))
+
+    def marking(self, alert: Row) -> list[Row]:
+        """The doubts that could explain it."""
+        return [doubt for doubt in self.alert_doubts.get(alert["alert_id"], []) if doubt["check_data_first"]]
+
+    def doubts(self) -> list[Row]:
+        """Every doubt that could explain an alert or a unit's standing, with its unit."""
+        of_alerts = [alert | doubt for alert in self.alerts if alert["is_charted"] for doubt in self.marking(alert)]
+        return of_alerts + [doubt | {"alert_id": None} for own in self.unit_doubts.values() for doubt in own]
+
     def trend(self, indicator: str, unit: str) -> Figure | None:
         """A unit has one if it has a figure. A diagnosis group has neither."""
         return self._trends(indicator).get(unit) if (indicator, unit) in self.effects else None
@@ -90,6 +113,7 @@ class Contents:
     def _vlads(self, indicator: Row, units: list[str], cases: dict[int, list[Row]]) -> Iterator[Row]:
         key, parent = indicator["indicator"], indicator["parent_indicator"] or indicator["indicator"]
         findings, by_chart = grouped(self.findings, "indicator", "unit"), grouped(self.alerts, "indicator", "unit")
+        all_cases = packed_cases(self.results, indicator, units)
         for code, datasets in curves.series(self.results, indicator, units):
             chart, alerts = self.charts[key, code], by_chart.get((key, code), [])
             concerned = dict.fromkeys([(parent, code), (parent, chart["hospital"]), (None, chart["hospital"])])
@@ -97,6 +121,7 @@ class Contents:
             yield chart | {
                 "about": about,
                 "datasets": datasets,
+                "all_cases": all_cases.get(code),
                 "trend": self.trend(key, code),
                 "effect": self.effects.get((key, code)),
                 "notes": curves.reading(about, datasets),
@@ -116,10 +141,10 @@ class Contents:
         cases = [case | {"risk_factors": factor_words(case["risk_factors"], about, self.may_show)} for case in cases]
         if not cases[0]["diagnosis_group"]:
             cases = [{name: value for name, value in case.items() if name != "diagnosis_group"} for case in cases]
-        telling = [case for case in cases if case["observed"] == is_worse]
         return alert | {
             "context": self._context.get(alert["alert_id"], []),
             "doubts": self.alert_doubts.get(alert["alert_id"], []),
+            "marking": self.marking(alert),
             "since_closed": self.since_closed.get(alert["alert_id"]),
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),
@@ -127,8 +152,7 @@ class Contents:
             "is_explained": "expected" not in about["settings"]["risk"],
             "groups": self.patients.alert_groups.get(alert["alert_id"], []),
             "telling": alert["observed"] if is_worse else alert["cases"] - alert["observed"],
-            "listed": telling[: curves.LEAST_EXPECTED],
-            "csv": csv_file(cases),
+            "to_review": [case for case in cases if case["observed"] == is_worse],
         }
 
     def figure(self, draw: Callable[..., Figure], indicator: Row, *choices: object) -> Figure | None:

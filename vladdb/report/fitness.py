@@ -13,8 +13,24 @@ THRESHOLDS = (
 )
 
 
-def verdict(validation: list[Row], fits: list[Row], is_fitted_here: bool) -> tuple[bool | None, str]:
+def verdict(validation: list[Row], fits: list[Row], is_fitted_here: bool, models: list[Row]) -> tuple[bool | None, str]:
     """Whether it is fit, or None if that is untested, and why."""
+    is_fit, words = _as_a_whole(validation, fits, is_fitted_here)
+    if not poor(models):
+        return is_fit, words
+    whole = "All diagnoses together, this model meets the thresholds." if is_fit else words
+    return False, (
+        f"{whole} Use {len(poor(models))} of its {len(models)} diagnosis groups with caution: their own models tell "
+        f"patients apart poorly (AUC under {LEAST_AUC})."
+    )
+
+
+def poor(models: list[Row]) -> list[Row]:
+    """The models of diagnosis groups that miss a threshold. Only their AUC is known."""
+    return [model for model in models if _faults(model)]
+
+
+def _as_a_whole(validation: list[Row], fits: list[Row], is_fitted_here: bool) -> tuple[bool | None, str]:
     tests = {}
     if validation:
         tests["in the bootstrap"] = {row["measure"]: row["corrected"] for row in validation}
@@ -30,7 +46,9 @@ def verdict(validation: list[Row], fits: list[Row], is_fitted_here: bool) -> tup
 
 
 def _faults(figures: Row) -> list[str]:
-    auc, slope, intercept = (figures.get(name) for name in ("auc", "calibration_slope", "calibration_intercept"))
+    """Each figure is judged as it is printed, or one printed figure could get either verdict."""
+    places = {"auc": 3, "calibration_slope": 2, "calibration_intercept": 2}
+    auc, slope, intercept = (figures.get(name) and round(figures[name], places[name]) for name in places)
     faults = []
     if auc is not None and auc < LEAST_AUC:
         faults.append(f"it tells patients apart poorly (AUC {auc:.3f})")

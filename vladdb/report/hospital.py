@@ -1,7 +1,6 @@
 """What each hospital's page says: its standing, indicators, alerts, reviews and data, with those of its wards."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.results.records import Row, grouped
@@ -13,7 +12,7 @@ def hospital_values(contents: Contents) -> Iterator[tuple[str, Row]]:
         "results": contents.placed(QUERIES / "side_by_side.sql"),
         "priorities": contents.priorities,
         "alerts": contents.alerts,
-        "doubts": list(chain.from_iterable(contents.unit_doubts.values())),
+        "doubts": contents.doubts(),
         "findings": contents.findings,
     }
     by_page = {part: grouped(found, "page") for part, found in parts.items()}

@@ -2,6 +2,7 @@
 
 from vladdb.charts import cohort, comparison, risk
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
+from vladdb.charts.words import term_words
 from vladdb.report import fitness
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.results.records import Row, grouped, rows
@@ -25,6 +26,7 @@ def indicator_values(contents: Contents, about: Row) -> Row:
         "about": about,
         "rules": [row for row in _table(contents, "cohort_flow", key, "step") if row["step"]],
         "terms": [] if about["problem"] else rows(results, CHART_QUERIES / "terms.sql", indicator=key),
+        "variables": [] if about["problem"] else _variables(contents, about),
         "flow": contents.figure(cohort.flow, about),
         "findings": [found for found in contents.findings if found["indicator"] == key and found["unit"] is None],
     }
@@ -37,8 +39,11 @@ def indicator_values(contents: Contents, about: Row) -> Row:
     is_fitted_here = not settings.get("expected") and not settings.get("coefficients")
     curved = dict.fromkeys(row["variable"] for row in _table(contents, "spline_curves", key, "variable"))
     by_peers = grouped(contents.placed(CHART_QUERIES / "funnel.sql", indicator=key), "compared_with")
+    group_terms = rows(results, QUERIES / "group_terms.sql", indicator=key)
     return values | {
-        "verdict": fitness.verdict(validation, fits, is_fitted_here),
+        "verdict": fitness.verdict(validation, fits, is_fitted_here, models),
+        "poor_models": fitness.poor(models),
+        "group_terms": grouped(group_terms, "model_id") if models and models[0]["diagnosis_group"] else None,
         "thresholds": fitness.THRESHOLDS,
         "too_few_events": fitness.too_few_events(models),
         "validation": validation,
@@ -54,6 +59,22 @@ def indicator_values(contents: Contents, about: Row) -> Row:
         "calibration": contents.figure(risk.calibration, about),
         "profile": _profile(contents, about) if about["settings"].get("profile") else None,
     }
+
+
+def _variables(contents: Contents, about: Row) -> list[Row]:
+    """Diagnoses are left to a list of their own, which has their codes."""
+    risk, found = about["settings"]["risk"], []
+    for row in rows(contents.results, QUERIES / "variables.sql", indicator=about["indicator"]):
+        name, levels = row["variable"], row["levels"] or []
+        if name not in {*risk["comorbidities"], *risk["principal_diagnosis"]}:
+            # A level that no case has is at 0 too.
+            given = risk["categorical"].get(name) or risk.get(f"{name}_reference")
+            wanted = [level for level in levels if level.partition("=")[2] == str(given)] or levels
+            is_pair = ":" in name and risk["interactions"]
+            reference = term_words(wanted[0], about) if wanted and not is_pair else None
+            words = term_words(name, about, "")
+            found.append({"words": words, "reference": reference and reference.removeprefix(words).lstrip(": ")})
+    return found
 
 
 def _profile(contents: Contents, about: Row) -> Row:

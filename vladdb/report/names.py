@@ -17,8 +17,17 @@ def indicator_page(indicator: str) -> str:
     return f"indicator-{_stem(indicator.partition('/')[0], '[a-z0-9_]{1,40}')}.html"
 
 
+def models_page(indicator: str) -> str:
+    """The risk model of each of its diagnosis groups."""
+    return indicator_page(indicator).replace("indicator-", "models-", 1)
+
+
 def chart_page(indicator: str, unit: str) -> str:
     return f"vlad-{_stem(indicator, '[a-z0-9_]{1,40}')}.{unit_stem(unit)}.html"
+
+
+def all_cases_script(indicator: str, unit: str) -> str:
+    return chart_page(indicator, unit).removesuffix("html") + "js"
 
 
 def cases_file(alert_id: int, extension: str = "csv") -> str:

@@ -1,5 +1,6 @@
 """What the front page says: what all share, what changed, whom to look at first, and then the rest."""
 
+from vladdb.commands.changes import said_once
 from vladdb.paths import SQL
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.report.shared import shared_values
@@ -10,17 +11,21 @@ def overview_values(contents: Contents) -> Row:
     charts = [chart for (key, _), chart in contents.charts.items() if not contents.indicators[key]["parent_indicator"]]
     by_unit = grouped(charts, "unit_type", "unit")
     by_name = sorted(by_unit, key=lambda unit: (unit[0], by_unit[unit][0]["name"].lower(), unit[1]))
-    # Less than this would be printed as none.
-    in_excess = [row for row in contents.priorities if row["comparable"] and row["excess"] >= 0.05]
     return _changes(contents) | {
         "shared": shared_values(contents),
-        "priorities": grouped(in_excess, "event_name", "unit_type"),
+        "priorities": in_excess(contents),
         "set_apart": [row for row in contents.priorities if not row["comparable"]],
         "charts": charts,
         "by_unit": by_unit,
         "by_name": {unit: place for place, unit in enumerate(by_name)},
         "limits": rows(contents.results, QUERIES / "limits.sql"),
     }
+
+
+def in_excess(contents: Contents) -> dict[tuple[str, str], list[Row]]:
+    """The ranked units by kind of event and of unit, but for those whose excess would be printed as none."""
+    ranked = (row for row in contents.priorities if row["comparable"] and row["excess"] >= 0.05)
+    return grouped(ranked, "event_name", "unit_type")
 
 
 def _changes(contents: Contents) -> Row:
@@ -34,7 +39,7 @@ def _changes(contents: Contents) -> Row:
     return {
         "is_first_run": contents.run["run_id"] == first["run_id"],
         "first_changes": [row for row in waiting if row["run_id"] == first["run_id"]],
-        "changes": [row for row in waiting if row["kind"] != "fell_due" and row["run_id"] != first["run_id"]],
+        "changes": said_once(row for row in waiting if row["kind"] != "fell_due" and row["run_id"] != first["run_id"]),
         "followed_up": sorted(followed_up, key=lambda pair: pair[1]["closed_on"], reverse=True),
         "alerts_by_id": {row["alert_id"]: row for row in contents.alerts},
     }

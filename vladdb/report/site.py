@@ -21,6 +21,7 @@ from vladdb.responses.writing import cases_workbook
 from vladdb.results.records import grouped, rows
 from vladdb.store import written
 from vladdb.store.folder import remove
+from vladdb.text import csv_file
 
 if TYPE_CHECKING:
     from vladdb.results import Results
@@ -80,6 +81,7 @@ def _files(contents: Contents) -> Iterator[tuple[str, str | bytes]]:
         "pages/quality.html",
         "quality.html",
         findings_by_page=sorted(grouped(of_units, "page").values(), key=len, reverse=True),
+        doubts_by_page=grouped(contents.doubts(), "page"),
         counts=rows(results, "from row_counts order by rows_read desc"),
         sources=rows(results, "from source_counts"),
         rejections=rows(results, QUERIES / "rejections.sql"),
@@ -87,11 +89,16 @@ def _files(contents: Contents) -> Iterator[tuple[str, str | bytes]]:
     for name, values in hospital_values(contents):
         yield page(f"pages/{name}", "hospital.html", **values)
     for about in contents.defined:
-        name = names.indicator_page(about["indicator"])
-        yield page(f"pages/{name}", "indicator.html", **indicator_values(contents, about))
+        values = indicator_values(contents, about)
+        yield page(f"pages/{names.indicator_page(about['indicator'])}", "indicator.html", **values)
+        if values.get("group_terms") is not None:
+            yield page(f"pages/{names.models_page(about['indicator'])}", "group_models.html", **values)
     for vlad in contents.vlads():
         name, siblings = names.chart_page(vlad["indicator"], vlad["unit"]), by_unit[vlad["unit_type"], vlad["unit"]]
         yield page(f"pages/{name}", "vlad.html", vlad=vlad, siblings=siblings)
+        if packed := vlad["all_cases"]:
+            script = names.all_cases_script(vlad["indicator"], vlad["unit"])
+            yield f"pages/{script}", f'document.currentScript.dataset.allCases = "{packed}";'
         for alert in vlad["alerts"]:
-            yield f"pages/{names.cases_file(alert['alert_id'])}", alert["csv"]
+            yield f"pages/{names.cases_file(alert['alert_id'])}", csv_file(alert["window"])
             yield f"pages/{names.cases_file(alert['alert_id'], 'xlsx')}", cases_workbook(alert)

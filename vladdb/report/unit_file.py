@@ -6,6 +6,7 @@ import copy
 import logging
 import os
 from collections.abc import Set
+from datetime import timedelta
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,11 +15,14 @@ from vladdb.charts import comparison
 from vladdb.charts.bundle import vega_script
 from vladdb.charts.files import write_file
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
+from vladdb.definitions.project import load
+from vladdb.definitions.schema import Responses
 from vladdb.errors import check_unit
 from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.report.mentions import Mentions
 from vladdb.report.rendering import STATIC, render, shared_layouts
+from vladdb.report.requests import cases_to_review, requests
 from vladdb.responses.writing import unit_workbook
 from vladdb.results.records import Row, grouped, rows
 from vladdb.store import written
@@ -33,7 +37,7 @@ _FREE_TEXT = {"note": "A note", "action": "An action", "reviewed_by": "A reviewe
 
 def write_unit_file(results: Results, unit: str, folder: str | os.PathLike[str]) -> Path:
     """Write the unit's file and its workbook into `folder`, and return the file's path."""
-    return UnitFiles(results).write(unit, Path(folder))
+    return UnitFiles(results).write(unit, Path(folder))[0]
 
 
 class UnitFiles:
@@ -52,21 +56,26 @@ class UnitFiles:
         self._mentions = Mentions((row["unit"], row["name"]) for row in named)
         self._in_funnel = grouped(rows(results, "from funnel where expected > 0"), "indicator", "unit")
         self._readings = grouped(rows(results, "from profile_reading order by depth"), "indicator")
+        is_project = results.folder is not None and (results.folder / "vladdb.toml").exists()
+        responses = load(results.folder or Path()).settings.responses if is_project else Responses()
+        self._time_to_answer = timedelta(responses.due_days)
         self._league = cache(lambda key: rows(results, CHART_QUERIES / "league.sql", indicator=key))
 
     def check(self, unit: str) -> None:
         check_unit(unit, {row["unit"]: row["name"] for row in self._units})
 
-    def alerted(self) -> list[str]:
-        """The units with an open alert. A ward's alert goes to its hospital."""
+    def alerted(self, with_better: bool) -> list[str]:
+        """The units with an open worse alert, or with any. A ward's alert goes to its hospital."""
         homes = {row["unit"]: row["parent_unit"] or row["unit"] for row in self._units}
         in_indicator = {(row["indicator"], row["unit"]): row["parent_unit"] or row["unit"] for row in self._units}
         waiting = [row for row in self._contents.alerts if row["is_open"] and row["unit"] in homes]
+        waiting = [row for row in waiting if with_better or row["direction"] == "worse"]
         return sorted(
             {in_indicator.get((row["indicator"].partition("/")[0], row["unit"]), homes[row["unit"]]) for row in waiting}
         )
 
-    def write(self, unit: str, folder: Path) -> Path:
+    def write(self, unit: str, folder: Path) -> tuple[Path, list[Row]]:
+        """Returns the letter's path, and what it asks."""
         self.check(unit)
         own = rows(self._contents.results, QUERIES / "own_units.sql", unit=unit)
         itself = next(row for row in own if row["unit"] == unit)
@@ -77,8 +86,11 @@ class UnitFiles:
         sections = [
             self._section(contents, key, units, charts.get(key, [])) for key, units in grouped(own, "indicator").items()
         ]
-        sections.sort(key=lambda section: section["about"]["title"])
         vlads = [vlad for section in sections for vlad in section["vlads"]]
+        asked = requests(_open_alerts(contents, vlads), contents.today + self._time_to_answer)
+        first = [alert["indicator"] for request in asked for alert in request["alerts"]]
+        order = {key: place for place, key in enumerate(dict.fromkeys(first))}
+        sections.sort(key=lambda one: (order.get(one["about"]["indicator"], len(order)), one["about"]["title"]))
         workbook = folder / f"unit-{names.unit_stem(unit)}.xlsx"
         page = render(
             "unit.html",
@@ -87,6 +99,7 @@ class UnitFiles:
             unit=itself,
             sections=sections,
             vlads=vlads,
+            asked=asked,
             workbook=workbook.name,
             alerts=[row for row in contents.alerts if row["state"] == "active"],
             past_alerts=[row for row in contents.alerts if row["state"] != "active"],
@@ -98,18 +111,11 @@ class UnitFiles:
                 *((STATIC / name).read_text(encoding="utf-8") for name in ("page.js", "charts.js")),
             ],
         )
-        asked = [alert | {"about": vlad["about"]} for vlad in vlads for alert in vlad["alerts"]]
-        asked += [
-            row
-            | {"about": contents.indicators.get(row["indicator"], {"title": row["indicator"], "event_name": "events"})}
-            for row in contents.alerts
-            if row["is_open"] and not row["is_charted"]
-        ]
-        asked.sort(key=lambda alert: (alert["review_status"] == "closed", alert["alert_id"]))
-        files = {workbook: unit_workbook(itself, contents.run, asked), workbook.with_suffix(".html"): page.encode()}
+        form = unit_workbook(itself, contents.run, asked, cases_to_review(asked))
+        files = {workbook: form, workbook.with_suffix(".html"): page.encode()}
         written.set_aside(folder, files)  # Someone may have filled the workbook in where it lay.
         written.record(folder, [write_file(path, content) for path, content in files.items()])
-        return workbook.with_suffix(".html")
+        return workbook.with_suffix(".html"), asked
 
     def _seen_by(self, itself: Row, own: list[Row]) -> Contents:
         """The contents, with only the alerts, reviews and findings that this unit may read."""
@@ -149,8 +155,10 @@ class UnitFiles:
 
     def _withheld(self, row: Row, family: Set[str]) -> Row:
         safe = dict(row)
+        if "review_id" in row and not (row["answered_at"] or row["answers"]):
+            safe["reviewed_by"] = None  # Unless the unit signed a workbook, this can be someone's login name.
         for column, what in _FREE_TEXT.items():
-            if found := self._mentions.of_others(row.get(column) or "", family):
+            if found := self._mentions.of_others(safe.get(column) or "", family):
                 safe[column] = _WITHHELD
                 logging.getLogger(__name__).warning(
                     '%s on alert %d is withheld, as "%s" may name another unit.', what, row["alert_id"], found
@@ -173,3 +181,14 @@ class UnitFiles:
                 if (kind := reading["unit_type"]) in ranked
             ],
         }
+
+
+def _open_alerts(contents: Contents, vlads: list[Row]) -> list[Row]:
+    """Each with its indicator's words as `about`, and with its cases if it is still charted."""
+    charted = {alert["alert_id"]: alert for vlad in vlads for alert in vlad["alerts"]}
+    return [
+        charted.get(row["alert_id"], row)
+        | {"about": {"title": contents.title(row["indicator"]), "event_name": contents.events(row["indicator"])}}
+        for row in contents.alerts
+        if row["is_open"]
+    ]

@@ -69,7 +69,7 @@ def read(path: Path) -> Returned:
         if any(cell.text for cell in cells.values())
     ]
     if faults:
-        raise VladdbError(*faults)
+        raise VladdbError(*dict.fromkeys(faults))  # One cell can answer several alerts.
     return Returned(unit.text, int(run.text), project, saved_at, reviews)
 
 
@@ -101,21 +101,23 @@ def _cells(book: CalamineWorkbook, path: Path, sheet: str) -> list[list[Cell]]:
 def _answers(
     rows: list[list[Cell]], unit: str, alert_ids: list[int], faults: list[str]
 ) -> dict[int, dict[form.Question, Cell]]:
-    """Each row names its alert and its question, so rows may be added or moved."""
+    """Each row names its alerts and its question, so rows may be added or moved."""
     questions = {question.text: question for question in form.QUESTIONS}
     own = {str(alert_id): alert_id for alert_id in alert_ids}
+    sent = ", ".join(own)
     answers: dict[int, dict[form.Question, Cell]] = defaultdict(dict)
     last_seen: dict[int, Cell] = {}
     for alert, asked, answer, *beyond in rows:
         stray = beyond
         if question := questions.get(asked.text):
-            if alert.text not in own:
-                named = f"alert {alert.text} is not" if alert.text.isdigit() else f'"{alert.text}" is not'
-                faults.append(alert.fault(f"{named} one of the alerts that unit {unit} was sent: {', '.join(own)}."))
-            elif question in answers[own[alert.text]]:
-                faults.append(asked.fault(f"alert {alert.text} has this question twice. Delete one of the rows."))
-            else:
-                answers[own[alert.text]][question], last_seen[own[alert.text]] = answer, asked
+            for number in map(str.strip, alert.text.split(",")):
+                if number not in own:
+                    named = f"alert {number} is not" if number.isdigit() else f'"{number}" is not'
+                    faults.append(alert.fault(f"{named} one of the alerts that unit {unit} was sent: {sent}."))
+                elif question in answers[own[number]]:
+                    faults.append(asked.fault(f"alert {number} has this question twice. Delete one of the rows."))
+                else:
+                    answers[own[number]][question], last_seen[own[number]] = answer, asked
         elif (alert.text, asked.text, answer.text) != form.HEADER:
             stray = [asked, answer, *beyond]
         faults += [

@@ -16,47 +16,63 @@ _TEXT: Row = {"num_format": "@", "text_wrap": True, "valign": "top"}
 _HEADING: Row = _TEXT | {"bold": True, "bg_color": "#1c2530", "font_color": "white"}
 _ANSWER: Row = _TEXT | {"locked": False, "bg_color": "#fff9e5", "border": 1, "border_color": "#c9d1da"}
 _INSTRUCTIONS = (
-    "An alert is a prompt to review, never a verdict. Each has a sheet of its cases, least expected first. Answer in "
-    "the yellow cells, working from step 1 towards step 5, and name no patient. Leave an alert blank to answer it "
-    "later. Then save this file and send it back."
+    "An alert is a prompt to review, never a verdict. Related alerts take one answer. The sheet Cases says whose notes "
+    "to pull, least expected first, each once. Answer in the yellow cells, working from step 1 towards step 5, and "
+    "name no patient. Leave a part blank to answer it later. Then save this file and send it back."
 )
+_HEADINGS = {
+    "alert_id": "Alert",
+    "alert_ids": "Alerts",
+    "episode_id": "Episode",
+    "discharged": "Discharged",
+    "name": "Unit",
+    "title": "Indicator",
+    "case_number": "Case on its chart",
+    "observed": "Had the event (1) or not (0)",
+    "expected": "Expected risk",
+    "diagnosis_group": "Diagnosis group",
+    "risk_factors": "Main risk factors",
+}
 
 
 def cases_workbook(alert: Row) -> bytes:
     stream = io.BytesIO()
     with Workbook(stream, {"in_memory": True}) as book:
-        _cases(book, alert)
+        _cases(book, alert["window"])
     return stream.getvalue()
 
 
-def unit_workbook(unit: Row, run: Row, alerts: Sequence[Row]) -> bytes:
-    """Each alert has its indicator's row as `about`, and its cases as `window` if it is still charted."""
+def unit_workbook(unit: Row, run: Row, requests: Sequence[Row], cases: list[Row]) -> bytes:
+    """A request is a set of related alerts, which take one response."""
     stream = io.BytesIO()
     with Workbook(stream, {"in_memory": True}) as book:
-        _response(book, unit, run, alerts)
-        for alert in alerts:
-            if "window" in alert:
-                _cases(book, alert)
-        _about(book, unit["unit"], run, [alert["alert_id"] for alert in alerts])
+        _response(book, unit, run, requests)
+        if cases:
+            _cases(book, [case | {"alert_id": None, "alert_ids": _listed(case["alert_ids"])} for case in cases])
+        _about(book, unit["unit"], run, [alert_id for request in requests for alert_id in request["alert_ids"]])
     return stream.getvalue()
 
 
-def _response(book: Workbook, unit: Row, run: Row, alerts: Sequence[Row]) -> None:
+def _listed(alert_ids: list[int]) -> str:
+    return ", ".join(map(str, sorted(alert_ids)))
+
+
+def _response(book: Workbook, unit: Row, run: Row, requests: Sequence[Row]) -> None:
     sheet = book.add_worksheet(form.RESPONSE_SHEET)
     text, answer = book.add_format(_TEXT), book.add_format(_ANSWER)
-    for column, width in enumerate((7, 56, 64)):
+    for column, width in enumerate((10, 56, 61)):
         sheet.set_column(column, column, width)
     title = f"Response from {unit_words(unit['unit'], unit['name'])}" + (f" ({run['label']})" if run["label"] else "")
     _banner(book, sheet, 0, title, {"bold": True, "font_size": 14})
-    _banner(book, sheet, 1, _INSTRUCTIONS if alerts else "This unit has no active alert.", {})
+    _banner(book, sheet, 1, _INSTRUCTIONS if requests else "This unit has no open alert.", {})
     sheet.write_row(2, 0, form.HEADER, book.add_format(_HEADING))
     row = 3
-    for alert in alerts:
-        _banner(book, sheet, row, _summary(alert), {"bold": True, "bg_color": "#e3e8ee"})
+    for request in requests:
+        _banner(book, sheet, row, _summary(request), {"bold": True, "bg_color": "#e3e8ee"})
         for question in form.QUESTIONS:
             row += 1
             sheet.set_row(row, 64 if question in (form.NOTE, form.ACTION) else 32)
-            _write_text(sheet, row, 0, str(alert["alert_id"]), text)
+            _write_text(sheet, row, 0, _listed(request["alert_ids"]), text)
             _write_text(sheet, row, 1, question.text, text)
             sheet.write_blank(row, 2, None, answer)
             if question.choices:
@@ -67,22 +83,36 @@ def _response(book: Workbook, unit: Row, run: Row, alerts: Sequence[Row]) -> Non
     sheet.fit_to_pages(1, 0)
 
 
-def _summary(alert: Row) -> str:
+def _summary(request: Row) -> str:
+    alert, *related = request["alerts"]
     about = alert["about"]
     lines = [
         f"Alert {alert['alert_id']}: {about['title']}, {unit_words(alert['unit'], alert['name'])}",
-        f"{alert['direction'].capitalize()} than expected, level {alert['level']}: "
+        " ".join(["Check the data first.", *request["questions"]]) if request["questions"] else "",
+        f"{alert['direction'].capitalize()} than expected: "
         f"{counted(alert['observed'], about['event_name'])} where {alert['expected']:,.1f} were expected from "
         f"{expected_from(alert)}, in "
         f"{counted(alert['cases'], 'cases')} from {day(alert['from_date'])} to {day(alert['to_date'])}.",
-        "Check the data first: how episodes were recorded could explain it." if alert["check_data_first"] else "",
-        alert["reason"] or "",
+        alert["reason"],
+        related and f"The same answer covers these alerts too: {_listed([other['alert_id'] for other in related])}.",
+        _what_is_listed(request["alerts"]),
+        request["response"],
+        f"Please answer by {day(request['due_on'])}.",
     ]
-    if alert["review_status"] == "closed":
-        lines.append("It is closed, and needs no answer.")
-    else:
-        lines += [alert["response"], f"Please answer by {day(alert['due_on'])}." if alert["due_on"] else ""]
     return "\n".join(filter(None, lines))
+
+
+def _what_is_listed(alerts: list[Row]) -> str | None:
+    charted = [alert for alert in alerts if "to_review" in alert]
+    if not charted:
+        return None
+    cases = len({case["episode_id"] for alert in charted for case in alert["to_review"]})
+    if alerts[0]["direction"] == "worse":
+        events = alerts[0]["about"]["event_name"]
+        return f"The sheet Cases lists all the {events} of {'these alerts' if alerts[1:] else 'this alert'}: {cases:,}."
+    is_whole = all(len(alert["to_review"]) == alert["telling"] for alert in charted)
+    chosen = "all" if is_whole else "those with the highest expected risk among"
+    return f"The sheet Cases lists {counted(cases, 'cases')}: {chosen} the ones that had no event."
 
 
 def _banner(book: Workbook, sheet: Worksheet, row: int, words: str, look: Row) -> None:
@@ -93,30 +123,30 @@ def _banner(book: Workbook, sheet: Worksheet, row: int, words: str, look: Row) -
     sheet.set_row(row, 6 + 1.4 * size * sum(1 + len(line) * size // 1300 for line in words.splitlines()))
 
 
-def _cases(book: Workbook, alert: Row) -> None:
-    sheet, cases = book.add_worksheet(f"Alert {alert['alert_id']} cases"), alert["window"]
+def _cases(book: Workbook, cases: list[Row]) -> None:
+    sheet = book.add_worksheet("Cases")
+    names = [name for name in _HEADINGS if any(case.get(name) is not None for case in cases)]
     text, dated, risk = (book.add_format({"num_format": shown}) for shown in ("@", "yyyy-mm-dd", "0.0%"))
-    sheet.write_row(0, 0, list(cases[0]), book.add_format(_HEADING))
+    sheet.write_row(0, 0, [_HEADINGS[name] for name in names], book.add_format(_HEADING))
     for row, case in enumerate(cases, 1):
-        for column, value in enumerate(case.values()):
+        for column, value in enumerate(map(case.get, names)):
             if isinstance(value, str):
                 _write_text(sheet, row, column, value, text)
             elif isinstance(value, date):
                 sheet.write_datetime(row, column, value, dated)
             elif value is not None:
                 sheet.write_number(row, column, value, risk if isinstance(value, float) else None)
-    for column, (name, value) in enumerate(cases[0].items()):
-        sheet.set_column(column, column, min(50, 4 + max(len(name), len(str(value)))))
+    for column, name in enumerate(names):
+        sheet.set_column(column, column, min(50, 4 + max(len(_HEADINGS[name]), len(str(cases[0].get(name))))))
     sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, len(cases), len(cases[0]) - 1)
+    sheet.autofilter(0, 0, len(cases), len(names) - 1)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # Or Excel offers to drop the leading zeros.
 
 
 def _about(book: Workbook, unit: str, run: Row, alert_ids: list[int]) -> None:
     sheet, text = book.add_worksheet(form.ABOUT_SHEET), book.add_format(_TEXT)
     project = form.project_key(run)
-    listed = ", ".join(map(str, sorted(alert_ids)))
-    values = (unit, str(run["run_id"]), listed, project, form.workbook_key(project, unit, alert_ids))
+    values = (unit, str(run["run_id"]), _listed(alert_ids), project, form.workbook_key(project, unit, alert_ids))
     for row, (name, value) in enumerate(zip(form.ABOUT, values, strict=True)):
         _write_text(sheet, row, 0, name, text)
         _write_text(sheet, row, 1, value, text)

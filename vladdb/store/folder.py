@@ -23,6 +23,7 @@ PARQUET = "parquet"
 STATE = "state.duckdb"
 SITE = "report"
 UNIT_FILES = "unit-reports"
+BOARD_PAPERS = "board-papers"
 _KEEP_REPORTS = "keep-reports"
 
 

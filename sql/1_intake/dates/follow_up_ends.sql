@@ -60,7 +60,7 @@ select
     ) as deaths_known_from,
     last_died_on,
     if(recent_deaths >= 10, recent_deaths / 90, least(recent_deaths / 90, usual_deaths_a_day)) as deaths_a_day,
-    coalesce(deaths_a_day * (coalesce(deaths_complete_to, admissions_known_to) - last_died_on) >= 10, false)
+    coalesce(deaths_a_day * (least(deaths_complete_to, admissions_known_to) - last_died_on) >= 10, false)
         as deaths_stop,
     if(deaths_stop, last_died_on, coalesce(deaths_complete_to, admissions_known_to)) as deaths_known_to
 from settings

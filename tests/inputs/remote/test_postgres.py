@@ -67,6 +67,8 @@ def test_types_keep_their_values(url, tmp_path):
     )
     mapping = "select *, codes as secondary_diagnoses from pas"
     write(tmp_path, f'episodes = "e.sql"\n[sources]\npas = "{url}"', mapping, DEATHS_ONLY)
+    settings = tmp_path / "vladdb.toml"
+    settings.write_text(f'time_zone = "UTC"\n{settings.read_text("utf-8")}', "utf-8")
     query = "select hospital, score, codes, mood, address, stay, cost, link from vladdb_sources.pas"
     assert fetched(tmp_path, query)[0] == [("H", Decimal("1.25"), ["I10"], "calm", "10.0.0.1/32", "2 days", 3, None)]
     query = "select episode_id, discharged::text, died, year(admitted) not between 1901 and 2300 from input_episodes"

@@ -114,7 +114,7 @@ def test_sqlite_columns_are_read_by_what_they_hold(tmp_path):
         (f'"{BARE};PWD={PASSWORD}"', "Connection refused"),
         (f'{{ ulr = "{URL}" }}', 'Did you mean "url"?'),
         (f'{{ url = "sqlite:///pas.db", password = "{PASSWORD}" }}', "password: is not a key here"),
-        (f'[{{ url = "sqlite:///pas.db", password = "{PASSWORD}" }}]', "should be text"),
+        (f'[{{ url = "sqlite:///pas.db", password = "{PASSWORD}" }}]', "password: is not a key here"),
         (f'{{ url = ["{URL}"] }}', "should be text"),
         (f'{{ path = "{URL}" }}', "For a database, write { url ="),
         (f'"s3://key:{PASSWORD}@lake/e.csv"', "come from the environment"),

@@ -154,10 +154,11 @@ def test_proof_serves_the_file_but_not_other_files(tmp_path):
     assert refusal(tmp_path, files, 'episodes = "p"', DEATHS_ONLY).startswith("p/b.csv: discharged:")
 
 
-def test_time_zone_changes_nothing(tmp_path):
+def test_the_machine_s_time_zone_changes_nothing(tmp_path):
     export("select 1 episode_id, 1 hospital, 0 died, timestamptz '2020-03-05 23:30+00' discharged", tmp_path / "e")
     query = "select discharged::varchar from input_episodes"
-    assert read(tmp_path, {}, 'episodes = "e"', DEATHS_ONLY, query) == [("2020-03-05",)]
+    toml = f'time_zone = "UTC"\ninputs.episodes = "e"\n{DEATHS_ONLY}'
+    assert read(tmp_path, {"vladdb.toml": toml}, query=query) == [("2020-03-05",)]
     code = "import sys, input_helpers as h; print(h.read_project(h.Path(sys.argv[1]), sys.argv[2]))"
     elsewhere = subprocess.run(
         [sys.executable, "-c", code, tmp_path, query],

@@ -1,23 +1,33 @@
 -- Each charted unit as it stands, worse before better. `concern` gives that order: a worse signal, the latest first;
 -- then the whole percentage of the way to a worse limit, as the grid prints it; and at a tie, better last.
--- Of the charts by diagnosis group, the report has only those with an alert.
+-- Of the charts by diagnosis group, the report has only those with an alert, and the whole chart takes their concern.
 with last_signals as (
     select indicator, unit, direction as status, max(discharged) as signalled_on
     from signals
     group by all
+),
+
+charts as (
+    select
+        unit_status.* replace (coalesce(unit_status.name, unit) as name),
+        if(unit_type = 'hospital', unit, parent_unit) as hospital,
+        signalled_on,
+        if(
+            status = 'worse',
+            1000 + (coalesce(signalled_on, last_discharged) - date '0001-01-01'),
+            floor(100 * least(coalesce(nearness_worse, 0), 1)) + if(status = 'better', 0, 0.5)
+        ) as own_concern
+    from unit_status
+    inner join units using (indicator, unit)
+    left join last_signals using (indicator, unit, status)
+    where not contains(indicator, '/') or (indicator, unit) in (select (indicator, unit) from alerts)
 )
 
 select
-    unit_status.* replace (coalesce(unit_status.name, unit) as name),
-    if(unit_type = 'hospital', unit, parent_unit) as hospital,
-    signalled_on,
-    if(
-        status = 'worse',
-        1000 + (coalesce(signalled_on, last_discharged) - date '0001-01-01'),
-        floor(100 * least(coalesce(nearness_worse, 0), 1)) + if(status = 'better', 0, 0.5)
+    *,
+    greatest(
+        own_concern,
+        max(own_concern) filter (where status = 'worse') over (partition by split_part(indicator, '/', 1), unit)
     ) as concern
-from unit_status
-inner join units using (indicator, unit)
-left join last_signals using (indicator, unit, status)
-where (not contains(indicator, '/') or (indicator, unit) in (select (indicator, unit) from alerts))
-order by concern desc, lower(unit_status.name) asc, unit asc, indicator asc
+from charts
+order by concern desc, own_concern desc, lower(name) asc, unit asc, indicator asc

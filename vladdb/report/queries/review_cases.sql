@@ -1,6 +1,7 @@
 -- The cases of each active alert's window, least expected first: for a worse alert the events at the lowest risk,
 -- for a better one the cases at the highest risk that had none. Each has the variables that raise its odds most, by a
--- fifth or more.
+-- fifth or more. An indicator in $capped has only the first $most, but a unit's own file has every
+-- event of a worse alert.
 with cases as (
     select
         alert_id,
@@ -23,7 +24,10 @@ with cases as (
         and not awaiting_data
         and case_number between from_case and to_case
         and ($units::varchar[] is null or unit in (select unnest($units::varchar[])))
-    qualify place <= if(indicator in (select unnest($capped::varchar[])), $most, place)
+    qualify
+        place <= $most
+        or indicator not in (select unnest($capped::varchar[]))
+        or ($units::varchar[] is not null and direction = 'worse' and vlad.observed::boolean)
 ),
 
 scored as (

@@ -3,12 +3,37 @@
   "use strict";
   const DAY = 864e5;
   const NARROW = 560;
-  const PAPER = 740;
+  const PAPER = 680; // The width of A4 within its margins, so that text prints at its own size.
+  const MOST_IN_VIEW = 2400;
   const FINGER = 30;
   const MOST_NAMED = 6;
 
+  const linked = address.get("find");
+  address.set("find", "");
+
   function unpack([columns, ...rows]) {
     return rows.map((row) => Object.fromEntries(columns.map((column, place) => [column, row[place]])));
+  }
+
+  // Every case of a thinned chart: see all_cases.sql. A page on disk can load a script, but can fetch nothing.
+  async function allCases({ dataset }) {
+    const [script, src] = [document.createElement("script"), dataset.allCasesIn];
+    if (src) await new Promise((onload) => document.head.append(Object.assign(script, { src, onload })));
+    const bytes = Uint8Array.from(atob(dataset.allCases ?? script.dataset.allCases), (letter) => letter.charCodeAt(0));
+    const { lines, ...columns } = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+    const heights = { vlad: [], worse: [], better: [] };
+    for (const { line, steps } of lines) {
+      let sum = 0;
+      heights[line].push(steps.map((step) => (sum += step) / 100));
+    }
+    return columns.segment.map((segment, place) => ({
+      ...Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values[place]])),
+      case_number: place + 1,
+      opens: Number(segment !== columns.segment[place - 1]),
+      vlad: heights.vlad[0][place],
+      worse: heights.worse.map((limit) => limit[place]),
+      better: heights.better.map((limit) => limit[place]),
+    }));
   }
 
   function fitted(layout, datasets, room, onPaper) {
@@ -41,7 +66,7 @@
     }
 
     async render(onPaper) {
-      this.room = onPaper ? PAPER : this.holder.clientWidth;
+      this.room = onPaper ? PAPER / (this.figure.closest(".pair") ? 2.1 : 1) : this.holder.clientWidth;
       this.drawn?.finalize();
       const spec = fitted(this.layout, this.datasets, this.room, onPaper);
       this.drawn = await vegaEmbed(this.holder, spec, { actions: false, renderer: "svg" });
@@ -73,7 +98,9 @@
       this.box = figure.querySelector("input");
       this.options = [...figure.querySelectorAll("option")];
       this.usual = { ...this.datasets };
-      address.keep(this.box, "find", () => this.draw());
+      // A link picks a unit in every chart, and from then on each chart keeps its own.
+      if (linked) address.set(figure.id, linked);
+      address.keep(this.box, figure.id, () => this.draw());
     }
 
     render(onPaper) {
@@ -103,6 +130,7 @@
   class Vlad extends Chart {
     constructor(figure, place) {
       super(figure);
+      this.outline = this.datasets.cases;
       this.key = (name) => (place ? `${name}${place + 1}` : name);
       for (const menu of figure.querySelectorAll("select")) address.keep(menu, this.key(menu.name), () => this.draw());
       this.cases = address.get(this.key("cases")).match(/^(\d+)-(\d+)$/)?.slice(1).map(Number);
@@ -132,7 +160,22 @@
         const ends = moved?.map(Number) ?? this.whole;
         if (String(ends) !== String(this.shown)) view.runAfter(() => void this.move(...ends), true);
       });
-      if (this.cases) await this.show(...this.span(...this.cases));
+      if (!this.cases) return;
+      await this.show(...this.span(...this.cases));
+      await this.fillIn();
+    }
+
+    // Brings back the thinned cases that are in view, or as many of them as can be drawn.
+    async fillIn() {
+      if (!this.figure.dataset.allCases && !this.figure.dataset.allCasesIn) return;
+      const all = await (this.all ??= allCases(this.figure));
+      const [from, to] = this.cases ?? [0, -1];
+      const every = Math.ceil((to - from) / MOST_IN_VIEW) || 1;
+      const kept = new Set(this.outline.map((row) => row.case_number));
+      const wanted = (number) => kept.has(number) || (number >= from - 1 && number <= to + 1 && number % every === 0);
+      this.datasets.cases = all.filter((row) => wanted(row.case_number));
+      this.drawn.view.data("cases", structuredClone(this.datasets.cases));
+      await this.show(...this.shown);
     }
 
     nearest(event) {
@@ -180,7 +223,10 @@
       this.cases = this.shown === this.whole ? undefined : ends.map((end) => Math.max(end, 0));
       // Browsers refuse a new address at every step of a drag.
       clearTimeout(this.resting);
-      this.resting = setTimeout(() => address.set(this.key("cases"), this.cases?.join("-")), 100);
+      this.resting = setTimeout(() => {
+        address.set(this.key("cases"), this.cases?.join("-"));
+        this.fillIn();
+      }, 100);
       return shown;
     }
 
@@ -192,6 +238,7 @@
 
     showWindow(fromCase, toCase) {
       const [from, to] = this.span(fromCase - 1, toCase);
+      this.figure.querySelector("[data-zoom]").focus({ preventScroll: true });
       this.figure.scrollIntoView();
       return this.move(from - (to - from) / 10, to + (to - from) / 10);
     }

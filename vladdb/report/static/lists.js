@@ -5,31 +5,42 @@
   const [search, way, view, grid] = ["search", "way", "view", "grid"].map((id) => document.getElementById(id));
   const rows = all("[data-search]");
   const MOST_LINKS = 5;
+  const searched = Object.assign(document.createElement("p"), { className: "paper" });
+  search.closest("p").after(searched);
 
   // A list shows its first `data-first` rows, until its button asks for the rest.
   const lists = all("[data-first]").map((list) => {
     const more = list.appendChild(Object.assign(document.createElement("button"), { className: "screen more" }));
     const none = list.appendChild(Object.assign(document.createElement("p"), { className: "note", textContent: "None matches." }));
+    const printed = Object.assign(document.createElement("p"), { className: "paper note" });
+    list.prepend(printed);
     more.addEventListener("click", () => {
+      const next = list.querySelector(".later:not([hidden])");
       address.set(list.id, "all");
       filter();
+      // The button goes, and would take the focus with it.
+      Object.assign(next, { tabIndex: -1 }).focus({ preventScroll: true });
     });
-    return { list, more, none };
+    return { list, more, none, printed };
   });
 
-  function shorten({ list, more, none }) {
+  function shorten({ list, more, none, printed }) {
     const first = address.get(list.id) ? Infinity : Number(list.dataset.first);
     const left = all("[data-search]:not([hidden])", list);
     left.forEach((row, place) => row.classList.toggle("later", place >= first));
     more.textContent = `Show all ${left.length.toLocaleString("en")}`;
     more.hidden = left.length <= first;
     none.hidden = left.length > 0;
+    const chosen = [search.value.trim() && `“${search.value.trim()}”`, list.id === "open" && way.value && way.selectedOptions[0].text];
+    const filtered = chosen.some(Boolean) ? `This list is filtered: ${chosen.filter(Boolean).join(", ")}. ` : "";
+    printed.textContent = filtered + (more.hidden ? "" : `The first ${first} of ${left.length.toLocaleString("en")} are printed.`);
   }
 
   function sayFound(found) {
     const links = new Map(found.flatMap((row) => all("a.unit", row)).map((link) => [link.textContent, link]));
     const named = [...links.values()].slice(0, MOST_LINKS).flatMap((link) => [" · ", link.cloneNode(true)]);
     const count = `Units found: ${links.size.toLocaleString("en")}`;
+    searched.textContent = search.value.trim() && `The lists on this page are filtered: “${search.value.trim()}”.`;
     document.getElementById("found").replaceChildren(...(search.value.trim() ? [count, ...named] : []));
   }
 
@@ -37,7 +48,7 @@
     const found = matching(rows, search.value, (row) => [row.dataset.search, row.dataset.home ?? ""]);
     const wanted = new Set(found);
     for (const row of rows) {
-      const otherWay = way?.value && row.closest("#open") && row.dataset.way !== way.value;
+      const otherWay = way?.value && row.closest("#open") && !row.dataset.way.split(" ").includes(way.value);
       row.hidden = otherWay || !wanted.has(row);
     }
     for (const section of all("details:has([data-search])")) {
@@ -72,6 +83,7 @@
       address.set("sort", heading.dataset.column);
       address.set("reversed", again ? "yes" : "");
       sort();
+      filter();
     });
   }
   if (grid) sort();

@@ -1,5 +1,5 @@
 // What every page shares: its state in its address, so that Back, reloading and a copied link all restore it;
-// finding units by name; and printing with no section closed.
+// finding units by name; headings for tables on a phone; and printing with no section closed.
 "use strict";
 
 const address = {
@@ -54,6 +54,13 @@ function matching(items, text, namesOf) {
   });
   addEventListener("scrollend", remember, { capture: true });
   addEventListener("click", ({ target }) => target.closest("a") && remember());
+
+  // A narrow screen stacks a row's cells, so each carries its heading.
+  for (const table of document.querySelectorAll("table.cards")) {
+    for (const cell of table.querySelectorAll("tbody td:not(:first-child, :empty)")) {
+      cell.dataset.heading = table.tHead.rows[0].cells[cell.cellIndex].textContent;
+    }
+  }
 
   let onScreen;
   addEventListener("beforeprint", () => {

@@ -5,7 +5,7 @@ select
     format(
         'The death records stop on {}, well before {}. Follow-up ends there.',
         last_died_on,
-        coalesce(deaths_complete_to, admissions_known_to)
+        least(deaths_complete_to, admissions_known_to)
     ) as message,
     'Set inputs.deaths.complete_to to a day by which all deaths are registered.' as advice
 from follow_up_ends
