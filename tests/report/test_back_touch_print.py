@@ -101,7 +101,7 @@ def test_the_printed_grid_has_every_column_and_its_headings_on_each_page(reader,
 
 def test_closed_sections_print_open_and_close_again(reader, demo_site):
     reader.open(demo_site / "pages" / "indicator-stroke_mortality.html")
-    hidden = "".join(reader.read("document.querySelector('details tbody tr').textContent").split())
-    assert reader.texts("details tbody tr") == []
+    hidden = "".join(reader.read("document.querySelector('#model ~ details tbody tr').textContent").split())
+    assert reader.texts("#model ~ details tbody tr") == []
     assert hidden in "".join(reader.printed())
-    reader.until("!document.querySelector('details[open]')")
+    reader.until("!document.querySelector('#model ~ details[open]')")

@@ -87,7 +87,7 @@ def test_one_click_from_the_first_screen_finds_the_specialty_and_another_its_dea
 
 def test_one_click_from_the_first_screen_finds_the_hospital_that_improved_after_its_review(page, demo, demo_site):
     show(page, demo_site / "index.html")
-    link = page.locator("p", has_text="Since its review closed on 31").get_by_role("link")
+    link = page.locator("p", has_text="Since its review closed on 31").get_by_role("link").first
     expect(link).to_be_in_viewport()
     link.click()
     since = "from vlad where indicator = 'hospital_mortality/K56' and unit = 'H01' and discharged > '2006-03-31'"

@@ -165,7 +165,7 @@ def test_the_site_inherits_from_its_folder_and_leaves_it_as_it_was(awkward, tmp_
 
 def test_the_command_names_the_file_or_the_unit_that_was_meant(awkward):
     written = run("report", awkward.folder, "--unit", "ALDER")
-    assert written.stdout.strip().endswith("unit-ALDER.html")
+    assert written.stdout.splitlines()[1].endswith("unit-ALDER.html")
     refused = attempt("report", awkward.folder, "--unit", "Cedar Cottage")
     assert refused.returncode == 1
     assert 'Did you mean "birch"?' in refused.stderr

@@ -120,7 +120,7 @@ def test_each_doubted_alert_says_why(demo, site):
     found = rows(demo, doubts)
     assert found
     for *alert, message in found:
-        assert message in card(site, *alert).split("Check the data first.")[1].split("Over cases")[0]
+        assert message in card(site, *alert).split("could explain this alert.")[1].split("Over cases")[0]
 
 
 def test_empty_values_are_a_cause_and_no_finding_names_another_unit(tmp_path):

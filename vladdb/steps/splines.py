@@ -23,7 +23,7 @@ def term_covariances(
     found = []
     for indicator, own in grouped(models.to_pylist(), "indicator").items():
         patterns = Patterns(indicator, pattern_counts, risk_terms, pattern_matrix)
-        splines = {term.variable for term in patterns.terms if term.term.endswith("'") and not term.parts}
+        splines = {term.variable for term in patterns.terms if "'(" in term.term and not term.parts}
         for model in own:
             fit = fitted[indicator, model["model_id"]]
             if splines and fit["method"] in ("maximum_likelihood", "firth") and not fit["data_changed"]:
