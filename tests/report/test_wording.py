@@ -53,7 +53,8 @@ def test_the_overview_counts_every_level(demo, site):
 
 
 def test_each_card_says_when_it_first_signalled_and_whether_the_unit_changed(demo, site):
-    found = rows(demo, "select indicator, unit, alert_id, direction, pattern, signalled_on from alerts")
+    undoubted = "from alerts where not check_data_first"
+    found = rows(demo, f"select indicator, unit, alert_id, direction, pattern, signalled_on {undoubted}")
     assert {pattern for *_, pattern, _ in found} == {"changed", "long_standing", "unclear"}
     for *alert, way, pattern, day in found:
         text = card(site, *alert)

@@ -183,6 +183,7 @@ def test_the_report_s_sentence_follows_its_thresholds():
             [{"measure": "auc", "corrected": auc}, {"measure": "calibration_slope", "corrected": slope}],
             list(fits),
             True,
+            [],
         )
 
     later = {"period": "monitored", "refitted": False, "auc": 0.8, "calibration_slope": 1, "calibration_intercept": 0.3}
