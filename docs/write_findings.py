@@ -9,7 +9,8 @@ from vladdb.paths import SQL
 PAGE = Path(__file__).with_name("findings.md")
 INTRODUCTION = """# Kinds of finding
 
-Each is a `kind` in [`data_quality`](data_quality.md#findings), and links to the file that holds its rule and its words.
+Each is a `kind` in [`data_quality`](data_quality.md#findings), and links to the file that holds its rule, its words and
+its advice. All are for the reader but those marked for the analyst.
 `write_findings.py` writes this page from those files, so edit them.
 """
 
@@ -19,19 +20,18 @@ def files() -> list[Path]:
 
 
 def row(path: Path) -> str:
-    """The rule is the comment that opens the file, and the advice is its column of that name."""
+    """The rule is the comment that opens the file."""
     query = path.read_text(encoding="utf-8")
     rule = " ".join(re.findall(r"(?m)^-- (?!Needs: )(.*)", re.split(r"(?m)^(?!--)", query)[0]))
-    advice = {text.replace("''", "'") for text in re.findall(r"'((?:[^'\n]|'')*)'\s+as advice\b", query)}
     link = f"[`{path.stem}`](../sql/{path.relative_to(SQL).as_posix()})"
-    return f"| {link} | {rule} | {'analyst' if ' as note' in query else 'reader'} | {''.join(advice)} |"
+    return f"- {link}{' (analyst)' * (' as note' in query)}: {rule}"
 
 
 def page() -> str:
     lines = [INTRODUCTION]
     for folder, paths in groupby(files(), lambda path: path.parent):
         lines += [f"## {folder.stem.replace('_', ' ').capitalize()}\n"]
-        lines += ["| `kind` | Reported when | `audience` | `advice` |", "|---|---|---|---|", *map(row, paths), ""]
+        lines += [*map(row, paths), ""]
     return "\n".join(lines)
 
 
