@@ -25,7 +25,7 @@ select
     upper(trim(care_type)) = 'ACUTE' as acute,
     upper(trim(adm_type)) = 'EMERGENCY' as emergency,
     upper(trim(adm_type)) = 'DAY_CASE' as day_case,
-    -- Any further column can be named in vladdb.toml. Hip fracture adjusts for the first, and a breakdown uses the next.
+    -- Any further column can be named in vladdb.toml. Hip fracture adjusts for the first; a breakdown uses the next.
     lower(usual_accom) as residence,
     lower(sep_specialty) as specialty
 from admissions

@@ -8,12 +8,14 @@ with listed as (
     from new_review
 ),
 
+retracted as (
+    select retracts as review_id from listed
+),
+
 unretracted as (
     select *, answered_at is not null or answers is not null as is_workbook from listed
-    where retracts is null and review_id not in (
-        select retracts from listed
-        where retracts is not null
-    )
+    anti join retracted using (review_id)
+    where retracts is null
 ),
 
 overtaken as (

@@ -151,22 +151,26 @@ def test_an_export_killed_half_way_leaves_the_earlier_run_whole(url, rebuilt, la
     assert holds(url, "killed", rebuilt)
 
 
-def test_readers_see_one_whole_run_and_keep_their_grants(postgres, rebuilt, later):
-    run("export", postgres, rebuilt.folder, "--schema", "busy")
+def test_readers_see_one_whole_run_and_keep_their_grants(postgres, rebuilt, later, tmp_path):
+    folder = shutil.copytree(rebuilt.folder, tmp_path / rebuilt.folder.name)
+    with duckdb.connect(folder / "build" / "results.duckdb") as connection:
+        connection.execute("alter table units add remark varchar")  # To add a column, an export makes readers wait.
+    whole = vladdb.open(folder)
+    run("export", postgres, later.folder, "--schema", "busy")
     ask(postgres, "create user reader password 'dummy'", "grant usage on schema busy to reader")
     ask(postgres, "grant select on all tables in schema busy to reader")
     reader = postgres.replace(f"vlad:{PASSWORD}", "reader:dummy") + "?options=-c%20lock_timeout%3D5s"
     with transaction(reader, "set transaction isolation level repeatable read", "select 1") as snapshot:
         with transaction(postgres, f"lock table busy.{LAST} in share mode"):
-            exports = [start(postgres, later, "busy") for _ in range(2)]
+            exports = [start(postgres, whole, "busy") for _ in range(2)]
             while ask(postgres, "select count(*) from pg_locks where not granted") != [(2,)]:
                 assert [export.poll() for export in exports] == [None, None]
                 time.sleep(0.3)
-            assert holds(reader, "busy", rebuilt)
+            assert holds(reader, "busy", later)
         assert [export.wait() for export in exports] == [0, 0]
         snapshot.execute("select count(*) from busy.vlad")
-        assert snapshot.fetchall() == rows(rebuilt, "select count(*) from vlad")
-    assert holds(reader, "busy", later)
+        assert snapshot.fetchall() == rows(later, "select count(*) from vlad")
+    assert holds(reader, "busy", whole)
 
 
 def test_a_foreign_key_never_costs_its_table_a_row(postgres, rebuilt):

@@ -54,7 +54,7 @@ def test_cases_before_the_deaths_begin_are_held_back(setting, found):
     assert rows(linked(episodes, deaths), "select min(discharged) from cases") == [(START,)]
 
 
-@pytest.mark.parametrize(("column", "day"), [("died_on", 1), ("died_on", 15), ("discharged", 1)])
+@pytest.mark.parametrize(("column", "day"), [("died_on", 1), ("died_on", 16), ("discharged", 1)])
 def test_dates_with_only_a_month_stop_an_outcome_that_counts_days(column, day):
     episodes, deaths = stays()
     for row in episodes + deaths:
@@ -64,6 +64,23 @@ def test_dates_with_only_a_month_stop_an_outcome_that_counts_days(column, day):
     with pytest.raises(VladdbError, match=f"{column}.* dates of 2021 .* carry only a month"):
         linked(episodes, deaths).sql("from audit_days")
     assert rows(Steps(IN_HOSPITAL, episodes=as_csv(episodes)), "from audit_days") == []
+
+
+def test_two_months_of_deaths_with_no_day_are_enough_to_stop():
+    episodes, deaths = stays(7300)
+    for row in deaths:
+        if date(2021, 5, 1) <= row["died_on"] < date(2021, 7, 1):
+            row["died_on"] = row["died_on"].replace(day=1)
+    with pytest.raises(VladdbError, match="carry only a month"):
+        linked(episodes, deaths).sql("from audit_days")
+
+
+def test_the_open_stays_of_two_extracts_are_held_back_though_a_later_stay_ends():
+    episodes, _ = stays(7300, "ABCDE")
+    days = [episodes[-1]["discharged"] - timedelta(back) for back in (32, 1)]
+    still_in = [episodes[n] | {"episode_id": f"{day} {n}", "discharged": day} for day in days for n in range(60)]
+    steps = Steps(IN_HOSPITAL, episodes=as_csv(episodes + still_in))
+    assert rows(steps, "select distinct census_day from census_days order by 1") == [(day,) for day in days]
 
 
 def test_one_hospital_s_crowded_last_day_is_held_back_and_the_others_keep_theirs():
@@ -107,6 +124,7 @@ def test_copies_and_dates_that_mean_not_yet_do_not_count_as_rejected():
     ("written", "codes"),
     [
         ("M8140/3", []),
+        ("M8140-3", []),
         ("C34.9 m-8070/31 I10", ["C349", "I10"]),
         ("M81403", []),
         ("8140/3", []),

@@ -108,7 +108,16 @@ def test_one_answer_closes_related_alerts_and_shows_in_the_next_paper(demo, proj
     assert len(list(second.parent.glob("*.html"))) == 2
     assert paper(second.parent).read_bytes() == first
     assert "Reviews finished: Specimen Plains Hospital (H09)." in part(second, "Since the last paper, of", "Where")
-    assert "no cause found. “Notes read.”" in words(second)
+    assert re.search("no cause found. Asked .* data: no, .* staff: no. “Notes read.”", words(second))
+
+
+def test_a_unit_with_a_clear_excess_and_no_open_alert_is_still_asked(project, tmp_path):
+    folder = copy_project(project, tmp_path / "project")
+    own = rows(vladdb.open(folder), "select alert_id::text from alerts where unit = 'H04'")
+    run("review", ",".join(number for (number,) in own), folder, "--status", "closed")
+    run("report", folder, "--unit", "H04", "--out", tmp_path)
+    first = part(tmp_path / "unit-H04.html", "To the medical director", "Alerts")
+    assert re.search(r"answer by .* deaths, [\d.]+ expected .* number 1 of 45 .* Start with the records", first)
 
 
 def test_no_login_name_is_sent(project, tmp_path, monkeypatch):

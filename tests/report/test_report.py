@@ -131,7 +131,7 @@ def test_a_unit_file_asks_until_each_alert_is_closed(awkward, tmp_path):
             assert "Please review" in words(write_unit_file(results, FORMULA, tmp_path))
         review(folder, alert_id, "closed", "data", note, "A. Reviewer")
     path = write_unit_file(vladdb.open(folder), FORMULA, tmp_path)
-    assert "no answer is needed" in words(path)
+    assert "Please review" not in words(path)
     assert "Notes <b>pulled</b>." in words(path)
     assert "alder infirmary" not in everything(path)
 

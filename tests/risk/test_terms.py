@@ -191,7 +191,7 @@ def test_the_report_s_sentence_follows_its_thresholds():
     assert "poorly (AUC 0.649)" in said(0.649, 1)[1]
     assert "too extreme (slope 0.79)" in said(0.8, 0.79)[1]
     assert "in the monitored period, it expects too few events" in said(0.8, 1, later)[1]
-    assert verdict([], [later | {"period": "baseline"}], True)[0] is None
+    assert verdict([], [later | {"period": "baseline"}], True, [])[0] is None
     model = {"method": "firth", "terms": 10, "cases": 1000}
     assert too_few_events([model | {"events": 99}]).startswith("It has 9.9 events per term")
     assert too_few_events([model | {"events": 100}]) is None

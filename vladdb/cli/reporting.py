@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import vladdb
 from vladdb.errors import VladdbError
 from vladdb.results.records import grouped
 from vladdb.store.folder import BOARD_PAPERS, PARQUET, SITE, UNIT_FILES, ProjectFolder
+
+if TYPE_CHECKING:
+    from vladdb.results import Results
 
 
 def report(
@@ -36,7 +40,7 @@ def report(
             print(f"Open the report: {write_site(results, out or home.build / SITE)}")
 
 
-def _board_paper(results: vladdb.Results, archive: Path, out: Path | None) -> None:
+def _board_paper(results: Results, archive: Path, out: Path | None) -> None:
     from vladdb.report.board import write_board_paper
 
     paper, last = write_board_paper(results, archive, out)
@@ -45,7 +49,7 @@ def _board_paper(results: vladdb.Results, archive: Path, out: Path | None) -> No
         print(f"It says what changed since {last}. If that was only a draft, delete both, and write this one again.")
 
 
-def _letters(results: vladdb.Results, units: Sequence[str], alerted: bool, with_better: bool, folder: Path) -> None:
+def _letters(results: Results, units: Sequence[str], alerted: bool, with_better: bool, folder: Path) -> None:
     from vladdb.report.unit_file import UnitFiles
 
     files = UnitFiles(results)

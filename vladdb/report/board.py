@@ -39,6 +39,8 @@ def write_board_paper(results: Results, archive: Path, out: Path | None = None) 
         style=(STATIC / "report.css").read_text(encoding="utf-8"),
         **_values(contents, papers[last] if last else None),
     ).encode()
+    # With nothing new, the day's paper is the one that was written.
+    page = next((path.read_bytes() for path in papers if papers[path] == stamp), page)
     # A paper is the record of what a committee was told, so no other takes its place.
     names = (f"board-{contents.today:%Y-%m}{f'-{number}' * (number > 1)}.html" for number in count(1))
     name = next(name for name in names if all(_is_free(folder / name, page) for folder in folders))
@@ -63,7 +65,7 @@ def _values(contents: Contents, last: Row | None) -> Row:
     worse = [alert for alert in alerts if alert["is_open"] and alert["is_charted"] and alert["direction"] == "worse"]
     overdue = sorted((alert for alert in alerts if alert["is_overdue"]), key=lambda alert: alert["due_on"])
     return {
-        "verdicts": _verdicts(worse),
+        "verdicts": _verdicts(contents, worse),
         "overdue": _by_unit(overdue),
         "unsent": _by_unit([alert for alert in worse if not alert["notified_on"] and not alert["due_on"]]),
         "shared": shared_values(contents),
@@ -78,15 +80,26 @@ def _clearest_first(alert: Row) -> float:
     return float((alert["expected"] - alert["observed"]) / math.sqrt(alert["expected"] + 1))
 
 
-def _verdicts(worse: list[Row]) -> dict[str, list[list[Row]]]:
-    """A unit of which something clear is said is not named again as unclear."""
-    found: dict[str, list[Row]] = {name: [] for name in ("changed", "long_standing", "doubted", "unclear", "shared")}
-    for alert in worse:
-        found["doubted" if alert["check_data_first"] else alert["pattern"] or "unclear"].append(alert)
-    named = {alert["unit"] for name in ("changed", "long_standing", "doubted") for alert in found[name]}
+def _verdicts(contents: Contents, worse: list[Row]) -> dict[str, list[list[Row]]]:
+    """A unit gets one for each indicator: the first that any of its alerts there has."""
+    found: dict[str, list[Row]] = {name: [] for name in ("doubted", "changed", "long_standing", "unclear", "shared")}
+    named = set()
+    for (key, unit), alerts in grouped((row | {"whole": _whole(row)} for row in worse), "whole", "unit").items():
+        doubts = [doubt for alert in alerts for doubt in contents.marking(alert)]
+        doubts += contents.unit_doubts.get((key, unit), [])
+        patterns = [alert["pattern"] or "unclear" for alert in alerts]
+        verdict = "doubted" if doubts else next(name for name in found if name in patterns)
+        alerts.sort(key=lambda alert: not (alert["check_data_first"] if doubts else alert["pattern"] == verdict))
+        found[verdict] += [alert | {"doubts": doubts} for alert in alerts]
+        if verdict not in ("unclear", "shared"):
+            named.add(unit)
     for name in ("unclear", "shared"):
         found[name] = [alert for alert in found[name] if alert["unit"] not in named]
-    return {name: _by_unit(alerts) for name, alerts in found.items()}
+    return {name: sorted(_by_unit(alerts), key=lambda own: _clearest_first(own[0])) for name, alerts in found.items()}
+
+
+def _whole(alert: Row) -> str:
+    return str(alert["indicator"]).partition("/")[0]
 
 
 def _by_unit(alerts: list[Row]) -> list[list[Row]]:

@@ -6,21 +6,21 @@ from vladdb.results.records import Row
 
 _IDENTIFIERS = "Does each patient have one identifier, written the same way on every stay?"
 QUESTIONS = {
-    "began_recording": "When did it begin to record every outcome, and were earlier ones left out?",
-    "changed_coding": "Did its way of choosing the principal diagnosis change, and when?",
+    "began_recording": "Since when has every outcome been recorded, and were earlier ones left out?",
+    "changed_coding": "Did the way of choosing the principal diagnosis change, and when?",
     "comorbidities": "Are secondary diagnoses coded as fully as before, and as at other hospitals?",
     "empty_patient_ids": _IDENTIFIERS,
     "exclusions": "Are the flags and diagnoses that leave patients out recorded as they are elsewhere?",
     "few_deaths": "Is every death recorded, and has the way of recording them changed?",
     "length_of_stay": "Are very short and very long stays recorded as they are elsewhere?",
-    "lost_episodes": "Can it complete the episodes that have empty or unreadable values?",
-    "missing_episodes": "Has it sent the records of all its patients, survivors included?",
-    "not_comparable": "Is every outcome recorded, or does it treat other patients than the rest?",
+    "lost_episodes": "Can the episodes with empty or unreadable values be completed?",
+    "missing_episodes": "Have the records of all patients been sent, survivors included?",
+    "not_comparable": "Is every outcome recorded, or are the patients of another kind than elsewhere?",
     "patient_ids": _IDENTIFIERS,
     "repeated_episodes": "Were some stays sent more than once?",
     "transfers": "Which patients are transferred out, where to, and is that recorded as it is elsewhere?",
-    "uncoded_deaths": "Can it give a principal diagnosis to the deaths that have none?",
-    "unlinked_deaths": "Are deaths after discharge still linked to its patients?",
+    "uncoded_deaths": "Can the deaths with no principal diagnosis be given one?",
+    "unlinked_deaths": "Are deaths after discharge still linked to the stays?",
 }
 
 

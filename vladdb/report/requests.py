@@ -49,6 +49,7 @@ def _request(alerts: list[Row], due_on: date) -> Row:
         "alerts": alerts,
         "alert_ids": sorted(alert["alert_id"] for alert in alerts),
         "questions": questions(doubt for alert in alerts for doubt in alert.get("marking", [])),
+        "to_review": len({case["episode_id"] for alert in alerts for case in alert.get("to_review", [])}),
         "response": highest["response"],
         "due_on": min((alert["due_on"] for alert in alerts if alert["due_on"]), default=due_on),
     }

@@ -87,7 +87,8 @@ class UnitFiles:
             self._section(contents, key, units, charts.get(key, [])) for key, units in grouped(own, "indicator").items()
         ]
         vlads = [vlad for section in sections for vlad in section["vlads"]]
-        asked = requests(_open_alerts(contents, vlads), contents.today + self._time_to_answer)
+        due_on = contents.today + self._time_to_answer
+        asked = requests(_open_alerts(contents, vlads), due_on)
         first = [alert["indicator"] for request in asked for alert in request["alerts"]]
         order = {key: place for place, key in enumerate(dict.fromkeys(first))}
         sections.sort(key=lambda one: (order.get(one["about"]["indicator"], len(order)), one["about"]["title"]))
@@ -100,6 +101,8 @@ class UnitFiles:
             sections=sections,
             vlads=vlads,
             asked=asked,
+            due_on=due_on,
+            in_excess=[row for row in contents.priorities if row["unit"] == unit and (row["excess_lower"] or 0) > 0],
             workbook=workbook.name,
             alerts=[row for row in contents.alerts if row["state"] == "active"],
             past_alerts=[row for row in contents.alerts if row["state"] != "active"],
@@ -185,7 +188,11 @@ class UnitFiles:
 
 def _open_alerts(contents: Contents, vlads: list[Row]) -> list[Row]:
     """Each with its indicator's words as `about`, and with its cases if it is still charted."""
-    charted = {alert["alert_id"]: alert for vlad in vlads for alert in vlad["alerts"]}
+    charted = {
+        alert["alert_id"]: alert | {"marking": alert["marking"] + vlad["doubts"]}
+        for vlad in vlads
+        for alert in vlad["alerts"]
+    }
     return [
         charted.get(row["alert_id"], row)
         | {"about": {"title": contents.title(row["indicator"]), "event_name": contents.events(row["indicator"])}}

@@ -95,18 +95,17 @@ def _summary(request: Row) -> str:
         f"{counted(alert['cases'], 'cases')} from {day(alert['from_date'])} to {day(alert['to_date'])}.",
         alert["reason"],
         related and f"The same answer covers these alerts too: {_listed([other['alert_id'] for other in related])}.",
-        _what_is_listed(request["alerts"]),
+        _what_is_listed(request["alerts"], request["to_review"]),
         request["response"],
         f"Please answer by {day(request['due_on'])}.",
     ]
     return "\n".join(filter(None, lines))
 
 
-def _what_is_listed(alerts: list[Row]) -> str | None:
+def _what_is_listed(alerts: list[Row], cases: int) -> str | None:
     charted = [alert for alert in alerts if "to_review" in alert]
     if not charted:
         return None
-    cases = len({case["episode_id"] for alert in charted for case in alert["to_review"]})
     if alerts[0]["direction"] == "worse":
         events = alerts[0]["about"]["event_name"]
         return f"The sheet Cases lists all the {events} of {'these alerts' if alerts[1:] else 'this alert'}: {cases:,}."

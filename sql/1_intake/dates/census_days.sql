@@ -1,7 +1,8 @@
--- Each hospital's last day, if it has far more discharges than a day can: three times the ninetieth percentile of its
--- last 60 days with any, and five standard deviations more. Some systems give that day to every patient who is still in
+-- Recent days with far more discharges than a day can have: three times the ninetieth percentile of the last 61 days
+-- with any, and five standard deviations more. Some systems give the extract's day to every patient who is still in
 -- hospital, and their outcomes are not yet known. All hospitals together are judged too, as small ones show too little.
--- One that closes its long stays at every month's end has had such days before, so the last must be twice any of those.
+-- A single hospital may close its long stays at every month's end. So its own day must be among its last seven, and
+-- have twice as many as any other.
 with days as (
     select hospital, discharged, sum(episodes) as episodes, grouping(hospital) = 1 as is_all
     from hospital_days
@@ -14,16 +15,17 @@ recent as (
 ),
 
 crowded as (
-    select
-        hospital,
-        is_all,
-        max(discharged) as census_day,
-        arg_max(episodes, discharged) as on_last_day,
-        quantile_disc(episodes, 0.9) filter (where days_back > 1) as busy_day,
-        max(episodes) filter (where days_back > 1) as busiest_day
+    select hospital, is_all, discharged as census_day
     from recent
-    group by hospital, is_all
-    having count(*) > 10 and on_last_day >= greatest(10, 2 * busiest_day, 3 * busy_day, busy_day + 5 * sqrt(busy_day))
+    window
+        other_days as (
+            partition by is_all, hospital rows between unbounded preceding and unbounded following exclude current row
+        )
+    qualify
+        count(*) over other_days >= 10
+        and episodes >= greatest(if(days_back = 1, 15, 30), 3 * quantile_disc(episodes, 0.9) over other_days)
+        and episodes >= quantile_disc(episodes + 5 * sqrt(episodes), 0.9) over other_days
+        and (is_all or (days_back <= 7 and episodes >= 2 * max(episodes) over other_days))
 )
 
 select distinct hospital_days.hospital, census_day, episodes

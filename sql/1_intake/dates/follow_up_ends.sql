@@ -23,7 +23,11 @@ busiest as (
 
 -- A death with hardly any beside it is a stray.
 first_death as (
-    select date_trunc('month', min(died_on))::date as first_month, arg_min(coming, died_on) as first_deaths
+    select
+        arg_min(coming, died_on) as first_deaths,
+        -- Registers begin with a month, unless its first days should have had five deaths.
+        min(died_on) - if(first_deaths / 90 * (day(min(died_on)) - 1) < 5, day(min(died_on)) - 1, 0)::integer
+            as first_day
     from days
     cross join busiest
     where 20 * coming >= most and next_died_on - died_on <= greatest(31, 900 / most)
@@ -56,7 +60,7 @@ select
     coalesce(episodes_complete_to, covered_to - coalesce(long_stay, 0)) as stays_known_to,
     coalesce(
         deaths_complete_from,
-        case when first_deaths >= 10 and first_deaths / 90 * (first_month - covered_from) >= 10 then first_month end
+        case when first_deaths >= 10 and first_deaths / 90 * (first_day - covered_from) >= 10 then first_day end
     ) as deaths_known_from,
     last_died_on,
     if(recent_deaths >= 10, recent_deaths / 90, least(recent_deaths / 90, usual_deaths_a_day)) as deaths_a_day,

@@ -17,11 +17,12 @@ refitted as (
     having not bool_or(reused)
 )
 
-select format(
-    '{}: its stored model was fitted on {} to {}, but the extract begins on {}, so it cannot be fitted again. Restore '
-    || 'those records, move the baseline, or build without --refit and with the definition as it was.',
-    indicator, min(fitted_from), arg_min(fitted_to, fitted_from), covered_from
-) as problem
+select
+    format(
+        '{}: its stored model was fitted on {} to {}, but the extract begins on {}, so it cannot be fitted again. '
+        || 'Restore those records, move the baseline, or build without --refit and with the definition as it was.',
+        indicator, min(fitted_from), arg_min(fitted_to, fitted_from), covered_from
+    ) as problem
 from stored
 inner join refitted using (indicator, fitted_from, fitted_to)
 cross join extract_span

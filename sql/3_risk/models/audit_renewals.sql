@@ -1,9 +1,10 @@
 -- A renewed baseline that gives no model. The cases after it would go unwatched.
 -- Needs: baseline.renew.
-select format(
-    'vladdb.toml: baseline.renew = {}: {} has too few events from {} to {} to fit a model on. Choose a later date.',
-    applies_from, baselines.indicator, baseline_from, baseline_to
-) as problem
+select
+    format(
+        'vladdb.toml: baseline.renew = {}: {} has too few events from {} to {} to fit a model on. Choose a later date.',
+        applies_from, baselines.indicator, baseline_from, baseline_to
+    ) as problem
 from baselines
 semi join usable_fits as earlier on baselines.indicator = earlier.indicator and earlier.purpose = 'score'
 anti join usable_fits as own

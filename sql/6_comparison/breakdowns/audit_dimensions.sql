@@ -12,17 +12,18 @@ with counted as (
     group by indicator, dimension
 )
 
-select format(
-    'vladdb.toml: indicators.{}.monitor.breakdowns: "{}" has {:,} different values, {}. '
-    || 'Group its values in mapping SQL, or remove it.',
-    indicator,
-    dimension,
-    levels,
-    if(
-        is_identifying,
-        format('of which {:,} belong to one episode each, so it could identify patients', single),
-        'and the limit is 200'
-    )
-) as problem
+select
+    format(
+        'vladdb.toml: indicators.{}.monitor.breakdowns: "{}" has {:,} different values, {}. '
+        || 'Group its values in mapping SQL, or remove it.',
+        indicator,
+        dimension,
+        levels,
+        if(
+            is_identifying,
+            format('of which {:,} belong to one episode each, so it could identify patients', single),
+            'and the limit is 200'
+        )
+    ) as problem
 from counted
 where levels > 200 or is_identifying

@@ -26,7 +26,7 @@ age_bands as (
             else coalesce(youngest, 0) || ' to ' || oldest
         end as age_band
     from dimensions
-    cross join range(126) as ages (age)
+    cross join range(126) as ages (age)  -- noqa: AL05
     where dimension = 'age_band'
 )
 

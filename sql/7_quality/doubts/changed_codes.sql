@@ -2,6 +2,8 @@
 -- of the unit's cases is five times its earlier share or a fifth of it, after allowing for how it moved at the other
 -- units, and by six standard errors. Its cases must hold ten events, and a twentieth of the unit's. Half of each figure
 -- will do if its share of the unit's events has moved by a quarter, as when only the dying are given the code.
+-- A code whose share at all units has moved tenfold that way, and that five units would be named for, is an epidemic:
+-- it reaches each in its own time.
 -- Needs: risk.by_diagnosis.
 with counts as (
     select
@@ -37,6 +39,24 @@ of_codes as (
 of_months as (
     select indicator, month, sum(unit_cases) as all_cases from of_units
     group by all
+),
+
+categories as (
+    select distinct indicator, category from of_codes
+),
+
+-- From the first month to the highest, and from the highest to the last.
+swings as (
+    select
+        indicator,
+        category,
+        max(coalesce(code_cases, 0) / all_cases) as highest,
+        highest >= 10 * arg_min((coalesce(code_cases, 0) + 1) / all_cases, month) as has_risen,
+        highest >= 10 * arg_max((coalesce(code_cases, 0) + 1) / all_cases, month) as has_fallen
+    from categories
+    inner join of_months using (indicator)
+    left join of_codes using (indicator, category, month)
+    group by indicator, category
 ),
 
 deadly as (
@@ -115,6 +135,8 @@ select
     cases_after / all_after as share_after,
     events_with_code::bigint as events
 from clearest
+inner join swings using (indicator, category)
 where
     ((move >= ln(5) and z >= 6) or (move >= ln(2.5) and z >= 3 and events_moved >= 0.25))
     and events_with_code >= greatest(10, events_in_all / 20)
+qualify not (if(own_move > 0, has_risen, has_fallen) and count(*) over (partition by indicator, category) >= 5)

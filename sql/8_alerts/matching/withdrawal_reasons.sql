@@ -1,8 +1,16 @@
 -- Why each alert that was active has no signals in this run: all that has changed for its chart since the last run.
 with differing as (
-    (select * from chart_settings except select * from stored_chart_settings)
+    (
+        select * from chart_settings
+        except
+        select * from stored_chart_settings
+    )
     union
-    (select * from stored_chart_settings except select * from chart_settings)
+    (
+        select * from stored_chart_settings
+        except
+        select * from chart_settings
+    )
 ),
 
 -- An earlier release stored none, and a new indicator has no alerts.

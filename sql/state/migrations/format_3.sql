@@ -15,10 +15,11 @@ alter table alerts add column expected_since double;
 alter table alerts add column expected_from varchar;
 alter table alerts add column reason varchar;
 
-update alerts set reason = (
-    select arg_max(detail, run_id) from alert_history
-    where alert_history.alert_id = alerts.alert_id and change = alerts.state
-)
+update alerts set
+    reason = (
+        select arg_max(detail, run_id) from alert_history
+        where alert_history.alert_id = alerts.alert_id and change = alerts.state
+    )
 where state <> 'active';
 
 alter table reviews add column answered_at timestamp;

@@ -115,3 +115,11 @@ def test_a_query_cannot_write(postgres, tmp_path):
     query = "select *, writing() as transfer_in from stays where writing() = 1"
     with pytest.raises(VladdbError, match="read-only transaction"):
         Steps.of_project(write_project(tmp_path, TOML.format(f'{{ url = "{url}", query = "{query}" }}')))
+
+
+def test_a_float_keeps_its_seventh_digit(mariadb, tmp_path):
+    url = f"mysql://{quote(USER)}:{quote(SECRET)}@{mariadb}"
+    query = "select episode_id, hospital, discharged, died, risk, cast(2077396 + episode_id % 2 as float) as ward"
+    query += " from stays"
+    steps = Steps.of_project(write_project(tmp_path, TOML.format(f'{{ url = "{url}", query = "{query}" }}')))
+    assert rows(steps, "select distinct units.ward[-7:] from input_episodes order by 1") == [("2077396",), ("2077397",)]

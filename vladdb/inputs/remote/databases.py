@@ -46,7 +46,7 @@ def _through_driver(asked: Selection) -> Iterator[Remote]:
 
 def _described(asked: Selection, ask: drivers.Ask, quotes: str) -> tuple[str, list[str]]:
     """The quote that names take, and the columns. MySQL, which takes "name" for text, refuses it as an alias."""
-    failures = []
+    failures: list[str] = []
     for quote in quotes:
         try:
             with asked.describing():

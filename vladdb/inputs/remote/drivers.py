@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from vladdb.connections import urls
 from vladdb.inputs.remote.fetching import WIDEST_DECIMAL
+from vladdb.text import identifier
 
 Rows = tuple[pa.Schema, Iterator[pa.RecordBatch]]
 Ask = Callable[[str], Rows]
@@ -29,7 +30,8 @@ def mysql(url: str) -> Iterator[Ask]:
     from pymysql.constants import FIELD_TYPE, FLAG
 
     whole = (FIELD_TYPE.TINY, FIELD_TYPE.SHORT, FIELD_TYPE.INT24, FIELD_TYPE.LONG, FIELD_TYPE.LONGLONG, FIELD_TYPE.YEAR)
-    types = dict.fromkeys((FIELD_TYPE.FLOAT, FIELD_TYPE.DOUBLE), pa.float64()) | {
+    types = {
+        FIELD_TYPE.DOUBLE: pa.float64(),
         FIELD_TYPE.BIT: pa.uint64(),
         FIELD_TYPE.DATE: pa.date32(),
         FIELD_TYPE.DATETIME: pa.timestamp("us"),
@@ -51,7 +53,12 @@ def mysql(url: str) -> Iterator[Ask]:
 
     def ask(query: str) -> Rows:
         cursor = connection.cursor(pymysql.cursors.SSCursor)  # It streams.
-        cursor.execute(query)
+        cursor.execute(f"select * from ({query}) described limit 0")
+        # The text of a FLOAT has only six digits, and that of a DOUBLE all.
+        columns = {identifier(field.name, "`"): field.type_code == FIELD_TYPE.FLOAT for field in cursor._result.fields}
+        cursor.fetchall()
+        widened = ", ".join(f"{name} + 0e0 as {name}" if is_float else name for name, is_float in columns.items())
+        cursor.execute(f"select {widened} from ({query}) widened" if any(columns.values()) else query)
         return _from_rows(cursor, [kind(field) for field in cursor._result.fields])
 
     def dated(text: str) -> str | None:

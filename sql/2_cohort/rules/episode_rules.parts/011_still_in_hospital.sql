@@ -1,4 +1,4 @@
--- Candidates of a last day that holds the patients who are still in hospital: see census_days.
+-- Candidates of a day that holds the patients who are still in hospital: see census_days.
 -- Source: this project.
 select indicator, 'may still be in hospital on the last day' as rule, case_key
 from candidates

@@ -1,8 +1,8 @@
--- A last day has far more discharges than any other, as when it is given to every patient who is still in hospital.
+-- One of the last days has far too many discharges, as when it is given to every patient who is still in hospital.
 select
     sum(episodes)::bigint as affected,
     format(
-        '{:,} episodes end on the last day, {}: far more than a day has. Those patients may still be '
+        '{:,} episodes end on {}: far more than a day has. Those patients may still be '
         || 'in hospital, so that day is held back.',
         affected, census_day
     ) as message,

@@ -23,8 +23,10 @@ worded as (
         fitted_to::varchar as subject,
         coalesce(is_kept, compared.cases = 0) as have_left,
         not have_left
-        and (100 * abs(compared.cases - compared.fitted_cases) >= compared.fitted_cases
-        or 100 * abs(compared.events - compared.fitted_events) >= compared.fitted_events) as is_large,
+        and (
+            100 * abs(compared.cases - compared.fitted_cases) >= compared.fitted_cases
+            or 100 * abs(compared.events - compared.fitted_events) >= compared.fitted_events
+        ) as is_large,
         format(
             'The records of {} to {} have changed since the model was fitted on them: {:,} events in {:,} cases, where '
             || 'there were {:,} in {:,}. The model is kept. {}',
