@@ -14,18 +14,20 @@ recent as (
     qualify days_back <= 61
 ),
 
-crowded as (
-    select hospital, is_all, discharged as census_day
+usual as (
+    select hospital, is_all, quantile_disc(episodes, 0.9) as busy_day, max(episodes, 2)[2] as second_busiest
     from recent
-    window
-        other_days as (
-            partition by is_all, hospital rows between unbounded preceding and unbounded following exclude current row
-        )
-    qualify
-        count(*) over other_days >= 10
-        and episodes >= greatest(if(days_back = 1, 15, 30), 3 * quantile_disc(episodes, 0.9) over other_days)
-        and episodes >= quantile_disc(episodes + 5 * sqrt(episodes), 0.9) over other_days
-        and (is_all or (days_back <= 7 and episodes >= 2 * max(episodes) over other_days))
+    group by hospital, is_all
+    having count(*) > 10
+),
+
+crowded as (
+    select recent.hospital, recent.is_all, discharged as census_day
+    from recent
+    inner join usual on recent.is_all = usual.is_all and recent.hospital is not distinct from usual.hospital
+    where
+        episodes >= greatest(if(days_back = 1, 15, 30), 3 * busy_day, busy_day + 5 * sqrt(busy_day))
+        and (recent.is_all or (days_back <= 7 and episodes >= 2 * second_busiest))
 )
 
 select distinct hospital_days.hospital, census_day, episodes
