@@ -117,7 +117,7 @@ def test_a_unit_with_a_clear_excess_and_no_open_alert_is_still_asked(project, tm
     run("review", ",".join(number for (number,) in own), folder, "--status", "closed")
     run("report", folder, "--unit", "H04", "--out", tmp_path)
     first = part(tmp_path / "unit-H04.html", "To the medical director", "Alerts")
-    assert re.search(r"answer by .* deaths, [\d.]+ expected .* number 1 of 45 .* Start with the records", first)
+    assert re.search(r"answer by .* deaths, [\d.]+ expected .* number 1 of 45,.* Start with the records", first)
 
 
 def test_no_login_name_is_sent(project, tmp_path, monkeypatch):
