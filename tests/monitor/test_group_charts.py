@@ -90,7 +90,7 @@ def test_the_report_shows_which_diagnoses_add_most_and_only_the_group_charts_wit
         text = page.read_text(encoding="utf-8")
         first_group = text.rpartition("Which diagnoses add most?")[2].split("<tr>")[2]
         assert "J18 Pneumonia" in first_group
-        assert to_pull in first_group
+        assert (to_pull in first_group) == (page.parent == pages)  # A letter leaves patients to its workbook.
         assert f"<td>Cases coded for palliative care</td><td>{palliative:.1%}</td>" in text
         assert "Are our patients sicker?" in text
     assert "x/J18" in run("alerts", results.folder, "--indicator", "x").output
