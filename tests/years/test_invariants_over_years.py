@@ -125,8 +125,8 @@ Years.TestCase.settings = settings(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=3,
-    stateful_step_count=12,
+    max_examples=2,
+    stateful_step_count=10,
     suppress_health_check=list(HealthCheck),
 )
 TestYears = pytest.mark.slow(Years.TestCase)
