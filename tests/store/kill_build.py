@@ -18,7 +18,7 @@ import statsmodels.api  # noqa: F401
 
 from vladdb.commands import build as job
 from vladdb.engine import runner
-from vladdb.store import state
+from vladdb.store import publish, state
 
 STEPS_APART = 32
 
@@ -50,7 +50,7 @@ def start_build(folder, signal_at):
 
     watch(runner, "_make", lambda _, step, table: next(steps) % STEPS_APART == 0 and f"step {step.name}")
     watch(state, "save", lambda *_: "saving the state")
-    watch(job, "finish_results", lambda *_: "writing Parquet")
+    watch(publish, "audit_key", lambda _, name: name == "runs" and "writing Parquet")
     watch(Path, "rename", lambda path, _: f"rename {path.name}")
     watch(Path, "replace", lambda path, _: f"replace {path.name}")
     job.build(folder)

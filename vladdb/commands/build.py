@@ -14,7 +14,7 @@ from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project, load
 from vladdb.definitions.rows import as_rows, digest
 from vladdb.engine.catalogue import result_tables
-from vladdb.engine.database import Connection, attach
+from vladdb.engine.database import Connection
 from vladdb.engine.runner import insert, run, workspace
 from vladdb.engine.steps import all_steps
 from vladdb.errors import VladdbError
@@ -22,11 +22,12 @@ from vladdb.inputs import reading
 from vladdb.inputs.model_files import with_model_files
 from vladdb.results import Results, open
 from vladdb.store import state
-from vladdb.store.folder import RESULTS, STATE, ProjectFolder
-from vladdb.store.publish import finish_results
+from vladdb.store.folder import STATE, ProjectFolder
+from vladdb.store.publish import publishing
 from vladdb.store.restored import keep_published_reviews
 
 _ABOUT_THE_RUN = ["runs", "run_steps"]
+_READ_AFTERWARDS = ["design_periods", "extract_span", "input_counts"]
 
 
 def build(
@@ -47,25 +48,19 @@ def build(
     started = time.perf_counter()
     project = load(Path(folder))
     home = ProjectFolder(project.folder)
-    published = list(result_tables())
-    with home.writing(), workspace(home.scratch, memory_limit, threads) as connection:
+    with (
+        home.writing(),
+        workspace(home.scratch, memory_limit, threads) as connection,
+        publishing(connection, home.next) as publish,
+    ):
         with prepared(connection, project, home.scratch, refit, sources) as stored:
-            attach(connection, home.next / RESULTS, "results", write=True)
-            targets = [
-                *published,
-                *map(state.step_of, stored),
-                *audits(),
-                "design_periods",
-                "extract_span",
-                "input_counts",
-            ]
-            times = run(connection, [name for name in targets if name not in _ABOUT_THE_RUN], published)
+            targets = [*result_tables(), *map(state.step_of, stored), *audits(), *_READ_AFTERWARDS]
+            times = run(connection, [name for name in targets if name not in _ABOUT_THE_RUN], publish)
         insert(connection, {"step_times": times})
         connection.execute(f"update this_run set seconds = {time.perf_counter() - started}")
-        run(connection, _ABOUT_THE_RUN, published)
+        run(connection, _ABOUT_THE_RUN, publish)
         state.keep_earlier_format(home.state)
         state.save(connection, home.next / STATE, stored)
-        finish_results(connection, published, home.next)
     return open(folder)
 
 

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from vladdb.engine.database import Connection, attach
+from vladdb.engine.database import Connection
 from vladdb.engine.runner import insert, run, workspace
 from vladdb.errors import VladdbError
 from vladdb.paths import SQL
@@ -16,7 +16,7 @@ from vladdb.results import connect_to_results
 from vladdb.results.records import Row
 from vladdb.store import state
 from vladdb.store.folder import PARQUET, RESULTS, STATE, ProjectFolder
-from vladdb.store.publish import finish_results
+from vladdb.store.publish import publishing
 from vladdb.store.restored import is_of_published_run, keep_published_reviews
 
 _CHANGED = ["alerts", "reviews"]
@@ -103,13 +103,14 @@ class Recording:
             shutil.copyfile(home.build / RESULTS, home.next / RESULTS)
             if (home.build / PARQUET).exists():
                 shutil.copytree(home.build / PARQUET, home.next / PARQUET)
-            attach(connection, home.next / RESULTS, "results", write=True)
-            if "alerts" in tables:
-                connection.execute((SQL / "queries" / "after_review.sql").read_text(encoding="utf-8"))
-                run(connection, _SHOW_REVIEWS)
-                tables = [*tables, *_SHOW_REVIEWS]
-            connection.execute(";".join(f"create or replace table results.{name} as from {name}" for name in tables))
-            finish_results(connection, tables, home.next)
+            with publishing(connection, home.next) as publish:
+                if "alerts" in tables:
+                    connection.execute((SQL / "queries" / "after_review.sql").read_text(encoding="utf-8"))
+                    run(connection, _SHOW_REVIEWS)
+                    tables = [*tables, *_SHOW_REVIEWS]
+                for name in tables:
+                    connection.execute(f"create or replace table results.{name} as from {name}")
+                    publish(connection, name)
         state.keep_earlier_format(home.state)
         state.save(connection, home.next / STATE, [stored])
 

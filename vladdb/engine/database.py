@@ -16,9 +16,12 @@ def connect() -> Connection:
     return connection
 
 
-def attach(connection: Connection, path: Path, name: str, write: bool = False) -> None:
-    """A file is written in the storage format that DuckDB 1.0 and all later clients read."""
-    options = "storage_version 'v1.0.0'" if write else "read_only"
+def attach(connection: Connection, path: Path, name: str, write: bool = False, is_draft: bool = False) -> None:
+    """A file is written in the storage format that DuckDB 1.0 and all later clients read.
+
+    A draft is thrown away after a crash, so it needs no write-ahead log. It must be checkpointed.
+    """
+    options = "storage_version 'v1.0.0'" + ", recovery_mode no_wal_writes" * is_draft if write else "read_only"
     connection.execute(f"attach {literal(path.absolute())} as {name} (type duckdb, {options})")
 
 

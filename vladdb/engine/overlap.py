@@ -22,12 +22,13 @@ def overlapped(
 ) -> Generator[tuple[Step, Made], None, None]:
     """Yields each step as it ends, with what `make` returned. `steps` come in an order in which they could run alone.
 
-    Python steps take turns, and no step starts before the audits ahead of it have passed. If the run ends early,
-    the steps under way are stopped.
+    Python steps take turns. No step starts before the audits of inputs and models that are ahead of it have passed,
+    since it could fail with a less helpful message. If the run ends early, the steps under way are stopped.
     """
     ((threads,),) = connection.execute("select current_setting('threads')").fetchall()
     waiting, unmade = list(steps), {step.name for step in steps}
-    place, audits = {step: number for number, step in enumerate(steps)}, [step for step in steps if step.is_audit]
+    place = {step: number for number, step in enumerate(steps)}
+    audits = [step for step in steps if step.is_audit and step.stage in ("intake", "cohort", "risk")]
     running: dict[Future[Made], tuple[Step, Connection]] = {}
     stop = Event()
 

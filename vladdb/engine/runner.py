@@ -3,7 +3,7 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import duckdb
 import pyarrow as pa
 
 from vladdb.definitions.tables import create_tables
+from vladdb.engine.catalogue import result_tables
 from vladdb.engine.database import Connection, connect, table_names
 from vladdb.engine.overlap import overlapped
 from vladdb.engine.planning import plan, select
@@ -59,11 +60,15 @@ def keys_in_use(connection: Connection) -> set[str]:
     return {key for (key,) in connection.execute("from keys_in_use").fetchall()}
 
 
-def run(connection: Connection, targets: Collection[str], published: Collection[str] = ()) -> list[Row]:
+def run(
+    connection: Connection, targets: Collection[str], publish: Callable[[Connection, str], None] | None = None
+) -> list[Row]:
     """Make the targets, dropping each other table once nothing more reads it. Returns the rows of step_times.
 
-    A table in `published` is written straight into the attached database `results`, and read through a view.
+    With `publish`, a result table is written straight into the attached database `results`, read through a view,
+    and handed to it at once, while other steps run.
     """
+    published = result_tables() if publish else {}
     steps = plan(targets, table_names(connection), keys_in_use(connection))
     readers = Counter(table for step in steps for table in step.reads)
     passing = {step.name: step for step in steps if step.name not in targets and step.name not in published}
@@ -73,6 +78,8 @@ def run(connection: Connection, targets: Collection[str], published: Collection[
         started = time.perf_counter()
         try:
             rows = _make(own, step, step.name in published)
+            if publish and step.name in published:
+                publish(own, step.name)
         except duckdb.Error as error:
             error.add_note(f"The step {step.name} failed.")
             raise

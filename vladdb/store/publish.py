@@ -1,38 +1,34 @@
 """Checks and documents the result tables in the attached database `results`, and copies them to Parquet."""
 
-from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from vladdb.engine.catalogue import result_tables
-from vladdb.engine.database import Connection
-from vladdb.engine.progress import tracking
+from vladdb.engine.database import Connection, attach
 from vladdb.errors import VladdbError
+from vladdb.store.folder import PARQUET, RESULTS
 from vladdb.text import identifier, literal
 
 
-def finish_results(connection: Connection, names: Collection[str], folder: Path) -> None:
-    (folder / "parquet").mkdir(exist_ok=True)
+@contextmanager
+def publishing(connection: Connection, folder: Path) -> Iterator[Callable[[Connection, str], None]]:
+    """Attaches the folder's `results`, and yields what to call with each table that is written there."""
 
-    def export(name: str) -> None:
-        with connection.cursor() as own:
-            audit_key(own, name)
-            path = literal((folder / "parquet" / f"{name}.parquet").absolute())
-            own.execute(f"copy results.{name} to {path} (format parquet, write_bloom_filter false)")
+    def publish(own: Connection, name: str) -> None:
+        audit_key(own, name)
+        path, table = literal((folder / PARQUET / f"{name}.parquet").absolute()), result_tables()[name]
+        own.execute(f"copy results.{name} to {path} (format parquet, write_bloom_filter false)")
+        comments = [f"comment on table results.{name} is {literal(table.about)}"] + [
+            f"comment on column results.{name}.{identifier(column)} is {literal(table.comments[column])}"
+            for column in own.sql(f"from results.{name}").columns
+        ]
+        own.execute(";".join(["begin", *comments, "commit"]))
 
-    with tracking("checking and publishing", len(names)) as advance, ThreadPoolExecutor(2) as pool:
-        for _ in pool.map(export, names):
-            advance(1)
-    columns = connection.execute(
-        "select table_name, column_name from duckdb_columns() where database_name = 'results'"
-    ).fetchall()
-    tables = result_tables()
-    comments = [f"comment on table results.{name} is {literal(tables[name].about)}" for name in names] + [
-        f"comment on column results.{name}.{identifier(column)} is {literal(tables[name].comments[column])}"
-        for name, column in columns
-        if name in names
-    ]
-    connection.execute(";".join(["begin", *comments, "commit", "checkpoint results", "detach results"]))
+    (folder / PARQUET).mkdir(exist_ok=True)
+    attach(connection, folder / RESULTS, "results", write=True, is_draft=True)
+    yield publish
+    connection.execute("checkpoint results; detach results")
 
 
 def audit_key(connection: Connection, name: str) -> None:

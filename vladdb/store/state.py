@@ -74,7 +74,7 @@ def next_rows(table: str) -> str:
 
 def save(connection: Connection, path: Path, changed: Collection[str]) -> None:
     """Write a new file, with the rows that this run has for the `changed` tables, and the stored ones of the rest."""
-    attach(connection, path, "state", write=True)
+    attach(connection, path, "state", write=True, is_draft=True)
     connection.execute("begin")
     for name in _create(connection):
         columns = ", ".join(map(identifier, connection.sql(f"from state.{name}").columns))
