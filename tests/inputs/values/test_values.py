@@ -12,6 +12,7 @@ import pytest
 from input_helpers import DEATHS_ONLY, export, read, refusal
 
 from vladdb.errors import VladdbError
+from vladdb.inputs.values import conventions
 
 REJECTED = "rejected"
 EMPTIES = dict.fromkeys(["", " ", "NA", " na ", "NULL", "Null", "N/A", "NaN", "#N/A", "<NA>", "\\N", "."])
@@ -235,3 +236,23 @@ def test_ward_belongs_to_its_hospital_which_may_lend_a_label(tmp_path):
     assert read(tmp_path, files, inputs, indicator, query) == [("1", ["O'Neill/4", "local"]), ("2", ["B/4", None])]
     clash = {"h.csv": files["h.csv"] + "O'Neill,x,regional\n"}
     assert 'hospital_type "local" and "regional"' in refusal(tmp_path, clash, inputs, indicator)
+
+
+@pytest.mark.parametrize(
+    ("spelling", "settings"),
+    [
+        ("%d%b%Y:%H:%M:%S", ""),
+        ("%d-%b-%y", ""),
+        ("%b %d, %Y %I:%M %p", ""),
+        ("%d/%m/%Y %H:%M", ""),
+        ("%m/%d/%Y %H:%M:%S", ""),
+        ("%m/%d/%y %H:%M", 'date_format = "%m/%d/%y"'),
+    ],
+)
+def test_the_quick_reading_of_a_column_s_own_spelling_changes_no_date(tmp_path, monkeypatch, spelling, settings):
+    days = {f"{day:{spelling}}": day for day in (DAY, date(2020, 3, 13), date(1970, 1, 1), date(2021, 12, 31))}
+    days |= {"2020-03-05": DAY, f"{date(2021, 12, 31):{spelling}} or so": REJECTED}
+    found, find = [], conventions._spelling
+    monkeypatch.setattr(conventions, "_spelling", lambda *given: found.append(find(*given)) or found[-1])
+    assert meanings(tmp_path, "discharged", days, settings) == days
+    assert found == [spelling]

@@ -1,4 +1,4 @@
-"""Proves the order of day and month, and the decimal mark, from whole columns."""
+"""Proves the order of day and month, and the decimal mark, from whole columns, and finds how dates are spelt."""
 
 import re
 from collections.abc import Callable
@@ -11,10 +11,13 @@ from vladdb.errors import VladdbError
 from vladdb.inputs.table import Table
 from vladdb.inputs.values import zones
 from vladdb.inputs.values.readers import DAY_NUMBERS
+from vladdb.text import literal
 
 _SAMPLE = 2000
 _NUMERIC_DATE = r"^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?:\D|$)"
 _EITHER_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_NAMED_MONTHS = ("%d-%b-%y", "%d-%b-%Y", "%d%b%y", "%d%b%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y")
+_TIMES = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", ":%H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 # For each convention that some value proves, that value; and under None, a value that could be read either way.
 Evidence = dict[str | None, str]
@@ -26,6 +29,7 @@ class Conventions:
     orders: tuple[tuple[str, str | None], ...]
     marks: tuple[tuple[str, str | None], ...]
     has_time_zone: bool = False
+    spellings: tuple[tuple[str, str | None], ...] = ()
 
 
 def prove(
@@ -64,7 +68,20 @@ def prove(
         if match := next(filter(None, (re.match(_NUMERIC_DATE, text) for text in seen.get(name, []))), None):
             # Only dates such as 01/01/2020 leave the order open without raising a doubt.
             orders[name] = (orders[name] or "%d/%m/%Y").replace("/", match[2])
-    return Conventions(source.date_format, tuple(orders.items()), tuple(marks.items()), has_time_zone)
+    spellings = tuple(
+        (name, _spelling(connection, digits[name], source.date_format or orders[name])) for name in text_dates
+    )
+    return Conventions(source.date_format, tuple(orders.items()), tuple(marks.items()), has_time_zone, spellings)
+
+
+def _spelling(connection: duckdb.DuckDBPyConnection, sample: list[str], day_format: str | None) -> str | None:
+    """The format of most of a column's first dates. It reads them as the macros' patterns would, but far faster."""
+    if day_format in DAY_NUMBERS or not (day_format or re.search("[A-Za-z]{3}", " ".join(sample))):
+        return None
+    formats = [day + time for day in ([day_format] if day_format else _NAMED_MONTHS) for time in _TIMES]
+    counts = ", ".join(f"count(*) filter (is_beyond_doubt(date_in_format(cell, {literal(each)})))" for each in formats)
+    (read,) = connection.execute(f"select {counts} from unnest($1::varchar[]) as cells (cell)", [sample]).fetchall()
+    return formats[read.index(max(read))] if any(read) else None
 
 
 def _distinct(

@@ -1,6 +1,7 @@
 """Writes the SELECT that turns an input's tables into its typed view."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from vladdb.definitions.needs import STANDARD_FLAGS
 from vladdb.inputs.table import Table
@@ -94,6 +95,8 @@ def _reading(field: Field, cells: Cells, conventions: Conventions) -> Reading | 
         return None
     if kind == "date":
         day = readers.day(cells[name], draft, conventions.date_format, dict(conventions.orders).get(name))
+        if spelling := dict(conventions.spellings).get(name):
+            day = replace(day, draft=f"coalesce(date_in_format({cells[name].text}, {literal(spelling)}), {day.draft})")
         return readers.in_time_zone(cells[name], day) if conventions.has_time_zone else day
     if kind in ("number", "risk"):
         read = readers.risk if kind == "risk" else readers.number
