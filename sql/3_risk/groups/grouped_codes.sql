@@ -2,8 +2,7 @@
 -- baseline lacked is a `new_category`.
 -- Needs: risk.by_diagnosis.
 with known as (
-    select indicator, flatten(list(categories)) as known_categories from model_groups
-    group by indicator
+    select distinct indicator, unnest(categories) as category, true as is_known from model_groups
 )
 
 select
@@ -12,10 +11,9 @@ select
     category,
     chapter,
     coalesce(own.diagnosis_group, of_chapter.diagnosis_group, 'other') as diagnosis_group,
-    case when len(known_categories) > 0 and not list_contains(known_categories, category) then category end
-        as new_category
+    if(is_known is null and code_classes.indicator in (select indicator from known), category, null) as new_category
 from code_classes
-inner join known using (indicator)
+left join known using (indicator, category)
 left join model_groups as own on code_classes.indicator = own.indicator and own_group = own.diagnosis_group
 left join model_groups as of_chapter
     on code_classes.indicator = of_chapter.indicator and chapter = of_chapter.diagnosis_group

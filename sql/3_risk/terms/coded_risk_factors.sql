@@ -1,9 +1,14 @@
 -- One row per case and code list of its risk model that it has. Comorbidities never come from the episode's principal
 -- code, nor from one that arose in hospital. A code that is the outcome is a comorbidity only if it was present on
 -- admission. With look_back_years they come from the patient's earlier episodes instead.
+with listed as materialized (
+    select * from episode_codes
+    semi join code_matches on episode_codes.code = code_matches.code and starts_with(used_by, 'risk.')
+)
+
 select distinct case_key, list_id
 from cases
-inner join episode_codes using (episode_key)
+inner join listed using (episode_key)
 inner join code_matches using (indicator, code)
 where
     starts_with(used_by, 'risk.')

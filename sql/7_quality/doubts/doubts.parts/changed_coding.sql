@@ -10,13 +10,13 @@ with unit_cases as (
         changed_from,
         share_before,
         exact_expected,
-        cases.observed,
-        cases.discharged between from_date and to_date as is_within,
+        scored_cases.observed,
+        candidates.discharged between from_date and to_date as is_within,
         starts_with(principal_code, category) is true as has_code,
         scored_cases.diagnosis_group = judged_periods.diagnosis_group as is_charted
     from judged_periods
     inner join changed_codes using (indicator, unit)
-    inner join cases using (indicator, unit)
+    inner join candidates using (indicator, unit)
     inner join scored_cases using (indicator, case_key)
     where period = 'alert' and to_date >= changed_from and changed_from > baseline_from
 ),

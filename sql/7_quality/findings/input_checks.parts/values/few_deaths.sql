@@ -6,14 +6,14 @@ with by_year as (
         hospital,
         -- An indicator of all diagnoses compares whole hospitals.
         case when cohort.principal_diagnosis is not null then left(principal_code, 3) end as stem,
-        year(cases.discharged) as in_year,
-        min(cases.discharged) as first_day,
-        max(cases.discharged) as last_day,
+        year(scored_cases.discharged) as in_year,
+        min(scored_cases.discharged) as first_day,
+        max(scored_cases.discharged) as last_day,
         count(*) as cases,
-        sum(cases.observed) as deaths,
+        sum(observed) as deaths,
         sum(exact_expected) as risks
-    from cases
-    inner join scored_cases using (indicator, case_key)
+    from scored_cases
+    inner join candidates using (indicator, case_key)
     inner join cohort_definitions using (indicator)
     inner join outcome_descriptions using (indicator)
     where hospital is not null and event_name = 'deaths'
