@@ -5,7 +5,7 @@ select
     format(
         '{} raises the odds more than tenfold. It is probably coded as part of the outcome itself, so allowing '
         || 'for it may hide poor care.',
-        term
+        upper(term[1]) || replace(term[2:], '_', ' ')
     ) as message,
     term as subject,
     'Remove the term, or supply present_on_admission.' as advice
