@@ -46,7 +46,7 @@ described as (
     union all by name
     select
         earlier_alerts.* exclude (
-            state, merged_into, awaiting_data, is_new, cases_since, observed_since, expected_since
+            base_indicator, state, merged_into, awaiting_data, is_new, cases_since, observed_since, expected_since
         ) replace (coalesce(detail, reason) as reason)
     from earlier_alerts
     left join alert_changes using (alert_id)

@@ -1,12 +1,12 @@
 -- Whom to look at first: the ranked units, with their worse alerts on that kind of event. If any of those shows a
--- change, that is the unit's pattern. An indicator in which its data could explain any
+-- change, that is the unit's pattern. An indicator in which its data could explain any of them, or its standing,
 -- counts only where there is no other.
 with worse as (
     select
         alerts.*,
         event_kind,
-        bool_or(check_data_first or coalesce(finding = 'data', false))
-            over (partition by split_part(indicator, '/', 1), unit) as in_doubt
+        bool_or(check_data_first or coalesce(finding = 'data', false)) over (partition by base_indicator, unit)
+        or (base_indicator, unit) in (select (indicator, unit) from unit_doubts) as in_doubt
     from alerts
     inner join event_kinds using (indicator)
     where state = 'active' and direction = 'worse'

@@ -10,9 +10,12 @@ select
         end as status
     )
 from results.unit_status
+inner join results.indicators using (indicator)
 left join results.funnel
-    on split_part(unit_status.indicator, '/', 1) = funnel.indicator and unit_status.unit = funnel.unit;
+    on coalesce(parent_indicator, unit_status.indicator) = funnel.indicator and unit_status.unit = funnel.unit;
 
 create table ranked_units as select * exclude (open_alerts, pattern, pattern_in_doubt) from results.priorities;
 
 create table indicators as select * from results.indicators;
+
+create table unit_doubts as select * from results.unit_doubts;

@@ -18,6 +18,7 @@ alert_windows as (
     select
         'alert' as period,
         found_id,
+        found_alerts.indicator as chart,
         base_indicator as indicator,
         diagnosis_group,
         unit,
@@ -35,7 +36,7 @@ alert_windows as (
 periods as (
     select * from alert_windows
     union all by name
-    select 'compared' as period, indicator, unit, from_date, to_date, cases, observed, expected
+    select 'compared' as period, indicator as chart, indicator, unit, from_date, to_date, cases, observed, expected
     from compared_units
     where is_own
 )
@@ -46,13 +47,12 @@ select
     baselines.baseline_id,
     baseline_from,
     baseline_to,
-    chart,
     observed - expected as gap,
     event_name,
     risk_with_event,
     risk_without_event
 from periods
 inner join baselines using (indicator)
-inner join mean_risks on chart = concat_ws('/', indicator, diagnosis_group)
+inner join mean_risks using (chart)
 inner join outcome_descriptions using (indicator)
 where observed <> expected and to_date between applies_from and applies_to

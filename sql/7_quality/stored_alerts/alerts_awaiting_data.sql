@@ -4,14 +4,14 @@ with months as (
     select
         alert_id,
         earlier_alerts.indicator,
-        unit_definitions.indicator as base_indicator,
+        base_indicator,
         unit,
         unit_definitions.unit_type,
         -- State format 1 kept no days, so there only the window's last month is known to have had a case.
         date_trunc('month', coalesce(discharged, to_date))::date as month,
         greatest(count(discharged), 1) as cases
     from earlier_alerts
-    inner join unit_definitions on split_part(earlier_alerts.indicator, '/', 1) = unit_definitions.indicator
+    inner join unit_definitions on base_indicator = unit_definitions.indicator
     inner join stored_alert_episodes using (alert_id)
     where
         state = 'active'

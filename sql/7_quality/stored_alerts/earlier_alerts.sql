@@ -12,7 +12,9 @@ with unmerged as (
 select
     unmerged.* replace (
         coalesce(merged_unit, unmerged.unit) as unit, coalesce(units.name, merged_unit, unmerged.name) as name
-    )
+    ),
+    -- Read from the published name, since the indicator may have left vladdb.toml.
+    split_part(unmerged.indicator, '/', 1) as base_indicator
 from unmerged
 left join merged_units using (unit)
 left join units on unmerged.indicator = units.indicator and coalesce(merged_unit, unmerged.unit) = units.unit

@@ -25,7 +25,7 @@ keys as (
 ),
 
 lost as (
-    select alert_id, indicator, split_part(indicator, '/', 1) as base_indicator, unit, first_unit, to_date
+    select alert_id, indicator, base_indicator, unit, first_unit, to_date
     from earlier_alerts
     anti join active_alerts using (alert_id)
     where state = 'active'

@@ -12,7 +12,7 @@ with shares as (
 ),
 
 days as (
-    select concat_ws('/', indicator, diagnosis_group) as chart, discharged, count(*) as all_cases
+    select indicator, diagnosis_group as counted_group, discharged, count(*) as all_cases
     from scored_cases
     group by indicator, discharged, rollup (diagnosis_group)
     having grouping(diagnosis_group) = 1 or diagnosis_group is not null
@@ -22,8 +22,8 @@ usual as (
     select period_id, (sum(all_cases) - cases) * share / nullif(1 - share, 0) as usual_cases
     from judged_periods
     inner join shares using (chart, baseline_id, unit)
-    inner join days using (chart)
-    where gap > 0 and discharged between from_date and to_date
+    inner join days using (indicator)
+    where gap > 0 and diagnosis_group is not distinct from counted_group and discharged between from_date and to_date
     group by period_id, cases, share
 )
 

@@ -39,7 +39,7 @@ own as (
 -- Empty in `unit` or `diagnosis_group` stands for all of them.
 baseline_transfers as (
     select
-        concat_ws('/', indicator, diagnosis_group) as chart,
+        diagnosis_group,
         baseline_id,
         baseline_cases.unit,
         count(*) as transfers,
@@ -48,7 +48,7 @@ baseline_transfers as (
     semi join keeping using (indicator)
     inner join baseline_cases using (indicator, case_key)
     where transfer_out
-    group by indicator, baseline_id, cube (baseline_cases.unit, diagnosis_group)
+    group by baseline_id, cube (baseline_cases.unit, diagnosis_group)
     having grouping(diagnosis_group) = 1 or diagnosis_group is not null
 ),
 
@@ -99,7 +99,8 @@ usual as (
     inner join baseline_totals as totals using (chart, baseline_id)
     left join baseline_transfers as sent
         on
-            (totals.chart, totals.baseline_id) = (sent.chart, sent.baseline_id)
+            totals.baseline_id = sent.baseline_id
+            and judged_periods.diagnosis_group is not distinct from sent.diagnosis_group
             and totals.unit is not distinct from sent.unit
     where period = 'alert' and compared_with is not distinct from totals.unit
 
