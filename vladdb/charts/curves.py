@@ -9,9 +9,9 @@ import altair as alt
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, once, source, tooltips
 from vladdb.charts.reading import QUERIES, doubts
-from vladdb.charts.words import compared_with, expected_from, renewals, risk_settings, unit_words
+from vladdb.charts.words import compared_with, expected_from, renewals, risk_settings
 from vladdb.errors import VladdbError, check_choice, check_unit
-from vladdb.results.records import ResultTables, Row, batches, from_project, rows
+from vladdb.results.records import ResultTables, Row, batches, from_project, rows, unit_words
 
 STYLES = ("limits", "signals")
 AXES = ("case", "date")

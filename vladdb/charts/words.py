@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 from itertools import pairwise
 
-from vladdb.results.records import Row
+from vladdb.results.records import Row, base_indicator
 
 MISSING = "\N{EN DASH}"
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -21,7 +21,7 @@ def plain(name: str) -> str:
 
 def title_words(indicator: Row) -> str:
     """One that was given no title has its key as one."""
-    title, key = str(indicator["title"]), indicator["indicator"].partition("/")[0]
+    title, key = str(indicator["title"]), base_indicator(indicator["indicator"])
     return plain(key) + title.removeprefix(key) if title.partition(":")[0] == key else title
 
 
@@ -90,8 +90,3 @@ def month(value: date | None) -> str:
 
 def day(value: date | None) -> str:
     return MISSING if value is None else f"{value.day}\N{NO-BREAK SPACE}{month(value)}"
-
-
-def unit_words(unit: str, name: str | None) -> str:
-    """Names need not be unique, so the identifier goes with them."""
-    return unit if name in (None, unit) else f"{name} ({unit})"

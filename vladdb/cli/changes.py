@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vladdb.cli import listing, reporting
 from vladdb.commands import changes
-from vladdb.results.records import grouped
+from vladdb.results.records import grouped, unit_words
 from vladdb.text import printable
 
 _HEADINGS = {"worse": "Worse than expected", None: "About the data", "better": "Better than expected"}
@@ -37,18 +37,14 @@ def _print(found: list[changes.Change], form: listing.Format) -> None:
     lines = []
     for heading, section in groupby(changes.said_once(found), _heading):
         lines += ["", heading]
-        for own in grouped(section, "unit").values():
-            lines += [f"  {_unit(own[0])}", *(f"    {_line(change)}" for change in own)]
+        for unit, own in grouped(section, "unit").items():
+            lines += ["  All units" if unit is None else f"  {unit_words(unit, own[0]['name'])}"]
+            lines += [f"    {_line(change)}" for change in own]
     print("\n".join(map(printable, lines[1:])) or "Nothing has changed.")
 
 
 def _heading(change: changes.Change) -> str:
     return "Shared by all units" if change["kind"] == "shared" else _HEADINGS[change["direction"]]
-
-
-def _unit(change: changes.Change) -> str:
-    unit, name = change["unit"], change["name"]
-    return "All units" if unit is None else unit if name in (None, unit) else f"{name} ({unit})"
 
 
 def _line(change: changes.Change) -> str:

@@ -46,7 +46,8 @@ def _board_paper(results: Results, archive: Path, out: Path | None) -> None:
     paper, last = write_board_paper(results, archive, out)
     print(f"Wrote {paper}")
     if last:
-        print(f"It says what changed since {last}. If that was only a draft, delete both, and write this one again.")
+        print(f"It says what changed since {last}.")
+        print("If that was only a draft, delete every copy of both, and write this one again.")
 
 
 def _letters(results: Results, units: Sequence[str], alerted: bool, with_better: bool, folder: Path) -> None:

@@ -16,7 +16,7 @@ from vladdb.report.overview import in_excess
 from vladdb.report.rendering import STATIC, render
 from vladdb.report.shared import shared_values
 from vladdb.responses.form import project_key
-from vladdb.results.records import Row, grouped, rows
+from vladdb.results.records import Row, base_indicator, grouped, rows
 
 if TYPE_CHECKING:
     from vladdb.results import Results
@@ -32,15 +32,12 @@ def write_board_paper(results: Results, archive: Path, out: Path | None = None) 
     stamp = latest | {"day": str(contents.today), "run_id": contents.run["run_id"], "key": project_key(contents.run)}
     papers = _papers(results, folders)
     last = next((path for path in reversed(papers) if papers[path] != stamp), None)
-    page = render(
-        "board.html",
-        report=contents,
-        stamp=stamp,
-        style=(STATIC / "report.css").read_text(encoding="utf-8"),
-        **_values(contents, papers[last] if last else None),
-    ).encode()
     # With nothing new, the day's paper is the one that was written.
-    page = next((path.read_bytes() for path in papers if papers[path] == stamp), page)
+    page = next((path.read_bytes() for path in papers if papers[path] == stamp), None)
+    if page is None:
+        style = (STATIC / "report.css").read_text(encoding="utf-8")
+        values = _values(contents, papers[last] if last else None)
+        page = render("board.html", report=contents, stamp=stamp, style=style, **values).encode()
     # A paper is the record of what a committee was told, so no other takes its place.
     names = (f"board-{contents.today:%Y-%m}{f'-{number}' * (number > 1)}.html" for number in count(1))
     name = next(name for name in names if all(_is_free(folder / name, page) for folder in folders))
@@ -84,7 +81,8 @@ def _verdicts(contents: Contents, worse: list[Row]) -> dict[str, list[list[Row]]
     """A unit gets one for each indicator: the first that any of its alerts there has."""
     found: dict[str, list[Row]] = {name: [] for name in ("doubted", "changed", "long_standing", "unclear", "shared")}
     named = set()
-    for (key, unit), alerts in grouped((row | {"whole": _whole(row)} for row in worse), "whole", "unit").items():
+    worse = [alert | {"base": base_indicator(alert["indicator"])} for alert in worse]
+    for (key, unit), alerts in grouped(worse, "base", "unit").items():
         doubts = [doubt for alert in alerts for doubt in contents.marking(alert)]
         doubts += contents.unit_doubts.get((key, unit), [])
         patterns = [alert["pattern"] or "unclear" for alert in alerts]
@@ -96,10 +94,6 @@ def _verdicts(contents: Contents, worse: list[Row]) -> dict[str, list[list[Row]]
     for name in ("unclear", "shared"):
         found[name] = [alert for alert in found[name] if alert["unit"] not in named]
     return {name: sorted(_by_unit(alerts), key=lambda own: _clearest_first(own[0])) for name, alerts in found.items()}
-
-
-def _whole(alert: Row) -> str:
-    return str(alert["indicator"]).partition("/")[0]
 
 
 def _by_unit(alerts: list[Row]) -> list[list[Row]]:

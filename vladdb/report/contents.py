@@ -18,7 +18,7 @@ from vladdb.report.all_cases import packed_cases
 from vladdb.report.homes import Homes
 from vladdb.report.patients import MayShow, Patients, factor_words
 from vladdb.report.sketch import window_sketch
-from vladdb.results.records import Row, batches, from_project, grouped, rows
+from vladdb.results.records import Row, base_indicator, batches, from_project, grouped, rows
 
 if TYPE_CHECKING:
     from vladdb.results import Results
@@ -80,7 +80,7 @@ class Contents:
         return str(self.indicators.get(indicator, {}).get("title", indicator))
 
     def group_title(self, indicator: str) -> str:
-        return self.title(indicator).removeprefix(self.title(indicator.partition("/")[0])).lstrip(":, ")
+        return self.title(indicator).removeprefix(self.title(base_indicator(indicator))).lstrip(":, ")
 
     def events(self, indicator: str) -> str:
         return str(self.indicators.get(indicator, {}).get("event_name", "events"))

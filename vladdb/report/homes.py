@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from vladdb.charts.words import unit_words
 from vladdb.report import names
-from vladdb.results.records import ResultTables, Row, rows
+from vladdb.results.records import ResultTables, Row, rows, unit_words
 
 
 class Homes:

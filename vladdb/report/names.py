@@ -3,6 +3,8 @@
 import hashlib
 import re
 
+from vladdb.results.records import base_indicator
+
 
 def unit_stem(unit: str) -> str:
     return _stem(unit, "[A-Z0-9_]{1,40}")
@@ -14,7 +16,7 @@ def home_page(unit_type: str, unit: str) -> str:
 
 def indicator_page(indicator: str) -> str:
     """A diagnosis group shares the page of its indicator."""
-    return f"indicator-{_stem(indicator.partition('/')[0], '[a-z0-9_]{1,40}')}.html"
+    return f"indicator-{_stem(base_indicator(indicator), '[a-z0-9_]{1,40}')}.html"
 
 
 def models_page(indicator: str) -> str:

@@ -14,7 +14,7 @@ from vladdb.charts.figure import Figure, as_dict
 from vladdb.report import formats, names
 from vladdb.report.questions import questions
 from vladdb.report.sketch import trend_sketch
-from vladdb.results.records import Row
+from vladdb.results.records import Row, unit_words
 from vladdb.text import csv_file
 
 STATIC = Path(__file__).with_name("static")
@@ -95,6 +95,6 @@ def _environment() -> jinja2.Environment:
     environment.filters.update({function.__name__: function for function in (*shown, *worded)})
     environment.filters.update(questions=questions, packed=_packed, csv_file=csv_file, csv_link=_csv_link)
     environment.filters.update(css_text=_css_text)
-    environment.globals.update(names=names, trend_sketch=trend_sketch, unit_words=words.unit_words)
+    environment.globals.update(names=names, trend_sketch=trend_sketch, unit_words=unit_words)
     environment.globals.update(least_expected=curves.LEAST_EXPECTED)
     return environment

@@ -24,7 +24,7 @@ from vladdb.report.mentions import Mentions
 from vladdb.report.rendering import STATIC, render, shared_layouts
 from vladdb.report.requests import cases_to_review, requests
 from vladdb.responses.writing import unit_workbook
-from vladdb.results.records import Row, grouped, rows
+from vladdb.results.records import Row, base_indicator, grouped, rows
 from vladdb.store import written
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class UnitFiles:
         waiting = [row for row in self._contents.alerts if row["is_open"] and row["unit"] in homes]
         waiting = [row for row in waiting if with_better or row["direction"] == "worse"]
         return sorted(
-            {in_indicator.get((row["indicator"].partition("/")[0], row["unit"]), homes[row["unit"]]) for row in waiting}
+            {in_indicator.get((base_indicator(row["indicator"]), row["unit"]), homes[row["unit"]]) for row in waiting}
         )
 
     def write(self, unit: str, folder: Path) -> tuple[Path, list[Row]]:

@@ -8,9 +8,9 @@ from xlsxwriter import Workbook
 from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
-from vladdb.charts.words import counted, day, expected_from, unit_words
+from vladdb.charts.words import counted, day, expected_from
 from vladdb.responses import form
-from vladdb.results.records import Row
+from vladdb.results.records import Row, unit_words
 
 _TEXT: Row = {"num_format": "@", "text_wrap": True, "valign": "top"}
 _HEADING: Row = _TEXT | {"bold": True, "bg_color": "#1c2530", "font_color": "white"}

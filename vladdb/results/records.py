@@ -58,3 +58,13 @@ def grouped(found: Iterable[Row], *columns: str) -> dict[Any, list[Row]]:
 def from_project(results: ResultTables) -> bool:
     """False for the results of `vladdb.monitor`, which hold only the curves, limits and signals."""
     return "indicators" in results.tables
+
+
+def base_indicator(indicator: str) -> str:
+    """That of vladdb.toml, for one that is published as mortality/I63. A past alert's has no row in `indicators`."""
+    return indicator.partition("/")[0]
+
+
+def unit_words(unit: str, name: str | None) -> str:
+    """Names need not be unique, so the identifier goes with them."""
+    return unit if name in (None, unit) else f"{name} ({unit})"

@@ -7,6 +7,7 @@ from vladdb.engine.steps import step
 from vladdb.results.records import grouped
 from vladdb.statistics.matrices import crossed, standardised
 from vladdb.steps.patterns import Patterns, Row, Sample
+from vladdb.steps.tables import rows_of
 
 SCHEMA = pa.schema(
     [(name, pa.string()) for name in ("indicator", "model_id", "term", "other_term")] + [("covariance", pa.float64())]
@@ -15,18 +16,23 @@ SCHEMA = pa.schema(
 
 @step("risk", "risk.splines")
 def term_covariances(
-    models: pa.Table, fits: pa.Table, pattern_counts: pa.Table, risk_terms: pa.Table, pattern_matrix: pa.Table
+    spline_knots: pa.Table,
+    models: pa.Table,
+    fits: pa.Table,
+    pattern_counts: pa.Table,
+    risk_terms: pa.Table,
+    pattern_matrix: pa.Table,
 ) -> pa.Table:
     """For each pair of terms of one spline. The state keeps no covariances, so they come from the baseline's records,
     and a model whose records have changed or gone has none."""
     fitted = {(fit["indicator"], fit["model_id"]): fit for fit in fits.to_pylist()}
     found = []
-    for indicator, own in grouped(models.to_pylist(), "indicator").items():
+    for indicator, knots in grouped(spline_knots.to_pylist(), "indicator").items():
         patterns = Patterns(indicator, pattern_counts, risk_terms, pattern_matrix)
-        splines = {term.variable for term in patterns.terms if "'(" in term.term and not term.parts}
-        for model in own:
+        splines = {row["variable"] for row in knots if len(row["knots"]) > 2}
+        for model in rows_of(models, indicator).to_pylist():
             fit = fitted[indicator, model["model_id"]]
-            if splines and fit["method"] in ("maximum_likelihood", "firth") and not fit["data_changed"]:
+            if fit["method"] in ("maximum_likelihood", "firth") and not fit["data_changed"]:
                 found += [model | pair for pair in _covariances(patterns.sample(model), fit["terms"], splines)]
     return pa.Table.from_pylist(found, SCHEMA)
 
