@@ -1,4 +1,4 @@
-"""A doubt comes before what it casts doubt on, and each model can be found. All data is synthetic."""
+"""A doubt comes before what it casts doubt on, and each model can be found."""
 
 import re
 
@@ -7,6 +7,7 @@ from report_helpers import words
 
 from vladdb import charts
 from vladdb.report import names
+from vladdb.report.contents import Contents
 from vladdb.report.questions import QUESTIONS
 
 DOUBT = "Check the data first"
@@ -34,6 +35,21 @@ def test_data_quality_says_whom_to_ask_and_what(demo, demo_site):
     marked = rows(demo, "select alert_id, doubt from alert_doubts where check_data_first")
     assert marked
     assert all(f"Alert {alert_id} " in asked and QUESTIONS[doubt] in asked for alert_id, doubt in marked)
+
+
+def test_a_ranked_unit_whose_data_is_in_doubt_always_has_a_question(sao_paulo):
+    contents = Contents(sao_paulo)
+    assert any(row["pattern_in_doubt"] and not row["doubt"] for row in contents.priorities)
+    for row in contents.priorities:
+        if row["comparable"]:
+            assert bool(contents.doubts_about(row)) == (row["check_data_first"] or row["pattern_in_doubt"])
+        if row["pattern"] and not row["pattern_in_doubt"]:
+            alerted = {
+                alert["indicator"]
+                for alert in contents.alerts
+                if (alert["unit"], alert["direction"]) == (row["unit"], "worse")
+            }
+            assert any((key, row["unit"]) not in contents.unit_doubts for key in alerted)
 
 
 def test_a_group_s_alert_shows_in_the_grid_and_on_the_whole_chart(demo, demo_site):

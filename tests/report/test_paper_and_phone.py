@@ -80,3 +80,4 @@ def test_stacked_cells_keep_their_headings_on_a_phone(page, demo_site):
     cells = page.locator("#open tbody tr").first.locator("td")
     shown = cells.evaluate_all("cells => cells.map(cell => getComputedStyle(cell, '::before').content)")
     assert shown[2:] == ['"Signal"', '"Review window"', '"Review"']
+    assert page.locator(".priorities caption").first.bounding_box()["width"] > 300

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -93,6 +93,17 @@ class Contents:
         """Every doubt that could explain an alert or a unit's standing, with its unit."""
         of_alerts = [alert | doubt for alert in self.alerts if alert["is_charted"] for doubt in self.marking(alert)]
         return of_alerts + [doubt | {"alert_id": None} for own in self.unit_doubts.values() for doubt in own]
+
+    def doubts_about(self, ranked: Row) -> list[Row]:
+        """Why a row of `priorities` says to check the data: its main indicator's doubts first."""
+        if not (ranked["check_data_first"] or ranked["pattern_in_doubt"]):
+            return []
+        own = (row for row in self._doubts_by_unit.get(ranked["unit"], []) if row.get("direction") != "better")
+        return sorted(own, key=lambda doubt: base_indicator(doubt["indicator"]) != ranked["indicator"])
+
+    @cached_property
+    def _doubts_by_unit(self) -> dict[str, list[Row]]:
+        return grouped(self.doubts(), "unit")
 
     def trend(self, indicator: str, unit: str) -> Figure | None:
         """A unit has one if it has a figure. A diagnosis group has neither."""
