@@ -13,7 +13,7 @@ MONTHS = {"from_date": date(2020, 1, 1), "to_date": date(2020, 12, 31), "compare
 
 
 def said(template, macro, *arguments):
-    made = getattr(_environment().get_template(template).module, macro)(*arguments)
+    made = getattr(_environment().get_template(f"sections/{template}").module, macro)(*arguments)
     return re.sub(r"\s+", " ", Markup(made).striptags())
 
 

@@ -56,15 +56,15 @@ class Contents:
         self.effects = {(row["indicator"], row["unit"]): row for row in rows(results, "from unit_effects")}
         self.priorities = self.placed(QUERIES / "priorities.sql")
         self.today = date.today()
-        self.alerts = self.placed(QUERIES / "alerts.sql", today=self.today)
+        self.alerts = self.placed(QUERIES / "alerts/alerts.sql", today=self.today)
         by_audience = grouped(self.placed("from data_quality order by unit is not null, finding_id"), "audience")
         self.findings, self.analyst_notes = by_audience.get("reader", []), by_audience.get("analyst", [])
         self.unit_doubts = grouped(self.placed("from unit_doubts order by all"), "indicator", "unit")
         self.alert_doubts = grouped(rows(results, "from alert_doubts order by doubt"), "alert_id")
         self.reviews = grouped(rows(results, "from reviews order by review_id"), "alert_id")
-        self.since_closed = {row["alert_id"]: row for row in rows(results, QUERIES / "since_closed.sql")}
+        self.since_closed = {row["alert_id"]: row for row in rows(results, QUERIES / "alerts/since_closed.sql")}
         self._trends = cache(lambda key: trends.trends(results, self.indicators[key]))
-        self._context = grouped(rows(results, QUERIES / "context.sql"), "alert_id")
+        self._context = grouped(rows(results, QUERIES / "alerts/context.sql"), "alert_id")
         self._history = grouped(rows(results, "from alert_history order by run_id, change"), "alert_id")
         self._limits = grouped(rows(results, QUERIES / "unit_limits.sql"), "indicator", "unit")
         self._sensitivity = grouped(
@@ -116,7 +116,7 @@ class Contents:
         """All that is said about each VLAD of these units, or of all."""
         capped = [key for key, about in self.indicators.items() if about["settings"]["risk"].get("by_diagnosis")]
         chosen = {"units": units, "capped": capped, "most": MOST_CASES_OF_ALL_DIAGNOSES}
-        cases = dict(batches(self.results, QUERIES / "review_cases.sql", "alert_id", **chosen))
+        cases = dict(batches(self.results, QUERIES / "alerts/review_cases.sql", "alert_id", **chosen))
         for key, charts in grouped(self.charts.values(), "indicator").items():
             if codes := [chart["unit"] for chart in charts if units is None or chart["unit"] in units]:
                 yield from self._vlads(self.indicators[key], codes, cases)

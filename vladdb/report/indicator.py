@@ -22,24 +22,25 @@ _PROFILE_ORDER = {
 
 def indicator_values(contents: Contents, about: Row) -> Row:
     key, results = about["indicator"], contents.results
+    models = rows(results, QUERIES / "models/latest_models.sql", indicator=key)
+    latest = {"indicator": key, "models": [model["model_id"] for model in models]}
     values: Row = {
         "about": about,
         "rules": [row for row in _table(contents, "cohort_flow", key, "step") if row["step"]],
         "terms": [] if about["problem"] else rows(results, CHART_QUERIES / "terms.sql", indicator=key),
-        "variables": [] if about["problem"] else _variables(contents, about),
+        "variables": _variables(about, rows(results, QUERIES / "models/variables.sql", **latest)),
         "flow": contents.figure(cohort.flow, about),
         "findings": [found for found in contents.findings if found["indicator"] == key and found["unit"] is None],
     }
     if about["problem"]:
         return values
     settings = about["settings"]["risk"]
-    models = rows(results, QUERIES / "latest_models.sql", indicator=key)
     fits = _table(contents, "model_fit", key, "period_to, period_from desc, period, refitted")
     validation = _table(contents, "model_validation", key, "measure <> 'auc', measure desc")
     is_fitted_here = not settings.get("expected") and not settings.get("coefficients")
     curved = dict.fromkeys(row["variable"] for row in _table(contents, "spline_curves", key, "variable"))
     by_peers = grouped(contents.placed(CHART_QUERIES / "funnel.sql", indicator=key), "compared_with")
-    group_terms = rows(results, QUERIES / "group_terms.sql", indicator=key)
+    group_terms = rows(results, QUERIES / "models/group_terms.sql", **latest)
     return values | {
         "verdict": fitness.verdict(validation, fits, is_fitted_here, models),
         "poor_models": fitness.poor(models),
@@ -61,10 +62,10 @@ def indicator_values(contents: Contents, about: Row) -> Row:
     }
 
 
-def _variables(contents: Contents, about: Row) -> list[Row]:
+def _variables(about: Row, variables: list[Row]) -> list[Row]:
     """Diagnoses are left to a list of their own, which has their codes."""
     risk, found = about["settings"]["risk"], []
-    for row in rows(contents.results, QUERIES / "variables.sql", indicator=about["indicator"]):
+    for row in variables:
         name, levels = row["variable"], row["levels"] or []
         if name not in {*risk["comorbidities"], *risk["principal_diagnosis"]}:
             # A level that no case has is at 0 too.

@@ -23,13 +23,13 @@ class Patients:
     def __init__(self, results: Results) -> None:
         self._factors = grouped(rows(results, _FACTORS), "indicator", "unit")
         self._figures = grouped(rows(results, "from funnel"), "indicator", "unit")
-        self._rates = grouped(rows(results, QUERIES / "expected_rates.sql"), "indicator", "unit")
-        self._groups = grouped(rows(results, QUERIES / "leading_groups.sql"), "indicator", "unit")
-        self._context = grouped(rows(results, QUERIES / "unit_context.sql"), "indicator", "unit")
-        self._levels = grouped(rows(results, QUERIES / "breakdowns.sql"), "indicator", "unit")
+        self._rates = grouped(rows(results, QUERIES / "patients/expected_rates.sql"), "indicator", "unit")
+        self._groups = grouped(rows(results, QUERIES / "patients/leading_groups.sql"), "indicator", "unit")
+        self._context = grouped(rows(results, QUERIES / "patients/unit_context.sql"), "indicator", "unit")
+        self._levels = grouped(rows(results, QUERIES / "patients/breakdowns.sql"), "indicator", "unit")
         worse = (row for levels in self._levels.values() for row in levels if row["holds_excess"])
         self._worse_levels = grouped(worse, "unit")
-        self.alert_groups = grouped(rows(results, QUERIES / "alert_groups.sql"), "alert_id")
+        self.alert_groups = grouped(rows(results, QUERIES / "alerts/alert_groups.sql"), "alert_id")
 
     def of(self, about: Row, unit: str, may_show: MayShow) -> Row:
         key = about["indicator"], unit

@@ -1,15 +1,8 @@
--- What the latest risk models allow for. A reference level adds nothing, so `levels` are those at 0 in the most models.
-with latest as (
-    select * from models
-    where indicator = $indicator
-    qualify fitted_to = max(fitted_to) over ()
-),
-
-terms as (
+-- What the risk $models allow for. A reference level adds nothing, so `levels` are those at 0 in the most models.
+with terms as (
     select variable, term, count(*) filter (where estimate = 0) as at_zero, bool_or(estimate <> 0) as is_used
     from model_terms
-    semi join latest using (indicator, model_id)
-    where term <> 'intercept'
+    where indicator = $indicator and model_id in (select unnest($models::varchar[])) and term <> 'intercept'
     group by all
 ),
 
