@@ -1,7 +1,7 @@
 -- Each code's diagnosis group: its own if there is one, else its chapter's, else `other`. A category that the
 -- baseline lacked is a `new_category`.
 -- Needs: risk.by_diagnosis.
-with known as (
+with baseline_categories as (
     select distinct indicator, unnest(categories) as category, true as is_known from model_groups
 )
 
@@ -11,9 +11,10 @@ select
     category,
     chapter,
     coalesce(own.diagnosis_group, of_chapter.diagnosis_group, 'other') as diagnosis_group,
-    if(is_known is null and code_classes.indicator in (select indicator from known), category, null) as new_category
+    if(is_known is null and code_classes.indicator in (select indicator from baseline_categories), category, null)
+        as new_category
 from code_classes
-left join known using (indicator, category)
+left join baseline_categories as known using (indicator, category)
 left join model_groups as own on code_classes.indicator = own.indicator and own_group = own.diagnosis_group
 left join model_groups as of_chapter
     on code_classes.indicator = of_chapter.indicator and chapter = of_chapter.diagnosis_group
