@@ -1,15 +1,18 @@
 -- Whom to look at first: the ranked units, with their worse alerts on that kind of event. If any of those shows a
--- change, that is the unit's pattern. An indicator in which its data could explain any of them, or its standing,
--- counts only where there is no other.
+-- change, that is the unit's pattern. A doubted alert counts only where there is no other. So does an indicator in
+-- which the data could explain the unit's standing, or alerts that hold a third of the alerts' gaps.
 with worse as (
     select
         alerts.*,
         event_kind,
-        bool_or(check_data_first or coalesce(finding = 'data', false)) over (partition by base_indicator, unit)
+        check_data_first or coalesce(finding = 'data', false) as is_doubted,
+        greatest(observed - expected, 0) as gap,
+        coalesce(sum(gap) filter (where is_doubted) over in_indicator >= sum(gap) over in_indicator / 3, false)
         or (base_indicator, unit) in (select (indicator, unit) from unit_doubts) as in_doubt
     from alerts
     inner join event_kinds using (indicator)
     where state = 'active' and direction = 'worse'
+    window in_indicator as (partition by base_indicator, unit)
 ),
 
 alerted as (
@@ -17,8 +20,9 @@ alerted as (
         event_kind as event_name,
         unit,
         count(*) filter (where review_status <> 'closed') as open_alerts,
-        first(pattern order by in_doubt, pattern <> 'changed', pattern <> 'long_standing', pattern = 'shared')
-            as pattern,
+        first(
+            pattern order by in_doubt, is_doubted, pattern <> 'changed', pattern <> 'long_standing', pattern = 'shared'
+        ) as pattern,
         bool_and(in_doubt) as in_doubt
     from worse
     group by event_kind, unit

@@ -192,3 +192,21 @@ def test_a_hospital_that_sends_its_patients_on_is_doubted():
 def test_few_deaths_are_judged_by_those_expected(risk, told):
     steps = Steps(SUPPLIED, episodes=as_csv(stays(FIVE) + stays({"Z": 0}, risk=risk)))
     assert rows(steps, "select unit from data_quality where kind = 'few_deaths'") == told
+
+
+@pytest.mark.parametrize(
+    ("doubted_events", "doubted_standing", "found"),
+    [(14, "B", ("long_standing", False)), (15, "B", ("long_standing", True)), (14, "A", ("long_standing", True))],
+)
+def test_a_doubt_takes_a_unit_s_pattern_only_if_it_is_large(doubted_events, doubted_standing, found):
+    alerts = f"""
+        indicator,unit,state,direction,review_status,finding,pattern,check_data_first,observed,expected
+        x,A,active,worse,unreviewed,none,long_standing,false,20,10
+        x,A,active,worse,unreviewed,none,changed,true,{doubted_events},10"""
+    steps = Steps(
+        alerts=alerts,
+        event_kinds="indicator,base_indicator,event_kind\nx,x,deaths",
+        unit_doubts=f"indicator,unit\nx,{doubted_standing}",
+        ranked_units="event_name,unit,unit_type,rank\ndeaths,A,hospital,1",
+    )
+    assert rows(steps, "select pattern, pattern_in_doubt from priorities") == [found]

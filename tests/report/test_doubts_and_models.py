@@ -9,6 +9,7 @@ from vladdb import charts
 from vladdb.report import names
 from vladdb.report.contents import Contents
 from vladdb.report.questions import QUESTIONS
+from vladdb.report.rendering import _environment
 
 DOUBT = "Check the data first"
 
@@ -37,19 +38,20 @@ def test_data_quality_says_whom_to_ask_and_what(demo, demo_site):
     assert all(f"Alert {alert_id} " in asked and QUESTIONS[doubt] in asked for alert_id, doubt in marked)
 
 
-def test_a_ranked_unit_whose_data_is_in_doubt_always_has_a_question(sao_paulo):
+def test_the_ranking_names_the_indicator_that_a_doubt_is_about(sao_paulo):
     contents = Contents(sao_paulo)
-    assert any(row["pattern_in_doubt"] and not row["doubt"] for row in contents.priorities)
-    for row in contents.priorities:
-        if row["comparable"]:
-            assert bool(contents.doubts_about(row)) == (row["check_data_first"] or row["pattern_in_doubt"])
-        if row["pattern"] and not row["pattern_in_doubt"]:
-            alerted = {
-                alert["indicator"]
-                for alert in contents.alerts
-                if (alert["unit"], alert["direction"]) == (row["unit"], "worse")
-            }
-            assert any((key, row["unit"]) not in contents.unit_doubts for key in alerted)
+    marked = [row for row in contents.priorities if row["check_data_first"] or row["pattern_in_doubt"]]
+    assert all(contents.doubt_about(row) for row in marked)
+    why = _environment().get_template("sections/standing.html").module.why_check
+    said = {row["unit"]: why(row, contents, row["doubt"]) for row in marked}
+    assert said["3021378"].startswith("In Acute myocardial infarction in-hospital mortality: It had 71 cases")
+
+
+def test_a_review_s_finding_takes_no_reason_from_another_kind_of_event(demo):
+    contents = Contents(demo)
+    [row] = [row for row in contents.priorities if (row["unit"], row["event_name"]) == ("H04", "readmissions")]
+    why = _environment().get_template("sections/standing.html").module.why_check
+    assert why(row | {"pattern_in_doubt": True}, contents) == "A review found a fault in its data."
 
 
 def test_a_group_s_alert_shows_in_the_grid_and_on_the_whole_chart(demo, demo_site):

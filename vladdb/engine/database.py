@@ -21,7 +21,9 @@ def attach(connection: Connection, path: Path, name: str, write: bool = False, i
 
     A draft is thrown away after a crash, so it needs no write-ahead log. It must be checkpointed.
     """
-    options = "storage_version 'v1.0.0'" + ", recovery_mode no_wal_writes" * is_draft if write else "read_only"
+    options = "storage_version 'v1.0.0'" if write else "read_only"
+    if is_draft:
+        options += ", recovery_mode no_wal_writes"
     connection.execute(f"attach {literal(path.absolute())} as {name} (type duckdb, {options})")
 
 

@@ -78,22 +78,28 @@ def _clearest_first(alert: Row) -> float:
 
 
 def _verdicts(contents: Contents, worse: list[Row]) -> dict[str, list[list[Row]]]:
-    """A unit gets one for each indicator: the first that any of its alerts there has."""
+    """A unit gets one for each indicator: by the rule of priorities.sql, but from its open alerts alone."""
     found: dict[str, list[Row]] = {name: [] for name in ("doubted", "changed", "long_standing", "unclear", "shared")}
     named = set()
     worse = [alert | {"base": base_indicator(alert["indicator"])} for alert in worse]
     for (key, unit), alerts in grouped(worse, "base", "unit").items():
-        doubts = [doubt for alert in alerts for doubt in contents.marking(alert)]
-        doubts += contents.unit_doubts.get((key, unit), [])
-        patterns = [alert["pattern"] or "unclear" for alert in alerts]
-        verdict = "doubted" if doubts else next(name for name in found if name in patterns)
-        alerts.sort(key=lambda alert: not (alert["check_data_first"] if doubts else alert["pattern"] == verdict))
+        marked = [alert for alert in alerts if alert["check_data_first"]]
+        doubts = contents.unit_doubts.get((key, unit), [])
+        if in_doubt := bool(doubts or (marked and 3 * _gaps(marked) >= _gaps(alerts))):
+            doubts = [doubt for alert in marked for doubt in contents.marking(alert)] + doubts
+        patterns = ["doubted" if alert in marked else alert["pattern"] or "unclear" for alert in alerts]
+        verdict = "doubted" if in_doubt else next(name for name in list(found)[1:] if name in patterns)
+        alerts = [alert for _, alert in sorted(zip(patterns, alerts, strict=True), key=lambda own: own[0] != verdict)]
         found[verdict] += [alert | {"doubts": doubts} for alert in alerts]
         if verdict not in ("unclear", "shared"):
             named.add(unit)
     for name in ("unclear", "shared"):
         found[name] = [alert for alert in found[name] if alert["unit"] not in named]
     return {name: sorted(_by_unit(alerts), key=lambda own: _clearest_first(own[0])) for name, alerts in found.items()}
+
+
+def _gaps(alerts: list[Row]) -> float:
+    return float(sum(max(alert["observed"] - alert["expected"], 0) for alert in alerts))
 
 
 def _by_unit(alerts: list[Row]) -> list[list[Row]]:

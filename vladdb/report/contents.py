@@ -94,12 +94,20 @@ class Contents:
         of_alerts = [alert | doubt for alert in self.alerts if alert["is_charted"] for doubt in self.marking(alert)]
         return of_alerts + [doubt | {"alert_id": None} for own in self.unit_doubts.values() for doubt in own]
 
-    def doubts_about(self, ranked: Row) -> list[Row]:
-        """Why a row of `priorities` says to check the data: its main indicator's doubts first."""
+    def doubt_about(self, ranked: Row) -> Row | None:
+        """Why a row of `priorities` says to check the data, unless that is a review's finding."""
         if not (ranked["check_data_first"] or ranked["pattern_in_doubt"]):
-            return []
-        own = (row for row in self._doubts_by_unit.get(ranked["unit"], []) if row.get("direction") != "better")
-        return sorted(own, key=lambda doubt: base_indicator(doubt["indicator"]) != ranked["indicator"])
+            return None
+        own = (
+            doubt
+            for doubt in self._doubts_by_unit.get(ranked["unit"], [])
+            if doubt.get("direction") != "better"
+            and self.events(doubt["indicator"]) == self.events(ranked["indicator"])
+        )
+        given = ranked["doubt"] or ""
+        return min(
+            own, key=lambda row: (row["message"] not in given, row["indicator"] != ranked["indicator"]), default=None
+        )
 
     @cached_property
     def _doubts_by_unit(self) -> dict[str, list[Row]]:

@@ -1,5 +1,5 @@
 -- A column that cannot be a breakdown: it has over 200 values, or it identifies patients. It does if most of its
--- values, and ten or more, belong to one episode each. This runs early, so that the refusal is quick.
+-- values, and ten or more, belong to one episode each.
 -- Needs: monitor.breakdowns.
 with counted as (
     select

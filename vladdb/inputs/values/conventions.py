@@ -75,7 +75,7 @@ def prove(
 
 
 def _spelling(connection: duckdb.DuckDBPyConnection, sample: list[str], day_format: str | None) -> str | None:
-    """The format of most of a column's first dates. It reads them as the macros' patterns would, but far faster."""
+    """The format of most of a column's first dates. It is tried before the macros' patterns, which are slow."""
     if day_format in DAY_NUMBERS or not (day_format or re.search("[A-Za-z]{3}", " ".join(sample))):
         return None
     formats = [day + time for day in ([day_format] if day_format else _NAMED_MONTHS) for time in _TIMES]
