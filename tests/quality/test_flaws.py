@@ -214,3 +214,21 @@ def test_identifiers_that_are_issued_anew_cast_doubt_on_the_cases_just_before():
     doubted = """select min(discharged), max(discharged)
         from doubtful_links inner join candidates using (case_key) where file = 'ids_changed'"""
     assert rows(Steps(READMISSION, episodes=as_csv(episodes)), doubted) == [(date(2020, 12, 2), date(2020, 12, 31))]
+
+
+@pytest.mark.parametrize(("relabelled", "harmed"), [("A", ""), ("", "A"), ("ABCDEF", "")])
+def test_emergencies_entered_as_planned_mark_the_alerts_that_they_give(relabelled, harmed):
+    draw, episodes = random.Random(1).random, []
+    for number in range(14_400):
+        hospital, day = "ABCDEF"[number % 6], START + timedelta(number * 730 // 14_400)
+        is_later, is_urgent = day.year > 2020, draw() < 0.5
+        risk = (0.2 if is_urgent else 0.02) * (2.5 if is_later and hospital in harmed else 1)
+        urgent = is_urgent and not (is_later and hospital in relabelled and draw() < 0.8)
+        episodes.append(
+            {"episode_id": number, "hospital": hospital, "discharged": day, "urgent": urgent, "died": draw() < risk}
+        )
+    settings = 'risk.flags = ["urgent"]\nbaseline = { from = 2020-01-01, to = 2020-12-31 }\n'
+    steps = Steps(IN_HOSPITAL + settings, episodes=as_csv(episodes))
+    marks = "select distinct check_data_first from alerts where unit = 'A' and direction = 'worse'"
+    # Where every hospital's risks move alike, the change is one that they share.
+    assert rows(steps, marks) == [(relabelled == "A",)]

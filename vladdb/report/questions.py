@@ -18,6 +18,7 @@ QUESTIONS = {
     "not_comparable": "Is every outcome recorded, or are the patients of another kind than elsewhere?",
     "patient_ids": _IDENTIFIERS,
     "repeated_episodes": "Were some stays sent more than once?",
+    "risk_moved": "Has the recording of any risk factor changed, such as which admissions are emergencies?",
     "transfers": "Which patients are transferred out, where to, and is that recorded as it is elsewhere?",
     "uncoded_deaths": "Can the deaths with no principal diagnosis be given one?",
     "unlinked_deaths": "Are deaths after discharge still linked to the stays?",

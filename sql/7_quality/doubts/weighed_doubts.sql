@@ -17,7 +17,10 @@ select
     words || if(
         share_of_gap is null,
         '.',
-        format(': {:,} {} against {:,.1f}.', observed_without::bigint, event_name, expected_without)
+        format(
+            ': {:,} {} against {:,.1f}.',
+            observed_without::bigint, if(observed_without = 1, rtrim(event_name, 's'), event_name), expected_without
+        )
     ) as message
 from doubts
 inner join judged_periods using (period_id)
