@@ -117,6 +117,9 @@ def _make(connection: Connection, step: Step, is_published: bool) -> int:
         connection.register("made_in_python", made)
         query = "from made_in_python"
     ((rows,),) = connection.execute(f"create table {'results.' * is_published}{step.name} as\n{query}").fetchall()
+    if not isinstance(step.source, str):
+        connection.unregister("made_in_python")
+        pa.default_memory_pool().release_unused()  # Arrow would keep it, on top of DuckDB's limit.
     if is_published:
         connection.execute(f"create view {step.name} as from results.{step.name}")
     return int(rows)

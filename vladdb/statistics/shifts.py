@@ -43,8 +43,8 @@ class Cells:
     def _moments(self, shift: Floats) -> tuple[Floats, Floats]:
         """Each cell's expected events and their variance, at its unit's past and this shift."""
         counts = self.counts
-        odds = counts.risk * np.exp(self.past_log_odds + shift)[counts.unit]
-        risk = odds / (odds + 1 - counts.risk)
+        risk = counts.risk * np.exp(self.past_log_odds + shift)[counts.unit]
+        risk /= risk + 1 - counts.risk
         return counts.by_unit(counts.cases * risk), counts.by_unit(counts.cases * risk * (1 - risk))
 
     def _fitted(self, used: Mask, unit_month: Ints, skew: Floats) -> dict[str, Floats]:

@@ -8,7 +8,7 @@ from vladdb.engine.steps import step
 from vladdb.statistics import past
 from vladdb.statistics.comparison import RiskCounts
 from vladdb.statistics.shifts import Cells
-from vladdb.steps.tables import counts_by, numbered, rows_of, table_of
+from vladdb.steps.tables import counts_by, numbered, table_of
 
 _FIGURES = dict.fromkeys(["mean", "variance", "effect", "conditional_variance"], pa.float64())
 BASELINE = pa.schema(
@@ -52,26 +52,31 @@ def group_effects(group_counts: pa.Table) -> pa.Table:
 def fitted_shifts(shift_cells: pa.Table) -> pa.Table:
     """One row per cell, with the figures of Cells.shifts."""
     tables = [SHIFTS.empty_table()]
+    in_order = pc.sort_indices(shift_cells["cell_id"])
     for indicator in pc.unique(shift_cells["indicator"]).to_pylist():
-        rows = rows_of(shift_cells, indicator).sort_by("cell_id")
-        risks = pc.list_flatten(rows["risks"])
-        cell = np.repeat(np.arange(len(rows)), pc.list_value_length(rows["risks"]).to_numpy())
-        cases, events, risk = (
-            pc.struct_field(risks, name).to_numpy().astype(float) for name in ("cases", "events", "risk")
-        )
-        order = np.lexsort((risk, cell))  # So that no sum depends on the order of the extract's rows.
-        cells = Cells(
-            RiskCounts(cell[order], cases[order], events[order], risk[order]),
-            unit=numbered(rows, "unit_id")[0],
-            month=rows["month"].to_numpy().astype("datetime64[M]").astype(np.intp),
-            diagnosis=numbered(rows, "diagnosis")[0],
-            is_new=rows["is_new"].to_numpy(),
-            has_past=rows["has_past"].to_numpy(),
-            past_log_odds=rows["past_log_odds"].to_numpy(),
-            past_variance=rows["past_variance"].to_numpy(),
-        )
-        tables.append(table_of(SHIFTS, cell_id=rows["cell_id"], **cells.shifts()))
+        own = in_order.filter(pc.equal(shift_cells["indicator"], indicator).take(in_order))
+        tables.append(table_of(SHIFTS, cell_id=shift_cells["cell_id"].take(own), **_cells(shift_cells, own).shifts()))
     return pa.concat_tables(tables)
+
+
+def _cells(shift_cells: pa.Table, own: pa.Array) -> Cells:
+    """A nation has millions, outside DuckDB's memory limit. So one column is copied at a time, and none is kept."""
+
+    def column(name: str) -> pa.Table:
+        return shift_cells.select([name]).take(own)
+
+    risks = column("risks")[0]
+    cell, pooled = np.repeat(np.arange(len(own)), pc.list_value_length(risks).to_numpy()), pc.list_flatten(risks)
+    # So that no sum depends on the order of the extract's rows.
+    order = np.lexsort((pc.struct_field(pooled, "risk").to_numpy(), cell))
+    counts = (pc.struct_field(pooled, name).to_numpy()[order].astype(float) for name in ("cases", "events", "risk"))
+    return Cells(
+        RiskCounts(cell, *counts),
+        unit=numbered(column("unit_id"), "unit_id")[0],
+        month=column("month")[0].to_numpy().astype("datetime64[M]").astype(np.intp),
+        diagnosis=numbered(column("diagnosis"), "diagnosis")[0],
+        **{name: column(name)[0].to_numpy() for name in ("is_new", "has_past", "past_log_odds", "past_variance")},
+    )
 
 
 def _and_none(keys: pa.Array) -> pa.Array:
