@@ -206,3 +206,8 @@ def test_a_backup_of_an_earlier_build_stops_whatever_would_lose_a_review(project
     (project / "build" / "results.duckdb").write_bytes(b"damaged")
     with pytest.raises(vladdb.VladdbError, match="lacks 1 of the published reviews"):
         vladdb.build(project)
+
+
+def test_a_closed_pipe_is_not_blamed_on_the_folder(project):
+    with pytest.raises(BrokenPipeError), ProjectFolder(project).held_still():
+        raise BrokenPipeError

@@ -179,6 +179,8 @@ class ProjectFolder:
             with shared_like(self.path):
                 make_folder(self._work, self.path)
                 yield
+        except BrokenPipeError:  # Whatever read the command's output has gone, which is no fault of the folder's.
+            raise
         except OSError as error:
             raise VladdbError(f"Cannot write to {error.filename or self.path}: {error.strerror or error}.") from error
 
