@@ -84,8 +84,9 @@ def test_the_board_paper_tells_the_demo_s_hospitals_apart(project):
     assert ("(H09)" in changed, "(H04)" in changed, "(H05)" in changed) == (True, False, False)
     assert "(H05)" in part(first, "Worse all along:", "Check the data first:")
     assert "(H04)" in part(first, "Check the data first:", "Overdue answers")
-    assert "(H02) was to answer by 8 Aug 2007" in part(first, "Overdue answers: 1", "Whom to look at first")
-    assert "Operations for bowel obstruction" in part(first, "What was learnt", "A signal is")
+    overdue = part(first, "Overdue answers: 1", "Whom to look at first")
+    assert re.search(r"\(H02\) was to answer by 8 Aug 2007\. Acute myocardial .*: \d+ deaths, [\d.]+ expected", overdue)
+    assert "Operations for bowel obstruction" in words(first).split("What was learnt")[1]
     assert not re.search('VLAD|CUSUM|funnel|odds|[Ll]evel \\d|src=|href="(?!data)', words(first))
 
 
@@ -118,6 +119,17 @@ def test_a_unit_with_a_clear_excess_and_no_open_alert_is_still_asked(project, tm
     run("report", folder, "--unit", "H04", "--out", tmp_path)
     first = part(tmp_path / "unit-H04.html", "To the medical director", "Alerts")
     assert re.search(r"answer by .* deaths, [\d.]+ expected .* number 1 of 45,.* Start with the records", first)
+
+
+def test_an_overdue_answer_comes_with_its_doubt(project, tmp_path):
+    folder = copy_project(project, tmp_path / "project")
+    [(alert_id,)] = rows(
+        vladdb.open(folder), "select min(alert_id) from alerts where unit = 'H04' and check_data_first"
+    )
+    run("review", str(alert_id), folder, "--notified", "2007-07-01", "--due", "2007-08-01")
+    run("report", folder, "--board", "--out", tmp_path)
+    [written] = tmp_path.glob("board-*.html")
+    assert "(H04) (its data is in doubt) was to answer by 1 Aug 2007" in part(written, "Overdue answers: 2", "Whom")
 
 
 def test_no_login_name_is_sent(project, tmp_path, monkeypatch):

@@ -85,6 +85,9 @@ def test_a_withdrawn_alert_is_listed_overdue_and_reported_until_it_is_closed(pro
     run("report", project, "--alerted-units")
     asked = openpyxl.load_workbook(project / "build" / "unit-reports" / "unit-A.xlsx")["Response"]
     assert (asked["A5"].value, "Withdrawn" in asked["A4"].value) == ("1", True)
+    run("report", project, "--board")
+    [paper] = (project / "build" / "board-papers").iterdir()
+    assert "The figures no longer give this alert." in words(paper).split("Overdue answers")[1]
     run("review", "2", project, "--status", "closed")
     assert set(listed(project)) == {1}
 
