@@ -73,11 +73,11 @@ def test_a_winter_that_all_share_is_no_units_alert(winter):
 
 def test_it_is_the_first_thing_that_changes_and_the_report_say(winter, tmp_path):
     ((observed, expected),) = rows(winter, "select sum(observed), sum(expected) from shared_changes where stands_out")
-    said = f"2021-06 to 2021-08, units together had {observed} deaths where their own pasts would give {expected:.0f}."
+    said = f"units together had {observed} deaths where their own pasts would give {expected:.0f}."
     heading, _, message = run("changes", winter.folder).stdout.splitlines()[:3]
-    assert (heading, said in message) == ("Shared by all units", True)
+    assert (heading, f"2021-06 to 2021-08, {said}" in message) == ("Shared by all units", True)
     page = write_site(winter, tmp_path / "site")
-    assert words(page).index(said) < words(page).index("What has changed")
+    assert words(page).index(f"Jun 2021 to Aug 2021, {said}") < words(page).index("What has changed")
     assert page.read_text("utf-8").count('class="worse"><title>') == 3
 
 
