@@ -65,7 +65,7 @@ def grid_units(page):
 def test_the_first_screen_has_the_winter_and_tells_a_change_from_a_standing_difference(page, demo_site):
     show(page, demo_site / "index.html")
     assert page.locator("main h2").first.inner_text() == "What all units share"
-    expect(page.locator(".shared").first).to_contain_text(f"From {WINTER.starts:%Y-%m} to {WINTER.ends:%Y-%m}")
+    expect(page.locator(".shared").first).to_contain_text(f"From {WINTER.starts:%b %Y} to {WINTER.ends:%b %Y}")
     top = page.locator("#ranking-1 tbody tr:nth-child(-n + 5)")
     for unit, said in (("(H09)", "Got worse"), ("(H05)", "Worse all along"), ("(H04)", "Check the data first")):
         expect(top.filter(has_text=unit).get_by_text(said)).to_be_in_viewport(ratio=1)
