@@ -42,6 +42,7 @@ def test_each_document_keeps_to_its_pages_and_can_be_read(page, request, source,
     for path, most in ((next(tmp_path.glob("board-*.html")), 4), (site / "index.html", 12)):
         pages, smallest = printed(page, path)
         assert len(pages) <= most
+        assert pages[-1] != f"Page{len(pages)}of{len(pages)}"
         assert smallest >= 7
     pages, smallest = printed(page, tmp_path / f"unit-{unit}.html")
     assert all(words in pages[0] for words in ("answerby", "Whatwasseen", "Whatisasked", "Theevidencefollows"))
