@@ -145,6 +145,14 @@ def test_a_missing_driver_names_an_extra(tmp_path, monkeypatch, kind, module):
     assert PASSWORD not in told
 
 
+def test_a_missing_driver_manager_is_not_blamed_on_the_server(tmp_path, monkeypatch):
+    (tmp_path / "arrow_odbc.py").write_text("raise OSError('libodbc.so.2: cannot open shared object file')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "arrow_odbc", raising=False)
+    told = refused(write(tmp_path, f'episodes = "{URL.replace("postgresql", "mssql")}"'))
+    assert ("unixODBC" in told, "libodbc.so.2" in told, "server is up" in told) == (True, True, False)
+
+
 @pytest.mark.parametrize("words", [["build"], ["export", "--schema", "s", "."], ["export", "a", "."]])
 def test_a_url_out_of_place_in_a_command_shows_no_password(words):
     result = CliRunner().invoke(app, [*words, URL])

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from vladdb.connections import urls
+from vladdb.errors import VladdbError
 from vladdb.inputs.remote.fetching import WIDEST_DECIMAL
 from vladdb.text import identifier
 
@@ -75,7 +76,10 @@ def mysql(url: str) -> Iterator[Ask]:
 @contextmanager
 def odbc(url: str) -> Iterator[Ask]:
     """Each option of the URL is a key of the connection string. With no `driver`, the host names a data source."""
-    import arrow_odbc
+    try:
+        import arrow_odbc
+    except OSError as error:
+        raise VladdbError(f"ODBC needs a driver manager, such as unixODBC. Install one.\n{error}") from None
 
     def ask(query: str) -> Rows:
         stated: list[pa.Field] = []
