@@ -132,6 +132,21 @@ def test_an_overdue_answer_comes_with_its_doubt(project, tmp_path):
     assert "(H04) (its data is in doubt) was to answer by 1 Aug 2007" in part(written, "Overdue answers: 2", "Whom")
 
 
+def test_the_paper_and_the_list_say_got_worse_only_while_no_review_blames_the_data(project, tmp_path):
+    def listed():
+        return next(line for line in run("priorities", folder).output.splitlines() if " H09 " in line)
+
+    folder = copy_project(project, tmp_path / "project")
+    assert listed().endswith("  changed")
+    own = rows(vladdb.open(folder), "select alert_id::text from alerts where unit = 'H09'")
+    run("review", ",".join(number for (number,) in own), folder, "--status", "investigating", "--finding", "data")
+    assert listed().endswith("  check the data first")
+    run("report", folder, "--board", "--out", tmp_path)
+    [written] = tmp_path.glob("board-*.html")
+    assert "(H09)" not in part(written, "Got worse:", "Worse all along:")
+    assert re.search(r"\(H09\)[^(]* A review found a fault", part(written, "Check the data first:", "Overdue answers"))
+
+
 def test_no_login_name_is_sent(project, tmp_path, monkeypatch):
     monkeypatch.setattr(getpass, "getuser", lambda: "login42")
     folder = copy_project(project, tmp_path / "project")

@@ -29,7 +29,7 @@ _FIRST_PRIORITIES = """select event_name as events, rank, unit, name, observed, 
     round(excess, 1) as excess,
     format('{:.1f} to {:.1f}', excess_lower, excess_upper) as "95% interval", indicator as "mostly in",
     open_alerts as "open alerts",
-    concat_ws(', ', replace(pattern, '_', '-'), if(check_data_first, 'check the data first', null)) as notes
+    if(check_data_first or pattern_in_doubt, 'check the data first', replace(pattern, '_', '-')) as notes
     from priorities where rank <= 10 and excess >= 0.05"""
 _BASES = """select event_name, from_date, to_date, compared_with,
     if(count(*) over (partition by event_name) > 1, string_agg(unit, ', ' order by rank), null)
@@ -70,9 +70,8 @@ def alerts(
         f"(select * {chosen})",
     )
     if form == "table":
-        for alert_id, reason in _fetch(folder, f"select alert_id, reason {chosen} and reason is not null order by 1")[
-            1
-        ]:
+        _, reasons = _fetch(folder, f"select alert_id, reason {chosen} and reason is not null order by 1")
+        for alert_id, reason in reasons:
             print(printable(f"Alert {alert_id}: {reason}"))
     return count
 

@@ -83,7 +83,7 @@ def _verdicts(contents: Contents, worse: list[Row]) -> dict[str, list[list[Row]]
     named = set()
     worse = [alert | {"base": base_indicator(alert["indicator"])} for alert in worse]
     for (key, unit), alerts in grouped(worse, "base", "unit").items():
-        marked = [alert for alert in alerts if alert["check_data_first"]]
+        marked = [alert for alert in alerts if alert["check_data_first"] or alert["finding"] == "data"]
         doubts = contents.unit_doubts.get((key, unit), [])
         if in_doubt := bool(doubts or (marked and 3 * _gaps(marked) >= _gaps(alerts))):
             doubts = [doubt for alert in marked for doubt in contents.marking(alert)] + doubts
