@@ -6,15 +6,17 @@ import pkgutil
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+
+from threadpoolctl import threadpool_limits
 
 from vladdb.engine.parsing import mentions
 from vladdb.paths import PACKAGE, SQL, STAGES
 from vladdb.text import literal
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = Callable[..., Any]
 PARTS = ".parts"
 _STAGE_HEADERS = {"profile": {"Needs": "profile"}}
 
@@ -23,7 +25,7 @@ _STAGE_HEADERS = {"profile": {"Needs": "profile"}}
 class Step:
     name: str
     stage: str
-    source: str | Callable[..., Any]  # A query, or a function.
+    source: str | Function
     needs: tuple[str, ...] = ()
     """Keys of vladdb.toml. A project that uses none of them has no rows here."""
     kept_as: str | None = None
@@ -66,8 +68,14 @@ def step(stage: str, *needs: str) -> Callable[[Function], Function]:
     """Mark a function from Arrow tables to an Arrow table as a step. Its parameters name the tables that it reads."""
 
     def marked(function: Function) -> Function:
-        _PYTHON_STEPS.append(Step(function.__name__, stage, function, needs))
-        return function
+        @wraps(function)
+        def on_one_thread(*tables: Any) -> Any:
+            # On matrices this small, threads only wait for each other: twenty times longer on a busy machine.
+            with threadpool_limits(1, "blas"):
+                return function(*tables)
+
+        _PYTHON_STEPS.append(Step(function.__name__, stage, on_one_thread, needs))
+        return on_one_thread
 
     return marked
 

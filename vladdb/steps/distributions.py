@@ -6,7 +6,7 @@ import pyarrow as pa
 from vladdb.engine.steps import step
 from vladdb.statistics.logistic import Counts
 from vladdb.statistics.matrices import Floats
-from vladdb.steps.tables import rows_of
+from vladdb.steps.tables import numbers, rows_of
 
 CALIBRATION = pa.schema(
     [("indicator", pa.string()), ("period", pa.string()), ("refitted", pa.bool_())]
@@ -17,17 +17,16 @@ CALIBRATION = pa.schema(
 @step("risk")
 def calibration_tests(hosmer_lemeshow: pa.Table, risk_counts: pa.Table) -> pa.Table:
     """One row per period and model: the Hosmer-Lemeshow p, and the calibration intercept and slope."""
-    import pyarrow.compute as pc
     from scipy.special import chdtrc
 
     found = hosmer_lemeshow.to_pylist()
     for row in found:
         if row["hl_df"] and row["hl_statistic"] is not None:
             row["hl_p"] = chdtrc(row["hl_df"], row["hl_statistic"])
-        own = rows_of(risk_counts, row["indicator"])
-        own = own.filter(pc.and_(pc.equal(own["period"], row["period"]), pc.equal(own["refitted"], row["refitted"])))
-        own = own.sort_by("risk")
-        row |= _calibration(*(own[name].to_numpy().astype(float) for name in ("risk", "cases", "events")))
+        own = risk_counts
+        for column in ("indicator", "period", "refitted"):
+            own = rows_of(own, row[column], column)
+        row |= _calibration(*numbers(own.sort_by("risk"), "risk", "cases", "events"))
     return pa.Table.from_pylist(found, CALIBRATION)
 
 
@@ -49,7 +48,7 @@ def poisson_limits(compared_units: pa.Table) -> pa.Table:
     score of the overdispersed limits."""
     from scipy.special import gammaincinv, ndtri, pdtr, pdtrc
 
-    observed, expected = (compared_units[name].to_numpy().astype(float) for name in ("observed", "expected"))
+    observed, expected = numbers(compared_units, "observed", "expected")
     expected[expected == 0] = np.nan
     tail, wider_tail = ((1 - compared_units[f"{name}_level"].to_numpy()) / 2 for name in ("poisson", "overdispersed"))
     figures = {

@@ -3,7 +3,6 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from threadpoolctl import threadpool_limits
 
 from vladdb.engine.steps import step
 from vladdb.statistics import comparison, trends
@@ -38,9 +37,8 @@ def levelled_spans(trend_counts: pa.Table) -> pa.Table:
         )
         funnel_month = rows["funnel_month"][0].as_py()
         funnel_month = funnel_month and 12 * (funnel_month.year - 1970) + funnel_month.month - 1
-        with threadpool_limits(1, "blas"):
-            for figures in trends.spans(counts, rows["peer_group"].filter(new_unit).to_pylist(), funnel_month):
-                tables.append(table_of(SPANS, unit_id=unit_ids.take(figures.pop("unit")), **figures))
+        for figures in trends.spans(counts, rows["peer_group"].filter(new_unit).to_pylist(), funnel_month):
+            tables.append(table_of(SPANS, unit_id=unit_ids.take(figures.pop("unit")), **figures))
     return pa.concat_tables(tables)
 
 

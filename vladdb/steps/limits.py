@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from threadpoolctl import threadpool_limits
 
 from vladdb.engine.steps import step
 from vladdb.errors import VladdbError
@@ -35,14 +34,10 @@ SCHEMA = pa.schema(
 def limit_designs(limits: pa.Table, case_mix: pa.Table, chart_sizes: pa.Table) -> pa.Table:
     """One row per limit and chart with cases, and one with no chart for a unit of median volume."""
     tables, chart_sizes = [SCHEMA.empty_table()], chart_sizes.sort_by("chart_id")
-    # On matrices this small, threads only wait for each other: twenty times longer on a busy machine.
-    with threadpool_limits(1, "blas"):
-        for limit in limits.to_pylist():
-            sizes = rows_of(
-                rows_of(chart_sizes, limit["indicator"], "base_indicator"), limit["is_pattern"], "is_pattern"
-            )
-            for baseline_id in pc.unique(sizes["baseline_id"]):
-                tables += _designs(limit, *(rows_of(each, baseline_id, "baseline_id") for each in (sizes, case_mix)))
+    for limit in limits.to_pylist():
+        sizes = rows_of(rows_of(chart_sizes, limit["indicator"], "base_indicator"), limit["is_pattern"], "is_pattern")
+        for baseline_id in pc.unique(sizes["baseline_id"]):
+            tables += _designs(limit, *(rows_of(each, baseline_id, "baseline_id") for each in (sizes, case_mix)))
     return pa.concat_tables(tables)
 
 

@@ -3,9 +3,9 @@
 import math
 
 import pyarrow as pa
-from threadpoolctl import threadpool_limits
 
 from vladdb.engine.steps import step
+from vladdb.steps.tables import numbers, rows_of
 
 
 def _doubles(*names: str) -> list[tuple[str, pa.DataType]]:
@@ -40,22 +40,17 @@ def profile_fits(
     profiles: pa.Table, profile_cells: pa.Table, profile_terms: pa.Table, profile_pattern_terms: pa.Table
 ) -> pa.Table:
     """One row per profile and model, with its terms, and its variances and residuals, as lists."""
-    if not profile_cells.num_rows:
-        return FITS.empty_table()
-    import pyarrow.compute as pc
-
-    from vladdb.statistics.multilevel.design import Design
-    from vladdb.statistics.multilevel.summary import fitted_models
-
     rows = []
     for profile in profiles.sort_by("indicator").to_pylist():
-        own = pc.field("indicator") == profile["indicator"]
-        cells = profile_cells.filter(own)
-        if cells.num_rows and 0 < pc.sum(cells["events"]).as_py() < pc.sum(cells["cases"]).as_py():
-            # The matrices are small: BLAS threads would spend longer waiting for each other than working.
-            with threadpool_limits(1, "blas"):
-                design = Design(cells, profile_terms.filter(own), profile_pattern_terms.filter(own))
-                rows += fitted_models(profile, design)
+        cells, terms, pattern_terms = (
+            rows_of(table, profile["indicator"]) for table in (profile_cells, profile_terms, profile_pattern_terms)
+        )
+        cases, events = numbers(cells, "cases", "events")
+        if 0 < events.sum() < cases.sum():
+            from vladdb.statistics.multilevel.design import Design
+            from vladdb.statistics.multilevel.summary import fitted_models
+
+            rows += fitted_models(profile, Design(cells, terms, pattern_terms))
     return pa.Table.from_pylist(rows, FITS)
 
 

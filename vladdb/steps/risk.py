@@ -2,7 +2,6 @@
 
 import numpy as np
 import pyarrow as pa
-from threadpoolctl import threadpool_limits
 
 from vladdb.definitions.rows import digest
 from vladdb.engine.progress import tracking
@@ -36,7 +35,7 @@ def fits(
     stored = {(fit["indicator"], fit["model_id"]): fit for fit in reusable_fits.to_pylist()}
     published = grouped(published_terms.to_pylist(), "indicator", "diagnosis_group")
     found = []
-    with tracking("Fitting risk models", fit_windows.num_rows) as advance, threadpool_limits(1, "blas"):
+    with tracking("Fitting risk models", fit_windows.num_rows) as advance:
         for indicator, windows in sorted(grouped(fit_windows.to_pylist(), "indicator").items()):
             patterns = Patterns(indicator, pattern_counts, risk_terms, pattern_matrix)
             for window in windows:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from threadpoolctl import threadpool_limits
 
 from vladdb.statistics.comparison import RiskCounts
 from vladdb.statistics.multilevel.counts import Floats, Ints
@@ -33,8 +32,7 @@ def counts_by(
     for value in sorted(pc.unique(table[column]).to_pylist()):
         rows = rows_of(table, value, column).sort_by([(name, "ascending") for name in (key, *within, "risk")])
         unit, keys = numbered(rows, key)
-        with threadpool_limits(1, "blas"):
-            yield value, rows, keys, RiskCounts(unit, *numbers(rows, "cases", "events", "risk"))
+        yield value, rows, keys, RiskCounts(unit, *numbers(rows, "cases", "events", "risk"))
 
 
 def table_of(schema: pa.Schema, **columns: object) -> pa.Table:

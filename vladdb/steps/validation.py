@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-from threadpoolctl import threadpool_limits
 
 from vladdb.engine.progress import tracking
 from vladdb.engine.steps import step
@@ -34,8 +33,7 @@ def model_validation(
         samples = [sample for sample in map(patterns.sample, windows) if len(sample.counts.cases)]
         cases, events = patterns.totals(windows[0])
         if 0 < events < cases:
-            with threadpool_limits(1, "blas"):
-                figures = _validated(samples, windows[0]["select_backward"], windows[0]["resamples"])
+            figures = _validated(samples, windows[0]["select_backward"], windows[0]["resamples"])
             found += [{"indicator": indicator} | row for row in figures]
     return pa.Table.from_pylist(found, SCHEMA)
 
