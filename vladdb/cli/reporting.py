@@ -1,19 +1,14 @@
 """Writes the report from results that no build or review changes meanwhile."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import vladdb
 from vladdb.errors import VladdbError
+from vladdb.results import Results
 from vladdb.results.records import grouped
 from vladdb.store.folder import BOARD_PAPERS, PARQUET, SITE, UNIT_FILES, ProjectFolder
-
-if TYPE_CHECKING:
-    from vladdb.results import Results
 
 
 def report(

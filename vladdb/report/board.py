@@ -1,14 +1,11 @@
 """A dated paper for a committee: one file of at most four pages, which says what changed since the last."""
 
-from __future__ import annotations
-
 import json
 import math
 import re
 from datetime import date
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from vladdb.charts.files import write_file
 from vladdb.report.contents import Contents
@@ -16,10 +13,8 @@ from vladdb.report.overview import in_excess
 from vladdb.report.rendering import STATIC, render
 from vladdb.report.shared import shared_values
 from vladdb.responses.form import project_key
+from vladdb.results import Results
 from vladdb.results.records import Row, base_indicator, grouped, rows
-
-if TYPE_CHECKING:
-    from vladdb.results import Results
 
 _STAMP = re.compile(r'<script type="application/json" id="paper">(\{.*?\})</script>')
 _WORDS = ("note", "action", "answers")

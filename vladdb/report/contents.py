@@ -1,13 +1,10 @@
 """What the site and a unit's file both say: the run, the indicators, and each VLAD with its alerts."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from vladdb.charts import curves, trends
 from vladdb.charts.figure import Figure
@@ -18,10 +15,8 @@ from vladdb.report.all_cases import packed_cases
 from vladdb.report.homes import Homes
 from vladdb.report.patients import MayShow, Patients, factor_words
 from vladdb.report.sketch import window_sketch
+from vladdb.results import Results
 from vladdb.results.records import Row, base_indicator, batches, from_project, grouped, rows
-
-if TYPE_CHECKING:
-    from vladdb.results import Results
 
 QUERIES = Path(__file__).with_name("queries")
 MOST_CASES_OF_ALL_DIAGNOSES = 100  # In the site's files of an alert on all diagnoses, which can hold thousands.

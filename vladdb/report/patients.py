@@ -1,16 +1,11 @@
 """Who a unit's patients were: their risk factors and diagnoses, and how these were coded."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from vladdb.charts.words import term_words
+from vladdb.results import Results
 from vladdb.results.records import Row, grouped, rows
-
-if TYPE_CHECKING:
-    from vladdb.results import Results
 
 QUERIES = Path(__file__).with_name("queries")
 _FACTORS = """from risk_factors

@@ -1,13 +1,10 @@
 """The static site over all units."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from vladdb.charts.bundle import vega_script
 from vladdb.errors import VladdbError
@@ -18,13 +15,11 @@ from vladdb.report.indicator import indicator_values
 from vladdb.report.overview import overview_values
 from vladdb.report.rendering import STATIC, render, shared_layouts
 from vladdb.responses.writing import cases_workbook
+from vladdb.results import Results
 from vladdb.results.records import grouped, rows
 from vladdb.store import written
 from vladdb.store.folder import remove
 from vladdb.text import csv_file
-
-if TYPE_CHECKING:
-    from vladdb.results import Results
 
 
 def write_site(results: Results, folder: str | os.PathLike[str]) -> Path:

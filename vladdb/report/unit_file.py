@@ -1,7 +1,5 @@
 """One self-contained file for a unit and its wards, which holds nothing that names another unit."""
 
-from __future__ import annotations
-
 import copy
 import logging
 import os
@@ -9,7 +7,6 @@ from collections.abc import Set
 from datetime import timedelta
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from vladdb.charts import comparison
 from vladdb.charts.bundle import vega_script
@@ -24,11 +21,9 @@ from vladdb.report.mentions import Mentions
 from vladdb.report.rendering import STATIC, render, shared_layouts
 from vladdb.report.requests import cases_to_review, requests
 from vladdb.responses.writing import unit_workbook
+from vladdb.results import Results
 from vladdb.results.records import Row, base_indicator, grouped, rows
 from vladdb.store import written
-
-if TYPE_CHECKING:
-    from vladdb.results import Results
 
 _WITHHELD = "(withheld, as it may name another unit)"
 # The columns that people write freely, with the words for each.
