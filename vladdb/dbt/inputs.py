@@ -12,7 +12,6 @@ from duckdb import DuckDBPyRelation
 from pydantic import TypeAdapter
 
 from vladdb import __version__
-from vladdb.definitions.fields import column_key
 from vladdb.definitions.needs import Needs
 from vladdb.definitions.project import Project
 from vladdb.definitions.schema import Settings
@@ -21,8 +20,6 @@ from vladdb.engine.database import Connection, connect
 from vladdb.errors import VladdbError
 from vladdb.inputs import mapping, reading
 from vladdb.inputs.catalog import Catalog
-from vladdb.inputs.values.shapes import DATE_COLUMNS
-from vladdb.text import identifier
 
 
 def reader_settings(connection: Connection, project: Project, needs: Needs) -> dict[str, str]:
@@ -60,12 +57,7 @@ def read(table: str, package: DuckDBPyRelation, **supplied: DuckDBPyRelation) ->
 
 def _needed(table: str, name: str, rows: DuckDBPyRelation) -> DuckDBPyRelation:
     """What `table` needs of an input. Mostly that is only its columns, but episodes may borrow from the hospitals."""
-    if table == f"input_{name}" or name == "hospitals":
-        return rows
-    dates = [column for column in rows.columns if column_key(column) in DATE_COLUMNS]
-    if table == "input_remarks" and dates:
-        return rows.select(", ".join(identifier(c) if c in dates else f"null as {identifier(c)}" for c in rows.columns))
-    return rows.limit(0)
+    return rows if table == f"input_{name}" or name == "hospitals" else rows.limit(0)
 
 
 @contextmanager

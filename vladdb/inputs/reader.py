@@ -93,18 +93,14 @@ class _Reader:
         lent = self._lent(borrowed, files, "merged_into" in columns.get("hospitals", ()))
         for name, shape in self.shapes.items():
             self.connection.execute(f"create view main.input_{name} as {views.select(shape, files[name], lent)}")
-        columns["episodes"] |= supplied
         self._store(
             "input_files (file_id integer, input varchar, file varchar)",
             [(file_id, name, table.file) for name, found in files.items() for file_id, table, _ in found],
         )
+        self._store("input_episode_columns (column_name varchar)", [(name,) for name in columns["episodes"] | supplied])
         self._store(
-            "input_columns (input varchar, column_name varchar)",
-            [(name, column) for name, found in columns.items() for column in sorted(found)],
-        )
-        self._store(
-            "input_remarks (file varchar, kind varchar, column_name varchar, value varchar)",
-            [(table.file, *remark) for table in self.catalog.files + self.mappings for remark in table.remarks],
+            "input_footers (file varchar, footer varchar)",
+            [(table.file, table.footer) for table in self.catalog.files if table.footer],
         )
         self.connection.execute(
             f"create view main.input_sources as {mapping.source_counts(self.queries, self.offered)}"

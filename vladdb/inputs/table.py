@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
 
 from vladdb.definitions.fields import column_key
 from vladdb.definitions.sources import Source
@@ -19,14 +18,6 @@ class Column:
     type: str = "VARCHAR"
 
 
-class Remark(NamedTuple):
-    """Something about a file that becomes a finding of this kind."""
-
-    kind: Literal["footer"]
-    column_name: str
-    value: str
-
-
 @dataclass
 class Table:
     file: str  # As messages name it.
@@ -35,7 +26,7 @@ class Table:
     rows: str  # What follows FROM.
     listed: list[Column]
     separator: str | None = None
-    remarks: list[Remark] = field(default_factory=list)
+    footer: str | None = None  # A total or a count of rows, which was cut off.
     columns: dict[str, Column] = field(init=False, default_factory=dict)
     repeated: set[str] = field(init=False, default_factory=set)
 

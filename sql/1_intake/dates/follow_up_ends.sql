@@ -36,10 +36,7 @@ first_death as (
 long_stays as (
     select least(quantile_disc(discharged - admitted, 0.99), 90)::integer as long_stay
     from episodes
-    where exists (
-        select 1 from keys_in_use
-        where key = 'patient_id'
-    )
+    where exists (select 1 from linking_indicators)
 ),
 
 last_death as (

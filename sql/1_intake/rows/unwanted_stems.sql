@@ -20,10 +20,7 @@ where
         select 1 from cohort_definitions
         where cohort.principal_diagnosis is null
     )
-    and not exists (
-        select 1 from used_columns
-        where column_name = 'patient_id' and required
-    )
+    and not exists (select 1 from linking_indicators)
     and not exists (
         select 1 from cohort_ranges
         where stem || '.' >= left(first_code, 4) and left(stem || '.', length(last_code)) <= last_code

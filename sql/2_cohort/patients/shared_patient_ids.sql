@@ -1,12 +1,7 @@
 -- Each patient_id that cannot be one person's, with the reason. It links nothing: see 090_empty_patient_id.
 -- An age of 89 or more is often capped, and one that is a multiple of 5 may be a band.
 -- Needs: patient_id.
-with linking as (
-    select indicator from used_columns
-    where column_name = 'patient_id' and required
-),
-
-patients as (
+with patients as (
     select
         patient_id,
         count(*) as stays,
@@ -17,14 +12,14 @@ patients as (
         sum(discharged - admitted) as nights,
         max(discharged) - min(admitted) as nights_available
     from episodes
-    where patient_id is not null and exists (select 1 from linking)
+    where patient_id is not null and exists (select 1 from linking_indicators)
     group by patient_id
 ),
 
 -- Distinct values and text are costly to gather, so they are gathered only for the few patients who need them.
 often_dead as (
     select patient_id from episodes
-    where died and exists (select 1 from linking)
+    where died and exists (select 1 from linking_indicators)
     group by patient_id
     having count(distinct discharged) >= 3
 ),
@@ -39,27 +34,20 @@ judged as (
             and regexp_full_match(patient_id, '[0 .-]+|[9 .-]+|1{6,}|1234567[0-9]*')
         ) as is_placeholder
     from patients
-),
-
-shared as (
-    select
-        patient_id,
-        stays,
-        -- Only such an id may be printed, since it is no patient's.
-        is_rounded or is_placeholder as may_be_shown,
-        case
-            when is_rounded then 'a spreadsheet has rounded it'
-            when is_placeholder then 'it is a placeholder'
-            when spread_of_birth_years > if(may_be_bands, 11, 3) then 'its ages do not fit one date of birth'
-            when has_both_sexes then 'it is both male and female'
-            when patient_id in (select patient_id from often_dead) then 'it dies on three days or more'
-            when stays >= 4 and nights > 2 * nights_available then 'it is in several beds at once'
-        end as reason
-    from judged
-    where reason is not null
 )
 
-select shared.*, min(episode_id) as example
-from shared
-inner join episodes using (patient_id)
-group by all
+select
+    patient_id,
+    stays,
+    -- Only such an id may be printed, since it is no patient's.
+    is_rounded or is_placeholder as may_be_shown,
+    case
+        when is_rounded then 'a spreadsheet has rounded it'
+        when is_placeholder then 'it is a placeholder'
+        when spread_of_birth_years > if(may_be_bands, 11, 3) then 'its ages do not fit one date of birth'
+        when has_both_sexes then 'it is both male and female'
+        when patient_id in (select patient_id from often_dead) then 'it dies on three days or more'
+        when stays >= 4 and nights > 2 * nights_available then 'it is in several beds at once'
+    end as reason
+from judged
+where reason is not null

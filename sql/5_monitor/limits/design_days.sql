@@ -30,18 +30,13 @@ empty_days as (
     qualify cases = 0 and run_days >= 14 and all_cases * pow(1 - run_days / all_days, all_cases) < 0.001
 ),
 
-excluded_dates as (
-    select baseline_id, unnest(cohort.exclude_dates, recursive := true)  -- noqa: AL03
-    from cohort_definitions
-    inner join baselines using (indicator)
-),
-
 left_out as (
     select baseline_id, day from empty_days
     union
     select baseline_id, day
     from case_days
-    inner join excluded_dates using (baseline_id)
+    inner join baselines using (baseline_id)
+    inner join excluded_dates using (indicator)
     where day between lowest and highest
 )
 

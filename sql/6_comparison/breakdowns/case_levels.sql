@@ -5,8 +5,7 @@
 -- Needs: monitor.breakdowns.
 with derived_from as (
     select case column_name when 'admitted' then 'admission_day' when 'age' then 'age_band' end as dimension
-    from input_columns
-    where input = 'episodes'
+    from input_episode_columns
 ),
 
 dimensions as (

@@ -2,8 +2,8 @@
 -- compared months. A symptom code is one of chapter R.
 -- Needs: risk.by_diagnosis.
 with extract_has as (
-    select count(*) > 0 as has_codes from input_columns
-    where input = 'episodes' and column_name = 'secondary_diagnoses'
+    select count(*) > 0 as has_codes from input_episode_columns
+    where column_name = 'secondary_diagnoses'
 )
 
 select

@@ -3,10 +3,8 @@
 -- for each letter.
 -- Needs: patient_id.
 with linking as (
-    select distinct indicator, outcome_kind = 'death_within' as seeks_deaths
-    from used_columns
-    inner join outcome_descriptions using (indicator)
-    where column_name = 'patient_id' and required
+    select indicator, outcome_kind = 'death_within' as seeks_deaths from outcome_descriptions
+    semi join linking_indicators using (indicator)
 ),
 
 linked as (

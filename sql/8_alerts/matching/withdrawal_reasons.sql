@@ -1,22 +1,16 @@
 -- Why each alert that was active has no signals in this run: all that has changed for its chart since the last run.
-with differing as (
-    (
-        select * from chart_settings
-        except
-        select * from stored_chart_settings
-    )
-    union
-    (
-        select * from stored_chart_settings
-        except
-        select * from chart_settings
-    )
+with settings_now_and_then as (
+    select *, true as is_now from chart_settings
+    union all
+    select *, false as is_now from stored_chart_settings
 ),
 
 -- An earlier release stored none, and a new indicator has no alerts.
 changed as (
-    select * from differing
+    select indicator, unit, key, value from settings_now_and_then
     where exists (select 1 from stored_chart_settings)
+    group by all
+    having count(distinct is_now) = 1
 ),
 
 keys as (

@@ -40,15 +40,15 @@ class TextFile:
                 tidy.writelines(line if layout.has_values(line) else "\n" for line in self._lines(text))
             readable = replace(self, path=copy, gzipped=False)
         quotes_span_lines, tail = readable._skim(expected)
-        remarks = []
+        footer = None
         if find_footer(tail, layout.separator)[0]:
             if not needs_copy:
                 with self._bytes() as whole, copy.open("wb") as same:
                     shutil.copyfileobj(whole, same)
                 readable = replace(self, path=copy, gzipped=False)
-            remarks = cut_footer(copy, layout.separator)
+            footer = cut_footer(copy, layout.separator)
         rows = layout.scan(readable.path, expected, readable.gzipped, quotes_span_lines)
-        return Table(self.file, self.key, self.source, rows, layout.columns, layout.separator, remarks)
+        return Table(self.file, self.key, self.source, rows, layout.columns, layout.separator, footer)
 
     def _skim(self, expected: Set[str]) -> tuple[bool, bytes]:
         """Whether any line has an odd number of quotes, and the last bytes. It is far quicker than testing each value.

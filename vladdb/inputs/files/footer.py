@@ -4,8 +4,6 @@ import csv
 import re
 from pathlib import Path
 
-from vladdb.inputs.table import Remark
-
 TAIL = 1 << 16  # The bytes at a file's end that are searched.
 _NOTE = re.compile(
     r"\(\d[\d,. ]* (rows?|row\(s\))( affected)?\)"  # SQL Server and PostgreSQL
@@ -42,11 +40,11 @@ def find_footer(tail: bytes, separator: str) -> tuple[str | None, int]:
     return (" ".join(found)[:200], size) if found else (None, 0)
 
 
-def cut_footer(copy: Path, separator: str) -> list[Remark]:
+def cut_footer(copy: Path, separator: str) -> str | None:
     """Remove the footer from a scratch copy, and say what it was."""
     with copy.open("r+b") as stream:
         end = stream.seek(0, 2)
         stream.seek(max(0, end - TAIL))
         footer, size = find_footer(stream.read(), separator)
         stream.truncate(end - size)
-    return [Remark("footer", "", footer)] if footer else []
+    return footer

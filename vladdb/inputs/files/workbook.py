@@ -56,8 +56,8 @@ def sheet_table(path: Path, file: str, key: str, source: Source, expected: Set[s
     with copy.open("w", encoding="utf-8", newline="") as text:
         csv.writer(text, lineterminator="\n").writerows(chain(first[skip:], rows))
     layout = Layout(first[skip])
-    remarks = cut_footer(copy, layout.separator)
-    return Table(file, key, source, layout.scan(copy, expected), layout.columns, layout.separator, remarks)
+    footer = cut_footer(copy, layout.separator)
+    return Table(file, key, source, layout.scan(copy, expected), layout.columns, layout.separator, footer)
 
 
 def _check_size(path: Path, file: str) -> None:

@@ -2,12 +2,7 @@
 -- episode's or its hospital's. An empty transfer_in, transfer_out, acute, emergency or day_case is false, and if the
 -- extract has no such column its rule is skipped. Any other empty column excludes the candidate.
 -- Source: Queensland Health 2014 for pneumonia. The other built-in flags are this project's defaults.
-with present as (
-    select column_name from input_columns
-    where input = 'episodes'
-),
-
-flag_rules as (
+with flag_rules as (
     select
         indicator,
         listed,
@@ -22,7 +17,7 @@ flag_rules as (
             else 'marked as ' || replace(column_name, '_', ' ')
         end as words,
         not required as is_standard_flag,
-        column_name not in (select column_name from present) as is_skipped
+        column_name not in (select column_name from input_episode_columns) as is_skipped
     from used_columns
     where used_by in ('cohort.require', 'cohort.exclude')
 ),

@@ -1,20 +1,16 @@
 -- Periods with too few events, in which a unit's hospitals left many more stays without a patient_id than is usual in
 -- the baseline. Each could be a readmission, or a case whose death was not found, so this is bounded as links are.
 -- Needs: patient_id.
-with linking as (
-    select distinct indicator from linked_candidates
-),
-
-days as (
+with days as (
     select hospital, discharged, count(*) as stays, count_if(patient_id is null) as without_id
     from episodes
-    where exists (select 1 from linking)
+    where exists (select 1 from linking_indicators)
     group by all
 ),
 
 usual as (
     select baseline_id, sum(without_id) / sum(stays) as usual_share
-    from linking
+    from linking_indicators
     inner join baselines using (indicator)
     inner join days on discharged between baseline_from and baseline_to
     group by baseline_id

@@ -5,18 +5,6 @@ with left_out as (
     select * replace (if(doubt = 'rejected', 'lost_episodes', doubt) as doubt) from left_out_episodes
 ),
 
-baseline_totals as (
-    select
-        baseline_id,
-        unit as compared_with,
-        sum(observed) as baseline_observed,
-        sum(expected)::double as baseline_expected
-    from chart_totals
-    semi join baselines using (baseline_id, indicator)
-    where in_baseline
-    group by baseline_id, rollup (unit)
-),
-
 left_out_of_baselines as (
     select baseline_id, unit as compared_with, doubt, count_if(observed) as events, count_if(not observed) as others
     from left_out
@@ -36,7 +24,7 @@ rescaled as (
     from judged_periods
     inner join baseline_totals as totals
         on
-            judged_periods.baseline_id = totals.baseline_id
+            (indicator, judged_periods.baseline_id) = (totals.chart, totals.baseline_id)
             and judged_periods.compared_with is not distinct from totals.compared_with
     inner join left_out_of_baselines as back
         on totals.baseline_id = back.baseline_id and totals.compared_with is not distinct from back.compared_with

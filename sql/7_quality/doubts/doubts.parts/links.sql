@@ -26,21 +26,16 @@ own as (
     group by period_id
 ),
 
-baseline_events as (
-    select baseline_id, sum(observed) as events
-    from chart_totals
-    inner join risk_definitions using (indicator)
-    where in_baseline and not is_supplied
-    group by baseline_id
-),
-
 in_baseline as (
-    select baseline_id, count(*) as episodes, count(*) / nullif(events, 0) as share_of_events
+    select baseline_id, count(*) as episodes, count(*) / nullif(baseline_observed, 0) as share_of_events
     from doubtful
     inner join baselines using (indicator)
-    inner join baseline_events using (baseline_id)
-    where discharged between baseline_from and baseline_to
-    group by baseline_id, events
+    inner join risk_definitions using (indicator)
+    inner join baseline_totals using (baseline_id)
+    where
+        chart = indicator and compared_with is null and not is_supplied
+        and discharged between baseline_from and baseline_to
+    group by baseline_id, baseline_observed
 )
 
 select

@@ -52,19 +52,6 @@ baseline_transfers as (
     having grouping(diagnosis_group) = 1 or diagnosis_group is not null
 ),
 
-baseline_totals as (
-    select
-        indicator as chart,
-        baseline_id,
-        unit,
-        sum(cases) as cases,
-        sum(observed) as events,
-        sum(expected) as expected
-    from chart_totals
-    where in_baseline
-    group by indicator, baseline_id, rollup (unit)
-),
-
 compared_transfers as (
     select indicator, unit, sum(transfers) as transfers, sum(risks) as risks
     from days
@@ -91,18 +78,18 @@ in_comparison as (
 usual as (
     select
         period_id,
-        coalesce(transfers, 0) / totals.cases as usual_share,
-        (coalesce(risks, 0) / totals.expected)::double as usual_risk_share,
-        if(compared_with is null, 1, totals.events / totals.expected::double) as moved_by,
-        if(compared_with is null, 'at all units in the baseline', 'in its own baseline') as against
+        coalesce(transfers, 0) / baseline_cases as usual_share,
+        coalesce(risks, 0) / baseline_expected as usual_risk_share,
+        if(totals.compared_with is null, 1, baseline_observed / baseline_expected) as moved_by,
+        if(totals.compared_with is null, 'at all units in the baseline', 'in its own baseline') as against
     from judged_periods
     inner join baseline_totals as totals using (chart, baseline_id)
     left join baseline_transfers as sent
         on
             totals.baseline_id = sent.baseline_id
             and judged_periods.diagnosis_group is not distinct from sent.diagnosis_group
-            and totals.unit is not distinct from sent.unit
-    where period = 'alert' and compared_with is not distinct from totals.unit
+            and totals.compared_with is not distinct from sent.unit
+    where period = 'alert' and judged_periods.compared_with is not distinct from totals.compared_with
 
     union all
 

@@ -2,16 +2,11 @@
 -- or the outcome follows the patient.
 -- Source: this project.
 -- Needs: patient_id.
-with linking as (
-    select distinct indicator from used_columns
-    where column_name = 'patient_id' and required
-)
-
 select
     indicator,
     if(patient_id is null, 'patient_id is empty', 'patient_id cannot be one person''s') as rule,
     true as is_empty_value,
     case_key
-from linking
+from linking_indicators
 inner join candidates using (indicator)
 where patient_id is null or patient_id in (select patient_id from shared_patient_ids)

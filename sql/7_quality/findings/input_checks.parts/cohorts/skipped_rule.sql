@@ -14,9 +14,4 @@ select
     'The extract has no emergency column, so every admission counts as one.' as message,
     'Add the column, or remove the rule.' as advice
 from outcome_descriptions
-where
-    outcome_kind = 'readmission'
-    and 'emergency' not in (
-        select column_name from input_columns
-        where input = 'episodes'
-    )
+where outcome_kind = 'readmission' and 'emergency' not in (select column_name from input_episode_columns)

@@ -5,10 +5,7 @@ select distinct
     column_name as subject,
     'Add the column, or remove the term.' as advice
 from used_columns
+anti join input_episode_columns using (column_name)
 where
     not required and starts_with(used_by, 'risk.') and used_by <> 'risk.by_diagnosis'
     and column_name <> 'principal_diagnosis'
-    and column_name not in (
-        select column_name from input_columns
-        where input = 'episodes'
-    )
