@@ -111,6 +111,7 @@ def needing(driver: str, where: str) -> Iterator[None]:
         yield
     except ImportError as error:
         extra = f"{'vladdb' if driver in EXTRAS else 'ibis-framework'}[{driver}]"
+        extra += ", and on Linux unixODBC" * (driver in ("odbc", "mssql"))
         cause = str(error.__cause__ or error).strip().splitlines()[0]
         raise VladdbError(f"{where}: its driver cannot be loaded ({cause}). Install the extra {extra}.") from None
 

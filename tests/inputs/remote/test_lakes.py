@@ -43,6 +43,15 @@ def test_a_delta_table_that_cannot_be_read_whole_is_refused(tmp_path, monkeypatc
     assert "Install the extra vladdb[delta]" in refused(tmp_path)
 
 
+@pytest.mark.parametrize("record", [".hoodie/hoodie.properties", "metadata/v1.metadata.json"])
+def test_the_files_of_a_hudi_or_iceberg_table_are_refused(tmp_path, record):
+    for folder in ((tmp_path / "lake" / record).parent, tmp_path / "lake" / "data"):
+        folder.mkdir(parents=True)
+    (tmp_path / "lake" / record).write_text("{}")
+    pq.write_table(WIDE, tmp_path / "lake" / "data" / "1.parquet")
+    assert "whose files also hold deleted rows" in refused(write(tmp_path, 'episodes = "lake/data"'))
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("path", ["one.parquet", "parts/", "parts/**/*.parquet", "text/2020 é.csv", "te*/*.csv"])
 def test_objects_read_as_files_do(lake, tmp_path, path):

@@ -1,5 +1,6 @@
 """Sources with a URL that need no server, and what is refused before any connection is made."""
 
+import re
 import sqlite3
 import sys
 import tomllib
@@ -150,7 +151,7 @@ def test_a_missing_driver_manager_is_not_blamed_on_the_server(tmp_path, monkeypa
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "arrow_odbc", raising=False)
     told = refused(write(tmp_path, f'episodes = "{URL.replace("postgresql", "mssql")}"'))
-    assert ("unixODBC" in told, "libodbc.so.2" in told, "server is up" in told) == (True, True, False)
+    assert re.search(r"inputs.episodes: its driver cannot be loaded \(libodbc.so.2.* unixODBC.$", told)
 
 
 @pytest.mark.parametrize("words", [["build"], ["export", "--schema", "s", "."], ["export", "a", "."]])

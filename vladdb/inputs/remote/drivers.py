@@ -14,7 +14,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from vladdb.connections import urls
-from vladdb.errors import VladdbError
 from vladdb.inputs.remote.fetching import WIDEST_DECIMAL
 from vladdb.text import identifier
 
@@ -78,8 +77,8 @@ def odbc(url: str) -> Iterator[Ask]:
     """Each option of the URL is a key of the connection string. With no `driver`, the host names a data source."""
     try:
         import arrow_odbc
-    except OSError as error:
-        raise VladdbError(f"ODBC needs a driver manager, such as unixODBC. Install one.\n{error}") from None
+    except OSError as error:  # It links to the system's driver manager.
+        raise ImportError from error
 
     def ask(query: str) -> Rows:
         stated: list[pa.Field] = []
