@@ -8,7 +8,7 @@ with medians as (
         median(cases_per_month) as median_volume,
         coalesce(median(past_log_odds), 0) as median_log_odds,
         coalesce(median(past_variance), 0) as median_variance,
-        sum(volumes.cases_per_month) filter (where has_past and wander_variance > 0) as shifting_volume,
+        sum(cases_per_month order by unit) filter (where has_past and wander_variance > 0) as shifting_volume,
         any_value(mean) as mean,
         any_value(variance) as variance
     from volumes
