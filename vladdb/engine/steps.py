@@ -70,6 +70,7 @@ def step(stage: str, *needs: str) -> Callable[[Function], Function]:
     def marked(function: Function) -> Function:
         @wraps(function)
         def on_one_thread(*tables: Any) -> Any:
+            importlib.import_module("scipy.linalg")  # It has a BLAS of its own, which is limited only once loaded.
             # On matrices this small, threads only wait for each other: twenty times longer on a busy machine.
             with threadpool_limits(1, "blas"):
                 return function(*tables)
