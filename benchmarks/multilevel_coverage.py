@@ -11,8 +11,9 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from vladdb.statistics.matrices import Floats
 from vladdb.statistics.multilevel import laplace, mcmc
-from vladdb.statistics.multilevel.counts import Counts, Floats
+from vladdb.statistics.multilevel.counts import Counts
 
 HOSPITALS, WARDS, CASES = 71, 565, 36_943
 VARIANCES = np.array([0.013, 0.170])

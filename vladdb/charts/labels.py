@@ -13,7 +13,7 @@ _LINE = 1 / 15
 
 
 def placed(marks: Sequence[Row], depths: Sequence[float]) -> list[Row]:
-    """Gives each mark a `label`, and its `shift` downwards. Depths and shifts are shares of the chart's height."""
+    """Gives each mark a `label`, and its `drop` from the mark. Depths and drops are shares of the chart's height."""
     order = sorted(range(len(marks)), key=depths.__getitem__)
     lines: list[float] = []
     for mark in order:
@@ -23,7 +23,7 @@ def placed(marks: Sequence[Row], depths: Sequence[float]) -> list[Row]:
     hospitals = {mark["name"].rpartition("/")[0] for mark in marks}
     shared = f"{hospitals.pop()}/" if len(hospitals) == 1 and len(marks) > 1 else ""
     return [
-        marks[mark] | {"label": marks[mark]["name"].removeprefix(shared), "shift": line - depths[mark]}
+        marks[mark] | {"label": marks[mark]["name"].removeprefix(shared), "drop": line - depths[mark]}
         for mark, line in zip(order, lines, strict=True)
     ]
 
@@ -31,7 +31,7 @@ def placed(marks: Sequence[Row], depths: Sequence[float]) -> list[Row]:
 def layers(chart: alt.Chart, x: str, y: str) -> list[alt.Chart]:
     """A thin line leads from each mark towards the middle of the chart, to its name on a white edge."""
     on_the_right = f"scale('x', datum.{x}) > width / 2"
-    across, down = alt.expr(f"{on_the_right} ? -24 : 24"), alt.expr("datum.shift * height")
+    across, down = alt.expr(f"{on_the_right} ? -24 : 24"), alt.expr("datum.drop * height")
     look: Row = {
         "align": alt.expr(f"{on_the_right} ? 'right' : 'left'"),
         "dx": alt.expr(f"{on_the_right} ? -26 : 26"),

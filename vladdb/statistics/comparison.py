@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from vladdb.statistics.matrices import Floats, Ints, Mask
 from vladdb.statistics.multilevel import laplace
-from vladdb.statistics.multilevel.counts import Counts, Floats, Ints
-
-Mask = NDArray[np.bool_]
+from vladdb.statistics.multilevel.counts import Counts
 
 FEWEST_UNITS = 5
 _FAR = 100.0  # In log odds. It takes any risk to 0 or 1.

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from vladdb.statistics import markov
-from vladdb.statistics.markov import Floats, Weights
-from vladdb.statistics.multilevel.counts import Ints
+from vladdb.statistics.markov import Weights
+from vladdb.statistics.matrices import Floats, Ints
 from vladdb.statistics.promises import MAX_H, Charts, rounded_up
 from vladdb.statistics.uncertain import UncertainOdds
 

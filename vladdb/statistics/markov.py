@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count, islice
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from vladdb.statistics.matrices import Floats
 
 CERTAIN = 1e-9  # A risk this near 0 or 1 has a weight lost in rounding, and leaves the CUSUM where it is.
 POOLED = 0.002  # Risks this close in log odds are taken as one, which bounds the work for any case mix.

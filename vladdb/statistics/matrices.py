@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 Matrix = Any  # A NumPy array, or a scipy.sparse.csr_array.
 
 MOST_DENSE_CELLS = 2_000_000

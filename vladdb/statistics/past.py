@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from vladdb.statistics.comparison import FEWEST_UNITS, RiskCounts, added_to_give, comparable
+from vladdb.statistics.matrices import Floats, Ints
 from vladdb.statistics.multilevel import laplace
-from vladdb.statistics.multilevel.counts import Counts, Floats, Ints
+from vladdb.statistics.multilevel.counts import Counts
 from vladdb.statistics.shifts import MONTH_SD, combinations
 
 MANY_UNITS = 20

@@ -9,7 +9,8 @@ import numpy as np
 
 from vladdb.engine.stopping import stop_if_asked
 from vladdb.statistics import markov
-from vladdb.statistics.markov import Floats, Weights
+from vladdb.statistics.markov import Weights
+from vladdb.statistics.matrices import Floats
 from vladdb.statistics.uncertain import UncertainOdds
 
 MAX_H = 100.0

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vladdb.statistics.comparison import Mask, RiskCounts
-from vladdb.statistics.multilevel.counts import Floats, Ints
+from vladdb.statistics.comparison import RiskCounts
+from vladdb.statistics.matrices import Floats, Ints, Mask
 
 MONTH_SD, GROUP_SD, NEW_DIAGNOSIS_SD = 1.0, 0.2, 2.0  # Of the shifts' normal priors.
 OUTLYING_Z, OUTLYING_MONTHS = 2.5, 6

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from vladdb.statistics.comparison import FEWEST_UNITS, Levelled, Mask, RiskCounts, comparisons, exact_interval
-from vladdb.statistics.multilevel.counts import Floats, Ints
+from vladdb.statistics.comparison import FEWEST_UNITS, Levelled, RiskCounts, comparisons, exact_interval
+from vladdb.statistics.matrices import Floats, Ints, Mask
 
 
 @dataclass(frozen=True)

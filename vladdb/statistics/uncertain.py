@@ -7,7 +7,8 @@ import numpy as np
 
 from vladdb.engine.stopping import stop_if_asked
 from vladdb.statistics import markov
-from vladdb.statistics.markov import Floats, Weights
+from vladdb.statistics.markov import Weights
+from vladdb.statistics.matrices import Floats
 
 # The errors at which chains are run, counted towards the limit. Between them, normal scores are interpolated.
 ERRORS = np.array([-1.2, -0.5, -0.2, 0, 0.2, 0.4, 0.6, 0.85, 1.2, 1.7, 2.5])

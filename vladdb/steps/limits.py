@@ -12,7 +12,8 @@ from vladdb.errors import VladdbError
 from vladdb.results.records import Row
 from vladdb.statistics import markov, promises
 from vladdb.statistics.group_limits import GroupCharts
-from vladdb.statistics.markov import Floats, Weights
+from vladdb.statistics.markov import Weights
+from vladdb.statistics.matrices import Floats
 from vladdb.statistics.promises import MAX_H, Charts
 from vladdb.statistics.uncertain import UncertainOdds
 from vladdb.steps.tables import numbered, numbers, rows_of

@@ -1,16 +1,14 @@
 """An indicator's risk patterns as a design, and the samples of it that models are fitted on."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from vladdb.results.records import Row
 from vladdb.statistics.logistic import Counts
 from vladdb.statistics.matrices import Matrix, dense_if_small
 from vladdb.steps.tables import rows_of
-
-Row = dict[str, Any]
 
 
 @dataclass(frozen=True)

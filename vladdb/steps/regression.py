@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from vladdb.results.records import Row
 from vladdb.statistics.logistic import independent_columns, select_backward
 from vladdb.statistics.matrices import Floats, columns_of, standardised
-from vladdb.steps.patterns import Row, Sample
+from vladdb.steps.patterns import Sample
 
 
 def regression(sample: Sample, backward: bool, is_resample: bool = False) -> Row:

@@ -6,8 +6,8 @@ import pyarrow as pa
 from vladdb.definitions.rows import digest
 from vladdb.engine.progress import tracking
 from vladdb.engine.steps import step
-from vladdb.results.records import grouped
-from vladdb.steps.patterns import Patterns, Row, Sample
+from vladdb.results.records import Row, grouped
+from vladdb.steps.patterns import Patterns, Sample
 from vladdb.steps.regression import pooled_rate, regression, wald
 from vladdb.steps.tables import rows_of
 

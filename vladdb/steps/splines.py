@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 
 from vladdb.engine.steps import step
-from vladdb.results.records import grouped
+from vladdb.results.records import Row, grouped
 from vladdb.statistics.matrices import crossed, standardised
-from vladdb.steps.patterns import Patterns, Row, Sample
+from vladdb.steps.patterns import Patterns, Sample
 from vladdb.steps.tables import rows_of
 
 SCHEMA = pa.schema(

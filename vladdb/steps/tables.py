@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from vladdb.statistics.comparison import RiskCounts
-from vladdb.statistics.multilevel.counts import Floats, Ints
+from vladdb.statistics.matrices import Floats, Ints
 
 
 def rows_of(table: pa.Table, value: object, column: str = "indicator") -> pa.Table:

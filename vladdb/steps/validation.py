@@ -7,10 +7,10 @@ import pyarrow as pa
 
 from vladdb.engine.progress import tracking
 from vladdb.engine.steps import step
-from vladdb.results.records import grouped
+from vladdb.results.records import Row, grouped
 from vladdb.statistics.logistic import Counts
 from vladdb.statistics.matrices import Floats
-from vladdb.steps.patterns import Patterns, Row, Sample
+from vladdb.steps.patterns import Patterns, Sample
 from vladdb.steps.regression import pooled_rate, regression
 
 SEED = 1

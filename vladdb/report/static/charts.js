@@ -108,7 +108,7 @@
       const found = text ? matching(this.options, text, (option) => [option.value, option.dataset.home]) : [];
       const codes = new Set(found.map((option) => option.dataset.unit));
       const rings = this.usual.units.filter((row) => codes.has(row.unit));
-      const labels = rings.length === 1 ? [{ ...rings[0], label: rings[0].name, shift: 0 }] : [];
+      const labels = rings.length === 1 ? [{ ...rings[0], label: rings[0].name, drop: 0 }] : [];
       this.datasets = text ? { ...this.usual, rings, labels } : this.usual;
       const lines = found.slice(0, MOST_NAMED).map(({ value, dataset }) => {
         const line = document.createElement("span");

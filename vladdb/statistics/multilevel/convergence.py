@@ -8,7 +8,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from vladdb.statistics.multilevel.counts import Floats
+from vladdb.statistics.matrices import Floats
 
 
 def r_hat(draws: Floats) -> float:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
+from vladdb.statistics.matrices import Floats, Ints
 
 
 @dataclass(frozen=True)

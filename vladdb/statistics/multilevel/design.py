@@ -4,7 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from vladdb.statistics.multilevel.counts import Counts, Floats, Ints, distinct_rows
+from vladdb.statistics.matrices import Floats, Ints
+from vladdb.statistics.multilevel.counts import Counts, distinct_rows
 
 FIRST_MULTILEVEL = 3
 

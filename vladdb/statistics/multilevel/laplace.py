@@ -9,13 +9,11 @@ from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import NDArray
 
 from vladdb.engine.stopping import stop_if_asked
+from vladdb.statistics.matrices import Floats, Mask
 from vladdb.statistics.multilevel.convergence import normal_scores
-from vladdb.statistics.multilevel.counts import Counts, Floats, Layout
-
-Mask = NDArray[np.bool_]
+from vladdb.statistics.multilevel.counts import Counts, Layout
 
 MAX_VARIANCE = 100.0  # A median odds ratio of 14,000: estimates and intervals stop here.
 DRAWS = 4000

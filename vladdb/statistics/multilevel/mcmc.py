@@ -13,8 +13,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from vladdb.engine.stopping import stop_if_asked
+from vladdb.statistics.matrices import Floats
 from vladdb.statistics.multilevel.convergence import effective_draws, r_hat
-from vladdb.statistics.multilevel.counts import Counts, Floats, Layout
+from vladdb.statistics.multilevel.counts import Counts, Layout
 from vladdb.statistics.multilevel.laplace import Arrow, LaplaceFit
 
 DRAWS = 1000

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from vladdb.engine.progress import tracking
+from vladdb.statistics.matrices import Floats
 from vladdb.statistics.multilevel import laplace, mcmc
-from vladdb.statistics.multilevel.counts import Counts, Floats
+from vladdb.statistics.multilevel.counts import Counts
 from vladdb.statistics.multilevel.design import Design
 
 Row = dict[str, Any]
