@@ -1,10 +1,12 @@
 -- Did it change? An alert's pattern is the first of these that holds.
 -- `unclear`: its unit has no past, or it is a better alert of a unit that is set apart.
--- `changed`: its chart is against the unit's own past, or such a chart signals the same way within its window.
+-- `changed`: its chart is against the unit's own past, or such a chart signals the same way within its window. That
+-- signal does not count if the unit had moved that way within its baseline.
 -- `long_standing`: the unit's baseline effect lay that way with a probability of 0.9 or more, as did its counts.
 -- `shared`: what the other units share closes half its gap or more. Otherwise it is `unclear`.
 with own_past_signals as (
     select indicator, unit, direction, case_number from crossings
+    anti join moved_baselines using (baseline_id, unit, direction)
     where chart_kind = 'pattern'
 ),
 

@@ -57,13 +57,28 @@ taken_over as (
     from recorded
     where review_status <> 'closed'
     group by merged_into
+),
+
+-- A review that blames the data marks the cases that it saw. Where marked alerts hold a third of the gaps of a unit's
+-- active ones, in one indicator and direction, the rest are marked too: the unit gets one verdict.
+marks as (
+    select
+        alert_id,
+        check_data_first or (finding = 'data' and review_status <> 'reopened') is true as is_doubted,
+        abs(observed - expected) as gap,
+        is_doubted or (state = 'active' and 3 * sum(gap) filter (where is_doubted) over alike >= sum(gap) over alike)
+        is true as is_marked
+    from all_alerts
+    inner join recorded using (alert_id)
+    -- A stored alert's indicator may have left vladdb.toml, so its base is read from its published name.
+    window alike as (partition by split_part(indicator, '/', 1), unit, direction, state)
 )
 
 select
     all_alerts.* exclude (
         signal_keys, reopened_after, odds_ratio, h, unit_type, first_unit, awaiting_data, pattern,
         cases_since, observed_since, expected_since, expected_from, reason
-    ),
+    ) replace (is_marked as check_data_first),
     review_status,
     finding,
     nullif(coalesce(recorded.owner, taken_over.owner), '') as owner,
@@ -79,5 +94,6 @@ select
     reason
 from all_alerts
 inner join recorded using (alert_id)
+inner join marks using (alert_id)
 left join taken_over using (alert_id)
 order by alert_id

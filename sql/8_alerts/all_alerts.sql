@@ -1,7 +1,14 @@
 -- Every alert there has been, as the state keeps it: this run's, and the others as they last stood.
+-- An alert is marked by its own doubts, and by those of its unit's standing. alerts.sql adds what reviews say.
 with doubted as (
     select alert_id from alert_doubts
     where check_data_first
+    union all
+    select alert_id
+    from active_alerts
+    inner join charts using (chart_id)
+    semi join weighed_doubts as doubts
+        on (base_indicator, charts.unit) = (doubts.indicator, doubts.unit) and period = 'compared' and check_data_first
 ),
 
 set_apart as (

@@ -57,7 +57,7 @@ def test_alerts_whose_windows_join_are_merged_into_the_reviewed_one():
 
 def test_a_shorter_extract_and_a_renamed_indicator_are_named_as_causes_of_withdrawal():
     picture = "XXX" + "." * 20 + "X.X.X.X."
-    first = Steps(SUPPLIED, episodes=as_episodes(picture), alert_doubts=NO_DOUBTS)
+    first = Steps(SUPPLIED, episodes=as_episodes(picture), **NO_DOUBTS)
     second = Steps(SUPPLIED.replace("indicators.x", "indicators.y"), episodes=as_episodes(picture[:9]))
     found = rows(second.after(first, "alerts", "runs"), "select kind from input_findings")
     assert set(found) >= {("extract_shrank",), ("indicator_gone",)}
@@ -65,6 +65,6 @@ def test_a_shorter_extract_and_a_renamed_indicator_are_named_as_causes_of_withdr
 
 def test_signals_in_the_latest_months_are_provisional():
     results = Steps("monitor.provisional_months = 1" + SUPPLIED, episodes=as_episodes("XXX" + "." * 60 + "XXX"))
-    results.give(alert_doubts=NO_DOUBTS)
+    results.give(**NO_DOUBTS)
     assert rows(results, "select month(discharged), provisional from signals order by 1") == [(1, False), (3, True)]
     assert rows(results, "select provisional from alerts order by from_date") == [(False,), (True,)]

@@ -23,7 +23,7 @@ def run(pictures, earlier=None, hospitals="hospital,name\nA,Alder", keys=""):
         if mark != " "
     ]
     toml = f'inputs.hospitals = "hospitals.csv"\n{keys}{SUPPLIED}'
-    steps = Steps(toml, episodes=as_csv(cases), hospitals=hospitals, alert_doubts=NO_DOUBTS)
+    steps = Steps(toml, episodes=as_csv(cases), hospitals=hospitals, **NO_DOUBTS)
     return steps.after(earlier, "alerts", "alert_episodes")
 
 

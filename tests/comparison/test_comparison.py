@@ -195,18 +195,19 @@ def test_few_deaths_are_judged_by_those_expected(risk, told):
 
 
 @pytest.mark.parametrize(
-    ("doubted_events", "doubted_standing", "found"),
-    [(14, "B", ("long_standing", False)), (15, "B", ("long_standing", True)), (14, "A", ("long_standing", True))],
+    ("alerts", "found"),
+    [
+        (["long_standing,false,false", "changed,true,false"], ("long_standing", False, False)),
+        (["long_standing,true,false", "changed,true,false"], ("long_standing", True, False)),
+        (["long_standing,false,false", "changed,false,true"], ("changed", False, True)),
+        (["changed,false,true", "changed,false,false"], ("changed", False, False)),
+    ],
 )
-def test_a_doubt_takes_a_unit_s_pattern_only_if_it_is_large(doubted_events, doubted_standing, found):
-    alerts = f"""
-        indicator,unit,state,direction,review_status,finding,pattern,check_data_first,observed,expected
-        x,A,active,worse,unreviewed,none,long_standing,false,20,10
-        x,A,active,worse,unreviewed,none,changed,true,{doubted_events},10"""
+def test_a_unit_s_pattern_is_that_of_its_unmarked_and_settled_alerts(alerts, found):
+    header = "indicator,unit,state,direction,review_status,pattern,check_data_first,provisional"
     steps = Steps(
-        alerts=alerts,
+        alerts="\n".join([header, *(f"x,A,active,worse,closed,{alert}" for alert in alerts)]),
         event_kinds="indicator,base_indicator,event_kind\nx,x,deaths",
-        unit_doubts=f"indicator,unit\nx,{doubted_standing}",
         ranked_units="event_name,unit,unit_type,rank\ndeaths,A,hospital,1",
     )
-    assert rows(steps, "select pattern, pattern_in_doubt from priorities") == [found]
+    assert rows(steps, "select pattern, pattern_in_doubt, pattern_provisional from priorities") == [found]

@@ -103,8 +103,13 @@ def test_closing_a_unit_s_alerts_shows_in_priorities_at_once(tmp_path):
 
 @pytest.mark.parametrize(("review", "status"), [("open", "worse"), ("closed", "better")])
 def test_a_unit_with_an_open_worse_alert_is_not_shown_as_better(review, status):
-    alerts = f"indicator,unit,state,direction,review_status\nx,A,active,worse,{review}"
-    steps = Steps(alerts=alerts, marked_charts="indicator,unit,status,last_direction\nx,A,better,better")
+    steps = Steps(
+        alerts=f"indicator,unit,state,direction,review_status,check_data_first\nx,A,active,worse,{review},false",
+        chart_status="indicator,unit,status,last_direction\nx,A,better,better",
+        funnel="indicator,unit,comparable\nx,A,true",
+        indicators="indicator,parent_indicator::varchar\nx,",
+        unit_doubts="indicator,unit\nx,B",
+    )
     assert rows(steps, "select status from unit_status") == [(status,)]
 
 

@@ -12,6 +12,7 @@ from report_helpers import everything, words
 import vladdb
 from vladdb.charts.words import day
 from vladdb.paths import SQL
+from vladdb.report.board import _verdicts
 from vladdb.report.questions import QUESTIONS
 from vladdb.report.requests import requests
 
@@ -62,6 +63,7 @@ def test_alerts_are_related_by_a_chart_or_a_case_in_one_direction():
         return {"alert_id": alert_id, "indicator": indicator, "direction": direction, "unit": "A", "due_on": None} | {
             "to_review": [{"episode_id": case} for case in cases],
             "about": {"event_name": "deaths"},
+            "provisional": False,
             **dict.fromkeys(["observed", "expected", "level", "is_charted", "check_data_first", "response"], 1),
         }
 
@@ -132,7 +134,7 @@ def test_an_overdue_answer_comes_with_its_doubt(project, tmp_path):
     assert "(H04) (its data is in doubt) was to answer by 1 Aug 2007" in part(written, "Overdue answers: 2", "Whom")
 
 
-def test_the_paper_and_the_list_say_got_worse_only_while_no_review_blames_the_data(project, tmp_path):
+def test_nothing_says_got_worse_once_a_review_blames_the_data(project, tmp_path):
     def listed():
         return next(line for line in run("priorities", folder).output.splitlines() if " H09 " in line)
 
@@ -141,10 +143,30 @@ def test_the_paper_and_the_list_say_got_worse_only_while_no_review_blames_the_da
     own = rows(vladdb.open(folder), "select alert_id::text from alerts where unit = 'H09'")
     run("review", ",".join(number for (number,) in own), folder, "--status", "investigating", "--finding", "data")
     assert listed().endswith("  check the data first")
-    run("report", folder, "--board", "--out", tmp_path)
+    for command in ("alerts", "signals"):
+        lines = [line for line in run(command, folder, "--unit", "H09").output.splitlines() if " worse " in line]
+        assert lines
+        assert all(line.endswith("check the data first") and "changed" not in line for line in lines)
+    run("report", folder, "--board", "--unit", "H09", "--out", tmp_path)
+    assert "Got worse" not in words(tmp_path / "unit-H09.html").split("What to do with an alert")[0]
     [written] = tmp_path.glob("board-*.html")
     assert "(H09)" not in part(written, "Got worse:", "Worse all along:")
     assert re.search(r"\(H09\)[^(]* A review found a fault", part(written, "Check the data first:", "Overdue answers"))
+
+
+def test_a_change_leads_the_letter_and_the_paper_even_beside_a_larger_gap_or_once_closed():
+    def alert(alert_id, pattern, observed, **more):
+        about = {"indicator": "x", "unit": "A", "direction": "worse", "about": {"event_name": "deaths"}, "due_on": None}
+        figures = {"alert_id": alert_id, "pattern": pattern, "observed": observed, "expected": 10, "level": 1}
+        flags = {"is_charted": True, "is_open": True, "provisional": False, "check_data_first": False}
+        return about | figures | flags | {"response": None} | more
+
+    others = [alert(1, "long_standing", 60), alert(2, "changed", 25, check_data_first=True)]
+    [request] = requests([*others, alert(3, "changed", 20)], date.today())
+    assert [each["alert_id"] for each in request["alerts"]] == [3, 1, 2]
+    verdicts = _verdicts([*others, alert(3, "changed", 20, is_open=False)])
+    assert {name: units[0][0]["alert_id"] for name, units in verdicts.items() if units} == {"changed": 3}
+    assert not any(_verdicts([alert(3, "changed", 20, is_open=False)]).values())
 
 
 def test_no_login_name_is_sent(project, tmp_path, monkeypatch):

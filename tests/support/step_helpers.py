@@ -26,7 +26,10 @@ from vladdb.store import state
 from vladdb.text import identifier, literal
 
 HOSPITAL = {"unit_type": "hospital"}
-NO_DOUBTS = "alert_id::integer,doubt::varchar,check_data_first::boolean"
+NO_DOUBTS = {
+    "alert_doubts": "alert_id::integer,doubt::varchar,check_data_first::boolean",
+    "weighed_doubts": "period::varchar,indicator::varchar,unit::varchar,check_data_first::boolean",
+}
 
 
 class Steps(Results):
@@ -145,6 +148,6 @@ def charted(monitor, cases):
         indicator_dates="indicator,monitor_from,monitor_to\nx,1900-01-01,2999-01-01",
         alerts_awaiting_data="alert_id::integer",
         alert_patterns=as_csv([{"found_id": number, "pattern": "unclear"} for number in range(999)]),
-        alert_doubts=NO_DOUBTS,
         chart_sources=as_csv([{"chart_id": chart_id, "expected_from": "given"} for chart_id in units.values()]),
+        **NO_DOUBTS,
     )

@@ -18,9 +18,13 @@ Rows = Sequence[Sequence[Any]]
 # A terminal has room for the main columns only. CSV and JSON hold them all.
 _SIGNAL_COLUMNS = """indicator, unit, direction, level, discharged, review_from_case as from_case,
     case_number as to_case, window_observed as observed, round(window_expected, 1) as expected,
-    if(provisional, 'provisional', '') as notes"""
+    concat_ws(', ', if(provisional, 'provisional', null), if(exists(
+        from alerts where (alerts.indicator, alerts.unit, alerts.direction, state, check_data_first)
+            = (signals.indicator, signals.unit, signals.direction, 'active', true)
+            and case_number between alerts.from_case and alerts.to_case
+    ), 'check the data first', null)) as notes"""
 _ALERT_COLUMNS = """alert_id as id, indicator, unit, direction, level, from_date, to_date, cases, observed,
-    round(expected, 1) as expected, replace(pattern, '_', '-') as pattern,
+    round(expected, 1) as expected, if(check_data_first, null, replace(pattern, '_', '-')) as pattern,
     review_status as review, owner, due_on as due,
     concat_ws(', ', if(is_new, 'new', null), nullif(state, 'active'), if(provisional, 'provisional', null),
         if(awaiting_data, 'awaiting data', null), if(check_data_first, 'check the data first', null)) as notes"""
@@ -29,7 +33,8 @@ _FIRST_PRIORITIES = """select event_name as events, rank, unit, name, observed, 
     round(excess, 1) as excess,
     format('{:.1f} to {:.1f}', excess_lower, excess_upper) as "95% interval", indicator as "mostly in",
     open_alerts as "open alerts",
-    if(check_data_first or pattern_in_doubt, 'check the data first', replace(pattern, '_', '-')) as notes
+    if(check_data_first or pattern_in_doubt, 'check the data first',
+        replace(pattern, '_', '-') || if(pattern_provisional, ', provisional', '')) as notes
     from priorities where rank <= 10 and excess >= 0.05"""
 _BASES = """select event_name, from_date, to_date, compared_with,
     if(count(*) over (partition by event_name) > 1, string_agg(unit, ', ' order by rank), null)

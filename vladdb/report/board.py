@@ -1,7 +1,6 @@
 """A dated paper for a committee: one file of at most four pages, which says what changed since the last."""
 
 import json
-import math
 import re
 from datetime import date
 from itertools import count
@@ -12,9 +11,10 @@ from vladdb.report.contents import Contents
 from vladdb.report.overview import in_excess
 from vladdb.report.rendering import STATIC, render
 from vladdb.report.shared import shared_values
+from vladdb.report.verdicts import VERDICTS, clearest_first, leading_first, subject, verdict
 from vladdb.responses.form import project_key
 from vladdb.results import Results
-from vladdb.results.records import Row, base_indicator, grouped, rows
+from vladdb.results.records import Row, grouped, rows
 
 _STAMP = re.compile(r'<script type="application/json" id="paper">(\{.*?\})</script>')
 _WORDS = ("note", "action", "answers")
@@ -53,13 +53,13 @@ def _papers(results: Results, folders: list[Path]) -> dict[Path, Row]:
 
 
 def _values(contents: Contents, last: Row | None) -> Row:
-    alerts = sorted(contents.alerts, key=_clearest_first)
-    worse = [alert for alert in alerts if alert["is_open"] and alert["is_charted"] and alert["direction"] == "worse"]
+    alerts = sorted(contents.alerts, key=clearest_first)
+    worse = [alert for alert in alerts if alert["is_charted"] and alert["direction"] == "worse"]
     overdue = sorted((alert for alert in alerts if alert["is_overdue"]), key=lambda alert: alert["due_on"])
     return {
-        "verdicts": _verdicts(contents, worse),
+        "verdicts": _verdicts(worse),
         "overdue": _by_unit(overdue),
-        "unsent": _by_unit([alert for alert in worse if not alert["notified_on"] and not alert["due_on"]]),
+        "unsent": _by_unit([row for row in worse if row["is_open"] and not row["notified_on"] and not row["due_on"]]),
         "shared": shared_values(contents),
         "priorities": in_excess(contents),
         "learnt": _learnt(contents),
@@ -67,34 +67,17 @@ def _values(contents: Contents, last: Row | None) -> Row:
     }
 
 
-def _clearest_first(alert: Row) -> float:
-    """The gap in standard deviations, so that size alone puts no hospital first."""
-    return float((alert["expected"] - alert["observed"]) / math.sqrt(alert["expected"] + 1))
-
-
-def _verdicts(contents: Contents, worse: list[Row]) -> dict[str, list[list[Row]]]:
-    """A unit gets one for each indicator: by the rule of priorities.sql, but from its open alerts alone."""
-    found: dict[str, list[Row]] = {name: [] for name in ("doubted", "changed", "long_standing", "unclear", "shared")}
-    named = set()
-    worse = [alert | {"base": base_indicator(alert["indicator"])} for alert in worse]
-    for (key, unit), alerts in grouped(worse, "base", "unit").items():
-        marked = [alert for alert in alerts if alert["check_data_first"] or alert["finding"] == "data"]
-        doubts = contents.unit_doubts.get((key, unit), [])
-        if in_doubt := bool(doubts or (marked and 3 * _gaps(marked) >= _gaps(alerts))):
-            doubts = [doubt for alert in marked for doubt in contents.marking(alert)] + doubts
-        patterns = ["doubted" if alert in marked else alert["pattern"] or "unclear" for alert in alerts]
-        verdict = "doubted" if in_doubt else next(name for name in list(found)[1:] if name in patterns)
-        alerts = [alert for _, alert in sorted(zip(patterns, alerts, strict=True), key=lambda own: own[0] != verdict)]
-        found[verdict] += [alert | {"doubts": doubts} for alert in alerts]
-        if verdict not in ("unclear", "shared"):
-            named.add(unit)
+def _verdicts(worse: list[Row]) -> dict[str, list[list[Row]]]:
+    """A unit gets one for each indicator in which an alert is open. Closed ones count towards it, as in the ranking."""
+    found: dict[str, list[Row]] = {name: [] for name in VERDICTS}
+    for alerts in grouped((alert | {"subject": subject(alert)} for alert in worse), "subject").values():
+        if any(alert["is_open"] for alert in alerts):
+            leading, *others = leading_first(alerts)
+            found[verdict(leading)] += [leading, *(alert for alert in others if alert["is_open"])]
+    named = {alert["unit"] for name in ("changed", "long_standing", "doubted") for alert in found[name]}
     for name in ("unclear", "shared"):
         found[name] = [alert for alert in found[name] if alert["unit"] not in named]
-    return {name: sorted(_by_unit(alerts), key=lambda own: _clearest_first(own[0])) for name, alerts in found.items()}
-
-
-def _gaps(alerts: list[Row]) -> float:
-    return float(sum(max(alert["observed"] - alert["expected"], 0) for alert in alerts))
+    return {name: sorted(_by_unit(alerts), key=lambda own: clearest_first(own[0])) for name, alerts in found.items()}
 
 
 def _by_unit(alerts: list[Row]) -> list[list[Row]]:

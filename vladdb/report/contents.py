@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 
 from vladdb.charts import curves, trends
@@ -15,6 +16,7 @@ from vladdb.report.all_cases import packed_cases
 from vladdb.report.homes import Homes
 from vladdb.report.patients import MayShow, Patients, factor_words
 from vladdb.report.sketch import window_sketch
+from vladdb.report.verdicts import subject
 from vladdb.results import Results
 from vladdb.results.records import Row, base_indicator, batches, from_project, grouped, rows
 
@@ -83,6 +85,22 @@ class Contents:
     def marking(self, alert: Row) -> list[Row]:
         """The doubts that could explain it."""
         return [doubt for doubt in self.alert_doubts.get(alert["alert_id"], []) if doubt["check_data_first"]]
+
+    def why_marked(self, alert: Row) -> list[Row]:
+        """Its own doubts and those of its unit's standing, or else those of the alerts beside it.
+
+        With none, a review has found a fault.
+        """
+        if not alert["check_data_first"]:
+            return []
+        standing = _introduced("Of its standing", self.unit_doubts.get(subject(alert), []))
+        beside = (
+            doubt
+            for other in self.alerts
+            if (subject(other), other["direction"]) == (subject(alert), alert["direction"])
+            for doubt in _introduced(f"Of alert {other['alert_id']}", self.marking(other))
+        )
+        return self.marking(alert) + standing or list(islice(beside, 3))
 
     def doubts(self) -> list[Row]:
         """Every doubt that could explain an alert or a unit's standing, with its unit."""
@@ -158,7 +176,7 @@ class Contents:
         return alert | {
             "context": self._context.get(alert["alert_id"], []),
             "doubts": self.alert_doubts.get(alert["alert_id"], []),
-            "marking": self.marking(alert),
+            "marking": self.why_marked(alert),
             "since_closed": self.since_closed.get(alert["alert_id"]),
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),
@@ -174,3 +192,7 @@ class Contents:
             return draw(self.results, indicator, *choices)
         except NothingToDrawError:
             return None
+
+
+def _introduced(words: str, doubts: list[Row]) -> list[Row]:
+    return [doubt | {"message": f"{words}: {doubt['message']}"} for doubt in doubts]

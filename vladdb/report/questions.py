@@ -6,6 +6,7 @@ from vladdb.results.records import Row
 
 _IDENTIFIERS = "Does each patient have one identifier, written the same way on every stay?"
 QUESTIONS = {
+    "baseline_moved": "Was every outcome recorded throughout the baseline, and what changed during it?",
     "began_recording": "Since when has every outcome been recorded, and were earlier ones left out?",
     "changed_coding": "Did the way of choosing the principal diagnosis change, and when?",
     "comorbidities": "Are secondary diagnoses coded as fully as before, and as at other hospitals?",

@@ -3,13 +3,13 @@
 from datetime import date
 
 from vladdb.report.questions import questions
+from vladdb.report.verdicts import leading_first, verdict
 from vladdb.results.records import Row
 
 
 def requests(alerts: list[Row], due_on: date) -> list[Row]:
     """The worst first. `due_on` is for those whose alerts have no date yet."""
-    found = [_request(sorted(related, key=_gravest_first), due_on) for related in _related(alerts)]
-    return sorted(found, key=lambda request: _gravest_first(request["alerts"][0]))
+    return sorted((_request(leading_first(related), due_on) for related in _related(alerts)), key=_gravest_first)
 
 
 def cases_to_review(asked: list[Row]) -> list[Row]:
@@ -37,9 +37,9 @@ def _related(alerts: list[Row]) -> list[list[Row]]:
     return [members for members, _ in sets]
 
 
-def _gravest_first(alert: Row) -> tuple[object, ...]:
-    gap = abs(alert["observed"] - alert["expected"])
-    return alert["direction"] != "worse", not alert["is_charted"], -gap, alert["alert_id"]
+def _gravest_first(request: Row) -> tuple[object, ...]:
+    leading, gap = request["alerts"][0], max(abs(alert["observed"] - alert["expected"]) for alert in request["alerts"])
+    return leading["direction"] != "worse", not leading["is_charted"], verdict(leading) != "changed", -gap
 
 
 def _request(alerts: list[Row], due_on: date) -> Row:

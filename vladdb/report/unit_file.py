@@ -183,11 +183,7 @@ class UnitFiles:
 
 def _open_alerts(contents: Contents, vlads: list[Row]) -> list[Row]:
     """Each with its indicator's words as `about`, and with its cases if it is still charted."""
-    charted = {
-        alert["alert_id"]: alert | {"marking": alert["marking"] + vlad["doubts"]}
-        for vlad in vlads
-        for alert in vlad["alerts"]
-    }
+    charted = {alert["alert_id"]: alert for vlad in vlads for alert in vlad["alerts"]}
     return [
         charted.get(row["alert_id"], row)
         | {"about": {"title": contents.title(row["indicator"]), "event_name": contents.events(row["indicator"])}}

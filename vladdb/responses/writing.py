@@ -88,7 +88,7 @@ def _summary(request: Row) -> str:
     about = alert["about"]
     lines = [
         f"Alert {alert['alert_id']}: {about['title']}, {unit_words(alert['unit'], alert['name'])}",
-        " ".join(["Check the data first.", *request["questions"]]) if request["questions"] else "",
+        " ".join(["Check the data first."] * alert["check_data_first"] + request["questions"]),
         f"{alert['direction'].capitalize()} than expected: "
         f"{counted(alert['observed'], about['event_name'])} where {alert['expected']:,.1f} were expected from "
         f"{expected_from(alert)}, in "

@@ -28,7 +28,7 @@ def fitted_baseline_effects(baseline_counts: pa.Table) -> pa.Table:
     """One row per baseline and unit, and one with no unit for any that has no cases in the baseline."""
     tables = [BASELINE.empty_table()]
     for baseline_id, rows, units, counts in counts_by(baseline_counts, "baseline_id", "unit", "quarter"):
-        figures = past.pasts(counts, rows["quarter"].to_numpy(), rows["months"][0].as_py())
+        figures = past.pasts(counts, rows["quarter"].to_numpy().astype(np.intp), rows["months"][0].as_py())
         tables.append(table_of(BASELINE, baseline_id=baseline_id, unit=_and_none(units), **figures))
     return pa.concat_tables(tables)
 

@@ -3,7 +3,7 @@
 select
     baseline_id,
     unit,
-    4 * year(discharged) + quarter(discharged) as quarter,
+    date_trunc('quarter', discharged)::date as quarter,
     any_value(date_diff('month', design_from, design_to) + 1) as months,
     count(*) as cases,
     sum(observed)::bigint as events,

@@ -1,14 +1,14 @@
 -- The first doubt that could explain one of a chart's alerts, or else its unit's standing.
 with doubts as (
-    select format('alert {}. {}', alert_id, message) as what, direction = 'worse' as is_worse
+    select concat('alert ', alerts.alert_id, '. ', message) as what, message, direction = 'worse' as is_worse
     from alerts
-    inner join alert_doubts using (alert_id)
-    where indicator = $indicator and unit = $unit and alert_doubts.check_data_first
+    left join alert_doubts as own on alerts.alert_id = own.alert_id and own.check_data_first
+    where indicator = $indicator and unit = $unit and state = 'active' and alerts.check_data_first
     union all by name
-    select format('its standing. {}', message) as what from unit_doubts
+    select format('its standing. {}', message) as what, message from unit_doubts
     where indicator = $indicator and unit = $unit
 )
 
 select what from doubts
-order by is_worse desc nulls last, what asc
+order by message is null asc, is_worse desc nulls last, what asc
 limit 1
