@@ -36,6 +36,12 @@ standing as (
     left join closed_alerts using (alert_id)
 ),
 
+reopenings as (
+    select alert_id, max(run_id) as reopened_in from alert_history
+    where change = 'reopened'
+    group by alert_id
+),
+
 recorded as (
     select
         alert_id,
@@ -43,11 +49,15 @@ recorded as (
         review_status,
         coalesce(bool_or(review_id > dates_after_id), false) as is_worked_on,
         arg_max(finding, review_id) filter (where review_id >= opened_again_id) as finding,
+        -- Such a review marks the alert, until cases that it never saw reopen it.
+        arg_max(finding = 'data' and (seen_run_id < reopened_in) is not true, review_id)
+        filter (where finding is not null and review_id >= opened_again_id) is true as blames_data,
         arg_max(owner, review_id) as owner,
         arg_max(notified_on, review_id) filter (where review_id > dates_after_id) as notified_on,
         arg_max(due_on, review_id) filter (where review_id > dates_after_id) as due_on
     from standing
     left join counted using (alert_id)
+    left join reopenings using (alert_id)
     group by all
 ),
 
@@ -57,28 +67,13 @@ taken_over as (
     from recorded
     where review_status <> 'closed'
     group by merged_into
-),
-
--- A review that blames the data marks the cases that it saw. Where marked alerts hold a third of the gaps of a unit's
--- active ones, in one indicator and direction, the rest are marked too: the unit gets one verdict.
-marks as (
-    select
-        alert_id,
-        check_data_first or (finding = 'data' and review_status <> 'reopened') is true as is_doubted,
-        abs(observed - expected) as gap,
-        is_doubted or (state = 'active' and 3 * sum(gap) filter (where is_doubted) over alike >= sum(gap) over alike)
-        is true as is_marked
-    from all_alerts
-    inner join recorded using (alert_id)
-    -- A stored alert's indicator may have left vladdb.toml, so its base is read from its published name.
-    window alike as (partition by split_part(indicator, '/', 1), unit, direction, state)
 )
 
 select
     all_alerts.* exclude (
         signal_keys, reopened_after, odds_ratio, h, unit_type, first_unit, awaiting_data, pattern,
         cases_since, observed_since, expected_since, expected_from, reason
-    ) replace (is_marked as check_data_first),
+    ) replace (check_data_first or blames_data as check_data_first),
     review_status,
     finding,
     nullif(coalesce(recorded.owner, taken_over.owner), '') as owner,
@@ -94,6 +89,5 @@ select
     reason
 from all_alerts
 inner join recorded using (alert_id)
-inner join marks using (alert_id)
 left join taken_over using (alert_id)
 order by alert_id

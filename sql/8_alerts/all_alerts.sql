@@ -1,17 +1,5 @@
 -- Every alert there has been, as the state keeps it: this run's, and the others as they last stood.
--- An alert is marked by its own doubts, and by those of its unit's standing. alerts.sql adds what reviews say.
-with doubted as (
-    select alert_id from alert_doubts
-    where check_data_first
-    union all
-    select alert_id
-    from active_alerts
-    inner join charts using (chart_id)
-    semi join weighed_doubts as doubts
-        on (base_indicator, charts.unit) = (doubts.indicator, doubts.unit) and period = 'compared' and check_data_first
-),
-
-set_apart as (
+with set_apart as (
     select alert_id from alert_doubts
     where doubt = 'not_comparable'
 ),
@@ -28,7 +16,7 @@ found as (
         chart_sources.expected_from,
         units.name,
         units.unit_type,
-        alert_id in (select alert_id from doubted) as check_data_first,
+        alert_marks.check_data_first,
         if(
             alert_id in (select alert_id from set_apart),
             'Check that every event is recorded, and whether the unit treats other patients than the rest.',
@@ -39,6 +27,7 @@ found as (
         case when unseen_cases > 0 then closed_by_review end as reopened_after
     from active_alerts
     inner join alert_patterns using (found_id)
+    inner join alert_marks using (alert_id)
     inner join chart_sources using (chart_id)
     inner join units using (indicator, unit)
     inner join responses

@@ -1,27 +1,38 @@
 """Whatever puts a unit's alerts in doubt marks them in one place, from which every list and page reads."""
 
+from datetime import date, timedelta
+
 import pytest
 from alert_helpers import LIMITS, SUPPLIED, Runs, as_episodes
 from helpers import rows
 from step_helpers import NO_DOUBTS, Steps
 
-QUIET = "." * 40
+
+@pytest.mark.parametrize(
+    ("days_apart", "gap", "is_marked"), [(300, 11, True), (300, 9, False), (400, 11, False)], ids=str
+)
+def test_doubted_alerts_mark_those_within_a_year_if_they_hold_a_third_of_the_gaps(days_apart, gap, is_marked):
+    doubted, later = f"1,1,worse,2020-01-01,{10 + gap},10", date(2020, 1, 1) + timedelta(days_apart)
+    steps = Steps(
+        active_alerts=f"alert_id,chart_id,direction,to_date,observed,expected\n{doubted}\n2,1,worse,{later},30,10",
+        charts="chart_id,base_indicator,unit\n1,x,A",
+        **NO_DOUBTS,
+    ).give(alert_doubts="alert_id,check_data_first\n1,true")
+    assert rows(steps, "select check_data_first from alert_marks order by alert_id") == [(True,), (is_marked,)]
+
+
+def test_a_review_that_blames_the_data_marks_only_its_own_alert():
+    runs, picture = Runs(), "XXXX" + "." * 40 + "XXX"
+    runs.chart(picture)
+    runs.review(1, "closed", "data")
+    runs.chart(picture)
+    assert runs.alerts("check_data_first") == [(True,), (False,)]
 
 
 @pytest.mark.parametrize(
-    ("blamed", "marks"), [(1, [(True,), (False,)]), (2, [(True,), (True,)])], ids=["the small one", "the large one"]
+    ("next_review", "then"), [(("closed", ""), ("closed", False)), (("", "data"), ("reopened", True))], ids=str
 )
-def test_alerts_that_a_review_blames_on_the_data_mark_the_rest_if_they_hold_a_third(blamed, marks):
-    runs, picture = Runs(), f"XXX{QUIET}XXXXXXXXXX"
-    limit = "limits = [{ odds_ratio = 2, h = 1.5 }, { odds_ratio = 1.2, h = 1.2 }]"
-    runs.chart(picture, limit)
-    assert runs.alerts("check_data_first") == [(False,), (False,)]
-    runs.review(blamed, "investigating", "data")
-    runs.chart(picture, limit)
-    assert runs.alerts("check_data_first") == marks
-
-
-def test_such_a_review_does_not_excuse_deaths_that_it_never_saw():
+def test_such_a_review_does_not_excuse_deaths_that_it_never_saw(next_review, then):
     runs, limits = Runs(), LIMITS.replace("3, h = 4", "1.5, h = 1.5")
     runs.chart("XXXXXX", limits)
     runs.review(1, "closed", "data")
@@ -29,6 +40,9 @@ def test_such_a_review_does_not_excuse_deaths_that_it_never_saw():
     assert runs.alerts("review_status, check_data_first") == [("closed", True)]
     runs.chart("XXXXXX.XXXXXX", limits)
     assert runs.alerts("review_status, check_data_first") == [("reopened", False)]
+    runs.review(1, *next_review)
+    runs.chart("XXXXXX.XXXXXX", limits)
+    assert runs.alerts("review_status, check_data_first") == [then]
 
 
 @pytest.mark.parametrize(("period", "is_marked"), [("compared", True), ("alert", False)])

@@ -46,6 +46,7 @@ def test_the_doubt_gives_both_parts_of_the_baseline():
 
 @pytest.mark.parametrize(("early", "has_changed"), [(0.25, False), (3, True)])
 def test_such_a_past_gives_no_alert_against_all_units_the_pattern_of_a_change(early, has_changed):
-    patterns = rows(built("all_units", early, 3, 6), "select pattern from alerts where unit = 'A'")
-    assert patterns
-    assert (("changed",) in patterns) == has_changed
+    steps = built("all_units", early, 3, 6)
+    found = "select bool_or(pattern = 'changed'), bool_or(check_data_first) from alerts where unit = 'A'"
+    assert rows(steps, found) == [(has_changed, False)]
+    assert bool(rows(steps, "from alert_doubts where contains(message, 'can show no change')")) != has_changed

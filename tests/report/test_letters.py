@@ -149,9 +149,10 @@ def test_nothing_says_got_worse_once_a_review_blames_the_data(project, tmp_path)
         assert all(line.endswith("check the data first") and "changed" not in line for line in lines)
     run("report", folder, "--board", "--unit", "H09", "--out", tmp_path)
     assert "Got worse" not in words(tmp_path / "unit-H09.html").split("What to do with an alert")[0]
+    assert QUESTIONS["review"] in part(tmp_path / "unit-H09.html", "What is asked", "How to answer")
     [written] = tmp_path.glob("board-*.html")
     assert "(H09)" not in part(written, "Got worse:", "Worse all along:")
-    assert re.search(r"\(H09\)[^(]* A review found a fault", part(written, "Check the data first:", "Overdue answers"))
+    assert re.search(r"\(H09\)[^(]* a review found at fault", part(written, "Check the data first:", "Overdue answers"))
 
 
 def test_a_change_leads_the_letter_and_the_paper_even_beside_a_larger_gap_or_once_closed():

@@ -131,5 +131,6 @@ def recording(folder: Path) -> Iterator[Recording]:
             raise VladdbError(f"{home.state} and the results are of different builds. First run: vladdb build")
         # A review changes no alert, so the steps that would make these are not run.
         connection.execute("create view all_alerts as from stored_alerts; create view alert_states as from all_alerts")
-        connection.execute("create view alert_episodes as from stored_alert_episodes")
+        for name in ("alert_episodes", "alert_history"):
+            connection.execute(f"create view {name} as from stored_{name}")
         yield Recording(connection, home)

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import cache, cached_property
-from itertools import islice
 from pathlib import Path
 
 from vladdb.charts import curves, trends
@@ -16,12 +15,13 @@ from vladdb.report.all_cases import packed_cases
 from vladdb.report.homes import Homes
 from vladdb.report.patients import MayShow, Patients, factor_words
 from vladdb.report.sketch import window_sketch
-from vladdb.report.verdicts import subject
+from vladdb.report.verdicts import leading_first, subject
 from vladdb.results import Results
 from vladdb.results.records import Row, base_indicator, batches, from_project, grouped, rows
 
 QUERIES = Path(__file__).with_name("queries")
 MOST_CASES_OF_ALL_DIAGNOSES = 100  # In the site's files of an alert on all diagnoses, which can hold thousands.
+_FROM_REVIEW = {"doubt": "review", "message": "A review found a fault in its data."}
 
 
 class Contents:
@@ -83,24 +83,22 @@ class Contents:
         return str(self.indicators.get(indicator, {}).get("event_name", "events"))
 
     def marking(self, alert: Row) -> list[Row]:
-        """The doubts that could explain it."""
-        return [doubt for doubt in self.alert_doubts.get(alert["alert_id"], []) if doubt["check_data_first"]]
+        """The doubts that could explain it, a review's among them."""
+        own = [doubt for doubt in self.alert_doubts.get(alert["alert_id"], []) if doubt["check_data_first"]]
+        return own + [_FROM_REVIEW] * (alert["check_data_first"] and alert["finding"] == "data")
 
     def why_marked(self, alert: Row) -> list[Row]:
-        """Its own doubts and those of its unit's standing, or else those of the alerts beside it.
-
-        With none, a review has found a fault.
-        """
+        """Its own doubts and those of its unit's standing, or else those of the alerts beside it."""
         if not alert["check_data_first"]:
             return []
         standing = _introduced("Of its standing", self.unit_doubts.get(subject(alert), []))
-        beside = (
-            doubt
-            for other in self.alerts
-            if (subject(other), other["direction"]) == (subject(alert), alert["direction"])
-            for doubt in _introduced(f"Of alert {other['alert_id']}", self.marking(other))
-        )
-        return self.marking(alert) + standing or list(islice(beside, 3))
+        others = (_introduced(f"Of alert {other['alert_id']}", self.marking(other)) for other in self.beside(alert))
+        return self.marking(alert) + standing or [doubt for doubts in others for doubt in doubts][:3]
+
+    def beside(self, alert: Row) -> list[Row]:
+        """The active alerts of its unit, indicator and direction, the one that gives their verdict first."""
+        alike = (row for row in self.alerts if row["is_charted"] and row["direction"] == alert["direction"])
+        return leading_first([row for row in alike if subject(row) == subject(alert)])
 
     def doubts(self) -> list[Row]:
         """Every doubt that could explain an alert or a unit's standing, with its unit."""
@@ -177,6 +175,7 @@ class Contents:
             "context": self._context.get(alert["alert_id"], []),
             "doubts": self.alert_doubts.get(alert["alert_id"], []),
             "marking": self.why_marked(alert),
+            "has_own_doubt": bool(self.marking(alert)),
             "since_closed": self.since_closed.get(alert["alert_id"]),
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),

@@ -1,4 +1,4 @@
-"""What to ask a hospital about each kind of doubt in alert_doubts and unit_doubts."""
+"""What to ask a hospital about each kind of doubt in alert_doubts and unit_doubts, and about a review's."""
 
 from collections.abc import Iterable
 
@@ -19,6 +19,7 @@ QUESTIONS = {
     "not_comparable": "Is every outcome recorded, or are the patients of another kind than elsewhere?",
     "patient_ids": _IDENTIFIERS,
     "repeated_episodes": "Were some stays sent more than once?",
+    "review": "Have the records that a review found at fault been corrected?",
     "risk_moved": "Has the recording of any risk factor changed, such as which admissions are emergencies?",
     "transfers": "Which patients are transferred out, where to, and is that recorded as it is elsewhere?",
     "uncoded_deaths": "Can the deaths with no principal diagnosis be given one?",
