@@ -1,6 +1,7 @@
 """A unit whose events were too few for a part of its baseline has no one past to have got worse from."""
 
 from datetime import date, timedelta
+from functools import cache
 
 import pytest
 from helpers import rows
@@ -16,6 +17,7 @@ monitor.limits = [{ odds_ratio = 1.5, h = 4 }]
 """
 
 
+@cache
 def built(compare, early, late, since):
     """One case in ten dies at B to F. A has so many deaths in twenty in each half of 2020, and since."""
     records = []

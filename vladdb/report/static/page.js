@@ -45,9 +45,10 @@ function matching(items, text, namesOf) {
     history.replaceState({ open: opened(), scrolled: panes.map((pane) => [pane.scrollLeft, pane.scrollTop]) }, "");
   }
 
+  // Read now, since the browser's own scrolling may end, and be remembered, before the other scripts have run.
+  const left = history.state;
   // After the other scripts, as the lists that they filter decide how long the page is.
   addEventListener("DOMContentLoaded", () => {
-    const left = history.state;
     if (!left) return;
     open(left.open);
     panes.forEach((pane, place) => pane.scrollTo(...(left.scrolled[place] ?? [0, 0])));
