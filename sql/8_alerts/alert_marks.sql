@@ -26,7 +26,7 @@ select
     alert_id,
     is_doubted
     or (base_indicator, unit) in (select (indicator, unit) from standings)
-    or 3 * sum(if(is_doubted, gap, 0)) over nearby > sum(gap) over nearby as check_data_first
+    or (3 * sum(gap) filter (where is_doubted) over nearby >= sum(gap) over nearby) is true as check_data_first
 from weighed
 window nearby as (
     partition by base_indicator, unit, direction

@@ -9,7 +9,7 @@ from step_helpers import NO_DOUBTS, Steps
 
 
 @pytest.mark.parametrize(
-    ("days_apart", "gap", "is_marked"), [(300, 11, True), (300, 9, False), (400, 11, False)], ids=str
+    ("days_apart", "gap", "is_marked"), [(300, 10, True), (300, 9, False), (400, 11, False)], ids=str
 )
 def test_doubted_alerts_mark_those_within_a_year_if_they_hold_a_third_of_the_gaps(days_apart, gap, is_marked):
     doubted, later = f"1,1,worse,2020-01-01,{10 + gap},10", date(2020, 1, 1) + timedelta(days_apart)
