@@ -7,7 +7,6 @@ with described as (
 
 select
     indicator,
-    coalesce(parent_indicator, indicator) as base_indicator,
     unit_type,
     cases,
     if(count(distinct own_kind) over (partition by event_name) > 1, format('{} ({})', event_name, own_kind), event_name)

@@ -207,7 +207,7 @@ def test_a_unit_s_pattern_is_that_of_its_unmarked_and_settled_alerts(alerts, fou
     header = "indicator,unit,state,direction,review_status,pattern,check_data_first,provisional"
     steps = Steps(
         alerts="\n".join([header, *(f"x,A,active,worse,closed,{alert}" for alert in alerts)]),
-        event_kinds="indicator,base_indicator,event_kind\nx,x,deaths",
+        event_kinds="indicator,event_kind\nx,deaths",
         ranked_units="event_name,unit,unit_type,rank\ndeaths,A,hospital,1",
     )
     assert rows(steps, "select pattern, pattern_in_doubt, pattern_provisional from priorities") == [found]

@@ -91,9 +91,10 @@ class Contents:
         """Its own doubts and those of its unit's standing, or else those of the alerts beside it."""
         if not alert["check_data_first"]:
             return []
-        standing = _introduced("Of its standing", self.unit_doubts.get(subject(alert), []))
+        if own := self.marking(alert) + _introduced("Of its standing", self.unit_doubts.get(subject(alert), [])):
+            return own
         others = (_introduced(f"Of alert {other['alert_id']}", self.marking(other)) for other in self.beside(alert))
-        return self.marking(alert) + standing or [doubt for doubts in others for doubt in doubts][:3]
+        return [doubt for doubts in others for doubt in doubts][:3]
 
     def beside(self, alert: Row) -> list[Row]:
         """The active alerts of its unit, indicator and direction, the one that gives their verdict first."""
