@@ -1,7 +1,8 @@
 """Plants flaws in the data, and changes in care, in seeded synthetic hospitals, and counts the alerts that are marked.
 
 Usage: python benchmarks/artefacts.py [--seed 1] [--hospitals 8]
-Exits with 1 unless "check the data first" marks at least 90% of the flaws' alerts, and at most 10% of care's.
+Exits with 1 unless "check the data first" flags at least 95% of the flaws' alerts and at most 10% of care's, and at
+least 90% of the hospitals with both a flaw and tripled odds keep a worse alert that is not flagged.
 """
 
 import argparse
@@ -101,6 +102,7 @@ FLAWS: dict[str, tuple[str, str, tuple[str, ...], Plant]] = {
     ),
     "open stays dated": ("open stays", "better", BOTH, left_open),
 }
+AND_HARM = " and tripled odds"
 CARE = {"odds times 1.5": 1.5, "odds times 2": 2.0, "odds times 3": 3.0, "odds times 0.5": 0.5, "odds times 0.3": 0.3}
 
 
@@ -110,7 +112,8 @@ def hospital(rng: np.random.Generator, number: int, planted: str, with_flaws: bo
     day, age = rng.integers(730, size=count), rng.normal(rng.normal(70, 2), 10, count).clip(30, 89).round()
     has = {code: rng.random(count) < share for code, (share, _) in COMORBIDITIES.items()}
     log_odds = -3.2 + 0.04 * (age - 70) + sum(np.log(ratio) * has[code] for code, (_, ratio) in COMORBIDITIES.items())
-    log_odds += np.log(CARE.get(planted, 1)) * (day >= 365)
+    flaw = planted.removesuffix(AND_HARM)
+    log_odds += np.log(CARE.get(planted, 1) if flaw == planted else 3) * (day >= 365)
     principal = rng.choice(["I21.0", "A41.9", "R07.4"], count, p=[0.96, 0.02, 0.02])
     log_odds += 2.5 * (principal == "A41.9") - 2 * (principal == "R07.4")
     died = rng.random(count) < expit(log_odds)
@@ -135,8 +138,8 @@ def hospital(rng: np.random.Generator, number: int, planted: str, with_flaws: bo
     )
     rows["registered_as"] = rows.patient_id
     chosen = pd.Series((day >= 365) & (rng.random(count) < rng.uniform(0.5, 0.9)))
-    if with_flaws and planted in FLAWS:
-        FLAWS[planted][-1](rows, chosen)
+    if with_flaws and flaw in FLAWS:
+        FLAWS[flaw][-1](rows, chosen)
     return rows[rows.sent]
 
 
@@ -150,6 +153,23 @@ def built(rng: np.random.Generator, planted: list[str], with_flaws: bool) -> pd.
         Path(folder, "vladdb.toml").write_text(PROJECT, encoding="utf-8")
         with vladdb.build(folder) as results:
             return results.sql(ALERTS).to_pandas()
+
+
+def harm_beside_flaws(seed: int, hospitals: int) -> float:
+    """Print and return the share of hospitals with a flaw and tripled odds that keep an unflagged worse alert."""
+    found = built(np.random.default_rng(seed), [name + AND_HARM for name in FLAWS] * hospitals, with_flaws=True)
+    standing = found[(found.direction == "worse") & ~found.marked]
+    print("\n| Flaw, beside tripled odds | Hospitals with an unflagged alert | On an indicator that the flaw touches |")
+    print("|---" * 3 + "|")
+    kept = np.zeros(2, int)
+    for name, (_, _, indicators, _) in FLAWS.items():
+        own = standing[standing.planted == name + AND_HARM]
+        counts = own.unit.nunique(), own[own.indicator.isin(indicators)].unit.nunique()
+        kept += counts
+        print(f"| {name} | {counts[0]} of {hospitals} | {counts[1]} |")
+    shares = kept / (hospitals * len(FLAWS))
+    print(f"| all | {shares[0]:.1%} | {shares[1]:.1%} |")
+    return float(shares[0])
 
 
 def main() -> int:
@@ -172,7 +192,7 @@ def main() -> int:
     for name, (alerts, marked) in totals.items():
         print(f"| all {name} | | {alerts} | {marked / alerts:.1%} |")
     flaws, care = (marked / alerts for alerts, marked in totals.values())
-    return int(flaws < 0.9 or care > 0.1)
+    return int(harm_beside_flaws(options.seed, options.hospitals // 2) < 0.9 or flaws < 0.95 or care > 0.1)
 
 
 if __name__ == "__main__":

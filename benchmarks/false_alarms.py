@@ -17,6 +17,7 @@ from moving_states import breakdowns, few_hospitals, moving, quarter_rises
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 from scipy.stats import binomtest, norm
+from unlike_hospitals import case_mixes, detection_times, falling_variation
 
 import vladdb
 
@@ -188,7 +189,17 @@ def alike(rng: np.random.Generator, count: int) -> bool:
     return min(p_values) >= least
 
 
-PARTS = alike, differing, moving, quarter_rises, few_hospitals, breakdowns
+PARTS = (
+    alike,
+    differing,
+    case_mixes,
+    falling_variation,
+    detection_times,
+    moving,
+    quarter_rises,
+    few_hospitals,
+    breakdowns,
+)
 
 
 def main() -> int:

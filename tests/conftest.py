@@ -36,6 +36,11 @@ def sao_paulo(shared, tmp_path_factory):
     return built_once(tmp_path_factory, "sao_paulo", lambda folder: copy_project(shared / "data" / "sao_paulo", folder))
 
 
+@pytest.fixture(scope="session")
+def amazonas(shared, tmp_path_factory):
+    return built_once(tmp_path_factory, "amazonas", lambda folder: copy_project(shared / "data" / "amazonas", folder))
+
+
 @pytest.fixture(scope="session", params=RECORDS)
 def release(request):
     return request.param

@@ -9,12 +9,13 @@ if TYPE_CHECKING:
     from vladdb import charts
     from vladdb.commands.build import build
     from vladdb.commands.monitor import monitor
+    from vladdb.commands.preview import preview
     from vladdb.results import open
 
-__version__ = "1.2.0"
-__all__ = ["VladdbError", "build", "charts", "monitor", "open"]
+__version__ = "1.3.0"
+__all__ = ["VladdbError", "build", "charts", "monitor", "open", "preview"]
 
-_HOMES = {"build": "commands.build", "monitor": "commands.monitor", "open": "results"}
+_HOMES = {"build": "commands.build", "monitor": "commands.monitor", "open": "results", "preview": "commands.preview"}
 
 
 def __getattr__(name: str) -> object:

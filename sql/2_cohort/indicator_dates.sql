@@ -25,7 +25,10 @@ select
     starts as monitor_from,
     ends as monitor_to,
     least(
-        (select min(month) from late_months),
+        (
+            select min(month) from late_months
+            where input = 'episodes'
+        ),
         (date_trunc('month', covered_to) - to_months(nullif(provisional_months, 0) - 1))::date
     ) as provisional_from
 from started

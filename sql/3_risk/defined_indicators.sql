@@ -27,7 +27,7 @@ renewed as (
 
 without_models as (
     select indicator, baseline_from, baseline_to from indicator_dates
-    anti join models using (indicator)
+    anti join scoring_models using (indicator)
 ),
 
 -- The rule after which the baseline had no episodes left, or no events.
@@ -65,7 +65,7 @@ select
     coalesce(events, 0) as events,
     case
         when cases is null then format('The cohort is empty. The rule that emptied it: {}.', by_rule)
-        when indicator in (select indicator from models) then null
+        when indicator in (select indicator from scoring_models) then null
         when rolling_months is not null and monitor_from > monitor_to
             then format('The extract has no month with {} months before it to fit a model on.', rolling_months)
         else format(

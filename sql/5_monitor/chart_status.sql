@@ -1,5 +1,4 @@
--- One row per chart, as it stands now. Silence is no reassurance where even the worst outcomes could not have
--- signalled.
+-- One row per chart, with its totals and its latest signal. unit_status adds what these mean.
 with totals as (
     select
         chart_totals.indicator,
@@ -55,22 +54,12 @@ signalled as (
     from signals
     inner join charted using (indicator, unit)
     group by all
-),
-
-sensitive as (
-    select
-        indicator,
-        unit,
-        coalesce(bool_or(could_signal) filter (where direction = 'worse'), bool_or(could_signal)) as could_signal
-    from unit_limits
-    group by all
 )
 
 select
     indicator,
     unit,
     name,
-    coalesce(last_direction, if(could_signal, 'no signal', 'too few cases to tell')) as status,
     cases,
     observed,
     expected,
@@ -90,7 +79,6 @@ select
 from latest
 inner join charted using (indicator, unit)
 inner join totals using (indicator, unit)
-inner join sensitive using (indicator, unit)
 inner join units using (indicator, unit)
 inner join chart_sources using (chart_id)
 left join signalled using (indicator, unit)

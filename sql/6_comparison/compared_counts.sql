@@ -1,8 +1,8 @@
 -- Cases and events of the compared months, by unit and risk. Risks within 0.05 in log odds are pooled at their mean.
--- An episode can be a case of several indicators with one kind of event. Towards priorities it is a `counted` case only
--- of the narrowest: that with the fewest cases.
+-- An episode can be a case of several indicators in one ranking. It is a `counted` case only of the narrowest, which is
+-- the one with the fewest cases.
 with sharing as (
-    select * from event_kinds
+    select * from ranked_indicators
     qualify count(*) over (partition by event_kind, unit_type) > 1
 ),
 

@@ -1,10 +1,10 @@
--- Spiegelhalter's additive overdispersion, as in the SHMI: the variance of the log ratio between units, from the
--- comparable ones with events and at least 10 expected, less the tenth at each end. Equal z share their mean rank.
--- Under five units cannot show it, and an outlier among them would hide behind its own variation.
+-- Spiegelhalter's additive overdispersion, as in the SHMI: the variance between units on the funnel's scale. It rests
+-- on the comparable ones with events and at least 10 expected, less the tenth at each end. Equal z share their mean
+-- rank. Under five units cannot show it, and an outlier among them would hide behind its own variation.
 with scores as (
-    select indicator, peer_group, unit, expected, sqrt(expected) * ln(observed / expected) as z
-    from compared_units
-    where is_levelled and comparable and observed > 0 and expected >= 10
+    select indicator, peer_group, unit, weight, sqrt(weight) * departure as z
+    from funnel_scales
+    where is_levelled and comparable and departure is not null and expected >= 10
 ),
 
 ranked as (
@@ -25,7 +25,7 @@ select
         greatest(
             0,
             (sum(z * z order by unit) - (count(*) - 1))
-            / (sum(expected order by unit) - sum(expected * expected order by unit) / sum(expected order by unit))
+            / (sum(weight order by unit) - sum(weight * weight order by unit) / sum(weight order by unit))
         ),
         0
     ) as tau_squared

@@ -1,16 +1,18 @@
--- One row per unit. The log ratio's limits are too narrow for a small unit, so a band also needs the exact
--- Poisson tail.
+-- One row per unit of the funnel. The overdispersed limits are too narrow for a small unit, so a band also needs the
+-- exact tail probability.
 with limited as (
     select
-        poisson_limits.*,
+        funnel_scales.*,
         observed / nullif(expected, 0) as ratio,
         coalesce(tau_squared, 0) as tau_squared,
-        least(overdispersed_score * sqrt(1 / expected + coalesce(tau_squared, 0)), 700) as margin
-    from poisson_limits
+        exp(least(overdispersed_score * sqrt(1 / weight + coalesce(tau_squared, 0)), 700)) as factor,
+        1 / (factor * (1 - rate) + rate) as lowest,
+        1 / ((1 - rate) / factor + rate) as highest
+    from funnel_scales
     left join dispersion
         on
-            poisson_limits.indicator = dispersion.indicator
-            and poisson_limits.peer_group is not distinct from dispersion.peer_group
+            funnel_scales.indicator = dispersion.indicator
+            and funnel_scales.peer_group is not distinct from dispersion.peer_group
     where is_own
 )
 
@@ -23,13 +25,13 @@ select
     ratio,
     poisson_lower,
     poisson_upper,
-    exp(-margin) as overdispersed_lower,
-    exp(margin) as overdispersed_upper,
+    lowest as overdispersed_lower,
+    highest as overdispersed_upper,
     tau_squared,
     case
         when not comparable then 'not_comparable'
-        when ratio > exp(margin) and chance_of_more < (1 - overdispersed_level) / 2 then 'higher'
-        when ratio < exp(-margin) and chance_of_fewer < (1 - overdispersed_level) / 2 then 'lower'
+        when ratio > highest and probability_of_more < (1 - overdispersed_level) / 2 then 'higher'
+        when ratio < lowest and probability_of_fewer < (1 - overdispersed_level) / 2 then 'lower'
         else 'as_expected'
     end as band,
     comparable,

@@ -1,13 +1,48 @@
 -- Did it change? An alert's pattern is the first of these that holds.
 -- `unclear`: its unit has no past, or it is a better alert of a unit that is set apart.
--- `changed`: its chart is against the unit's own past, or such a chart signals the same way within its window. That
--- signal does not count if the unit had moved that way within its baseline.
+-- `changed`: its chart is against the unit's own baseline, or such a chart signals the same way within its window. The
+-- signal must come before any provisional months, and the baseline must have had five expected events. A signal on a
+-- second chart does not count if the unit had moved that way within its baseline.
 -- `long_standing`: the unit's baseline effect lay that way with a probability of 0.9 or more, as did its counts.
 -- `shared`: what the other units share closes half its gap or more. Otherwise it is `unclear`.
-with own_past_signals as (
-    select indicator, unit, direction, case_number from crossings
-    anti join moved_baselines using (baseline_id, unit, direction)
-    where chart_kind = 'pattern'
+with baseline_sizes as (
+    select indicator, unit, baseline_id, expected::double as expected from chart_totals
+    where in_baseline
+
+    union all
+
+    -- Once a baseline's records have left the extract, its size is known from what its limits were designed for.
+    select
+        charts.indicator,
+        charts.unit,
+        charts.baseline_id,
+        designed_per_month * modelled_risk * (date_diff('month', baseline_from, baseline_to) + 1) as expected
+    from chart_designs
+    inner join charts using (chart_id)
+    inner join baselines on charts.baseline_id = baselines.baseline_id
+    semi join design_periods on charts.baseline_id = design_periods.baseline_id and is_kept
+    where is_drawn and if(is_group, in_baseline, has_volume)
+),
+
+sound_baselines as (
+    select indicator, unit, baseline_id from baseline_sizes
+    group by all
+    having sum(expected) >= 5
+),
+
+own_past_signals as (
+    select indicator, unit, direction, crossings.case_number
+    from crossings
+    semi join sound_baselines using (indicator, unit, baseline_id)
+    inner join chart_cases
+        on crossings.cases_of = chart_cases.chart_id and crossings.case_number = chart_cases.case_number
+    where
+        compare = 'own_past'
+        and (discharged >= provisional_from) is not true
+        and (
+            is_drawn
+            or (baseline_id, unit, direction) not in (select (baseline_id, unit, direction) from moved_baselines)
+        )
 ),
 
 set_apart as (
@@ -45,7 +80,7 @@ select
     case
         when not has_past then 'unclear'
         when direction = 'better' and (base_indicator, unit) in (select (indicator, unit) from set_apart) then 'unclear'
-        when compare = 'own_past' or found_id in (select found_id from changed) then 'changed'
+        when found_id in (select found_id from changed) then 'changed'
         when long_standing.unit is not null then 'long_standing'
         when shared_gap / (observed - expected) >= 0.5 then 'shared'
         else 'unclear'

@@ -1,6 +1,8 @@
 -- The reviews, with any that are being recorded. One `stands` unless it is retracted, or is a workbook's answer that
 -- came in after a later one. Of two workbooks, the later is that of the later run, and then the one saved later. A
 -- review that closed the alert is later if it was recorded after the workbook was saved. At a tie, closed stays closed.
+-- A review belongs to the unit that it was recorded for. If a merger is undone and its alert goes back to another unit,
+-- it no longer stands.
 with listed as (
     select * from stored_reviews
     union all by name
@@ -12,9 +14,33 @@ retracted as (
     select retracts as review_id from listed
 ),
 
+-- The unit itself, and each unit that it has become by a merger.
+successors as (
+    select review_id, recorded_for as unit from listed
+
+    union all
+
+    select review_id, value || substring(recorded_for, length(mergers.unit) + 1) as unit
+    from listed
+    inner join chart_settings as mergers
+        on key = 'merged_into' and starts_with(recorded_for || '/', mergers.unit || '/')
+),
+
+-- A hospital also answers for the units inside it, whose alerts never move unless they bear its identifier.
+of_other_units as (
+    select review_id
+    from listed
+    inner join relocated_alerts as alerts using (alert_id)
+    inner join successors using (review_id)
+    where coalesce(unit_type, 'hospital') in ('hospital', 'ward')
+    group by review_id
+    having not bool_or(starts_with(alerts.unit || '/', successors.unit || '/'))
+),
+
 unretracted as (
     select *, answered_at is not null or answers is not null as is_workbook from listed
     anti join retracted using (review_id)
+    anti join of_other_units using (review_id)
     where retracts is null
 ),
 

@@ -1,4 +1,31 @@
--- A ranked unit whose excess is not between 0 and its observed less expected events.
+-- A ranked figure that its own counts would refute. An excess must lie between 0 and observed less expected. Where all
+-- units are recalibrated together, the ranking's expected events must add up to its observed ones.
+with totals as (
+    select event_name, unit_type, sum(observed) as observed, sum(expected) as expected, count(*) as units
+    from ranked_units
+    where comparable and cases > 0
+    group by all
+),
+
+recalibrated as (
+    select event_name, unit_type, count(distinct unit) as units
+    from ranked_parts
+    inner join monitor_definitions using (indicator)
+    where comparable
+    group by all
+    having bool_and(is_levelled and (peers is null or peer_group is not null))
+)
+
 select format('The ranked excess of {} contradicts its counts. Please report this fault.', unit) as problem
 from ranked_units
-where comparable and (abs(2 * excess - (observed - expected)) <= abs(observed - expected) + 1e-6) is not true
+where
+    comparable and cases > 0
+    and (abs(2 * excess - (observed - expected)) <= abs(observed - expected) + 1e-6) is not true
+
+union all
+
+select
+    format('The ranking''s expected {} do not add up to the observed. Please report this fault.', event_name) as problem
+from totals
+semi join recalibrated using (event_name, unit_type, units)
+where (abs(expected - observed) <= 1e-6 * (1 + observed)) is not true

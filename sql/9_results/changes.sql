@@ -11,7 +11,7 @@ new_findings as (
     anti join stored_findings as kept
         on
             found.kind = kept.kind
-            and (found.subject = kept.subject or (kept.from_format_2 and contains(kept.subject, found.subject)))
+            and found.subject = kept.subject
             and found.indicator is not distinct from kept.indicator
             and found.unit is not distinct from kept.unit
 ),
@@ -27,6 +27,22 @@ news as (
     select kind, indicator, unit, coalesce(name, unit) as name, message, if(kind = 'shared', affected, 0) as size
     from new_findings
     left join names using (unit)
+
+    union all by name
+
+    select
+        'verdict' as kind,
+        indicator,
+        unit,
+        name,
+        format(
+            'Its verdict on {} changed from "{}" to "{}". {}', event_name, earlier_labels.label, labels.label, reason
+        ) as message
+    from priorities
+    inner join stored_verdicts as earlier using (event_name, unit)
+    inner join verdict_labels as labels on priorities.verdict = labels.verdict
+    inner join verdict_labels as earlier_labels on earlier.verdict = earlier_labels.verdict
+    where priorities.verdict <> earlier.verdict
 )
 
 select * from stored_changes

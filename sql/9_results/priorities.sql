@@ -1,30 +1,75 @@
--- Whom to look at first: the ranked units, with their worse alerts on that kind of event. If any of those shows a
--- change, that is the unit's pattern. A marked alert counts only where there is no other, and its change last of all.
+-- One row per unit and kind of event, with its one verdict. The verdict is about the present, so only open alerts
+-- count, and the first case below that applies is given. Every list, page, letter and paper displays this and derives
+-- nothing.
 with worse as (
-    select
-        event_kind as event_name,
-        unit,
-        count(*) filter (where review_status <> 'closed') over (partition by event_kind, unit) as open_alerts,
-        pattern,
-        check_data_first as pattern_in_doubt,
-        provisional as pattern_provisional
-    from alerts
-    inner join event_kinds using (indicator)
+    select * from alerts
     where state = 'active' and direction = 'worse'
+),
+
+open_worse as (
+    select event_name, unit, count(*) as open_alerts, min(alert_id) filter (where kind = 'excess') as excess_alert_id
+    from worse
+    where is_open
+    group by all
+),
+
+-- A unit's pattern outlasts its alerts' closing, and a flagged alert counts only where there is no other.
+patterns as (
+    select event_name, unit, pattern, check_data_first as pattern_in_doubt, provisional as pattern_provisional
+    from worse
+    where kind = 'signal'
     qualify row_number() over (
-        partition by event_kind, unit
+        partition by event_name, unit
         order by
             check_data_first, if(check_data_first, pattern = 'changed', pattern <> 'changed'),
             pattern <> 'long_standing', pattern = 'shared', provisional
     ) = 1
+),
+
+leading_alerts as (
+    select event_name, unit, alert_id as signal_alert_id, alert_verdict, alert_reason, question as alert_question
+    from alert_verdicts
+    qualify row_number() over (partition by event_name, unit order by precedence) = 1
+),
+
+judged as (
+    select
+        *,
+        case
+            when alert_verdict = 'got_worse' then 'got_worse'
+            when comparison = 'high' then 'high'
+            else coalesce(alert_verdict, comparison)
+        end as verdict
+    from ranked_units
+    left join leading_alerts using (event_name, unit)
+    left join open_worse using (event_name, unit)
+    left join patterns using (event_name, unit)
 )
 
 select
-    ranked_units.*,
+    event_name,
+    unit,
+    unit_type,
+    name,
+    verdict,
+    label as verdict_label,
+    case
+        when alert_verdict is null then comparison_reason
+        when verdict <> comparison then alert_reason
+        when alert_verdict = 'signal' then comparison_reason || ' It also has an open alert.'
+        else comparison_reason || ' It also has an open alert, which a data problem may explain.'
+    end as reason,
+    nullif(concat_ws(
+        ' ', alert_question, if(verdict = comparison, nullif(comparison_question, alert_question), null)
+    ), '') as question,
+    if(verdict = 'high', coalesce(excess_alert_id, signal_alert_id), signal_alert_id) as alert_id,
+    judged.* exclude (
+        event_name, unit, unit_type, name, verdict, signal_alert_id, alert_verdict, alert_reason, alert_question,
+        open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
+    ),
     coalesce(open_alerts, 0) as open_alerts,
-    pattern,
     pattern_in_doubt is true as pattern_in_doubt,
     pattern_provisional is true as pattern_provisional
-from ranked_units
-left join worse using (event_name, unit)
+from judged
+inner join verdict_labels using (verdict)
 order by event_name <> 'deaths', event_name, unit_type <> 'hospital', unit_type, rank nulls last, unit

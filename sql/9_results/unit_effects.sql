@@ -1,4 +1,14 @@
 -- Is a unit different? Its shrunken effect over the compared months, in logit P = logit E + c + u.
+with surviving as (
+    select
+        indicator,
+        unit,
+        any_value(observed - expected) filter (where check_name = 'as_published') as gap,
+        greatest(if(gap > 0, min(observed - expected), max(observed - expected)) / nullif(gap, 0), 0) as share_surviving
+    from checks_of_units
+    group by indicator, unit
+)
+
 select
     indicator,
     unit,
@@ -22,8 +32,11 @@ select
     (indicator, unit) in (select (indicator, unit) from unit_doubts) as check_data_first,
     comparable,
     peer_group,
-    compared_with
+    compared_with,
+    indicator in (select indicator from ranked_indicators) as is_ranked,
+    (predicted - expected) * coalesce(share_surviving, 0) + 0 as robust_excess
 from compared_units
 semi join event_kinds using (indicator)
+left join surviving using (indicator, unit)
 where is_own
 order by indicator, unit

@@ -66,3 +66,16 @@ case
     when suffix(label, '0') then without_zero_decimals(label)
     else label
 end;
+
+-- A value as a message may quote it. One that could be an identifier in the wrong column shows only its form, with #
+-- for each digit and A for each letter. That is any with four digits, or with digits and letters in one word, unless it
+-- is a date, a month or a short decimal.
+create macro quotable(cell) as
+case
+    when regexp_full_match(cell, '\s*\d{4}[-/. ](\d\d?|\pL{3,9})[-/. ]\d\d?([ T:].*)?\s*') then cell
+    when regexp_full_match(cell, '\s*\d\d?[-/. ](\d\d?|\pL{3,9})[-/. ](\d\d){1,2}([ T:].*)?\s*') then cell
+    when regexp_full_match(cell, '\s*(-?\d{1,3}[.,]\d{1,3}|0[.,]\d+|(19|20)\d\d[-/]\d\d)\s*') then cell
+    when regexp_matches(cell, '(\pN.*){4}|\pL\S*\pN|\pN\S*\pL')
+        then regexp_replace(regexp_replace(cell, '\pL', 'A', 'g'), '\pN', '#', 'g')
+    else cell
+end;

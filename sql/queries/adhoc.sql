@@ -44,20 +44,44 @@ from given
 group by all;
 
 create table chart_sizes as
+with sizes as (
+    select
+        chart_id,
+        count(*) as cases,
+        count(*) / (select date_diff('month', min(discharged), max(discharged)) + 1 from given) as cases_per_month,
+        sum(expected::decimal(18, 17))::double as expected,
+        sum((expected * (1 - expected))::decimal(18, 17))::double as variance
+    from monitored_cases
+    group by chart_id
+),
+
+with_median_unit as (
+    select
+        chart_id,
+        case when chart_id is not null then [min(cases)] end as segment_cases,
+        median(cases_per_month) as cases_per_month,
+        1 - sum(variance order by chart_id) / nullif(sum(expected order by chart_id), 0) as risk,
+        sum(variance order by chart_id) / sum(cases) as case_variance
+    from sizes
+    group by rollup (chart_id)
+)
+
 select
-    chart_id,
-    baseline_id,
-    base_indicator,
+    with_median_unit.*,
+    1 as baseline_id,
+    indicator as base_indicator,
+    head_start,
+    cases_per_month * case_variance as information,
+    information as design_information,
+    risk as design_risk,
     false as is_pattern,
     false as is_group,
-    compare,
-    head_start,
-    median(cases / (select date_diff('month', min(discharged), max(discharged)) + 1 from given)) as cases_per_month,
-    cases_per_month as designed_per_month,
-    case when chart_id is not null then [min(cases)] end as segment_cases,
-    0 as past_log_odds,
-    0 as past_variance,
-    0 as against_others,
+    false as in_baseline,
+    0 as baseline_error,
+    0 as additive_variance,
+    1 as variance_factor,
+    0 as adjustment_noise,
+    null::double as mean,
     null::double as variance
-from charts
-group by baseline_id, base_indicator, compare, head_start, rollup (chart_id);
+from with_median_unit
+cross join monitor_definitions;

@@ -1,5 +1,6 @@
 -- What `vladdb changes` lists: the changes that are not acknowledged, and the responses that have fallen due since.
--- What all units share comes first, then worse alerts, then findings about the data, then better alerts.
+-- What all units share comes first, then changes of verdict, then worse alerts, then findings about the data, and
+-- then better alerts.
 with fallen_due as (
     select
         'fell_due' as kind,
@@ -26,7 +27,8 @@ select waiting.*, state = 'active' and check_data_first as check_data_first
 from waiting
 left join alerts using (alert_id)
 order by
-    kind <> 'shared' asc,
+    waiting.kind <> 'shared' asc,
+    waiting.kind <> 'verdict' asc,
     case waiting.direction when 'worse' then 1 when 'better' then 3 else 2 end asc,
     state <> 'active' asc,
     alerts.level desc,

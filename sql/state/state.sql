@@ -1,13 +1,12 @@
--- state.duckdb, format version 3. A change here needs a new version, and a file in migrations/.
+-- state.duckdb, format version 4. A change here needs a new version, and a file in migrations/.
 -- A build reads each table but `format` as stored_NAME, and replaces it with the step NAME: see store/state.py.
 
-create table format as select 3 as version;
+create table format as select 4 as version;
 
 create table fits (
     indicator varchar, model_hash varchar, model_id varchar, fitted_from date, fitted_to date, run_id integer,
     closed boolean, method varchar, cases bigint, events bigint, data_hash varchar,
-    terms struct(term varchar, status varchar, estimate double, std_error double, p_value double)[],
-    from_format_1 boolean -- Its Firth intercept and its volumes have yet to be corrected.
+    terms struct(term varchar, status varchar, estimate double, std_error double, p_value double)[]
 );
 
 -- What a model's terms mean is kept with it. `categories` are those that the baseline had.
@@ -20,12 +19,16 @@ create table spline_knots (indicator varchar, model_hash varchar, variable varch
 -- The baseline's case mix, volumes and effects are kept with its model, so that what follows from them holds still too.
 create table case_mix (indicator varchar, model_id varchar, risk double, cases bigint);
 
-create table volumes (indicator varchar, model_id varchar, unit_type varchar, unit varchar, cases_per_month double);
+create table volumes (
+    indicator varchar, model_id varchar, unit_type varchar, unit varchar, cases_per_month double, mean_risk double,
+    mean_variance double
+);
 
 create table baseline_effects (
     indicator varchar, model_id varchar, unit_type varchar, unit varchar, mean double, mean_variance double,
     variance double, effect double, conditional_variance double, quarter_variance double, others_variance double,
-    set_apart boolean
+    set_apart boolean, multiplicative double, additive double, effect_error double, adjustment_error double,
+    cases bigint, events bigint
 );
 
 create table group_baselines (
@@ -43,7 +46,8 @@ create table alerts (
     odds_ratio double, h double, -- Of the limit that gives it its level.
     unit_type varchar, awaiting_data boolean,
     first_unit varchar, -- Its unit before any merger.
-    cases_since integer, observed_since integer, expected_since double, expected_from varchar, reason varchar
+    cases_since integer, observed_since integer, expected_since double, expected_from varchar, reason varchar,
+    main_diagnosis varchar, kind varchar, event_name varchar, check_data_reason varchar, question varchar
 );
 
 create table alert_episodes (
@@ -58,7 +62,7 @@ create table alert_history (
 create table reviews (
     review_id integer, alert_id integer, status varchar, finding varchar, note varchar, reviewed_by varchar,
     reviewed_at timestamp, owner varchar, notified_on date, due_on date, answers varchar, action varchar,
-    seen_run_id integer, answered_at timestamp, retracts integer
+    seen_run_id integer, answered_at timestamp, retracts integer, recorded_for varchar, case_notes varchar
 );
 
 create table changes (
@@ -66,10 +70,7 @@ create table changes (
     direction varchar, level integer, message varchar, acknowledged boolean
 );
 
-create table findings (
-    kind varchar, indicator varchar, unit varchar, subject varchar,
-    from_format_2 boolean -- Its subject is the words of its message.
-);
+create table findings (kind varchar, indicator varchar, unit varchar, subject varchar);
 
 -- By these the next run can say what has changed.
 create table chart_settings (indicator varchar, unit varchar, key varchar, value varchar);
@@ -77,7 +78,26 @@ create table chart_settings (indicator varchar, unit varchar, key varchar, value
 create table runs (
     run_id integer, started_at timestamp, seconds double, vladdb_version varchar, duckdb_version varchar,
     definitions_hash varchar, refit boolean, rows_read bigint, rows_rejected bigint, last_discharged date,
-    label varchar
+    label varchar, inputs_hash varchar
 );
 
 create table run_steps (run_id integer, step varchar, seconds double, row_count bigint);
+
+create table unit_history (
+    run_id integer, indicator varchar, unit varchar, from_date date, to_date date, observed bigint, expected double,
+    band varchar, verdict varchar, verdict_label varchar
+);
+
+create table unit_moves (
+    run_id integer, indicator varchar, unit varchar, cause varchar, observed bigint, expected double
+);
+
+-- The last run's figures by month, and its verdicts, from which the next run works out why each has moved.
+create table compared_months (
+    indicator varchar, unit varchar, month date, cases bigint, observed bigint, modelled double, expected double
+);
+
+create table verdicts (event_name varchar, unit varchar, verdict varchar);
+
+-- What each run held of its last twelve months, by which later runs measure how late records arrive.
+create table arrivals (run_id integer, input varchar, month date, age integer, records bigint, events bigint);

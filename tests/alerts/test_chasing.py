@@ -74,8 +74,9 @@ def test_an_alert_is_overdue_from_the_day_after_it_is_due_until_it_is_closed(pro
     review(project, 2, None, None, None, "QA", due_on=date.today())
     assert overdue(project) == [1]
     results = vladdb.open(project)
-    for page in (words(write_site(results, tmp_path / "site")), words(write_unit_file(results, "A", tmp_path))):
-        assert re.search(r"Owner: Ward <b>lead</b> ?Answer due [\w ]+ Overdue", page)
+    site, letter = words(write_site(results, tmp_path / "site")), words(write_unit_file(results, "A", tmp_path))
+    assert re.search(r"Owner: Ward <b>lead</b> ?Answer due [\w ]+ Overdue", site)
+    assert re.search(r"Answer due [\w ]+ Overdue", letter)
     assert "Overdue" not in words(write_unit_file(results, "B", tmp_path)).split("The VLAD chart")[0]
     review(project, 1, "closed", None, None, "QA")
     assert overdue(project) == []
@@ -85,9 +86,5 @@ def test_a_closed_alert_that_is_set_to_open_has_no_old_finding_or_dates(project,
     standing(project, "--status", "closed", "--finding", "data", "--owner", "Quality", "--notified", "2020-03-01")
     assert standing(project, "--status", "open") == ("open", None, "Quality", None, None)
     page = words(write_unit_file(vladdb.open(project), "A", tmp_path))
-    assert ("ReviewOpen" in page, "Open: explained" in page, "closed, explained by the data" in page) == (
-        True,
-        False,
-        True,
-    )
+    assert "ReviewOpen" in page and "explained by the data" not in page
     assert standing(project, "--status", "closed")[:2] == ("closed", None)

@@ -37,7 +37,7 @@ def test_changes_are_listed_until_they_are_acknowledged(tmp_path):
     run("changes", tmp_path, "--acknowledge")
 
     for _ in range(2):
-        build(as_episodes("." * 13).replace("\nA,", "\nB,"))
+        build(as_episodes("." * 13).replace("\nA,", "\nB,b"))
         assert kinds() == ["finding"]
     assert "The records of A for 2020-01 are no longer in the extract" in run("changes", tmp_path).stdout
     run("report", tmp_path)

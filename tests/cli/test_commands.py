@@ -99,4 +99,4 @@ def test_light_commands_import_nothing_heavy(demo, name):
 def test_the_demo_catches_each_planted_change(demo):
     lines = caught(demo)
     assert [change.direction for change in PLANTED] == [line.split('The first "')[1].split('"')[0] for line in lines]
-    assert ["check the data first" in line for line in lines] == [change.odds_ratio == 1 for change in PLANTED]
+    assert ["possible data problem" in line for line in lines] == [change.odds_ratio == 1 for change in PLANTED]

@@ -6,6 +6,7 @@ import pytest
 from helpers import rows
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from scipy.stats import binom
 from step_helpers import Steps
 from synthetic import as_csv
 
@@ -185,7 +186,7 @@ def test_a_hospital_that_sends_its_patients_on_is_doubted():
     steps = Steps(SUPPLIED + 'cohort.principal_diagnosis = ["I50"]', episodes=as_csv(records))
     ((unit, observed, expected, message),) = rows(steps, "select unit, observed, expected, message from unit_doubts")
     assert (unit, observed, expected) == ("Z", 50, pytest.approx(50))
-    assert message.startswith("It transferred out 50.0% of these patients, against 8.3%")
+    assert message.startswith("It transferred out 50.0% of its patients, against 8.3%")
 
 
 @pytest.mark.parametrize(("risk", "told"), [(0.1, [("Z",)]), (0.001, [])], ids=["ordinary", "an eye hospital"])
@@ -204,10 +205,54 @@ def test_few_deaths_are_judged_by_those_expected(risk, told):
     ],
 )
 def test_a_unit_s_pattern_is_that_of_its_unmarked_and_settled_alerts(alerts, found):
-    header = "indicator,unit,state,direction,review_status,pattern,check_data_first,provisional"
+    header = "event_name,unit,state,direction,kind,is_open,alert_id,pattern,check_data_first,provisional"
     steps = Steps(
-        alerts="\n".join([header, *(f"x,A,active,worse,closed,{alert}" for alert in alerts)]),
-        event_kinds="indicator,event_kind\nx,deaths",
-        ranked_units="event_name,unit,unit_type,rank\ndeaths,A,hospital,1",
+        alerts="\n".join([header, *(f"deaths,A,active,worse,signal,false,1,{alert}" for alert in alerts)]),
+        alert_verdicts="event_name::varchar,unit::varchar,alert_id::integer,precedence::integer,alert_verdict::varchar,"
+        "alert_reason::varchar,question::varchar",
+        ranked_units="event_name,unit,unit_type,name,rank,comparison,comparison_reason,comparison_question\n"
+        "deaths,A,hospital,A,1,as_expected,Why.,What?",
     )
+    assert rows(steps, "select verdict, alert_id from priorities") == [("as_expected", None)]
     assert rows(steps, "select pattern, pattern_in_doubt, pattern_provisional from priorities") == [found]
+
+
+def test_limits_for_a_common_outcome_are_binomial_and_never_pass_every_case():
+    sizes = {"A": 400, "B": 300, "C": 200, "D": 100, "E": 20, "F": 4}
+    deaths = {"A": 300, "B": 170, "C": 120, "D": 70, "E": 13, "F": 3}
+    records = [row for unit, cases in sizes.items() for row in stays({unit: deaths[unit]}, cases, risk=0.66)]
+    steps = Steps(SUPPLIED, episodes=as_csv(records))
+    highest = "select max(greatest(poisson_upper, overdispersed_upper) * expected / cases) from funnel"
+    assert 0.95 < rows(steps, highest)[0][0] <= 1
+    ((expected, upper),) = rows(steps, "select expected, poisson_upper from funnel where unit = 'A'")
+    assert expected * upper == pytest.approx(binom.isf(0.001, 400, expected / 400), abs=2)
+
+
+def test_overlapping_indicators_still_add_up_and_a_whole_hospital_one_gives_the_figures():
+    narrow = stays({"A": 90, "B": 60, "C": 70, "D": 80, "E": 75}, cases=300, kind="narrow")
+    records = as_csv(narrow + stays(FIVE, kind="wide"))
+    overlapping = '[indicators.y]\nextends = "x"\ncohort.where.kind = ["narrow"]\n'
+    parts = Steps(f'{SUPPLIED}cohort.where.kind = ["narrow", "wide"]\n{overlapping}', episodes=records)
+    assert rows(parts, "select sum(observed), sum(expected) from priorities") == [(895, pytest.approx(895))]
+    assert rows(parts, "from audit_priorities") == []
+    whole, figures = Steps(SUPPLIED + overlapping, episodes=records), "select unit, observed, expected, excess from"
+    assert rows(whole, f"{figures} priorities order by unit") == [
+        pytest.approx(row) for row in rows(whole, f"{figures} unit_effects where indicator = 'x' order by unit")
+    ]
+
+
+def test_a_ranking_whose_expected_does_not_add_up_stops_the_build():
+    steps = compared(FIVE)
+    steps.sql("from ranked_units")
+    steps._connection.execute("update ranked_units set expected = expected + 1 where unit = 'E'")
+    with pytest.raises(VladdbError, match="ranking's expected deaths do not add up"):
+        steps.sql("from audit_priorities")
+
+
+def test_no_unit_is_ranked_where_none_differs_and_only_equal_units_tie():
+    assert rows(compared({"A": 100, "B": 103, "C": 97, "D": 101, "E": 99}), "select distinct rank from priorities") == [
+        (None,)
+    ]
+    assert rows(compared(FIVE | {"F": 110}), "select list(rank order by rank) from priorities") == [
+        ([1, 2, 2, 4, 5, 6],)
+    ]

@@ -105,7 +105,7 @@ def test_the_comparison_reaches_rejections_fits_and_profiles(built):
 
 
 def test_the_run_is_described_as_a_build_describes_it(built):
-    query = "select * exclude (started_at, seconds) from {}.runs"
+    query = "select * exclude (started_at, seconds, inputs_hash) from {}.runs"
     assert built.sql(query.format("warehouse.main_vladdb")).fetchall() == built.sql(query.format("results")).fetchall()
 
 

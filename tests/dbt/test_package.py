@@ -28,7 +28,7 @@ def test_only_tables_become_refs():
 
 def read_episodes(folder, query, **changes):
     project, connection = load(write_project(folder, SMALL)), connect()
-    settings = inputs.reader_settings(connection, project, Needs.of(project.indicators)) | changes
+    settings = inputs.reader_settings(project, Needs.of(project.indicators)) | changes
     package = connection.sql(f"select {', '.join(f'${name} as {name}' for name in settings)}", params=settings)
     return inputs.read("input_episodes", package, episodes=connection.sql(query)).read_all()
 

@@ -13,7 +13,8 @@ from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 import vladdb
 
-SIGNALS = "from signals order by all"
+# Which months are provisional depends on how the months of earlier runs grew.
+SIGNALS = "select * exclude (provisional) from signals order by all"
 ALERTS = "select alert_id, indicator, unit, direction, state, level, from_date, to_date, cases, signals from alerts"
 
 
@@ -63,12 +64,10 @@ def follow(folder, months, deliver):
         listed = json.loads(run("alerts", folder, "--format", "json").stdout)
         for alert in [alert for alert in listed if alert["alert_id"] not in reviewed][:1]:
             run("review", str(alert["alert_id"]), folder, "--status", "open")
-            reviewed[alert["alert_id"]] = (alert["indicator"], alert["unit"])
+            reviewed[alert["alert_id"]] = alert["unit"]
     results = vladdb.open(folder)
-    kept = (
-        "select alert_id, indicator, unit from alerts semi join reviews using (alert_id) where review_status = 'open'"
-    )
-    assert {alert_id: (indicator, unit) for alert_id, indicator, unit in rows(results, kept)} == reviewed
+    kept = "select alert_id, unit from alerts semi join reviews using (alert_id) where review_status = 'open'"
+    assert dict(rows(results, kept)) == reviewed
     assert len(reviewed) >= 2
     return results
 
@@ -77,12 +76,14 @@ def assert_explained(was, alert, told):
     if was is None:
         assert told == {"appeared"}
         return
-    assert all(was[column] == alert[column] for column in ("indicator", "unit", "direction"))
+    # An excess is over all indicators, and is listed under the one that adds most.
+    lasting = ["unit", "direction", *(["indicator"] if alert["signals"] else [])]
+    assert all(was[column] == alert[column] for column in lasting)
     if was["state"] != alert["state"]:
         assert told == {"returned" if alert["state"] == "active" else alert["state"]}
     elif was["level"] != alert["level"]:
         assert ("rose" if alert["level"] > was["level"] else "fell") in told
-    elif was != alert:
+    elif was != alert and alert["signals"]:  # An excess has none, and moves on with the comparison period.
         assert told & {"moved", "extended"}, (was, alert)
 
 

@@ -74,8 +74,8 @@ def test_the_right_result(shared, tmp_path, name):
         assert "0 ended in death" in words(write_unit_file(results, "H04", tmp_path))
     if name == "transfers_out":
         pages = write_site(results, tmp_path / "report").parent / "pages"
-        assert "With transfers kept: 15 deaths against 14.1" in words(pages / "vlad-ami.H00.html")
-        assert "Check the data first H00 With transfers kept: 25 deaths" in words(pages / "indicator-ami.html")
+        assert "With transfers kept, it had 15 deaths against 14.1" in words(pages / "vlad-ami.H00.html")
+        assert "Possible data problem H00 With transfers kept, it had 25 deaths" in words(pages / "indicator-ami.html")
 
 
 def test_dates_of_death_with_only_a_month_stop_the_build(shared, tmp_path):

@@ -85,12 +85,12 @@ def test_sao_paulo_s_unit_effects_are_glmmtmb_s(shared, tmp_path):
 
 def test_differences_between_sao_paulo_s_hospitals_account_for_its_signals(sao_paulo):
     counts = "round(sum(units_by_chance)), sum(units_signalled), round(sum(units_by_variation))"
-    assert rows(sao_paulo, f"select {counts} from signal_summary where odds_ratio = 1.5") == [(3, 38, 40)]
+    assert rows(sao_paulo, f"select {counts} from signal_summary where odds_ratio = 1.5") == [(3, 38, 37)]
 
 
-def test_charts_that_could_not_signal_have_too_few_cases(sao_paulo):
+def test_charts_that_would_miss_tripled_odds_have_too_few_cases(sao_paulo):
     statuses = "select count(*), count(*) filter (status = 'too few cases to tell') from unit_status"
-    assert rows(sao_paulo, statuses) == [(1133, 422)]
+    assert rows(sao_paulo, statuses) == [(1133, 823)]
 
 
 def test_the_first_wave_is_drift(sao_paulo):
@@ -112,6 +112,8 @@ def test_the_funnel_gives_the_published_shmi_limits_and_bands(shared, tmp_path):
             "poisson_level": 0.998,
             "overdispersed_level": 0.95,
             "cases": 0,
+            "information": row["expected"],
+            "is_common": False,
             "observed": row["observed"],
             "expected": row["expected"],
         }

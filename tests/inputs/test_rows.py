@@ -43,7 +43,7 @@ FAULTS = {
     "no such day": ({"discharged": "2020-02-30"}, ("discharged", "2020-02-30", "is not a date")),
     "no discharge": ({"discharged": "NULL"}, ("discharged", None, "is empty")),
     "backwards": ({"discharged": "2020-02-29"}, ("discharged", "2020-02-29", "is before the admission")),
-    "infant": ({"age": "7001"}, ("age", "7001", "is not an age in years")),
+    "infant": ({"age": "7001"}, ("age", "####", "is not an age in years")),
     "negative": ({"age": "-1"}, ("age", "-1", "is not an age in years")),
     "masked": ({"age": "> 89"}, ("age", "> 89", "is not a number")),
     "early": ({"admitted": "1801-01-01"}, ("admitted", "1801-01-01", "is a placeholder")),
@@ -52,7 +52,7 @@ FAULTS = {
     "mistyped year": ({"discharged": "2202-03-05"}, ("discharged", "2202-03-05", "is in the future")),
     "percent": ({"risk": "12.5"}, ("risk", "12.5", "is not a risk from 0 to 1")),
     "below zero": ({"risk": "-0.1"}, ("risk", "-0.1", "is not a risk from 0 to 1")),
-    "in no cohort": ({"age": "7001", "principal_diagnosis": "J18"}, ("age", "7001", "is not an age in years")),
+    "in no cohort": ({"age": "7001", "principal_diagnosis": "J18"}, ("age", "####", "is not an age in years")),
 }
 OTHERS = (
     line("")
@@ -130,7 +130,7 @@ def test_one_percent_may_be_rejected_and_no_more(tmp_path):
     done = attempt("build", write_project(tmp_path, PROJECT, episodes=sound(98) + bad))
     assert done.returncode == 1
     assert "1 of the 99 rows of episodes cannot be used (1.01%), and max_rejected allows 1%" in done.stderr
-    assert 'age is not an age in years, from 0 to 125, such as "7001" (episode x) in episodes.csv' in done.stderr
+    assert 'age is not an age in years, from 0 to 125, such as "####" (episode x) in episodes.csv' in done.stderr
     assert not (tmp_path / "build").exists()
 
 

@@ -104,8 +104,10 @@ def test_closing_a_unit_s_alerts_shows_in_priorities_at_once(tmp_path):
 @pytest.mark.parametrize(("review", "status"), [("open", "worse"), ("closed", "better")])
 def test_a_unit_with_an_open_worse_alert_is_not_shown_as_better(review, status):
     steps = Steps(
-        alerts=f"indicator,unit,state,direction,review_status,check_data_first\nx,A,active,worse,{review},false",
-        chart_status="indicator,unit,status,last_direction\nx,A,better,better",
+        alerts=f"indicator,unit,state,kind,direction,review_status,check_data_first\n"
+        f"x,A,active,signal,worse,{review},false",
+        chart_status="indicator,unit,name,last_direction\nx,A,A,better",
+        unit_limits="indicator,unit,direction,could_signal,detectable_odds_ratio\nx,A,worse,true,2",
         funnel="indicator,unit,comparable\nx,A,true",
         indicators="indicator,parent_indicator::varchar\nx,",
         unit_doubts="indicator,unit\nx,B",

@@ -78,36 +78,27 @@ def about_share(share):
     return pytest.approx(share, abs=4 * math.sqrt(max(share * (1 - share), 1 / DRAWS) / DRAWS))
 
 
-def about_mean(sample):
-    return pytest.approx(sample.mean(), abs=4 * sample.std() / math.sqrt(len(sample)))
-
-
 def designed(risks, odds_ratio, monthly=(10.0,), head_start=0.0, **purpose):
-    """The step's rows for one limit, with a chart for each monthly volume."""
-    limit = dict.fromkeys(["h", "run_length", "alarm_probability", "alarm_months"]) | purpose
-    limit |= {"indicator": "a", "direction": "worse" if odds_ratio > 1 else "better", "listed": 1}
-    limit |= {"is_pattern": False}
-    mix = [{"baseline_id": 1, "risk": float(risk), "cases": 1} for risk in risks]
-    chart = {
-        "base_indicator": "a",
-        "baseline_id": 1,
-        "segment_cases": [100],
-        "head_start": head_start,
-        "compare": "all_units",
-    }
-    chart |= {
-        "is_pattern": False,
-        "is_group": False,
-        "against_others": 0.0,
-        "past_log_odds": 0.0,
-        "past_variance": 0.0,
-        "variance": None,
-    }
+    """The step's rows for one limit: that of the case mix at the first monthly volume, and a chart for each other."""
+    limit = dict.fromkeys(["h", "run_length", "alarm_probability", "alarm_months", "alarm_per"]) | purpose
+    limit |= {"indicator": "a", "direction": "worse" if odds_ratio > 1 else "better", "listed": 1, "is_pattern": False}
+    risks = np.array(risks, float)
+    mix = [{"baseline_id": 1, "risk": risk, "cases": 1} for risk in risks]
+    variance = np.mean(risks * (1 - risks))
+    chart = {"base_indicator": "a", "baseline_id": 1, "segment_cases": [100], "head_start": head_start}
+    chart |= dict.fromkeys(["is_pattern", "is_group", "in_baseline"], False) | dict.fromkeys(["mean", "variance"])
+    chart |= dict.fromkeys(["risk", "design_risk"], 1 - variance / risks.mean()) | {"case_variance": variance}
+    chart |= dict.fromkeys(["baseline_error", "additive_variance", "adjustment_noise"], 0.0) | {"variance_factor": 1.0}
     charts = [
-        chart | {"chart_id": number, "cases_per_month": volume, "designed_per_month": volume}
+        chart
+        | {"chart_id": number or None, "cases_per_month": volume}
+        | dict.fromkeys(["information", "design_information"], volume and volume * variance)
         for number, volume in enumerate(monthly)
     ]
-    return limit_designs(*map(pa.Table.from_pylist, [[limit | {"odds_ratio": odds_ratio}], mix, charts])).to_pylist()
+    sizes = pa.Table.from_pylist(charts)
+    sizes = sizes.set_column(sizes.column_names.index("chart_id"), "chart_id", sizes["chart_id"].cast(pa.int32()))
+    found = limit_designs(*map(pa.Table.from_pylist, [[limit | {"odds_ratio": odds_ratio}], mix]), sizes).to_pylist()
+    return sorted(found, key=lambda row: row["chart_id"] or 0)
 
 
 @pytest.fixture(scope="module")
@@ -154,7 +145,9 @@ def test_months_to_detect_and_to_a_false_alarm_match_a_simulation(built, odds_ra
     """
     found = {unit: months for unit, *months in rows(built, query, [odds_ratio])}
     runs = [first_signals(odds_ratio, h, true_ratio=true_ratio) for true_ratio in (1, odds_ratio)]
-    assert found == {unit: [about_mean(run * 12 / cases) for run in runs] for unit, cases in VOLUMES.items()}
+    # A chart takes a typical case mix with its own mean and variance, so its times are only approximate.
+    months = {unit: [run.mean() * 12 / cases for run in runs] for unit, cases in VOLUMES.items()}
+    assert found == {unit: pytest.approx(simulated, rel=0.1) for unit, simulated in months.items()}
 
 
 @pytest.mark.parametrize(("indicator", "head_start"), [("plain", 0), ("head_start", 0.5), ("own_head_start", 0.5)])
@@ -186,9 +179,18 @@ def test_a_unit_with_no_baseline_has_the_limits_of_the_median_volume(built):
     assert rows(built, stated) == [(pytest.approx(2, rel=0.01),)]
 
 
-def test_a_chart_that_could_not_have_signalled_is_too_few_cases_to_tell(built):
+def test_a_chart_that_could_not_detect_tripled_odds_has_too_few_cases_to_tell(built):
     query = "select unit from unit_status where indicator = 'plain' and status = 'too few cases to tell'"
-    assert rows(built, query) == [("new",)]
+    assert rows(built, query) == [("new",), ("small",)]
+    assert chance(2, 2.5, VOLUMES["small"], 0, 3) < 0.8 < chance(2, 2.5, VOLUMES["medium"], 0, 3)
+
+
+@pytest.mark.parametrize("unit", VOLUMES)
+def test_the_detectable_rise_is_caught_within_a_year_four_times_in_five(built, unit):
+    ((rise,),) = rows(
+        built, "select detectable_odds_ratio from unit_status where indicator = 'plain' and unit = ?", [unit]
+    )
+    assert chance(2, 2.5, VOLUMES[unit], 0, rise) == pytest.approx(0.8, abs=0.03)
 
 
 @pytest.mark.parametrize(("indicator", "head_start"), [("plain", 0), ("restart", 0.5)])
@@ -254,7 +256,9 @@ def test_under_a_tiny_h_the_first_event_signals(risk):
     (found,) = designed([risk], 2, h=1e-6)
     assert found["in_control"] == pytest.approx(1 / risk, rel=0.001)
     assert found["out_of_control"] == pytest.approx((1 + risk) / (2 * risk), rel=0.001)
-    assert found["false_alarm_probability"] == pytest.approx(1 - (1 - risk) ** 120, rel=0.001)
+    assert found["false_alarm_probability"] == pytest.approx(
+        1 - (1 - risk) ** 120, rel=0.03
+    )  # From a typical case mix.
 
 
 @pytest.mark.parametrize("odds_ratio", [2, 0.5])

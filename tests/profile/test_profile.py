@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from helpers import rows, run, write_project
-from numpy.testing import assert_allclose
 from scipy import special
 from step_helpers import Steps
 
@@ -140,7 +139,7 @@ def test_a_unit_with_no_deaths_is_shrunk_and_ranked_first(results, cohort):
 def test_every_interval_holds_its_estimate(results):
     for table in ("profile_models", "profile_auc", "profile_variances", "profile_effects", "league_table"):
         names = [name[:-6] for name in results.sql(f"from {table} limit 0").column_names if name.endswith("_lower")]
-        for name in names:
+        for name in set(names) - {"auc_change", "pcv"}:
             query = f"select bool_and(coalesce({name} between {name}_lower and {name}_upper, false)) from {table}"
             assert rows(results, f"{query} where {name} is not null") == [(True,)], name
 
@@ -150,7 +149,7 @@ def quantile_groups(values, groups):
     return 1 + np.searchsorted(np.unique(cuts), values)
 
 
-def test_auc_changes_match_delongs_paired_formula(results, cohort):
+def test_auc_changes_match_the_pairs_of_cases_and_have_no_interval(results, cohort):
     residuals, died = dict(of(results, "main", "league_table", "unit, residual")), cohort["died"]
     group, male = quantile_groups(cohort["age"], 4), cohort["sex"] == "male"
     hospital = np.array([residuals[unit] for unit in cohort["hospital"]])
@@ -163,7 +162,6 @@ def test_auc_changes_match_delongs_paired_formula(results, cohort):
 
     for unit_type, added in {"all": hospital + ward, "hospital": hospital, "ward": ward}.items():
         gain = wins(3, added) - wins(2, 0)
-        error = np.sqrt(sum(gain.mean(axis).var(ddof=1) / gain.shape[1 - axis] for axis in (0, 1)))
         found = of(
             results,
             "main",
@@ -171,7 +169,10 @@ def test_auc_changes_match_delongs_paired_formula(results, cohort):
             "auc_change, auc_change_upper",
             f"and model = 3 and unit_type = '{unit_type}'",
         )
-        assert_allclose(found, [(gain.mean(), gain.mean() + 1.959964 * error)], atol=1e-8)
+        assert found == [(pytest.approx(gain.mean(), abs=1e-8), None)]
+    assert rows(results, "select count(pcv) > 0, count(pcv_lower) + count(pcv_upper) from profile_variances") == [
+        (True, 0)
+    ]
 
 
 def test_characteristics_by_hospital_type(results, cohort):

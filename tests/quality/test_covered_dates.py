@@ -70,8 +70,10 @@ def test_a_rolling_chart_waits_for_a_whole_window():
     assert rows(results, "select min(discharged) from vlad") == [(date(2021, 1, 1),)]
 
 
-def test_a_restart_clears_the_status():
+def test_a_restart_clears_the_latest_signal_and_leaves_the_open_alert():
     records = episodes(3000, odds=lambda hospital, day: 6 if hospital == "A" and day.year == 2021 else 1)
     toml = HEART_FAILURE + BASELINE_2020 + "[monitor]\nrestart = [2022-01-01]\nlimits = [{ odds_ratio = 3, h = 8 }]\n"
     results = Steps(toml, episodes=as_csv(records))
-    assert rows(results, "select status, worse_signals > 0 from unit_status where unit = 'A'") == [("no signal", True)]
+    assert rows(results, "select status, last_direction, worse_signals > 0 from unit_status where unit = 'A'") == [
+        ("worse", None, True)
+    ]

@@ -1,4 +1,4 @@
-"""Each doubt about the data is sized, and marks an alert only if it closes a third of the gap."""
+"""A data problem flags a result only if it closes a third of the gap, and leaves the rest within chance."""
 
 from datetime import date, timedelta
 
@@ -46,7 +46,7 @@ def deaths(edits):
 
 
 FLAWS = {
-    "uncoded comorbidities": (lambda *_: {"secondary_diagnoses": ""}, "comorbidities"),
+    "uncoded comorbidities": (lambda *_: {"secondary_diagnoses": ""}, "basic_model"),
     "survivors sent on": (survivors(lambda _: {"transfer_out": 1}), "transfers"),
     "survivors sent home early": (survivors(lambda record: {"admitted": record["discharged"]}), "length_of_stay"),
     "survivors undated": (survivors(lambda _: {"admitted": ""}), "lost_episodes"),
@@ -77,12 +77,12 @@ def test_thin_coding_does_not_excuse_a_gap_that_it_cannot_close():
     results = extract(lambda number, record: {"secondary_diagnoses": "", "died": int(number % 2 == 0)})
     sized = "select distinct doubt, check_data_first, share_of_gap between 0.05 and 0.2 from weighed_doubts"
     found = rows(results, f"{sized} where unit = 'A' order by doubt")
-    assert found == [("comorbidities", False, True), ("risk_moved", False, True)]
+    assert found == [("basic_model", False, True)]
     assert rows(results, "select unit, message from input_findings where kind = 'coding_fell'") == [
         (
             "A",
-            "From 2021-01 it records 0.00 secondary diagnoses per episode, against 2.14 before. "
-            "Its patients will look healthier than they are.",
+            "It has recorded far fewer secondary diagnoses since January 2021 (0.00 per stay, against 2.14 before), "
+            "so its patients look healthier than they are.",
         )
     ]
 
@@ -95,3 +95,20 @@ def test_a_hospital_with_almost_no_deaths_is_marked_wherever_it_is_ranked():
     assert rows(results, "select unit, check_data_first from league_table") == [("A", True), ("B", False)]
     assert rows(results, "select unit, doubt, observed from unit_doubts") == [("A", "not_comparable", None)]
     assert rows(results, "select unit from unit_status where check_data_first") == [("A",)]
+
+
+@pytest.mark.parametrize("flaw", ["uncoded comorbidities", "survivors sent on", "survivors undated"])
+def test_a_real_rise_beside_a_flaw_stands_with_its_corrected_figures_and_the_question(flaw):
+    change, doubt = FLAWS[flaw]
+
+    def with_harm(number, record):
+        harm = {"died": 1} if number % 9 == 1 else {}
+        edits = change(number, record | harm)
+        return None if edits is None else harm | edits
+
+    results = extract(with_harm)
+    weighed = """select share_of_gap > 0.2, observed > 1.5 * expected, check_data_first, question is not null
+        from weighed_doubts where unit = 'A' and period = 'compared' and doubt = ?"""
+    assert rows(results, weighed, [doubt]) == [(True, True, False, True)]
+    ((verdict, reason, question),) = rows(results, "select verdict, reason, question from priorities where unit = 'A'")
+    assert (verdict, "explains only a part" in reason, question.endswith("?")) == ("got_worse", True, True)

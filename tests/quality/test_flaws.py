@@ -230,5 +230,4 @@ def test_emergencies_entered_as_planned_mark_the_alerts_that_they_give(relabelle
     settings = 'risk.flags = ["urgent"]\nbaseline = { from = 2020-01-01, to = 2020-12-31 }\n'
     steps = Steps(IN_HOSPITAL + settings, episodes=as_csv(episodes))
     marks = "select distinct check_data_first from alerts where unit = 'A' and direction = 'worse'"
-    # Where every hospital's risks move alike, the change is one that they share.
-    assert rows(steps, marks) == [(relabelled == "A",)]
+    assert rows(steps, marks) == [("A" in relabelled,)]

@@ -39,7 +39,7 @@ def test_a_missing_reference_level_is_named_unless_the_model_is_of_a_group():
     assert found(
         "absent_reference",
         "model_id, message",
-        models="indicator,model_id,diagnosis_group\nx,a,\nx,b,\nx,c,I50",
+        scoring_models="indicator,model_id,diagnosis_group\nx,a,\nx,b,\nx,c,I50",
         fitted_terms="indicator,model_id,term,status\nx,a,sex=M,reference\nx,b,sex=F,reference\nx,c,sex=M,reference",
         risk_variables="indicator,variable,reference\nx,sex,F",
     ) == [("a", "No case has the reference level sex=F, so sex=M is the reference.")]
@@ -55,7 +55,7 @@ def test_five_events_and_five_others_are_needed_for_each_term():
     """
     names = ["enough", "few events", "few others", "published"]
     coefficients = "\n".join(["indicator,model_id", *(f"x,{name}" for name in names * 2)])
-    assert found("few_events", "model_id", models=models, coefficients=coefficients) == [
+    assert found("few_events", "model_id", scoring_models=models, coefficients=coefficients) == [
         ("few events",),
         ("few others",),
     ]

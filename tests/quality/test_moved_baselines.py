@@ -51,4 +51,4 @@ def test_such_a_past_gives_no_alert_against_all_units_the_pattern_of_a_change(ea
     steps = built("all_units", early, 3, 6)
     found = "select bool_or(pattern = 'changed'), bool_or(check_data_first) from alerts where unit = 'A'"
     assert rows(steps, found) == [(has_changed, False)]
-    assert bool(rows(steps, "from alert_doubts where contains(message, 'can show no change')")) != has_changed
+    assert bool(rows(steps, "from alert_doubts where contains(message, 'cannot show a change')")) != has_changed

@@ -99,6 +99,11 @@ LINES = [
     "explain 1-000001 . --format json",
     "report --alerted-units --out letters",
     "import-reviews letters",
+    "review 3,4 --owner Safety",
+    "review 3 --retract 999",
+    "chart . --indicator fixed --unit A --kind trend --out trend.svg",
+    "report --board",
+    "report --alerted-units --with-better --out more-letters",
     "export duckdb:///warehouse.duckdb --schema outcomes --dbt-sources sources.yml",
 ]
 
@@ -134,6 +139,11 @@ def write_reviewed(folder):
             (alert,) = answer(results, f"select max(alert_id)::text as id from alerts where unit = '{unit}'")
             more = [*(["--finding", finding] if finding else []), *(["--note", note] if note else [])]
             run("review", alert["id"], folder, "--status", status, "--by", "Quality team", *more)
+        if run_id == 3:
+            (mistaken,) = answer(results, "select max(alert_id)::text as id from alerts where unit = 'unreviewed'")
+            run("review", mistaken["id"], folder, "--status", "closed", "--note", "The wrong alert.", "--by", "QA")
+            (latest,) = answer(vladdb.open(folder), "select max(review_id)::text as id from reviews")
+            run("review", mistaken["id"], folder, "--retract", latest["id"], "--by", "QA")
         if run_id == 2:
             run("changes", folder, "--acknowledge")
             chased = "select alert_id::text as id from alerts where unit = 'notified' or indicator like 'grouped%'"

@@ -29,7 +29,9 @@ def test_a_review_migrates_every_row_and_keeps_the_old_file(released):
         tables = both.sql("select table_name from duckdb_tables() where database_name = 'old'").fetchall()
         for table in {name for (name,) in tables} - {"format"}:
             # A signal's key loses its episode_id. test_state shows that the alerts are still recognised by it.
-            kept = f"select {', '.join(name for name in both.table(f'old.{table}').columns if name != 'signal_keys')}"
+            # Firth's intercept is corrected, and the risks with it. test_state checks their values.
+            changed = {"alerts": "signal_keys", "fits": "terms", "case_mix": "risk"}.get(table)
+            kept = f"select {', '.join(name for name in both.table(f'old.{table}').columns if name != changed)}"
             assert both.sql(f"{kept} from old.{table} except all {kept} from new.{table}").fetchall() == [], table
         # A review saw the run that had started before it, and not the one that started after it.
         seen = both.sql("""
@@ -46,3 +48,15 @@ def test_a_check_leaves_the_old_format_alone(released):
     before = (released / "state.duckdb").read_bytes()
     run("check", released)
     assert [path.read_bytes() for path in released.glob("*state*")] == [before]
+
+
+def test_an_earlier_partly_is_no_longer_a_finding(tmp_path):
+    folder = unpack("reviewed", tmp_path, "1.2.0")
+    with duckdb.connect(folder / "state.duckdb") as state:
+        state.execute(
+            "update reviews set answers = 'data: partly, case mix: yes' where finding in ('data', 'case_mix')"
+        )
+    run("review", "1", folder, "--owner", "Quality")
+    with duckdb.connect(folder / "state.duckdb") as state:
+        found = state.sql("select finding from reviews where answers is not null order by review_id").fetchall()
+    assert found == [(None,), ("case_mix",)]

@@ -10,7 +10,7 @@ from helpers import rows
 pytestmark = pytest.mark.slow
 
 PLAINS = "Specimen Plains Hospital (H09)"
-GRID = "#grid tbody th"
+GRID = "#grid tbody th a"
 READOUT = "document.querySelector('{} .readout').textContent"
 
 

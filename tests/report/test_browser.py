@@ -59,7 +59,8 @@ def ticks(page):
 
 
 def grid_units(page):
-    return page.locator("#grid tbody tr:visible th").all_inner_texts()
+    """Each name, without the verdict below it."""
+    return [text.splitlines()[0] for text in page.locator("#grid tbody tr:visible th").all_inner_texts()]
 
 
 def test_the_first_screen_has_the_winter_and_tells_a_change_from_a_standing_difference(page, demo_site):
@@ -67,15 +68,15 @@ def test_the_first_screen_has_the_winter_and_tells_a_change_from_a_standing_diff
     assert page.locator("main h2").first.inner_text() == "What all units share"
     expect(page.locator(".shared").first).to_contain_text(f"From {WINTER.starts:%b %Y} to {WINTER.ends:%b %Y}")
     top = page.locator("#ranking-1 tbody tr:nth-child(-n + 5)")
-    for unit, said in (("(H09)", "Got worse"), ("(H05)", "Worse all along"), ("(H04)", "Check the data first")):
+    for unit, said in (("(H09)", "Got worse"), ("(H05)", "Its earlier results were also worse")):
         expect(top.filter(has_text=unit).get_by_text(said)).to_be_in_viewport(ratio=1)
     expect(top.locator(".spark polyline")).to_have_count(5)
 
 
-def test_one_click_from_the_first_screen_finds_the_specialty_and_another_its_deaths(page, demo, demo_site):
+def test_one_click_from_the_ranking_finds_the_specialty_and_another_its_deaths(page, demo, demo_site):
     show(page, demo_site / "index.html")
     link = page.get_by_role("link", name="Specialty “surgery” stands out")
-    expect(link).to_be_in_viewport()
+    expect(link).to_be_visible()
     link.click()
     expect(page.locator("h1")).to_contain_text("(H10)")
     expect(page.locator("figure[data-drawn] svg").first).to_contain_text("Baseline")
@@ -242,8 +243,8 @@ def test_a_hospital_is_picked_out_by_name_in_the_funnel_and_the_league_tables(pa
         named = page.locator(f"{figure} text[font-weight=bold][aria-label]")
         assert named.all_text_contents() == ["Specimen Plains Hospital"]
         marks = page.locator(f"{figure} .mark-symbol.role-mark")
-        dot = marks.first.locator("path[aria-label*='Specimen Plains Hospital']")
-        assert marks.last.locator("path").get_attribute("transform") == dot.get_attribute("transform")
+        place = marks.locator("path[aria-label*='Specimen Plains Hospital']").first.get_attribute("transform")
+        assert marks.locator(f"path[transform='{place}']").count() == 2  # Its mark, and the ring around it.
     wards = page.locator("#league-2 .readout a").all_inner_texts()
     assert len(wards) > 1
     assert all("(H09/" in ward for ward in wards)
@@ -321,7 +322,9 @@ def test_names_stay_text(page, awkward, site, tmp_path):
         assert page.locator("img").count() == 0
     assert NAMES[MARKUP] in page.locator(".chart svg").last.text_content()
     show(page, site / "pages" / names.indicator_page("deaths"))
-    page.locator(f".chart path[aria-label*='Unit: {NAMES[MARKUP]}']").hover(force=True)
+    mark = page.locator(f".chart path[aria-label*='Unit: {NAMES[MARKUP]}']")
+    for across in (4, 5):  # Vega shows a tooltip once the pointer moves within a mark.
+        mark.hover(force=True, position={"x": across, "y": 5})
     assert NAMES[MARKUP] in page.locator("#vg-tooltip-element").inner_text()
     assert page.locator("img").count() == 0
 

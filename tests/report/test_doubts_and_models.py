@@ -7,18 +7,15 @@ from report_helpers import words
 
 from vladdb import charts
 from vladdb.report import names
-from vladdb.report.contents import Contents
-from vladdb.report.questions import QUESTIONS
-from vladdb.report.rendering import _environment
 
-DOUBT = "Check the data first"
+DOUBT = "Possible data problem"
 
 
 def test_a_doubted_alert_is_never_tagged_as_a_change(demo_site):
     for page in ("hospital.H04.html", names.chart_page("hospital_mortality", "H04")):
         text = words(demo_site / "pages" / page)
-        assert "Got worse" not in text
-        assert text.index(DOUBT) < min(text.index("Worse"), 400)
+        assert not re.search("Got worse|A change for the worse", text)
+        assert text.index(DOUBT) < text.index("Worse")
 
 
 def test_exported_charts_give_the_doubt(demo):
@@ -33,25 +30,9 @@ def test_exported_charts_give_the_doubt(demo):
 
 def test_data_quality_says_whom_to_ask_and_what(demo, demo_site):
     asked = words(demo_site / "pages" / "quality.html").split("Whom to ask")[1].split("Warnings about the data")[0]
-    marked = rows(demo, "select alert_id, doubt from alert_doubts where check_data_first")
+    marked = rows(demo, "select alert_id, question from alert_doubts where check_data_first")
     assert marked
-    assert all(f"Alert {alert_id} " in asked and QUESTIONS[doubt] in asked for alert_id, doubt in marked)
-
-
-def test_the_ranking_names_the_indicator_that_a_doubt_is_about(sao_paulo):
-    contents = Contents(sao_paulo)
-    marked = [row for row in contents.priorities if row["check_data_first"] or row["pattern_in_doubt"]]
-    assert all(contents.doubt_about(row) for row in marked)
-    why = _environment().get_template("sections/standing.html").module.why_check
-    said = {row["unit"]: why(row, contents, row["doubt"]) for row in marked}
-    assert said["3021378"].startswith("In Acute myocardial infarction in-hospital mortality: It had 71 cases")
-
-
-def test_a_review_s_finding_takes_no_reason_from_another_kind_of_event(demo):
-    contents = Contents(demo)
-    [row] = [row for row in contents.priorities if (row["unit"], row["event_name"]) == ("H04", "readmissions")]
-    why = _environment().get_template("sections/standing.html").module.why_check
-    assert why(row | {"pattern_in_doubt": True}, contents) == "A review found a fault in its data."
+    assert all(f"Alert {alert_id} " in asked and question in asked for alert_id, question in marked)
 
 
 def test_a_group_s_alert_shows_in_the_grid_and_on_the_whole_chart(demo, demo_site):

@@ -72,13 +72,15 @@ def test_worse_comes_before_better_and_a_closed_alert_leaves_at_once(site, proje
 
 def test_each_kind_of_event_is_ranked_apart_and_excess_is_not_called_avoidable(demo, demo_site):
     ranked = """
-        select name, unit, excess from priorities where event_name = ? and excess >= 0.05 order by rank, unit
+        select name, unit, verdict_label, excess from priorities
+        where event_name = ? and (excess >= 0.05 or open_alerts > 0) order by rank, unit
     """
     said = part(demo_site / "index.html", "Whom to look at first", "Open alerts")
     assert "Excess events are not avoidable ones" in said
     for events, text in zip(("deaths", "readmissions"), said.split("Readmissions, by hospital"), strict=True):
-        listed = re.findall(r"\d ([A-Z][a-zA-Z ]+) \((H\d\d)\) \+([\d.]+)", text)
-        assert listed == [(name, unit, f"{excess:.1f}") for name, unit, excess in rows(demo, ranked, [events])]
+        listed = re.findall(r"\d ([A-Z][a-zA-Z ]+) \((H\d\d)\) ([A-Za-z ]+?) (?:\d+ alerts? )?([-+][\d.]+|0\.0)", text)
+        wanted = [(*said, round(excess, 1)) for *said, excess in rows(demo, ranked, [events])]
+        assert [(*said, float(excess)) for *said, excess in listed] == wanted
 
 
 def test_a_hospitals_page_gives_its_standing_and_its_doubts(demo, demo_site):

@@ -8,13 +8,12 @@ import openpyxl
 import pytest
 from helpers import copy_project, rows, run
 from report_helpers import everything, words
+from step_helpers import Steps
 
 import vladdb
 from vladdb.charts.words import day
+from vladdb.demo import WINTER
 from vladdb.paths import SQL
-from vladdb.report.board import _verdicts
-from vladdb.report.questions import QUESTIONS
-from vladdb.report.requests import requests
 
 ALL_NO = {f"C{row}": "No" for row in range(5, 10)} | {"C10": "Notes read.", "C12": "Finished", "C13": "Audit lead"}
 
@@ -41,8 +40,8 @@ def test_the_letter_opens_with_what_was_seen_and_what_is_asked_by_when(demo, pro
         demo, "select observed, expected from alerts where unit = 'H04' and indicator = 'hospital_mortality'"
     )
     assert " ".join(f"answer by {day(date.today() + timedelta(30))}".split()) in first
-    assert f"Check the data first {observed} deaths where {expected:.1f} were expected" in first
-    assert QUESTIONS["comorbidities"] in first
+    assert f"Possible data problem {observed} deaths where {expected:.1f} were expected" in first
+    assert "secondary diagnoses recorded as before" in first
     assert not re.search("DRAFT|Got worse", first)
 
 
@@ -58,37 +57,27 @@ def test_the_workbook_lists_every_death_once(demo, project):
     assert not any(episode in words(project / "outbox" / "unit-H04.html") for episode in wanted)
 
 
-def test_alerts_are_related_by_a_chart_or_a_case_in_one_direction():
-    def alert(alert_id, indicator, cases, direction="worse"):
-        return {"alert_id": alert_id, "indicator": indicator, "direction": direction, "unit": "A", "due_on": None} | {
-            "to_review": [{"episode_id": case} for case in cases],
-            "about": {"event_name": "deaths"},
-            "provisional": False,
-            **dict.fromkeys(["observed", "expected", "level", "is_charted", "check_data_first", "response"], 1),
-        }
-
-    alerts = [alert(1, "x", "a"), alert(2, "y", "b"), alert(3, "z", "ab"), alert(4, "x", "c"), alert(5, "w", "d")]
-    found = requests([*alerts, alert(6, "x", "a", "better")], date.today())
-    assert [request["alert_ids"] for request in found] == [[1, 2, 3, 4], [5], [6]]
-
-
 def test_every_doubt_has_its_question():
     parts = "".join(path.read_text("utf-8") for path in (SQL / "7_quality" / "doubts").rglob("*.sql"))
     kinds = set(re.findall(r"'(\w+)' as doubt", parts)) - {"rejected"}
     assert len(kinds) > 10
-    assert kinds <= set(QUESTIONS)
+    assert kinds - {"changed_coding"} <= {doubt for (doubt,) in rows(Steps(), "select doubt from doubt_questions")}
 
 
-def test_the_board_paper_tells_the_demo_s_hospitals_apart(project):
+def test_the_board_paper_tells_the_demo_s_hospitals_apart(demo, project):
     first = paper(project / "outbox")
-    assert "950 deaths" in part(first, "What all hospitals share", "Since the last paper")
-    changed = part(first, "Got worse:", "Worse all along:")
+    winter = """select sum(observed) from shared_changes
+        where indicator = 'hospital_mortality' and diagnosis_group = 'all' and month between ? and ?"""
+    assert f"{rows(demo, winter, [WINTER.starts, WINTER.ends])[0][0]} deaths" in part(
+        first, "What all hospitals share", "Since the last paper"
+    )
+    changed = part(first, "Got worse:", "Higher than expected:")
     assert ("(H09)" in changed, "(H04)" in changed, "(H05)" in changed) == (True, False, False)
-    assert "(H05)" in part(first, "Worse all along:", "Check the data first:")
+    assert "(H05)" in part(first, "Signal to review:", "Check the data first:")
     assert "(H04)" in part(first, "Check the data first:", "Overdue answers")
-    overdue = part(first, "Overdue answers: 1", "Whom to look at first")
+    overdue = part(first, "Overdue answers: 1", "What was learnt")
     assert re.search(r"\(H02\) was to answer by 8 Aug 2007\. Acute myocardial .*: \d+ deaths, [\d.]+ expected", overdue)
-    assert "Operations for bowel obstruction" in words(first).split("What was learnt")[1]
+    assert "explained by the process of care" in words(first).split("What was learnt")[1]
     assert not re.search('VLAD|CUSUM|funnel|odds|[Ll]evel \\d|src=|href="(?!data)', words(first))
 
 
@@ -103,10 +92,10 @@ def test_one_answer_closes_related_alerts_and_shows_in_the_next_paper(demo, proj
     with vladdb.open(folder) as results:
         closed = rows(results, "select review_status from alerts where unit = 'H09' and direction = 'worse'")
         assert closed == [("closed",)] * 2
-        pattern = "select pattern from priorities where unit = 'H09' and event_name = 'deaths'"
-        assert rows(results, pattern) == [("changed",)]
+        pattern = "select pattern, verdict from priorities where unit = 'H09' and event_name = 'deaths'"
+        assert rows(results, pattern) == [("changed", "as_expected")]
     for _ in range(2):
-        run("report", folder, "--board")
+        run("report", folder, "--board", "--with-notes")
     second = paper(folder / "build" / "board-papers", "-2")
     assert len(list(second.parent.glob("*.html"))) == 2
     assert paper(second.parent).read_bytes() == first
@@ -114,60 +103,25 @@ def test_one_answer_closes_related_alerts_and_shows_in_the_next_paper(demo, proj
     assert re.search("no cause found. Asked .* data: no, .* staff: no. “Notes read.”", words(second))
 
 
-def test_a_unit_with_a_clear_excess_and_no_open_alert_is_still_asked(project, tmp_path):
-    folder = copy_project(project, tmp_path / "project")
-    own = rows(vladdb.open(folder), "select alert_id::text from alerts where unit = 'H04'")
-    run("review", ",".join(number for (number,) in own), folder, "--status", "closed")
-    run("report", folder, "--unit", "H04", "--out", tmp_path)
-    first = part(tmp_path / "unit-H04.html", "To the medical director", "Alerts")
-    assert re.search(r"answer by .* deaths, [\d.]+ expected .* number 1 of 45,.* Start with the records", first)
-
-
-def test_an_overdue_answer_comes_with_its_doubt(project, tmp_path):
-    folder = copy_project(project, tmp_path / "project")
-    [(alert_id,)] = rows(
-        vladdb.open(folder), "select min(alert_id) from alerts where unit = 'H04' and check_data_first"
-    )
-    run("review", str(alert_id), folder, "--notified", "2007-07-01", "--due", "2007-08-01")
-    run("report", folder, "--board", "--out", tmp_path)
-    [written] = tmp_path.glob("board-*.html")
-    assert "(H04) (its data is in doubt) was to answer by 1 Aug 2007" in part(written, "Overdue answers: 2", "Whom")
-
-
 def test_nothing_says_got_worse_once_a_review_blames_the_data(project, tmp_path):
     def listed():
         return next(line for line in run("priorities", folder).output.splitlines() if " H09 " in line)
 
     folder = copy_project(project, tmp_path / "project")
-    assert listed().endswith("  changed")
+    assert "Got worse" in listed()
     own = rows(vladdb.open(folder), "select alert_id::text from alerts where unit = 'H09'")
     run("review", ",".join(number for (number,) in own), folder, "--status", "investigating", "--finding", "data")
-    assert listed().endswith("  check the data first")
+    assert "Check the data first" in listed()
     for command in ("alerts", "signals"):
         lines = [line for line in run(command, folder, "--unit", "H09").output.splitlines() if " worse " in line]
         assert lines
-        assert all(line.endswith("check the data first") and "changed" not in line for line in lines)
+        assert all(line.endswith("possible data problem") and "changed" not in line for line in lines)
     run("report", folder, "--board", "--unit", "H09", "--out", tmp_path)
-    assert "Got worse" not in words(tmp_path / "unit-H09.html").split("What to do with an alert")[0]
-    assert QUESTIONS["review"] in part(tmp_path / "unit-H09.html", "What is asked", "How to answer")
+    assert "Got worse" not in words(tmp_path / "unit-H09.html").split("The verdict")[0]
+    assert "a review found at fault" in part(tmp_path / "unit-H09.html", "What is asked", "How to answer")
     [written] = tmp_path.glob("board-*.html")
-    assert "(H09)" not in part(written, "Got worse:", "Worse all along:")
+    assert "(H09)" not in part(written, "Got worse:", "Higher than expected:")
     assert re.search(r"\(H09\)[^(]* a review found at fault", part(written, "Check the data first:", "Overdue answers"))
-
-
-def test_a_change_leads_the_letter_and_the_paper_even_beside_a_larger_gap_or_once_closed():
-    def alert(alert_id, pattern, observed, **more):
-        about = {"indicator": "x", "unit": "A", "direction": "worse", "about": {"event_name": "deaths"}, "due_on": None}
-        figures = {"alert_id": alert_id, "pattern": pattern, "observed": observed, "expected": 10, "level": 1}
-        flags = {"is_charted": True, "is_open": True, "provisional": False, "check_data_first": False}
-        return about | figures | flags | {"response": None} | more
-
-    others = [alert(1, "long_standing", 60), alert(2, "changed", 25, check_data_first=True)]
-    [request] = requests([*others, alert(3, "changed", 20)], date.today())
-    assert [each["alert_id"] for each in request["alerts"]] == [3, 1, 2]
-    verdicts = _verdicts([*others, alert(3, "changed", 20, is_open=False)])
-    assert {name: units[0][0]["alert_id"] for name, units in verdicts.items() if units} == {"changed": 3}
-    assert not any(_verdicts([alert(3, "changed", 20, is_open=False)]).values())
 
 
 def test_no_login_name_is_sent(project, tmp_path, monkeypatch):
@@ -175,9 +129,9 @@ def test_no_login_name_is_sent(project, tmp_path, monkeypatch):
     folder = copy_project(project, tmp_path / "project")
     [(alert_id,)] = rows(vladdb.open(folder), "select alert_id from alerts where unit = 'H06' limit 1")
     run("review", str(alert_id), folder, "--status", "closed", "--note", "Seen to.")
-    run("report", folder, "--board", "--unit", "H06", "--out", tmp_path / "out")
-    sent = [everything(path) for path in tmp_path.glob("out/*.html")]
-    assert [("Seen to." in text, "login42" in text) for text in sent] == [(True, False)] * 2
+    run("report", folder, "--board", "--with-notes", "--unit", "H06", "--out", tmp_path / "out")
+    sent = [everything(path) for path in sorted(tmp_path.glob("out/*.html"))]
+    assert [("Seen to." in text, "login42" in text) for text in sent] == [(True, False), (False, False)]
 
 
 def test_only_worse_alerts_choose_a_unit_unless_better_ones_are_asked_for(with_wards, tmp_path):

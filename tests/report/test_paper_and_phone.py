@@ -71,8 +71,8 @@ def test_the_focus_moves_to_what_a_button_shows(page, demo_site):
 
 def test_higher_units_are_listed_apart_from_lower_ones(page, demo_site):
     show(page, demo_site / "pages" / "indicator-hospital_mortality.html")
-    assert page.locator("details[open] summary", has_text="Higher than expected").count() == 1
-    assert page.locator("details:has(summary:text('Higher than')) tr", has_text="Lower").count() == 0
+    assert page.locator("details[open] summary", has_text="Above the usual spread").count() == 1
+    assert page.locator("details:has(summary:text('Above the')) tr", has_text="Below").count() == 0
 
 
 def test_stacked_cells_keep_their_headings_on_a_phone(page, demo_site):

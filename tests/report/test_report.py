@@ -44,7 +44,7 @@ def test_an_alert_says_what_happened_and_what_to_do(awkward, site):
     assert f"Over cases {first} to {last}, discharged from" in text
     assert f"{observed} deaths where {expected:.1f} were expected" in text
     assert "Level 3 calls forCall the <b>director</b>." in text
-    assert "units of this size would give this signal" in text
+    assert "units with these patients would give this signal" in text
     assert "Not yet reviewed" in text
 
 
@@ -132,8 +132,8 @@ def test_a_unit_file_asks_until_each_alert_is_closed(awkward, tmp_path):
         review(folder, alert_id, "closed", "data", note, "A. Reviewer")
     path = write_unit_file(vladdb.open(folder), FORMULA, tmp_path)
     assert "Please review" not in words(path)
-    assert "Notes <b>pulled</b>." in words(path)
-    assert "alder infirmary" not in everything(path)
+    assert "Closed: explained by the data" in words(path)
+    assert "alder infirmary" not in everything(path) and "pulled</b>" not in everything(path)
 
 
 def test_a_withdrawn_alert_and_its_notes_stay_in_sight(awkward, tmp_path):
@@ -151,7 +151,7 @@ def test_a_withdrawn_alert_and_its_notes_stay_in_sight(awkward, tmp_path):
     assert f"no active alert. Earlier alert {alert_of(awkward, FORMULA)}" in page
     assert "Notes pulled." in page
     own = words(write_unit_file(results, FORMULA, tmp_path))
-    assert ("Notes pulled." in own, "Its indicator is gone." in own, "Alder" in own) == (True, True, False)
+    assert ("Withdrawn: its cases" in own, "Notes pulled." in own, "Alder" in own) == (True, False, False)
 
 
 def test_the_site_inherits_from_its_folder_and_leaves_it_as_it_was(awkward, tmp_path):
@@ -207,15 +207,10 @@ def test_sao_paulo_fits_in_40_mb_and_doubts_the_data_where_it_should(sao_paulo, 
     site = write_site(sao_paulo, tmp_path).parent
     assert len(list(site.glob("pages/vlad-*"))) == 1133
     assert sum(path.stat().st_size for path in site.rglob("*")) < 40e6
-    # A chart's page also marks its totals, and the unit's other indicators.
-    doubted = """select indicator, unit, bool_or(check_data_first), unit in (
-        select unit from alerts where check_data_first union select unit from unit_status where check_data_first
-        union select unit from unit_effects where check_data_first) from alerts group by indicator, unit"""
-    found = rows(sao_paulo, doubted)
-    for indicator, unit, in_its_alerts, anywhere in found:
-        marked = "Check the data first" in words(site / "pages" / names.chart_page(indicator, unit))
-        assert in_its_alerts <= marked <= anywhere
-    assert {row[2:] for row in found} >= {(True, True), (False, False)}
+    found = rows(sao_paulo, "select indicator, unit, bool_or(check_data_first) from alerts group by indicator, unit")
+    for indicator, unit, is_flagged in found:
+        assert ("could explain this alert" in words(site / "pages" / names.chart_page(indicator, unit))) == is_flagged
+    assert {is_flagged for *_, is_flagged in found} == {True, False}
 
 
 @pytest.mark.parametrize(

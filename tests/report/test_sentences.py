@@ -6,7 +6,6 @@ from datetime import date
 import pytest
 from markupsafe import Markup
 
-from vladdb.report import fitness
 from vladdb.report.rendering import _environment
 
 MONTHS = {"from_date": date(2020, 1, 1), "to_date": date(2020, 12, 31), "compared_with": "all comparable units"}
@@ -40,32 +39,3 @@ def test_a_list_of_diagnoses(gap, heading):
     assert heading in said(
         "patients.html", "group_chart", [group], {"cases": 99, "observed": 20, "expected": 9}, "deaths"
     )
-
-
-@pytest.mark.parametrize(
-    ("figure", "value", "words"),
-    [
-        ("calibration_slope", 0.7, "too extreme"),
-        ("calibration_slope", 1.4, "too alike"),
-        ("calibration_intercept", 0.3, "expects too few"),
-        ("calibration_intercept", -0.3, "expects too many"),
-    ],
-)
-def test_a_model_s_verdict(figure, value, words):
-    assert (
-        words
-        in fitness.verdict([], [{"period": "monitored", "refitted": False, "auc": 0.8, figure: value}], True, [])[1]
-    )
-
-
-@pytest.mark.parametrize("slope", [0.796, 0.804])
-def test_slopes_that_print_alike_get_one_verdict(slope):
-    fit = {"period": "monitored", "refitted": False, "auc": 0.8, "calibration_slope": slope}
-    assert fitness.verdict([], [fit], True, [])[0]
-
-
-def test_groups_that_fit_badly_are_not_hidden_by_the_whole():
-    fit = {"period": "monitored", "refitted": False, "auc": 0.9}
-    is_fit, words = fitness.verdict([], [fit], True, [{"auc": 0.6}, {"auc": 0.8}, {"auc": None}])
-    assert not is_fit
-    assert "Use 1 of its 3 diagnosis groups with caution" in words

@@ -4,7 +4,7 @@ import re
 
 import duckdb
 import pytest
-from helpers import build_project, copy_project, review, rows, run
+from helpers import build_project, copy_project, review, rows
 from report_helpers import build_awkward, everything, words
 
 import vladdb
@@ -58,7 +58,11 @@ def test_each_card_says_when_it_first_signalled_and_whether_the_unit_changed(dem
     assert {pattern for *_, pattern, _ in found} == {"changed", "long_standing", "unclear"}
     for *alert, way, pattern, day in found:
         text = card(site, *alert)
-        said = {"changed": f"Got {way}", "long_standing": f"{way.title()} all along", "unclear": "Unclear if it"}
+        said = {
+            "changed": f"A change for the {way}",
+            "long_standing": f"{way.title()} all along",
+            "unclear": "Unclear if it",
+        }
         assert [kind for kind, phrase in said.items() if phrase in text] == [pattern]
         assert f"It first signalled on {day.day} {day:%b %Y}." in text
 
@@ -131,7 +135,7 @@ def test_empty_values_are_a_cause_and_no_finding_names_another_unit(tmp_path):
             charted_here = hospital == "ALDER" and case >= 200
             died = case % (3 if charted_here else 10) == 0
             age = "" if charted_here and case % 20 == 1 else 60
-            source = "BIRCH" if case == 399 else ("home", "clinic")[case % 7 < 3]
+            source = "BIRCH" if (hospital, case) == ("BIRCH", 399) else ("home", "clinic")[case % 7 < 3]
             lines.append(
                 f"{hospital}{case},{hospital},{2020 + case // 200}-{case % 200 // 17 + 1:02}-10,{died:d},{age},{source}"
             )
@@ -151,17 +155,6 @@ def test_empty_values_are_a_cause_and_no_finding_names_another_unit(tmp_path):
     assert "BIRCH" not in everything(path)
 
 
-def test_a_count_is_not_taken_for_a_unit_and_the_command_says_what_it_withheld(project, caplog):
-    kept, withheld = "2 of 10 deaths were avoidable", ["Coded as at hospitals 1 and 2", "Ask 20771"]
-    for note in (kept, *withheld):
-        review(project, 1, "investigating", None, note, "A. Reviewer")
-    run("report", project, "--unit", "1")
-    text = words(project / "build" / "unit-reports" / "unit-1.html")
-    assert kept in text
-    assert not any(note in text for note in withheld)
-    assert sum("A note on alert 1 is withheld" in message for message in caplog.messages) == 2
-
-
 def test_a_review_that_found_nothing_says_only_that(project):
     review(project, 1, "closed", "none", None, "A. Reviewer")
     text = own_file(project)
@@ -176,10 +169,9 @@ def test_a_reopened_alert_is_open_and_keeps_its_reviews(project):
         connection.execute(
             "update alerts set review_status = 'reopened', is_open = true, is_new = false where alert_id = 1"
         )
-    text = own_file(project)
-    assert "Please review" in text
-    assert "closed, explained by the data. Miscoded." in text
+    assert "Please review" in own_file(project)
     overview = words(write_site(vladdb.open(project), project / "site"))
+    assert any("closed, explained by the data. Miscoded." in words(page) for page in project.glob("site/pages/*.html"))
     assert "Reopened, as" in overview
     assert "Closed, withdrawn and merged" not in overview
 

@@ -257,3 +257,54 @@ def test_a_workbook_saved_by_libreoffice_comes_back_into_the_report(project, pro
     assert reviews(project) == [RECORDED]
     run("report", project, "--unit", "A")
     assert " ".join(NOTE.split()) in words(project / "build" / "unit-reports" / "unit-A.html")
+
+
+def responded(project, tmp_path, *workbooks):
+    """Alert 1 after each of these workbooks, of which each is saved later than the one before."""
+    for number, cells in enumerate(workbooks):
+        run("import-reviews", answered(project, cells, tmp_path / f"{number}.xlsx"), project)
+    with vladdb.open(project) as results:
+        said = "finding, explained_by, note, action, check_data_first"
+        return rows(results, f"select {said} from alerts where alert_id = 1")[0]
+
+
+def test_partly_explains_nothing_and_flags_nothing(project, tmp_path):
+    partly = {"C5": "Partly", "C12": "Still investigating", "C13": "QA"}
+    assert responded(project, tmp_path, partly) == (None, None, None, None, False)
+
+
+def test_every_yes_is_shown_and_a_cause_in_care_is_not_hidden_by_one_in_the_data(project, tmp_path):
+    both = {"C5": "Yes", "C8": "Yes", "C12": "Finished", "C13": "QA"}
+    assert responded(project, tmp_path, both) == ("data", "data, process", None, None, False)
+    run("report", project)
+    page = words(project / "build" / "report" / "pages" / "hospital.A.html")
+    assert "Closed: explained by the data and by the process of care" in page
+
+
+def test_a_corrected_workbook_replaces_the_finding_note_and_action_even_with_blanks(project, tmp_path):
+    first = {"C5": "Yes", "C10": "Miscoded.", "C11": "Recode.", "C12": "Still investigating", "C13": "QA"}
+    corrected = {"C12": "Still investigating", "C13": "QA"}
+    assert responded(project, tmp_path, first) == ("data", "data", "Miscoded.", "Recode.", True)
+    assert responded(project, tmp_path, corrected) == (None, None, None, None, False)
+
+
+def test_a_unit_may_take_back_that_it_has_finished(project):
+    for seconds, status in enumerate(["Still investigating", "Finished", "Still investigating"], 1):
+        path = answered(project, FINISHED | {"C12": status}, project / "inbox" / f"{seconds}.xlsx")
+        with vladdb.open(project) as results:
+            ((built_at,),) = rows(results, "select started_at from runs")
+        saved_at(path, min(built_at + timedelta(seconds=seconds), datetime.now(UTC).replace(tzinfo=None)))
+        run("import-reviews", path, project)
+    run("import-reviews", project / "inbox", project)
+    assert [review[1] for review in reviews(project)] == ["investigating", "closed", "investigating"]
+
+
+def test_a_note_beside_a_case_is_recorded_or_refused(project):
+    beside = {"Cases!P1": "Our view", "Cases!P2": "Expected death"}
+    unanswered = attempt("import-reviews", answered(project, beside, project / "inbox" / "a.xlsx"), project)
+    assert '"Expected death" belongs to no answer' in unanswered.stderr
+    run("import-reviews", answered(project, FINISHED | beside, project / "inbox" / "a.xlsx"), project)
+    with vladdb.open(project) as results:
+        assert rows(results, "select note, case_notes from reviews") == [
+            (NOTE, "Episode 0000000: Our view: Expected death")
+        ]

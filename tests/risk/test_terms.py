@@ -11,7 +11,6 @@ from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 from vladdb import VladdbError
 from vladdb.charts.risk import odds_ratios, spline
 from vladdb.paths import SQL
-from vladdb.report.fitness import too_few_events, verdict
 from vladdb.statistics import matrices
 
 PLAIN = HEART_FAILURE.replace("risk.age_bands = [60, 70]\nrisk.age_reference = 60\n", "")
@@ -175,26 +174,6 @@ def test_validation_is_seeded_finds_the_optimism_of_noise_and_changes_no_model()
     assert rows(fitted(toml + "risk.validate = 40", records[::-1]), query) == rows(steps, query)
     hashed = "select model_hash from risk_definitions"
     assert rows(Steps(toml.split("\n", 3)[3]), hashed) == rows(steps, hashed)
-
-
-def test_the_report_s_sentence_follows_its_thresholds():
-    def said(auc, slope, *fits):
-        return verdict(
-            [{"measure": "auc", "corrected": auc}, {"measure": "calibration_slope", "corrected": slope}],
-            list(fits),
-            True,
-            [],
-        )
-
-    later = {"period": "monitored", "refitted": False, "auc": 0.8, "calibration_slope": 1, "calibration_intercept": 0.3}
-    assert said(0.65, 0.8) == (True, "This model is fit for use. It meets the thresholds in the bootstrap.")
-    assert "poorly (AUC 0.649)" in said(0.649, 1)[1]
-    assert "too extreme (slope 0.79)" in said(0.8, 0.79)[1]
-    assert "in the monitored period, it expects too few events" in said(0.8, 1, later)[1]
-    assert verdict([], [later | {"period": "baseline"}], True, [])[0] is None
-    model = {"method": "firth", "terms": 10, "cases": 1000}
-    assert too_few_events([model | {"events": 99}]).startswith("It has 9.9 events per term")
-    assert too_few_events([model | {"events": 100}]) is None
 
 
 @pytest.mark.parametrize(

@@ -161,8 +161,8 @@ def test_a_report_waits_for_a_review_and_shows_it(project, tmp_path):
         line = [sys.executable, "-m", "vladdb", "report", project]
         report = subprocess.Popen(line, stderr=subprocess.PIPE, text=True)
         assert "Waiting for another vladdb command" in report.stderr.readline()
-        shutil.copy(reviewed / "state.duckdb", home.next)
-        shutil.copy(reviewed / "build" / "results.duckdb", home.next)
+        shutil.copy(reviewed / "state.duckdb", home.drafts["state.duckdb"])
+        shutil.copy(reviewed / "build" / "results.duckdb", home.drafts["results.duckdb"])
     report.communicate()
     assert "Recorded meanwhile" in (project / "build/report/pages/vlad-deaths.A.html").read_text("utf-8")
 

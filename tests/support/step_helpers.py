@@ -1,7 +1,6 @@
 """Runs only the steps that a test asks about, in memory, and publishes nothing."""
 
 import io
-import re
 import tempfile
 import weakref
 from contextlib import ExitStack
@@ -17,18 +16,19 @@ from vladdb.definitions.project import load
 from vladdb.definitions.rows import as_rows
 from vladdb.definitions.sources import Inputs
 from vladdb.engine.catalogue import result_tables
-from vladdb.engine.database import table_names
+from vladdb.engine.database import table_names, tables_read
 from vladdb.engine.planning import plan
 from vladdb.engine.runner import insert, keys_in_use, run, workspace
 from vladdb.engine.steps import all_steps
 from vladdb.results import Results
 from vladdb.store import state
-from vladdb.text import identifier, literal
+from vladdb.text import identifier
 
 HOSPITAL = {"unit_type": "hospital"}
 NO_DOUBTS = {
-    "alert_doubts": "alert_id::integer,doubt::varchar,check_data_first::boolean",
-    "weighed_doubts": "period::varchar,indicator::varchar,unit::varchar,check_data_first::boolean",
+    "alert_doubts": "alert_id::integer,doubt::varchar,check_data_first::boolean,share_of_gap::double,message::varchar,"
+    "question::varchar",
+    "main_diagnoses": "found_id::integer,main_diagnosis::varchar",
 }
 
 
@@ -94,8 +94,7 @@ class Steps(Results):
         return self
 
     def sql(self, query, parameters=None):
-        ((tree,),) = self._connection.execute(f"select json_serialize_sql({literal(query)})").fetchall()
-        named = [name for name in re.findall(r'"table_name":"(\w+)"', tree) if name in all_steps()]
+        named = sorted(tables_read(self._connection, query)[0] & set(all_steps()))
         if steps := plan(named, table_names(self._connection), keys_in_use(self._connection)):
             run(self._connection, [step.name for step in steps])  # All are kept, so that none runs twice.
         for name in {step.name for step in steps} & set(result_tables()):
@@ -146,6 +145,11 @@ def charted(monitor, cases):
         merged_units="unit::varchar,merged_unit::varchar",
         input_mergers="hospital::varchar,merged_into::varchar",
         indicator_dates="indicator,monitor_from,monitor_to\nx,1900-01-01,2999-01-01",
+        corrected_records="indicator::varchar,corrected_units::varchar[]",
+        priorities="event_name::varchar,unit::varchar,indicator::varchar,name::varchar,verdict::varchar,reason::varchar",
+        event_kinds="indicator,event_kind\nx,deaths",
+        excess_alerts="alert_id::integer,change::varchar,detail::varchar,indicator::varchar,unit::varchar,"
+        "direction::varchar,level::integer",
         alerts_awaiting_data="alert_id::integer",
         alert_patterns=as_csv([{"found_id": number, "pattern": "unclear"} for number in range(999)]),
         chart_sources=as_csv([{"chart_id": chart_id, "expected_from": "given"} for chart_id in units.values()]),

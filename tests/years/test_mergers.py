@@ -1,7 +1,7 @@
 """Hospitals merge, and a merger is undone."""
 
 import pytest
-from helpers import build_project, rows, run
+from helpers import build_project, rows
 from step_helpers import Steps
 from synthetic import as_csv
 from years_helpers import hospitals, records, settings
@@ -48,14 +48,21 @@ def test_an_empty_cell_in_a_lookup_is_no_group(tmp_path):
     assert rows(results, "select diagnosis_group from diagnosis_groups") == [("I00-I99",), ("other",)]
 
 
-def test_a_unit_s_file_names_no_hospital_that_has_merged_or_has_no_cases(tmp_path):
-    listed = hospitals(C="D") + "Q77,Empty Vale,\n"
-    build_project(tmp_path, TOML, episodes=as_csv(records()), hospitals=listed).close()
-    alert = run("query", "select min(alert_id) from alerts where unit = 'B'", tmp_path).stdout.split()[-1]
-    for note in ("as at Hospital CCC", "as at Empty Vale", "as at Q77", "as agreed"):
-        run("review", alert, tmp_path, "--note", note)
-    run("report", tmp_path, "--unit", "B")
-    page = (tmp_path / "build" / "unit-reports" / "unit-B.html").read_text(encoding="utf-8")
-    assert [words for words in ("Hospital CCC", "Empty Vale", "as at Q77", "as agreed") if words in page] == [
-        "as agreed"
-    ]
+def test_an_alert_that_a_merger_raised_is_withdrawn_when_it_is_undone():
+    toml = settings(limits="[{ odds_ratio = 2, h = 6 }]")
+    found = [row for row in records() if row["hospital"] != "C" or int(row["episode_id"][2:]) % 10 == 0]
+    merged = Steps(toml, episodes=as_csv(found), hospitals=hospitals(B="C"))
+    ((raised,), *_) = rows(merged, "select alert_id from alerts where unit = 'C' order by observed desc")
+    undone = Steps(toml, episodes=as_csv(found), hospitals=hospitals()).after(merged, *STATE)
+    assert rows(undone, "select alert_id from alerts where unit = 'C' and state = 'active'") == []
+    assert rows(undone, f"select awaiting_data from alerts where alert_id = {raised}") == [(False,)]
+
+
+def test_an_alert_raised_under_another_identifier_is_not_left_waiting_when_that_is_undone():
+    toml = settings(limits="[{ odds_ratio = 2, h = 6 }]")
+    found = [row for row in records() if row["hospital"] != "C" or int(row["episode_id"][2:]) % 10 == 0]
+    relabelled = [row | {"hospital": "C"} if row["hospital"] == "B" else row for row in found]
+    first = Steps(toml, episodes=as_csv(relabelled), hospitals=hospitals())
+    assert rows(first, "select alert_id from alerts where unit = 'C'")
+    undone = Steps(toml, episodes=as_csv(found), hospitals=hospitals()).after(first, *STATE)
+    assert rows(undone, "select alert_id from alerts where unit = 'C' and state = 'active'") == []

@@ -113,7 +113,7 @@ def test_a_correction_of_a_unit_s_whole_history_is_no_change():
     assert rows(second, "select term, estimate from coefficients") == rows(
         first, "select term, estimate from coefficients"
     )
-    assert rows(second, "from alerts where unit = 'C' and direction = 'worse'") == []
+    assert rows(second, "from alerts where unit = 'C' and direction = 'worse' and kind = 'signal'") == []
     ((message,),) = rows(second, "select message from reader_findings where kind = 'baseline_changed'")
     assert "The model is kept. Each unit's past is worked out from the records as they are now" in message
 
@@ -135,3 +135,26 @@ def test_a_refit_stops_where_the_records_of_a_stored_model_are_gone():
     steps = Steps(settings(), refit=True, episodes=recent, hospitals=hospitals()).after(built(settings()), "fits")
     with pytest.raises(VladdbError, match="cannot be fitted again"):
         steps.sql("from audit_refits")
+
+
+def test_a_chart_with_an_open_worse_alert_stays_worse_after_a_renewal():
+    status = "select status, last_direction from unit_status where unit = 'A'"
+    assert rows(built(settings([RENEWED], limits="[{ odds_ratio = 2, h = 5 }]")), status) == [("worse", None)]
+
+
+def test_a_renewal_whose_baseline_is_half_missing_is_refused():
+    found = [row for row in records() if not date(2021, 1, 1) <= row["discharged"] <= date(2021, 6, 30)]
+    with pytest.raises(VladdbError, match="2021-01-01 to 2021-12-31, but the extract lacks 6 of those months"):
+        rows(built(settings([RENEWED]), found), "from audit_renewal_records")
+    assert rows(built(settings([RENEWED])), "from audit_renewal_records") == []
+
+
+def test_a_change_to_an_alert_names_the_hospital_whose_baseline_was_corrected():
+    toml = settings(more='monitor.compare = "own_past"')
+    corrected = [
+        row | {"died": 1} if row["hospital"] in "CD" and row["discharged"].year == 2020 and row["age"] > 75 else row
+        for row in records()
+    ]
+    later = built(toml, corrected).after(built(toml), *STATE, "alerts", "alert_episodes", "chart_settings")
+    moved = rows(later, "select detail from alert_history where change = 'moved' and unit in ('A', 'B')")
+    assert moved and all("Earlier records of C, D have changed" in detail for (detail,) in moved)

@@ -74,7 +74,9 @@ def listed(project, *options):
 def test_a_withdrawn_alert_is_listed_overdue_and_reported_until_it_is_closed(project):
     run("review", "1,2", project, "--notified", "2023-01-10")
     build_project(project, settings(limits=NO_SIGNAL)).close()
-    assert set(listed(project)) == set(listed(project, "--overdue")) == {1, 2}
+    # With its signals gone, the hospital whose excess lasts gets an alert for that.
+    [(excess,)] = rows(vladdb.open(project), "select alert_id from alerts where kind = 'excess'")
+    assert set(listed(project)) - {excess} == set(listed(project, "--overdue")) == {1, 2}
     assert (
         "Alert 1: Withdrawn: its cases do not signal after a change to monitor.limits." in run("alerts", project).stdout
     )
@@ -89,7 +91,7 @@ def test_a_withdrawn_alert_is_listed_overdue_and_reported_until_it_is_closed(pro
     [paper] = (project / "build" / "board-papers").iterdir()
     assert "The figures no longer give this alert." in words(paper).split("Overdue answers")[1]
     run("review", "2", project, "--status", "closed")
-    assert set(listed(project)) == {1}
+    assert set(listed(project)) == {1, excess}
 
 
 def test_a_review_of_several_alerts_is_recorded_for_all_or_none(project):
@@ -116,16 +118,15 @@ def test_a_mistaken_review_is_retracted_and_its_record_stays(project):
 @pytest.mark.parametrize(
     ("stored", "is_new"),
     [
-        ("drift,hf,2021-03,false", False),
-        ("drift,hf,In 2021-03 all had more,true", False),
-        ("drift,hf,2021-04,false", True),
+        ("drift,hf,2021-03", False),
+        ("drift,hf,2021-04", True),
     ],
 )
 def test_a_finding_is_known_by_its_key_however_it_is_worded(stored, is_new):
     steps = built(
         settings(limits=NO_SIGNAL),
         records(count=100),
-        stored_findings=f"kind,indicator,subject::varchar,from_format_2\n{stored}",
+        stored_findings=f"kind,indicator,subject::varchar\n{stored}",
         reader_findings="kind,indicator,unit::varchar,subject::varchar,message,affected\ndrift,hf,,2021-03,New,1",
     )
     assert rows(steps, "select message from changes") == [("New",)] * is_new

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Collection
+from itertools import pairwise
+from typing import Any
 
 import altair as alt
 
@@ -18,17 +20,17 @@ _MOST_NAMED_ROWS = 50
 _DASH = "M-1.2,-0.3H1.2V0.3H-1.2Z"
 # No triangles: on a VLAD, one that points up means better, and here up is worse.
 _MARKS = {
-    "higher": ("Higher than expected", "diamond", WORSE),
-    "lower": ("Lower than expected", "square", BETTER),
-    "as_expected": ("As expected", "circle", GREY),
-    "not_comparable": ("Not comparable", _DASH, INK),
+    "higher": ("Above the usual spread", "diamond", WORSE),
+    "lower": ("Below the usual spread", "square", BETTER),
+    "as_expected": ("Within the usual spread", "circle", GREY),
+    "not_comparable": ("Not comparable", "M-0.3,-1.2H0.3V1.2H-0.3Z", INK),
     "unsure": ("Outside, but too few cases to tell", "cross", "#97a1ad"),
 }
 _ANONYMOUS = "This unit's marks are ringed. Other units are not named."
 _ENDS = ("odds_ratio_lower", "odds_ratio_upper")
 _LIMITS = {"overdispersed": "allowing for usual variation", "poisson": "chance alone"}
 
-_DOUBTED = "(?) before a name says to check the data first: how episodes were recorded could explain its place."
+_DOUBTED = "(?) before a name marks a possible data problem: how episodes were recorded could explain its place."
 
 
 def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also: Collection[str] = ()) -> Figure:
@@ -40,6 +42,23 @@ def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also:
         if peer_group is not None:
             units = [row for row in units if row["peer_group"] == peer_group]
     return funnel_of(units, indicator, unit, also)
+
+
+def _lie_on_a_curve(units: list[Row]) -> bool:
+    """For a common outcome, limits depend on each unit's risks too, and a line through them would zigzag."""
+    limits = [row["overdispersed_lower"] or 0 for row in sorted(units, key=lambda row: row["expected"])]
+    return all(later > earlier - 1e-9 for earlier, later in pairwise(limits))
+
+
+def _limits(names: list[str], is_smooth: bool) -> Any:
+    limits = source("limits").transform_calculate(height="datum.ratio")
+    if not is_smooth:
+        strength = alt.Opacity("limit:O", scale=alt.Scale(domain=names, range=[1, 0.3]), title="Limits")
+        return limits.mark_point(shape=_DASH, size=50, filled=True, color=INK, clip=True, aria=False).encode(strength)
+    dashes = alt.Scale(domain=names, range=[[1, 0], [2, 4]])
+    return limits.mark_line(color=INK, strokeWidth=1.2, clip=True, aria=False).encode(
+        detail="line:N", strokeDash=alt.StrokeDash("limit:N", scale=dashes, legend=figure.line_legend("Limits"))
+    )
 
 
 def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: Collection[str] = ()) -> Figure:
@@ -87,38 +106,28 @@ def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: C
     )  # fmt: skip
     # Where there is no room for every name, those outside the limits come first.
     named_marks = sorted(labelled, key=lambda row: row not in flagged)[: labels.MOST]
+    is_smooth = all(_lie_on_a_curve(peers) for peers in by_peers.values())
     layout = layered(
         once().mark_rule(color=GREY).encode(y=alt.datum(1)),
-        source("limits")
-        .transform_calculate(height="datum.ratio")
-        .mark_line(color=INK, strokeWidth=1.2, clip=True, aria=False)
-        .encode(
-            x=x,
-            y=y,
-            detail="line:N",
-            strokeDash=alt.StrokeDash(
-                "limit:N",
-                scale=alt.Scale(domain=list(legend.values()), range=[[1, 0], [2, 4]]),
-                legend=figure.line_legend("Limits"),
-            ),
-        ),
-        _banded(source("units"), units, 60).encode(x=x, y=y, tooltip=details if unit is None else details[3:]),
+        _limits(list(legend.values()), is_smooth).encode(x=x, y=y),
+        # A ring above its mark would take the pointer, and hide the tooltip.
         source("rings").mark_point(size=260, color=INK, strokeWidth=1.2, opacity=1).encode(x=x, y=y),
+        _banded(source("units"), units, 60).encode(x=x, y=y, tooltip=details if unit is None else details[3:]),
         *labels.layers(source("labels").encode(x=x, y=y), "expected", "height"),
     )
     against = next(iter(by_peers)) if len(by_peers) == 1 else "its own peer group, each of which has its own lines"
     notes = [
         f"Each mark is one {indicator['unit_type'].replace('_', ' ')}, from {day(units[0]['from_date'])} to"
         f" {day(units[0]['to_date'])}. At 1, its {events} are as expected in those months from {against}."
-        " The solid lines decide whether it is higher or lower."
+        f" The {'solid lines' if is_smooth else 'dark ticks above and below it'} decide whether it is higher or lower."
     ]
     if apart := sum(not row["comparable"] for row in units):
         notes.append(
-            f"A dash marks {counted(apart, 'units')} with so few {events} as to be not comparable: other patients are"
-            " treated there, or records are lacking."
+            f"An upright bar marks {counted(apart, 'units')} with so few {events} as to be not comparable: other"
+            " patients are treated there, or records are lacking."
         )
     if any(row["band"] == "unsure" for row in units):
-        notes.append("A cross is outside the solid lines, but with so few cases that chance could well explain it.")
+        notes.append("A cross is outside those limits, but with so few cases that chance could well explain it.")
     if above := sum(row["ratio"] > top for row in units):
         notes.append(f"The top edge holds {counted(above, 'small units')} whose ratio is off the scale.")
     if doubted and unit is None:

@@ -102,9 +102,9 @@ def reading(indicator: Row, datasets: dict[str, list[Row]]) -> list[str]:
         f"It falls with more {indicator['event_name']} than expected and rises with fewer.",
     ]
     if datasets["signals"]:
-        notes.append("A signal is a prompt to review the shaded cases, never a verdict.")
+        notes.append("A signal is a prompt to review the shaded cases, and not a finding of poor care.")
     else:
-        notes.append("It has reached no limit. With few cases, that is no reassurance.")
+        notes.append("It has reached no limit. On a chart with few cases, that would be no reassurance.")
     if datasets["groups"]:
         notes.append("A triangle with a code marks where that diagnosis group's own chart signalled.")
     if cases[-1]["segment"] > cases[0]["segment"]:

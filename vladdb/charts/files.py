@@ -13,6 +13,7 @@ from vladdb.charts.bundle import script_json, vega_script
 from vladdb.charts.figure import as_dict
 from vladdb.errors import VladdbError
 from vladdb.results.records import Row
+from vladdb.store import atomic
 
 
 def _page(spec: Row) -> bytes:
@@ -49,7 +50,7 @@ def save(chart: alt.LayerChart, path: str | os.PathLike[str]) -> None:
 def write_file(target: Path, content: bytes) -> Path:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(content)
+        atomic.write(target, content)
     except OSError as error:
         raise VladdbError(f"{target} cannot be written: {error.strerror}. Choose another place.") from None
     return target

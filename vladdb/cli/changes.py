@@ -9,7 +9,13 @@ from vladdb.commands import changes
 from vladdb.results.records import grouped, unit_words
 from vladdb.text import printable
 
-_HEADINGS = {"worse": "Worse than expected", None: "About the data", "better": "Better than expected"}
+_HEADINGS = {
+    "shared": "Shared by all units",
+    "verdict": "Changes of verdict",
+    "worse": "Worse than expected",
+    None: "About the data",
+    "better": "Better than expected",
+}
 _COLUMNS = ["change_id", "run_id", "kind", "alert_id", "indicator", "unit", "name", "direction", "level", "message"]
 
 
@@ -44,11 +50,11 @@ def _print(found: list[changes.Change], form: listing.Format) -> None:
 
 
 def _heading(change: changes.Change) -> str:
-    return "Shared by all units" if change["kind"] == "shared" else _HEADINGS[change["direction"]]
+    return _HEADINGS.get(change["kind"]) or _HEADINGS[change["direction"]]
 
 
 def _line(change: changes.Change) -> str:
-    doubt = "Check the data first. " if change["check_data_first"] else ""
+    doubt = "Possible data problem. " if change["check_data_first"] else ""
     subject = f"{_subject(change)}: " if _subject(change) else ""
     likewise = f" Also: {'; '.join(map(_subject, change['likewise']))}." if change["likewise"] else ""
     return f"{doubt}{subject}{change['message']}{likewise}"

@@ -3,61 +3,17 @@
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Literal
 
 import click
 
 import vladdb
-from vladdb.cli import listing
-from vladdb.connections import urls
+from vladdb.cli import listing, options
+from vladdb.cli.options import DAY, PATH, formatted, one_indicator, one_unit, project
 from vladdb.text import printable
 
 
-class _Local(click.Path):
-    """A later message about the path would repeat a URL's password."""
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if urls.scheme(str(value)):
-            self.fail("give a path on this computer, not a URL.", param, ctx)
-        return super().convert(value, param, ctx)
-
-
-class _Commands(click.Group):
-    """Click quotes an argument that it did not expect."""
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except click.UsageError as error:
-            masked = urls.masked(said := error.format_message())
-            if masked == said:
-                raise
-            raise click.UsageError(masked, error.ctx) from None
-
-
-PATH = _Local(path_type=Path)
-DAY = click.DateTime(["%Y-%m-%d"])
-project = click.argument("folder", metavar="[DIR]", type=PATH, default=".")
-formatted = click.option(
-    "--format", "form", type=click.Choice(get_args(listing.Format)), default="table", help="How to print the rows."
-)
-one_indicator = click.option("--indicator", help="Only this indicator.")
-one_unit = click.option("--unit", help="Only this unit.")
-
-
-def _typed(folder: Path) -> str:
-    """Double quotes serve in every shell, Windows's too."""
-    return f'"{folder}"' if " " in str(folder) else str(folder)
-
-
-def _numbers(text: str) -> list[int]:
-    try:
-        return list(dict.fromkeys(map(int, text.split(","))))
-    except ValueError:
-        raise click.BadParameter(f'"{text}" is not an alert\'s number, or several such as 3,7,12.') from None
-
-
-@click.group(cls=_Commands)
+@click.group(cls=options.Commands)
 @click.version_option(vladdb.__version__, message="vladdb %(version)s")
 def app() -> None:
     """Hospital outcome monitoring: VLAD charts with risk-adjusted CUSUM limits, and multilevel profiles.
@@ -112,7 +68,7 @@ def init(folder: Path, layout: str | None) -> None:
 
     write_starter(folder, layout)
     settings = folder / "vladdb.toml"
-    print(f"Wrote a starter project. Edit {settings} for your extract, then run: vladdb check {_typed(folder)}")
+    print(f"Wrote a starter project. Edit {settings} for your extract, then run: vladdb check {options.typed(folder)}")
 
 
 @app.command()
@@ -144,7 +100,11 @@ def build(folder: Path, refit: bool, memory_limit: str | None, threads: int | No
     with progress.shown():
         results = vladdb.build(folder, refit=refit, memory_limit=memory_limit, threads=threads)
     summary.of_build(results)
-    print("\nNext:", *(f"vladdb {name} {_typed(folder)}" for name in ("priorities", "changes", "report")), sep="\n  ")
+    print(
+        "\nNext:",
+        *(f"vladdb {name} {options.typed(folder)}" for name in ("priorities", "changes", "report")),
+        sep="\n  ",
+    )
 
 
 @app.command()
@@ -203,6 +163,18 @@ def changes(folder: Path, acknowledge: bool, exit_code: bool, form: listing.Form
 
 
 @app.command()
+@project
+@click.option("--unit", required=True, help="The unit's identifier.")
+@one_indicator
+@formatted
+def history(folder: Path, unit: str, indicator: str | None, form: listing.Format) -> None:
+    """List a unit's published figures run by run, and why each moved."""
+    from vladdb.cli import history
+
+    history.show(folder, unit, indicator, form)
+
+
+@app.command()
 @click.argument("episode_id")
 @project
 @formatted
@@ -220,6 +192,26 @@ def explain(episode_id: str, folder: Path, form: listing.Format) -> None:
 def query(sql: str, folder: Path, form: listing.Format) -> None:
     """Run SQL on the result tables."""
     listing.query(folder, sql, form)
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+@click.argument("sql")
+@project
+@click.option(
+    "--set", "settings", multiple=True, type=options.setting, metavar="KEY=VALUE", help="Override a key of vladdb.toml."
+)
+@formatted
+def preview(sql: str, folder: Path, settings: tuple[tuple[str, object], ...], form: listing.Format) -> None:
+    """Run SQL on what a build would publish now, and change nothing."""
+    from contextlib import ExitStack
+
+    from vladdb.commands.preview import previewed
+    from vladdb.engine import progress
+
+    with ExitStack() as stack:
+        with progress.shown():
+            connection = stack.enter_context(previewed(sql, folder, dict(settings)))
+        listing.show(*listing.answer(connection, sql), form)
 
 
 @app.command()
@@ -256,20 +248,29 @@ def chart(
 @click.option("--alerted-units", is_flag=True, help="Write them for each unit with an open worse alert.")
 @click.option("--with-better", is_flag=True, help="With --alerted-units: also for those with only better alerts.")
 @click.option("--board", is_flag=True, help="Write a dated paper for a committee.")
+@click.option("--with-notes", is_flag=True, help="With --board: quote the closing reviews' notes, in full.")
 @click.option("--out", type=PATH, metavar="FOLDER", help="Write here, where no build deletes it.")
 def report(
-    folder: Path, units: tuple[str, ...], alerted_units: bool, with_better: bool, board: bool, out: Path | None
+    folder: Path,
+    units: tuple[str, ...],
+    alerted_units: bool,
+    with_better: bool,
+    board: bool,
+    with_notes: bool,
+    out: Path | None,
 ) -> None:
     """Write the report, which opens from disk."""
     from vladdb.cli import reporting
 
     if with_better and not alerted_units:
         raise click.UsageError("--with-better goes with --alerted-units.")
-    reporting.report(folder, units, alerted_units, with_better, board, out)
+    if with_notes and not board:
+        raise click.UsageError("--with-notes goes with --board.")
+    reporting.report(folder, units, alerted_units, with_better, board, with_notes, out)
 
 
 @app.command()
-@click.argument("alert_ids", metavar="ALERT[,ALERT...]", type=_numbers)
+@click.argument("alert_ids", metavar="ALERT[,ALERT...]", type=options.numbers)
 @project
 @click.option("--status", type=click.Choice(["open", "investigating", "closed"]), help="Where it stands.")
 @click.option(

@@ -7,10 +7,13 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from vladdb.errors import VladdbError, check_choice, check_unit
 from vladdb.text import literal, printable, write_csv
+
+if TYPE_CHECKING:
+    from vladdb.engine.database import Connection
 
 Format = Literal["table", "csv", "json"]
 Rows = Sequence[Sequence[Any]]
@@ -22,23 +25,23 @@ _SIGNAL_COLUMNS = """indicator, unit, direction, level, discharged, review_from_
         from alerts where (alerts.indicator, alerts.unit, alerts.direction, state, check_data_first)
             = (signals.indicator, signals.unit, signals.direction, 'active', true)
             and case_number between alerts.from_case and alerts.to_case
-    ), 'check the data first', null)) as notes"""
+    ), 'possible data problem', null)) as notes"""
 _ALERT_COLUMNS = """alert_id as id, indicator, unit, direction, level, from_date, to_date, cases, observed,
-    round(expected, 1) as expected, if(check_data_first, null, replace(pattern, '_', '-')) as pattern,
+    round(expected, 1) as expected,
+    if(check_data_first, null, replace(coalesce(pattern, kind), '_', '-')) as pattern,
     review_status as review, owner, due_on as due,
     concat_ws(', ', if(is_new, 'new', null), nullif(state, 'active'), if(provisional, 'provisional', null),
-        if(awaiting_data, 'awaiting data', null), if(check_data_first, 'check the data first', null)) as notes"""
+        if(awaiting_data, 'awaiting data', null), if(check_data_first, 'possible data problem', null)) as notes"""
 
-_FIRST_PRIORITIES = """select event_name as events, rank, unit, name, observed, round(expected, 1) as expected,
-    round(excess, 1) as excess,
-    format('{:.1f} to {:.1f}', excess_lower, excess_upper) as "95% interval", indicator as "mostly in",
-    open_alerts as "open alerts",
-    if(check_data_first or pattern_in_doubt, 'check the data first',
-        replace(pattern, '_', '-') || if(pattern_provisional, ', provisional', '')) as notes
-    from priorities where rank <= 10 and excess >= 0.05"""
-_BASES = """select event_name, from_date, to_date, compared_with,
+_LISTED = "priorities where (rank <= 10 and excess >= 0.05) or verdict = 'got_worse'"
+_FIRST_PRIORITIES = f"""select event_name as events, rank, unit, name, verdict_label as verdict, observed,
+    round(expected, 1) as expected, round(excess, 1) as excess,
+    format('{{:.1f}} to {{:.1f}}', excess_lower, excess_upper) as "95% interval",
+    round(robust_excess, 1) as survives, indicator as "mostly in", open_alerts as "open alerts"
+    from {_LISTED}"""
+_BASES = f"""select event_name, from_date, to_date, compared_with,
     if(count(*) over (partition by event_name) > 1, string_agg(unit, ', ' order by rank), null)
-    from priorities where rank <= 10 and excess >= 0.05
+    from {_LISTED}
     group by event_name, from_date, to_date, compared_with order by event_name, min(rank)"""
 _NO_EXCESS = (
     "No unit has an excess: none had more events than expected, or units differ no more than chance would give."
@@ -46,7 +49,7 @@ _NO_EXCESS = (
 
 
 def signals(folder: Path, indicator: str | None, unit: str | None, form: Format) -> None:
-    columns, chosen = _SIGNAL_COLUMNS if form == "table" else "*", _chosen(folder, indicator, unit)
+    columns, chosen = _SIGNAL_COLUMNS if form == "table" else "*", condition_for(folder, indicator, unit)
     order = " order by direction desc, indicator, unit, case_number, level" if form == "table" else ""
     _with_sources(
         folder,
@@ -64,7 +67,7 @@ def alerts(
     wanted = "is_new" if new else "true" if everything else "(state = 'active' or is_open)"
     if overdue:
         wanted += f" and is_open and due_on < {literal(date.today())}"
-    chosen = f"from alerts where {wanted} and {_chosen(folder, indicator, unit)}"
+    chosen = f"from alerts where {wanted} and {condition_for(folder, indicator, unit)}"
     count = _with_sources(
         folder,
         f"""select {_ALERT_COLUMNS if form == "table" else "*"} {chosen}
@@ -75,7 +78,7 @@ def alerts(
         f"(select * {chosen})",
     )
     if form == "table":
-        _, reasons = _fetch(folder, f"select alert_id, reason {chosen} and reason is not null order by 1")
+        _, reasons = fetch(folder, f"select alert_id, reason {chosen} and reason is not null order by 1")
         for alert_id, reason in reasons:
             print(printable(f"Alert {alert_id}: {reason}"))
     return count
@@ -89,32 +92,37 @@ def _with_sources(folder: Path, sql: str, form: Format, if_none: str, charts: st
             from (select *, split_part(indicator, '/', 1) as whole from {charts})
             where expected_from is not null group by all order by 2, 1"""
         print()
-        for source, indicators in _fetch(folder, sources)[1]:
+        for source, indicators in fetch(folder, sources)[1]:
             print(printable(f"Expected is from {source}: {indicators}."))
     return count
 
 
 def priorities(folder: Path, form: Format) -> None:
-    """A table has the first ten of each kind of event that have any excess. CSV and JSON hold every unit."""
+    """A table has the first ten of each ranking that have any excess, and all that got worse. Other forms have all."""
     if form != "table":
         query(folder, "from priorities", form)
         return
-    if not _fetch(folder, "from priorities limit 1")[1]:
+    if not fetch(folder, "from priorities limit 1")[1]:
         print("No unit is ranked. That needs an indicator that is monitored, and has cases.")
         return
     if query(folder, _FIRST_PRIORITIES, form, _NO_EXCESS):
         print()
-        for events, first, last, compared_with, units in _fetch(folder, _BASES)[1]:
+        for unit, reason in fetch(folder, f"select unit, reason from (from {_LISTED}) where verdict <> 'as_expected'")[
+            1
+        ]:
+            print(printable(f"{unit}: {reason}"))
+        print()
+        for events, first, last, compared_with, units in fetch(folder, _BASES)[1]:
             whose = f" of {units}" if units else ""
             print(printable(f"Expected {events}{whose} are from {compared_with}, {first} to {last}."))
         print("The excess is observed less expected, shrunk for a small unit if five or more are compared.")
-        print("Excess events are not avoidable ones.")
-    if apart := _fetch(folder, "select count(distinct unit) from priorities where not comparable")[1][0][0]:
+        print("The ranking is by what is left under the strictest check. Excess events are not avoidable ones.")
+    if apart := fetch(folder, "select count(distinct unit) from priorities where not comparable")[1][0][0]:
         print(f"Units with too few events to be comparable, which are not ranked: {apart:,}. --format csv lists them.")
 
 
 def query(folder: Path, sql: str, form: Format, if_none: str | None = None) -> int:
-    columns, rows = _fetch(folder, sql)
+    columns, rows = fetch(folder, sql)
     show(columns, rows, form, if_none)
     return len(rows)
 
@@ -145,31 +153,35 @@ def table(columns: Sequence[str], rows: Rows) -> str:
     )
 
 
-def _fetch(folder: Path, sql: str) -> tuple[list[str], Rows]:
-    import duckdb
-
+def fetch(folder: Path, sql: str) -> tuple[list[str], Rows]:
     from vladdb.results import connect_to_results
 
     with connect_to_results(folder) as connection:
-        try:
-            if not connection.extract_statements(sql):
-                raise VladdbError('The query is empty. Try: vladdb query "show tables"')
-            connection.execute(sql)
-            return [column[0] for column in connection.description], connection.fetchall()
-        except duckdb.Error as error:
-            raise VladdbError(str(error)) from None
+        return answer(connection, sql)
 
 
-def _chosen(folder: Path, indicator: str | None, unit: str | None) -> str:
+def answer(connection: "Connection", sql: str) -> tuple[list[str], Rows]:
+    import duckdb
+
+    try:
+        if not connection.extract_statements(sql):
+            raise VladdbError('The query is empty. Try: vladdb query "show tables"')
+        connection.execute(sql)
+        return [column[0] for column in connection.description], connection.fetchall()
+    except duckdb.Error as error:
+        raise VladdbError(str(error)) from None
+
+
+def condition_for(folder: Path, indicator: str | None, unit: str | None) -> str:
     """A condition for the options given. A mistyped name is an error, since an empty list would read as all clear."""
     conditions = ["true"]
     if indicator is not None:
-        _, known = _fetch(folder, "select indicator from indicators union select indicator from alerts")
+        _, known = fetch(folder, "select indicator from indicators union select indicator from alerts")
         check_choice("indicator", indicator, (name for (name,) in known))
         # An indicator's charts by diagnosis group go with it.
         conditions.append(f"{literal(indicator)} in (indicator, split_part(indicator, '/', 1))")
     if unit is not None:
-        _, known = _fetch(folder, "select unit, name from units union select unit, coalesce(name, unit) from alerts")
+        _, known = fetch(folder, "select unit, name from units union select unit, coalesce(name, unit) from alerts")
         check_unit(unit, {code: name for code, name in known})
         conditions.append(f"unit = {literal(unit)}")
     return " and ".join(conditions)

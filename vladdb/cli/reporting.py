@@ -17,6 +17,7 @@ def report(
     alerted: bool = False,
     with_better: bool = False,
     board: bool = False,
+    with_notes: bool = False,
     out: Path | None = None,
 ) -> None:
     from vladdb.report import write_site
@@ -28,17 +29,17 @@ def report(
         vladdb.open(folder).close()  # A folder that is no project is refused before a lock is left in it.
     with home.held_still(), vladdb.open(folder) as results:
         if board:
-            _board_paper(results, home.build / BOARD_PAPERS, out)
+            _board_paper(results, home.build / BOARD_PAPERS, out, with_notes)
         if units or alerted:
             _letters(results, units, alerted, with_better, out or home.build / UNIT_FILES)
         elif not board:
             print(f"Open the report: {write_site(results, out or home.build / SITE)}")
 
 
-def _board_paper(results: Results, archive: Path, out: Path | None) -> None:
+def _board_paper(results: Results, archive: Path, out: Path | None, with_notes: bool) -> None:
     from vladdb.report.board import write_board_paper
 
-    paper, last = write_board_paper(results, archive, out)
+    paper, last = write_board_paper(results, archive, out, with_notes)
     print(f"Wrote {paper}")
     if last:
         print(f"It says what changed since {last}.")
@@ -70,4 +71,7 @@ def renew(folder: Path) -> None:
     if (home.build / UNIT_FILES).exists():
         print(f"The files in {home.build / UNIT_FILES} show earlier reviews. To renew one: vladdb report --unit")
     if (home.build / SITE / "index.html").exists():
-        report(folder)
+        from vladdb.report.site import update_site
+
+        with home.held_still(), vladdb.open(folder) as results:
+            print(f"Open the report: {update_site(results, home.build / SITE)}")

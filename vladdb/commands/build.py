@@ -19,6 +19,7 @@ from vladdb.engine.runner import insert, run, workspace
 from vladdb.engine.steps import all_steps
 from vladdb.errors import VladdbError
 from vladdb.inputs import reading
+from vladdb.inputs.hashes import hashing, mapping_hash
 from vladdb.inputs.model_files import with_model_files
 from vladdb.results import Results, open
 from vladdb.store import state
@@ -51,7 +52,7 @@ def build(
     with (
         home.writing(),
         workspace(home.scratch, memory_limit, threads) as connection,
-        publishing(connection, home.next) as publish,
+        publishing(connection, home.drafts) as publish,
     ):
         with prepared(connection, project, home.scratch, refit, sources) as stored:
             targets = [*result_tables(), *map(state.step_of, stored), *audits(), *_READ_AFTERWARDS]
@@ -60,7 +61,7 @@ def build(
         connection.execute(f"update this_run set seconds = {time.perf_counter() - started}")
         run(connection, _ABOUT_THE_RUN, publish)
         state.keep_earlier_format(home.state)
-        state.save(connection, home.next / STATE, stored)
+        state.save(connection, home.drafts[STATE], stored)
     return open(folder)
 
 
@@ -75,7 +76,7 @@ def prepared(
     """Give the steps what they start from: definitions, inputs and the state, whose tables it yields."""
     project = with_model_files(project)
     needs = Needs.of(project.indicators)
-    definitions = as_rows(project.settings, project.indicators)
+    definitions = as_rows(project.settings, project.indicators, mapping_hash(project))
     home = ProjectFolder(project.folder)
     stored = state.load(connection, home.state)
     keep_published_reviews(connection, home)
@@ -90,5 +91,6 @@ def prepared(
         "label": project.settings.label,
     }
     insert(connection, {**definitions, "this_run": [this_run]})
-    with reading(connection, project, needs, scratch, sources):
+    with reading(connection, project, needs, scratch, sources) as files, hashing(files) as inputs_hash:
         yield stored
+        connection.execute("update this_run set inputs_hash = ?", [inputs_hash.result()])

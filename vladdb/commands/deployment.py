@@ -1,10 +1,13 @@
 """The files of warehouse/ that a new project starts from."""
 
+import errno
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from vladdb.errors import VladdbError
 from vladdb.paths import WAREHOUSE
+from vladdb.store import atomic
 
 # Named, so that nothing built in a checkout's warehouse/ is copied.
 _PATTERNS = (
@@ -36,8 +39,9 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
         path = folder / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                file.write(content)
+            if os.path.lexists(path):
+                raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
+            atomic.write(path, content)
             if path.suffix == ".sh":
                 path.chmod(path.stat().st_mode | 0o100)
         except OSError as error:

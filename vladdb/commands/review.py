@@ -21,6 +21,7 @@ from vladdb.store.restored import is_of_published_run, keep_published_reviews
 
 _CHANGED = ["alerts", "reviews"]
 _SHOW_REVIEWS = ["unit_status", "priorities"]
+_LONGEST_WAIT = timedelta(3653)
 
 
 def review(folder: Path, alert_ids: Sequence[int], said: Row) -> list[tuple[int, Row]]:
@@ -37,7 +38,7 @@ def review(folder: Path, alert_ids: Sequence[int], said: Row) -> list[tuple[int,
         ((latest_run,),) = record.connection.execute("select max(run_id) from stored_runs").fetchall()
         reviews = [
             said
-            | {"alert_id": alert_id, "seen_run_id": latest_run}
+            | {"alert_id": alert_id, "seen_run_id": latest_run, "recorded_for": alerts[alert_id]["unit"]}
             | {"due_on": _due(folder, alerts[alert_id], said.get("notified_on"), said.get("due_on"))}
             for alert_id in alert_ids
         ]
@@ -56,16 +57,29 @@ def _check_retraction(connection: Connection, alert_ids: Sequence[int], review_i
 
 def _due(folder: Path, alert: Row, notified: date | None, due: date | None) -> date | None:
     """The date is stored, so that a later change to due_days does not move what a unit was told."""
+    _check_dates(alert, notified, due)
     if notified and not due:
         from vladdb.definitions.project import load
 
         if not alert["notified_on"] and alert["due_on"] and alert["due_on"] >= notified:
             return None  # One was set by hand beforehand.
         days = timedelta(load(folder).settings.responses.due_days)
-        return min(notified, date.max - days) + days
+        return notified + days
     if due and (since := notified or alert["notified_on"]) and due < since:
         raise VladdbError(f"An answer cannot be due on {due}, before the unit was notified on {since}.")
     return due
+
+
+def _check_dates(alert: Row, notified: date | None, due: date | None) -> None:
+    """A slip in the year would hide an overdue answer, or invent one."""
+    today = date.today()
+    if notified and notified > today + timedelta(1):  # It may be tomorrow where the reviewer is.
+        raise VladdbError(f"--notified {notified} is in the future. Record it once the letter has been sent.")
+    for option, day in (("--notified", notified), ("--due", due)):
+        if day and day < alert["from_date"] <= today:
+            raise VladdbError(f"{option} {day} is before the first case of alert {alert['alert_id']}. Check its year.")
+    if due and due > today + _LONGEST_WAIT:
+        raise VladdbError(f"--due {due} is over ten years away. Check its year.")
 
 
 def described(alert: Mapping[str, Any]) -> str:
@@ -100,10 +114,10 @@ class Recording:
         """Replace these result tables, and one table of the state, with the connection's."""
         connection, home = self.connection, self._home
         if (home.build / RESULTS).exists():  # If build/ was deleted, the next build publishes them.
-            shutil.copyfile(home.build / RESULTS, home.next / RESULTS)
+            shutil.copyfile(home.build / RESULTS, home.drafts[RESULTS])
             if (home.build / PARQUET).exists():
-                shutil.copytree(home.build / PARQUET, home.next / PARQUET)
-            with publishing(connection, home.next) as publish:
+                shutil.copytree(home.build / PARQUET, home.drafts[PARQUET])
+            with publishing(connection, home.drafts) as publish:
                 if "alerts" in tables:
                     connection.execute((SQL / "queries" / "after_review.sql").read_text(encoding="utf-8"))
                     run(connection, _SHOW_REVIEWS)
@@ -112,7 +126,7 @@ class Recording:
                     connection.execute(f"create or replace table results.{name} as from {name}")
                     publish(connection, name)
         state.keep_earlier_format(home.state)
-        state.save(connection, home.next / STATE, [stored])
+        state.save(connection, home.drafts[STATE], [stored])
 
 
 @contextmanager
@@ -131,6 +145,7 @@ def recording(folder: Path) -> Iterator[Recording]:
             raise VladdbError(f"{home.state} and the results are of different builds. First run: vladdb build")
         # A review changes no alert, so the steps that would make these are not run.
         connection.execute("create view all_alerts as from stored_alerts; create view alert_states as from all_alerts")
-        for name in ("alert_episodes", "alert_history"):
+        connection.execute("create view relocated_alerts as from all_alerts")
+        for name in ("alert_episodes", "alert_history", "chart_settings"):
             connection.execute(f"create view {name} as from stored_{name}")
         yield Recording(connection, home)

@@ -19,15 +19,14 @@ from vladdb.definitions.sources import Inputs
 from vladdb.engine.database import Connection, connect
 from vladdb.errors import VladdbError
 from vladdb.inputs import mapping, reading
-from vladdb.inputs.catalog import Catalog
 
 
-def reader_settings(connection: Connection, project: Project, needs: Needs) -> dict[str, str]:
+def reader_settings(project: Project, needs: Needs) -> dict[str, str]:
     """The columns of the `package` seed that `read` uses."""
     formats = {}
     for name, source in project.settings.inputs:
         if source and mapping.is_mapping(source):
-            query = mapping.read_query(Catalog(connection, project.folder, project.folder), f"inputs.{name}", source)
+            query = mapping.read_query(project.folder, f"inputs.{name}", source)
             source = mapping.with_settings_of(project.settings.sources, source, query)
         if source:
             formats[name] = source.model_dump(include={"date_format", "decimal"}, exclude_none=True)

@@ -19,8 +19,9 @@ from vladdb.engine.planning import plan
 from vladdb.engine.runner import insert, run, workspace
 from vladdb.engine.steps import Step
 from vladdb.errors import VladdbError
+from vladdb.inputs.hashes import mapping_hash
 from vladdb.inputs.model_files import with_model_files
-from vladdb.store import state, written
+from vladdb.store import atomic, state, written
 
 _SKELETON = Path(__file__).with_name("skeleton")
 _MANIFEST = ".vladdb-dbt"
@@ -48,7 +49,7 @@ def write_package(folder: Path, out: Path) -> None:
         path.relative_to(_SKELETON).as_posix(): path.read_text(encoding="utf-8") for path in _SKELETON.rglob("*.*")
     }
     with tempfile.TemporaryDirectory() as scratch, workspace(Path(scratch)) as connection:
-        rows = as_rows(project.settings, project.indicators)
+        rows = as_rows(project.settings, project.indicators, mapping_hash(project))
         definitions = [name for name in table_names(connection) if name not in ("this_run", *_ALWAYS_EMPTY)]
         stored = [f"stored_{name}" for name in state.load(connection, Path(scratch) / "none")]
         no_episodes = {"episodes": connection.sql("select '' as episode_id, current_date as discharged limit 0")}
@@ -114,7 +115,7 @@ def _inputs(project: Project, tables: Sequence[str]) -> Files:
 
 def _seeds(connection: Connection, project: Project, definitions: Tables, tables: Sequence[str]) -> Files:
     package = {"definitions_hash": digest(definitions), "label": project.settings.label}
-    package |= inputs.reader_settings(connection, project, Needs.of(project.indicators))
+    package |= inputs.reader_settings(project, Needs.of(project.indicators))
     connection.execute(f"create table package ({', '.join(f'{name} varchar' for name in package)})")
     insert(connection, {**definitions, "package": [package]})
     seeds = {table: seed(connection, table) for table in [*tables, "package"]}
@@ -150,7 +151,7 @@ def _replace(out: Path, files: Mapping[str, str]) -> None:
         for path in replaced:
             path.unlink(missing_ok=True)
         out.mkdir(parents=True, exist_ok=True)
-        manifest.write_text("".join(f"{name}\n" for name in sorted(files)), encoding="utf-8")
+        atomic.write(manifest, "".join(f"{name}\n" for name in sorted(files)).encode())
     except OSError as error:
         raise VladdbError(f"Cannot use {error.filename}: {error.strerror}. Choose another folder.") from None
     write_files(out, {name: text.encode() for name, text in files.items()})

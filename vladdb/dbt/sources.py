@@ -6,7 +6,7 @@ from pathlib import Path
 from vladdb.dbt.models import as_yaml, verbatim
 from vladdb.errors import VladdbError
 from vladdb.export.tables import Exported
-from vladdb.store import written
+from vladdb.store import atomic, written
 
 _HEADING = "# Written by `vladdb export --dbt-sources`, which replaces it.\n"
 
@@ -41,7 +41,7 @@ def write_sources(path: Path, schema: str, tables: Sequence[Exported]) -> None:
     try:
         # It lies among dbt's models, where a second .yml file would be read too.
         written.set_aside(path.parent, [path], ending=".txt")
-        path.write_text(_HEADING + as_yaml(sources=[source]), encoding="utf-8")
+        atomic.write(path, (_HEADING + as_yaml(sources=[source])).encode())
         written.record(path.parent, [path])
     except OSError as error:
         raise VladdbError(f"The results are exported, but {path} cannot be written: {error.strerror}.") from None

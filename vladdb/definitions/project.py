@@ -1,6 +1,9 @@
 """Reads vladdb.toml, and resolves each indicator against what it extends."""
 
+import logging
 import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,15 +27,41 @@ class Project:
     indicators: dict[str, Indicator]
 
 
-def load(folder: Path) -> Project:
+def load(folder: Path, overrides: Mapping[str, object] | None = None) -> Project:
+    """`overrides` gives values that replace those of vladdb.toml, by their dotted keys."""
     try:
         str(folder.absolute()).encode()
     except UnicodeError:
         raise VladdbError(f"{folder.absolute()}: DuckDB opens only paths that are UTF-8. Rename the folder.") from None
     try:
-        return Project(folder, *resolve(_parsed(folder)))
+        written = _parsed(folder)
+        for key, value in (overrides or {}).items():
+            _override(written, key, value)
+        return Project(folder, *resolve(written))
     except RecursionError:
         raise VladdbError("vladdb.toml: is nested too deeply. Look for a run of brackets or of dotted keys.") from None
+
+
+def _override(written: Toml, key: str, value: object) -> None:
+    *tables, name = path = [part.strip() for part in key.split(".")]
+    table = written
+    for part in tables:
+        table = table.setdefault(part, {})
+        if not isinstance(table, dict):
+            raise VladdbError(f'Cannot set {key}, because "{part}" is not a table in vladdb.toml. Set it whole.')
+    is_new, before = table.get(name) != value, _indicators_if_valid(written)
+    table[name] = value
+    # An answer that ignored the setting would be taken to show that the setting does not matter.
+    if path[0] in ("monitor", "baseline") and is_new and before and before == _indicators_if_valid(written):
+        logging.getLogger(__name__).warning(
+            "Setting %s changes no indicator. If one has its own value, set indicators.NAME.%s.", key, key
+        )
+
+
+def _indicators_if_valid(written: Toml) -> dict[str, Indicator] | None:
+    with suppress(VladdbError):
+        return resolve(written)[1]
+    return None
 
 
 def _parsed(folder: Path) -> Toml:

@@ -23,7 +23,7 @@ def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
-def as_rows(settings: Settings, indicators: dict[str, Indicator]) -> Tables:
+def as_rows(settings: Settings, indicators: dict[str, Indicator], mapping_hash: str | None = None) -> Tables:
     """The rows of each table in sql/definitions.sql. A sensitivity check is one more indicator in them."""
     ends = {
         "episodes_complete_to": settings.inputs.episodes.complete_to,
@@ -36,7 +36,7 @@ def as_rows(settings: Settings, indicators: dict[str, Indicator]) -> Tables:
         for variation, definition in variations(indicator).items()
     ]
     tables: Tables = {
-        "settings": [{"max_rejected": settings.max_rejected, **ends}],
+        "settings": [{"max_rejected": settings.max_rejected, "mapping_hash": mapping_hash, **ends}],
         "responses": [
             {"direction": direction, "level": level, "response": text}
             for direction, texts in settings.responses.by_direction().items()

@@ -81,7 +81,7 @@ class Winter:
 
 
 WINTER = Winter(date(2007, 1, 1), date(2007, 3, 31), odds_ratio=1.5)
-MENDED = Mended("hospital_mortality/K56", "H01", "worse", date(2005, 7, 1), 4.0, date(2006, 3, 31), afterwards=0.7)
+MENDED = Mended("hospital_mortality/K56", "H01", "worse", date(2005, 7, 1), 5.0, date(2006, 3, 31), afterwards=0.5)
 UNANSWERED = Change("ami_mortality", "H02", "worse", date(2006, 4, 1), odds_ratio=2.0)
 PLANTED: tuple[Change, ...] = (
     UNANSWERED,
@@ -126,7 +126,7 @@ def _first_signal(change: Change, results: Results) -> str:
     if not signals:
         return f'No "{change.direction}" signal followed.'
     (signal,) = signals
-    advice = ' Its alert says "check the data first".' if signal["check_data_first"] else ""
+    advice = " Its alert is flagged as a possible data problem." if signal["check_data_first"] else ""
     return (
         f'The first "{change.direction}" signal came on {signal["discharged"]}, {signal["cases"]} cases later.{advice}'
     )

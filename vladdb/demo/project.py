@@ -65,7 +65,7 @@ def record_review(folder: Path) -> None:
         mended = [row for row in worse if row["unit"] == MENDED.unit and row["to_date"] <= MENDED.reviewed]
         silent = [row for row in worse if (row["indicator"], row["unit"]) == (UNANSWERED.indicator, UNANSWERED.unit)]
         record.add(
-            [said | {"alert_id": row["alert_id"]} for row in mended]
-            + [asked | {"alert_id": row["alert_id"]} for row in silent]
+            [said | {"alert_id": row["alert_id"], "recorded_for": row["unit"]} for row in mended]
+            + [asked | {"alert_id": row["alert_id"], "recorded_for": row["unit"]} for row in silent]
         )
     written.record(folder, [folder / STATE])

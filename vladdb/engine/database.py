@@ -1,9 +1,12 @@
 """Opens DuckDB as every command needs it."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
+from vladdb.errors import VladdbError
 from vladdb.text import literal
 
 Connection = duckdb.DuckDBPyConnection
@@ -31,3 +34,20 @@ def table_names(connection: Connection, database: str = "memory") -> list[str]:
     """The tables and views."""
     query = f"select table_name from information_schema.tables where table_catalog = {literal(database)}"
     return [name for (name,) in connection.execute(f"{query} and table_schema = 'main' order by 1").fetchall()]
+
+
+def tables_read(connection: Connection, query: str) -> tuple[set[str], set[str]]:
+    """The tables that a select statement names, and the common table expressions that it defines, in lower case."""
+    named: set[str] = set()
+    own: set[str] = set()
+
+    def note(node: dict[str, Any]) -> dict[str, Any]:
+        if node.get("type") == "BASE_TABLE":
+            named.add(node["table_name"].lower())
+        own.update(each["key"].lower() for each in node.get("cte_map", {}).get("map", []))
+        return node
+
+    ((tree,),) = connection.execute(f"select json_serialize_sql({literal(query)})").fetchall()
+    if (parsed := json.loads(tree, object_hook=note))["error"]:
+        raise VladdbError(f"Give a select statement. {parsed['error_message']}")
+    return named, own

@@ -1,5 +1,6 @@
 """Opens what [sources] and [inputs] name, whatever its format."""
 
+import re
 from collections.abc import Set
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from vladdb.inputs.files import statistical
 from vladdb.inputs.files.archive import is_archive, split_at_archive, unpack
 from vladdb.inputs.files.delimited import TextFile
 from vladdb.inputs.files.paths import find_files, is_delta, partitions, path_literal, shown
-from vladdb.inputs.problems import Problems, brief
+from vladdb.inputs.problems import Problems, brief, without_values
 from vladdb.inputs.remote import databases, delta, frames, storage
 from vladdb.inputs.remote.fetching import IsUsed, Opener, fetch
 from vladdb.inputs.remote.selection import own_name
@@ -21,6 +22,7 @@ from vladdb.inputs.table import Column, Table, WrongEncodingError, how_to_set
 from vladdb.text import identifier, literal
 
 SCHEMA = "vladdb_sources"
+_DATE = re.compile(r"(\d{1,4}[-/. ]?(\d\d?|[A-Za-z]{3})[-/. ]\d{1,4}|\d\d[A-Za-z]{3}\d{2,4}|(19|20)\d{6})([ T:].*)?")
 
 
 class Catalog:
@@ -31,6 +33,7 @@ class Catalog:
         self.attached: dict[Path, str] = {}
         self.texts: list[tuple[TextFile, Table, Set[str]]] = []
         self.files: list[Table] = []
+        self.paths: list[Path] = []  # Each file that is read, or the copy of a table that was fetched.
         self.archives = 0
         self.handed: dict[str, object] = {}  # By key, the tables that stand in for what vladdb.toml names.
 
@@ -98,6 +101,7 @@ class Catalog:
     def _fetched(self, opener: Opener, file: str, key: str, source: Source, is_used: IsUsed) -> Table:
         copy = self.scratch / f"input_{len(self.files)}.parquet"
         names, fetched = fetch(opener, is_used, file, copy)
+        self.paths.append(copy)
         rows = _parquet(copy)
         kept = dict(zip(fetched, typed_columns(self.connection.sql(f"from {rows}")), strict=True))
         # The others are listed too, so that a message can offer them for a mistyped name.
@@ -109,6 +113,7 @@ class Catalog:
         copy = self.scratch / f"input_{len(self.files)}.csv"
         try:
             start = _start(path)
+            self.paths.append(path)
             if is_database(path):
                 return self._database_table(path, file, key, source)
             if start.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
@@ -121,9 +126,9 @@ class Catalog:
             if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
                 from vladdb.inputs.files.workbook import sheet_table
 
-                return sheet_table(path, file, key, source, expected, copy)
+                return _with_header(sheet_table(path, file, key, source, expected, copy), expected)
             text = TextFile(path, file, key, source, gzipped=start.startswith(b"\x1f\x8b"))
-            table = text.table(expected, copy)
+            table = _with_header(text.table(expected, copy), expected)
             self.texts.append((text, table, expected))
             return table
         except OSError as error:
@@ -146,6 +151,7 @@ class Catalog:
                     "Close any program that is writing to it, or give the source another name."
                 ) from None
             self.attached[path] = name
+            self.paths.append(path)
         tables = self.connection.execute(
             "select if(table_schema = 'main', '', table_schema || '.') || table_name "
             "from information_schema.tables where table_catalog = ? order by all",
@@ -173,6 +179,16 @@ class Catalog:
             self.connection.execute(f"detach {identifier(name)}")
 
 
+def _with_header(table: Table, expected: Set[str]) -> Table:
+    """A first row of data must not be taken for names, which messages quote."""
+    has_date = any(_DATE.fullmatch(column.name.strip()) for column in table.listed)
+    if has_date and 2 * len(expected & table.columns.keys()) < min(len(table.listed), 4):
+        raise VladdbError(
+            f"{table.file}: has no header, as its first row holds a date. Add a row that names its columns."
+        )
+    return table
+
+
 def _parquet(path: Path) -> str:
     return f"read_parquet({path_literal(path)}, hive_partitioning = false)"
 
@@ -196,4 +212,4 @@ def typed_columns(relation: duckdb.DuckDBPyRelation) -> list[Column]:
 
 
 def damaged(file: str, error: duckdb.Error) -> VladdbError:
-    return VladdbError(f"{file}: cannot be read: {brief(error)} Copy or export it again.")
+    return VladdbError(f"{file}: cannot be read: {without_values(error)} Copy or export it again.")

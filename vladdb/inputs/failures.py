@@ -6,7 +6,7 @@ import duckdb
 
 from vladdb.errors import VladdbError
 from vladdb.inputs.catalog import Catalog, damaged
-from vladdb.inputs.problems import brief
+from vladdb.inputs.problems import brief, without_values
 from vladdb.inputs.table import Table
 
 # A wrong query, a lack of memory or an interruption is never the fault of a row.
@@ -29,8 +29,8 @@ def explain(catalog: Catalog, mappings: Iterable[Table], error: duckdb.Error) ->
                 if brief(failure).startswith(tuple(f"{file.file}: " for file in catalog.files)):
                     raise VladdbError(brief(failure)) from None
                 raise VladdbError(
-                    f"{table.file}: fails on a row: {brief(failure)} Hand the value on as text, so that a bad row "
-                    "is rejected and listed, or use try_cast or try_strptime."
+                    f"{table.file}: fails on a row: {without_values(failure)} Hand the value on as text, so that a "
+                    "bad row is rejected and listed, or use try_cast or try_strptime."
                 ) from None
 
 

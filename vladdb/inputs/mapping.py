@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Set
 from functools import partial
+from pathlib import Path
 
 import duckdb
 
@@ -27,8 +28,8 @@ def is_mapping(source: Source) -> bool:
     return any(path.lower().endswith(".sql") for path in source.paths)
 
 
-def read_query(catalog: Catalog, key: str, source: Source) -> str:
-    path, *others = find_files(catalog.folder, key, source.paths[0])
+def read_query(folder: Path, key: str, source: Source) -> str:
+    path, *others = find_files(folder, key, source.paths[0])
     if others:
         raise VladdbError(f'vladdb.toml: {key}: "{source.path}" matches several queries. Name one.')
     try:
@@ -100,6 +101,7 @@ def mapped_table(catalog: Catalog, key: str, source: Source, mapping: Query, off
     view = f"{SCHEMA}.{identifier(key)}"
     try:
         query = mapping.anchored(catalog.folder)
+        catalog.paths += mapping.paths(catalog.folder)
         statements = connection.extract_statements(query)
         if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
             raise VladdbError(f"{source.path}: must hold one SELECT and nothing else. Put earlier steps in a WITH.")

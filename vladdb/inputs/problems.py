@@ -29,3 +29,13 @@ def brief(error: duckdb.Error) -> str:
     """DuckDB's own words, as a sentence without the query that it quotes."""
     words = " ".join(re.sub(r"^[\w ]+ Error: ", "", str(error).split("\n\n")[0]).split())[:500]
     return words if words.endswith((".", "?", "!")) else f"{words}."
+
+
+def without_values(error: duckdb.Error) -> str:
+    """The same for an error about a row, whose values may identify a patient. Only their form is left."""
+    words = brief(error)
+    if quoted := re.search(r"""(?<!\w)(['"])(.+?)\1(?!\w)""", words):
+        form = re.sub(r"\d", "#", re.sub(r"[^\W\d]", "A", quoted[2]))
+        if not re.search(r"[/\\].*\.\w+$", quoted[2]):  # A file's path is no value.
+            words = re.sub(rf"(?<!\w){re.escape(quoted[2])}(?!\w)", lambda _: form, words)
+    return re.sub(r"\d{4,}", lambda found: "#" * len(found[0]), words)

@@ -58,6 +58,11 @@ class Query:
                 text = text[:start] + full.encode() + text[start + len(quoted) :]
         return text.decode()
 
+    def paths(self, folder: Path) -> list[Path]:
+        """The project's files that it names."""
+        matches = (glob.glob(written, root_dir=folder, recursive=True) for _, written in self._files())  # noqa: PTH207
+        return sorted(path for found in matches for name in found if (path := folder / name).is_file())
+
     def _files(self) -> Iterator[tuple[Node, str]]:
         for node in self._nodes:
             if node.get("type") == "BASE_TABLE":

@@ -32,16 +32,16 @@ def reading(
     needs: Needs,
     scratch: Path,
     handed: Mapping[str, object] | None = None,
-) -> Iterator[None]:
+) -> Iterator[list[Path]]:
     """Raise one error for all that is wrong with the inputs. Within the block, explain any scan that fails.
 
-    `handed` holds tables that stand in for the sources or inputs of their names.
+    `handed` holds tables that stand in for the sources or inputs of their names. It yields the files that are read.
     """
     reader = _Reader(Catalog(connection, project.folder, scratch), project, needs)
     try:
         reader.take(handed or {})
         reader.create_views()
-        yield
+        yield reader.catalog.paths
     except duckdb.Error as error:
         failures.explain(reader.catalog, reader.mappings, error)
         raise
@@ -117,7 +117,7 @@ class _Reader:
         for name, source in self.inputs.items():
             if mapping.is_mapping(source):
                 with self.problems.noted():
-                    text = mapping.read_query(self.catalog, f"inputs.{name}", source)
+                    text = mapping.read_query(self.catalog.folder, f"inputs.{name}", source)
                     self.queries[name] = Query(self.connection, text)
         broken = self._create_sources()
         tables = {}

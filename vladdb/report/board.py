@@ -8,10 +8,8 @@ from pathlib import Path
 
 from vladdb.charts.files import write_file
 from vladdb.report.contents import Contents
-from vladdb.report.overview import in_excess
 from vladdb.report.rendering import STATIC, render
 from vladdb.report.shared import shared_values
-from vladdb.report.verdicts import VERDICTS, clearest_first, leading_first, subject, verdict
 from vladdb.responses.form import project_key
 from vladdb.results import Results
 from vladdb.results.records import Row, grouped, rows
@@ -20,13 +18,16 @@ _STAMP = re.compile(r'<script type="application/json" id="paper">(\{.*?\})</scri
 _WORDS = ("note", "action", "answers")
 
 
-def write_board_paper(results: Results, archive: Path, out: Path | None = None) -> tuple[Path, Path | None]:
+def write_board_paper(
+    results: Results, archive: Path, out: Path | None = None, with_notes: bool = False
+) -> tuple[Path, Path | None]:
     """Write the paper into the project's `archive`, and into `out` too. Returns its path, and the last paper's."""
     contents, folders = Contents(results), [archive, out] if out else [archive]
     [latest] = rows(results, "select coalesce(max(review_id), 0) as review_id from reviews")
     stamp = latest | {"day": str(contents.today), "run_id": contents.run["run_id"], "key": project_key(contents.run)}
     papers = _papers(results, folders)
-    last = next((path for path in reversed(papers) if papers[path] != stamp), None)
+    last = next((path for path in reversed(papers) if not stamp.items() <= papers[path].items()), None)
+    stamp |= {"with_notes": with_notes}
     # With nothing new, the day's paper is the one that was written.
     page = next((path.read_bytes() for path in papers if papers[path] == stamp), None)
     if page is None:
@@ -40,44 +41,33 @@ def write_board_paper(results: Results, archive: Path, out: Path | None = None) 
 
 
 def _is_free(path: Path, page: bytes) -> bool:
-    return not path.exists() or path.read_bytes() == page
+    """A copy of this paper that was cut short may be replaced."""
+    return not path.exists() or page.startswith(path.read_bytes())
 
 
 def _papers(results: Results, folders: list[Path]) -> dict[Path, Row]:
     """This project's papers with their stamps, the earliest first."""
     keys = {project_key(run) for run in rows(results, "from runs")}
     paths = (path for folder in reversed(folders) for path in sorted(folder.glob("board-*.html")))
-    stamps = ((path, _STAMP.search(path.read_text(encoding="utf-8", errors="replace"))) for path in paths)
+    pages = ((path, path.read_text(encoding="utf-8", errors="replace")) for path in paths)
+    # One that was cut short, as by a full disk, was never a paper.
+    stamps = ((path, _STAMP.search(page)) for path, page in pages if page.rstrip().endswith("</html>"))
     own = [(path, stamp) for path, found in stamps if found and (stamp := json.loads(found[1]))["key"] in keys]
     return dict(sorted(own, key=lambda paper: (paper[1]["run_id"], paper[1]["review_id"], paper[1]["day"])))
 
 
 def _values(contents: Contents, last: Row | None) -> Row:
-    alerts = sorted(contents.alerts, key=clearest_first)
-    worse = [alert for alert in alerts if alert["is_charted"] and alert["direction"] == "worse"]
+    alerts = contents.alerts
+    worse = [alert for alert in alerts if alert["is_current"] and alert["direction"] == "worse"]
     overdue = sorted((alert for alert in alerts if alert["is_overdue"]), key=lambda alert: alert["due_on"])
     return {
-        "verdicts": _verdicts(worse),
+        "verdicts": grouped(contents.priorities, "verdict"),
         "overdue": _by_unit(overdue),
         "unsent": _by_unit([row for row in worse if row["is_open"] and not row["notified_on"] and not row["due_on"]]),
         "shared": shared_values(contents),
-        "priorities": in_excess(contents),
         "learnt": _learnt(contents),
         "last": last and last | {"day": date.fromisoformat(last["day"])} | _since(contents, alerts, last),
     }
-
-
-def _verdicts(worse: list[Row]) -> dict[str, list[list[Row]]]:
-    """A unit gets one for each indicator in which an alert is open. Closed ones count towards it, as in the ranking."""
-    found: dict[str, list[Row]] = {name: [] for name in VERDICTS}
-    for alerts in grouped((alert | {"subject": subject(alert)} for alert in worse), "subject").values():
-        if any(alert["is_open"] for alert in alerts):
-            leading, *others = leading_first(alerts)
-            found[verdict(leading)] += [leading, *(alert for alert in others if alert["is_open"])]
-    named = {alert["unit"] for name in ("changed", "long_standing", "doubted") for alert in found[name]}
-    for name in ("unclear", "shared"):
-        found[name] = [alert for alert in found[name] if alert["unit"] not in named]
-    return {name: sorted(_by_unit(alerts), key=lambda own: clearest_first(own[0])) for name, alerts in found.items()}
 
 
 def _by_unit(alerts: list[Row]) -> list[list[Row]]:
@@ -91,8 +81,7 @@ def _learnt(contents: Contents) -> list[list[Row]]:
         if alert["review_status"] == "closed":
             said = [review for review in contents.reviews[alert["alert_id"]] if review["stands"]]
             closed = [review for review in said if review["status"] == "closed"][-1]
-            words = {name: next((row[name] for row in reversed(said) if row[name]), None) for name in _WORDS}
-            closing.append(alert | words | {"review_id": closed["review_id"], "closed_on": closed["reviewed_at"]})
+            closing.append(alert | {"review_id": closed["review_id"], "closed_on": closed["reviewed_at"]})
     closing.sort(key=lambda alert: -alert["review_id"])
     answers = grouped(closing, "unit", "direction", "finding", *_WORDS).values()
     return [sorted(alerts, key=lambda alert: -abs(alert["observed"] - alert["expected"])) for alerts in answers]
@@ -109,8 +98,8 @@ def _since(contents: Contents, alerts: list[Row], last: Row) -> Row:
         said = (row for row in contents.reviews.get(alert["alert_id"], []) if row["review_id"] > last["review_id"])
         return alert["review_status"] == status and any(row["stands"] and row["status"] == status for row in said)
 
-    new = [alert for alert in worse("appeared", "returned") if alert["is_charted"]]
-    grown = [alert for alert in worse("rose", "extended", "reopened") if alert["is_charted"] and alert not in new]
+    new = [alert for alert in worse("appeared", "returned") if alert["is_current"]]
+    grown = [alert for alert in worse("rose", "extended", "reopened") if alert["is_current"] and alert not in new]
     return {
         "new": _by_unit(new),
         "grown": _by_unit(grown),

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from datetime import date
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 from vladdb.charts import curves, trends
@@ -13,15 +13,13 @@ from vladdb.charts.words import title_words
 from vladdb.errors import VladdbError
 from vladdb.report.all_cases import packed_cases
 from vladdb.report.homes import Homes
-from vladdb.report.patients import MayShow, Patients, factor_words
+from vladdb.report.patients import Patients, factor_words
 from vladdb.report.sketch import window_sketch
-from vladdb.report.verdicts import leading_first, subject
 from vladdb.results import Results
 from vladdb.results.records import Row, base_indicator, batches, from_project, grouped, rows
 
 QUERIES = Path(__file__).with_name("queries")
 MOST_CASES_OF_ALL_DIAGNOSES = 100  # In the site's files of an alert on all diagnoses, which can hold thousands.
-_FROM_REVIEW = {"doubt": "review", "message": "A review found a fault in its data."}
 
 
 class Contents:
@@ -40,8 +38,6 @@ class Contents:
         """The indicators of vladdb.toml, without their diagnosis groups."""
         self.homes = Homes(results)
         self.patients = Patients(results)
-        self.may_show: MayShow = lambda level: True
-        """Whether a category's level may be printed. In a unit's own file, one that names another unit may not."""
         self.charts = {(row["indicator"], row["unit"]): row for row in self.placed(QUERIES / "charts.sql")}
         signalled = (row for row in self.charts.values() if row["status"] in ("worse", "better"))
         self.group_charts = grouped(
@@ -52,6 +48,8 @@ class Contents:
         """The charts by diagnosis group that have signalled, under the key of their unit's whole chart."""
         self.effects = {(row["indicator"], row["unit"]): row for row in rows(results, "from unit_effects")}
         self.priorities = self.placed(QUERIES / "priorities.sql")
+        self.verdicts = grouped(self.priorities, "unit_type", "unit")
+        self.checks = grouped(rows(results, "from unit_checks"), "indicator", "unit")
         self.today = date.today()
         self.alerts = self.placed(QUERIES / "alerts/alerts.sql", today=self.today)
         by_audience = grouped(self.placed("from data_quality order by unit is not null, finding_id"), "audience")
@@ -82,64 +80,35 @@ class Contents:
     def events(self, indicator: str) -> str:
         return str(self.indicators.get(indicator, {}).get("event_name", "events"))
 
-    def marking(self, alert: Row) -> list[Row]:
-        """The doubts that could explain it, a review's among them."""
-        own = [doubt for doubt in self.alert_doubts.get(alert["alert_id"], []) if doubt["check_data_first"]]
-        return own + [_FROM_REVIEW] * (alert["check_data_first"] and alert["finding"] == "data")
-
-    def why_marked(self, alert: Row) -> list[Row]:
-        """Its own doubts and those of its unit's standing, or else those of the alerts beside it."""
-        if not alert["check_data_first"]:
-            return []
-        if own := self.marking(alert) + _introduced("Of its standing", self.unit_doubts.get(subject(alert), [])):
-            return own
-        others = (_introduced(f"Of alert {other['alert_id']}", self.marking(other)) for other in self.beside(alert))
-        return [doubt for doubts in others for doubt in doubts][:3]
-
-    def beside(self, alert: Row) -> list[Row]:
-        """The active alerts of its unit, indicator and direction, the one that gives their verdict first."""
-        alike = (row for row in self.alerts if row["is_charted"] and row["direction"] == alert["direction"])
-        return leading_first([row for row in alike if subject(row) == subject(alert)])
-
     def doubts(self) -> list[Row]:
-        """Every doubt that could explain an alert or a unit's standing, with its unit."""
-        of_alerts = [alert | doubt for alert in self.alerts if alert["is_charted"] for doubt in self.marking(alert)]
+        """Every possible data problem that explains an alert or a comparison, with its unit and its question."""
+        flagged = (alert for alert in self.alerts if alert["is_current"] and alert["check_data_first"])
+        of_alerts = [alert | {"message": alert["check_data_reason"]} for alert in flagged]
         return of_alerts + [doubt | {"alert_id": None} for own in self.unit_doubts.values() for doubt in own]
-
-    def doubt_about(self, ranked: Row) -> Row | None:
-        """Why a row of `priorities` says to check the data, unless that is a review's finding."""
-        if not (ranked["check_data_first"] or ranked["pattern_in_doubt"]):
-            return None
-        own = (
-            doubt
-            for doubt in self._doubts_by_unit.get(ranked["unit"], [])
-            if doubt.get("direction") != "better"
-            and self.events(doubt["indicator"]) == self.events(ranked["indicator"])
-        )
-        given = ranked["doubt"] or ""
-        return min(
-            own, key=lambda row: (row["message"] not in given, row["indicator"] != ranked["indicator"]), default=None
-        )
-
-    @cached_property
-    def _doubts_by_unit(self) -> dict[str, list[Row]]:
-        return grouped(self.doubts(), "unit")
 
     def trend(self, indicator: str, unit: str) -> Figure | None:
         """A unit has one if it has a figure. A diagnosis group has neither."""
         return self._trends(indicator).get(unit) if (indicator, unit) in self.effects else None
 
     def patients_of(self, about: Row, unit: str) -> Row:
-        return self.patients.of(about, unit, self.may_show)
+        return self.patients.of(about, unit)
 
     def vlads(self, units: list[str] | None = None) -> Iterator[Row]:
         """All that is said about each VLAD of these units, or of all."""
-        capped = [key for key, about in self.indicators.items() if about["settings"]["risk"].get("by_diagnosis")]
-        chosen = {"units": units, "capped": capped, "most": MOST_CASES_OF_ALL_DIAGNOSES}
-        cases = dict(batches(self.results, QUERIES / "alerts/review_cases.sql", "alert_id", **chosen))
+        cases = self._review_cases("signal", units)
         for key, charts in grouped(self.charts.values(), "indicator").items():
             if codes := [chart["unit"] for chart in charts if units is None or chart["unit"] in units]:
                 yield from self._vlads(self.indicators[key], codes, cases)
+
+    def excess_alerts(self, units: list[str] | None = None) -> list[Row]:
+        """The current alerts for an excess at these units, or at all, each with its cases to review."""
+        cases = self._review_cases("excess", units)
+        return [self._investigated(row, cases[row["alert_id"]]) for row in self.alerts if row["alert_id"] in cases]
+
+    def _review_cases(self, kind: str, units: list[str] | None) -> dict[int, list[Row]]:
+        capped = [key for key, about in self.indicators.items() if about["settings"]["risk"].get("by_diagnosis")]
+        chosen = {"kind": kind, "units": units, "capped": capped, "most": MOST_CASES_OF_ALL_DIAGNOSES}
+        return dict(batches(self.results, QUERIES / "alerts/review_cases.sql", "alert_id", **chosen))
 
     def _vlads(self, indicator: Row, units: list[str], cases: dict[int, list[Row]]) -> Iterator[Row]:
         key, parent = indicator["indicator"], indicator["parent_indicator"] or indicator["indicator"]
@@ -164,19 +133,17 @@ class Contents:
                     for row in alerts
                     if row["is_charted"]
                 ],
-                "past_alerts": [row for row in alerts if not row["is_charted"]],
+                "past_alerts": [row for row in alerts if not row["is_current"] and row["kind"] == "signal"],
             }
 
     def _investigated(self, alert: Row, cases: list[Row]) -> Row:
         about, is_worse = self.indicators[alert["indicator"]], alert["direction"] == "worse"
-        cases = [case | {"risk_factors": factor_words(case["risk_factors"], about, self.may_show)} for case in cases]
+        cases = [case | {"risk_factors": factor_words(case["risk_factors"], about)} for case in cases]
         if not cases[0]["diagnosis_group"]:
             cases = [{name: value for name, value in case.items() if name != "diagnosis_group"} for case in cases]
         return alert | {
             "context": self._context.get(alert["alert_id"], []),
             "doubts": self.alert_doubts.get(alert["alert_id"], []),
-            "marking": self.why_marked(alert),
-            "has_own_doubt": bool(self.marking(alert)),
             "since_closed": self.since_closed.get(alert["alert_id"]),
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),
@@ -192,7 +159,3 @@ class Contents:
             return draw(self.results, indicator, *choices)
         except NothingToDrawError:
             return None
-
-
-def _introduced(words: str, doubts: list[Row]) -> list[Row]:
-    return [doubt | {"message": f"{words}: {doubt['message']}"} for doubt in doubts]

@@ -52,3 +52,8 @@ def duration(months: float | None) -> str:
     if months >= 24:
         return f"{months / 12:.0f} years"
     return f"{months:.0f} months" if months >= 1.5 else "a month or less"
+
+
+def rise(odds_ratio: float) -> str:
+    """Rounded up, so that a chart is never said to detect a smaller rise than it can."""
+    return f"{math.ceil(odds_ratio * 10 - 1e-6) / 10:g} times the odds"

@@ -1,13 +1,13 @@
 """What each hospital's page says: its standing, indicators, alerts, reviews and data, with those of its wards."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.results.records import Row, grouped
 
 
-def hospital_values(contents: Contents) -> Iterator[tuple[str, Row]]:
-    """Each page's name and values."""
+def hospital_values(contents: Contents, pages: Collection[str] | None = None) -> Iterator[tuple[str, Row]]:
+    """The name and values of each of these pages, or of all."""
     parts = {
         "results": contents.placed(QUERIES / "side_by_side.sql"),
         "priorities": contents.priorities,
@@ -17,6 +17,8 @@ def hospital_values(contents: Contents) -> Iterator[tuple[str, Row]]:
     }
     by_page = {part: grouped(found, "page") for part, found in parts.items()}
     for page, unit in contents.homes.pages.items():
+        if pages is not None and page not in pages:
+            continue
         own = {part: found.get(page, []) for part, found in by_page.items()}
         described = [
             (row, contents.patients_of(contents.indicators[row["indicator"]], row["unit"])) for row in own["results"]

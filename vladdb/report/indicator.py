@@ -3,7 +3,6 @@
 from vladdb.charts import cohort, comparison, risk
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
 from vladdb.charts.words import term_words
-from vladdb.report import fitness
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.results.records import Row, grouped, rows
 
@@ -34,19 +33,14 @@ def indicator_values(contents: Contents, about: Row) -> Row:
     }
     if about["problem"]:
         return values
-    settings = about["settings"]["risk"]
     fits = _table(contents, "model_fit", key, "period_to, period_from desc, period, refitted")
     validation = _table(contents, "model_validation", key, "measure <> 'auc', measure desc")
-    is_fitted_here = not settings.get("expected") and not settings.get("coefficients")
     curved = dict.fromkeys(row["variable"] for row in _table(contents, "spline_curves", key, "variable"))
     by_peers = grouped(contents.placed(CHART_QUERIES / "funnel.sql", indicator=key), "compared_with")
     group_terms = rows(results, QUERIES / "models/group_terms.sql", **latest)
     return values | {
-        "verdict": fitness.verdict(validation, fits, is_fitted_here, models),
-        "poor_models": fitness.poor(models),
         "group_terms": grouped(group_terms, "model_id") if models and models[0]["diagnosis_group"] else None,
-        "thresholds": fitness.THRESHOLDS,
-        "too_few_events": fitness.too_few_events(models),
+        "few_events": [row for row in contents.analyst_notes if (row["indicator"], row["kind"]) == (key, "few_events")],
         "validation": validation,
         "splines": [contents.figure(risk.spline, about, variable) for variable in curved],
         "odds_ratio_heading": risk.odds_ratio_heading(about),

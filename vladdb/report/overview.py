@@ -13,7 +13,8 @@ def overview_values(contents: Contents) -> Row:
     by_name = sorted(by_unit, key=lambda unit: (unit[0], by_unit[unit][0]["name"].lower(), unit[1]))
     return _changes(contents) | {
         "shared": shared_values(contents),
-        "priorities": in_excess(contents),
+        "priorities": _to_look_at(contents),
+        "detection": rows(contents.results, QUERIES / "detection.sql"),
         "set_apart": [row for row in contents.priorities if not row["comparable"]],
         "charts": charts,
         "by_unit": by_unit,
@@ -22,10 +23,12 @@ def overview_values(contents: Contents) -> Row:
     }
 
 
-def in_excess(contents: Contents) -> dict[tuple[str, str], list[Row]]:
-    """The ranked units by kind of event and of unit, but for those whose excess would be printed as none."""
-    ranked = (row for row in contents.priorities if row["comparable"] and row["excess"] >= 0.05)
-    return grouped(ranked, "event_name", "unit_type")
+def _to_look_at(contents: Contents) -> dict[tuple[str, str], list[Row]]:
+    """By kind of event and of unit, those with an open worse alert or an excess that would not be printed as none."""
+    listed = (
+        row for row in contents.priorities if row["open_alerts"] or (row["comparable"] and (row["excess"] or 0) >= 0.05)
+    )
+    return grouped(listed, "event_name", "unit_type")
 
 
 def _changes(contents: Contents) -> Row:

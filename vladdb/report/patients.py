@@ -1,6 +1,5 @@
 """Who a unit's patients were: their risk factors and diagnoses, and how these were coded."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from vladdb.charts.words import term_words
@@ -10,8 +9,6 @@ from vladdb.results.records import Row, grouped, rows
 QUERIES = Path(__file__).with_name("queries")
 _FACTORS = """from risk_factors
     order by not contains(term, '='), split_part(term, '=', 1), try_cast(split_part(term, '=', 2) as double), term"""
-
-MayShow = Callable[[str], bool]
 
 
 class Patients:
@@ -26,20 +23,19 @@ class Patients:
         self._worse_levels = grouped(worse, "unit")
         self.alert_groups = grouped(rows(results, QUERIES / "alerts/alert_groups.sql"), "alert_id")
 
-    def of(self, about: Row, unit: str, may_show: MayShow) -> Row:
+    def of(self, about: Row, unit: str) -> Row:
         key = about["indicator"], unit
         return {
             "figure": next(iter(self._figures.get(key, [])), None),
             "rates": next(iter(self._rates.get(key, [])), None),
             "context": next(iter(self._context.get(key, [])), None),
             "groups": self._groups.get(key, []),
-            "levels": [
-                row if may_show(row["level"]) else row | {"level": "(withheld)"} for row in self._levels.get(key, [])
-            ],
+            "levels": self._levels.get(key, []),
             "factors": [
                 row | {"words": term_words(row["term"], about, ", mean")}
                 for row in self._factors.get(key, [])
-                if may_show(row["term"].partition("=")[2])
+                # A category's level that only others have is their text, and may name one of them.
+                if row["in_unit"] or row["term"].partition("=")[0] not in about["settings"]["risk"]["categorical"]
             ],
         }
 
@@ -48,11 +44,10 @@ class Patients:
         return sorted(self._worse_levels.get(unit, []), key=lambda row: row["expected"] - row["observed"])
 
 
-def factor_words(factors: list[Row] | None, about: Row, may_show: MayShow) -> str:
+def factor_words(factors: list[Row] | None, about: Row) -> str:
     """A case's main risk factors, each with what it multiplies the odds by."""
     return "; ".join(
         term_words(factor["term"], about, f" {factor['value']:g}")
         + f" \N{MULTIPLICATION SIGN}{factor['odds_ratio']:,.1f}"
         for factor in factors or []
-        if may_show(factor["term"].partition("=")[2])
     )

@@ -12,7 +12,6 @@ from vladdb.charts import curves, trends, words
 from vladdb.charts.bundle import script_json
 from vladdb.charts.figure import Figure, as_dict
 from vladdb.report import formats, names
-from vladdb.report.questions import questions
 from vladdb.report.sketch import trend_sketch
 from vladdb.results.records import Row, unit_words
 from vladdb.text import csv_file
@@ -82,6 +81,7 @@ def _environment() -> jinja2.Environment:
     shown = (formats.number, formats.interval, formats.p_value, formats.chance, formats.percentage, formats.place)
     worded = (
         formats.duration,
+        formats.rise,
         words.day,
         words.month,
         words.plain,
@@ -93,7 +93,7 @@ def _environment() -> jinja2.Environment:
         words.with_days,
     )
     environment.filters.update({function.__name__: function for function in (*shown, *worded)})
-    environment.filters.update(questions=questions, packed=_packed, csv_file=csv_file, csv_link=_csv_link)
+    environment.filters.update(packed=_packed, csv_file=csv_file, csv_link=_csv_link)
     environment.filters.update(css_text=_css_text)
     environment.globals.update(names=names, trend_sketch=trend_sketch, unit_words=unit_words)
     environment.globals.update(least_expected=curves.LEAST_EXPECTED)

@@ -1,15 +1,26 @@
-"""What a letter asks: one response for each set of a unit's related alerts."""
+"""What a letter asks: one response for each set of a unit's alerts that share a lead alert."""
 
 from datetime import date
 
-from vladdb.report.questions import questions
-from vladdb.report.verdicts import leading_first, verdict
-from vladdb.results.records import Row
+from vladdb.results.records import Row, grouped
 
 
-def requests(alerts: list[Row], due_on: date) -> list[Row]:
-    """The worst first. `due_on` is for those whose alerts have no date yet."""
-    return sorted((_request(leading_first(related), due_on) for related in _related(alerts)), key=_gravest_first)
+def requests(alerts: list[Row], due_on: date, behind_verdicts: set[int]) -> list[Row]:
+    """Those behind the unit's verdicts come first. `due_on` is for those whose alerts have no date yet."""
+
+    def gravest_first(request: Row) -> tuple[object, ...]:
+        lead = request["alerts"][0]
+        gap = max(abs(alert["observed"] - alert["expected"]) for alert in request["alerts"])
+        return (
+            behind_verdicts.isdisjoint(request["alert_ids"]),
+            lead["direction"] != "worse",
+            not lead["is_current"],
+            -gap,
+        )
+
+    return sorted(
+        (_request(related, due_on) for related in grouped(alerts, "lead_alert_id").values()), key=gravest_first
+    )
 
 
 def cases_to_review(asked: list[Row]) -> list[Row]:
@@ -22,33 +33,14 @@ def cases_to_review(asked: list[Row]) -> list[Row]:
     return list(cases.values())
 
 
-def _related(alerts: list[Row]) -> list[list[Row]]:
-    """Alerts in one direction are related if they are on one chart, or share a case to review."""
-    sets: list[tuple[list[Row], set[object]]] = []
-    for alert in alerts:
-        links = [(alert["indicator"], alert["unit"]), *(case["episode_id"] for case in alert.get("to_review", []))]
-        members = [alert]
-        shared: set[object] = {(alert["direction"], alert["about"]["event_name"], link) for link in links}
-        for earlier in [each for each in sets if not shared.isdisjoint(each[1])]:
-            sets.remove(earlier)
-            members += earlier[0]
-            shared |= earlier[1]
-        sets.append((members, shared))
-    return [members for members, _ in sets]
-
-
-def _gravest_first(request: Row) -> tuple[object, ...]:
-    leading, gap = request["alerts"][0], max(abs(alert["observed"] - alert["expected"]) for alert in request["alerts"])
-    return leading["direction"] != "worse", not leading["is_charted"], verdict(leading) != "changed", -gap
-
-
-def _request(alerts: list[Row], due_on: date) -> Row:
+def _request(related: list[Row], due_on: date) -> Row:
+    alerts = sorted(related, key=lambda alert: alert["alert_id"] != alert["lead_alert_id"])
     # A flaw in the records is no reason to call in the executive.
     highest = max(alerts, key=lambda alert: (not alert["check_data_first"], alert["level"]))
     return {
         "alerts": alerts,
         "alert_ids": sorted(alert["alert_id"] for alert in alerts),
-        "questions": questions(doubt for alert in alerts for doubt in alert.get("marking", [])),
+        "questions": list(dict.fromkeys(alert["question"] for alert in alerts if alert["question"])),
         "to_review": len({case["episode_id"] for alert in alerts for case in alert.get("to_review", [])}),
         "response": highest["response"],
         "due_on": min((alert["due_on"] for alert in alerts if alert["due_on"]), default=due_on),

@@ -1,9 +1,7 @@
-"""One self-contained file for a unit and its wards, which holds nothing that names another unit."""
+"""One self-contained file for a unit and its wards, which quotes only what that unit itself wrote or recorded."""
 
 import copy
-import logging
 import os
-from collections.abc import Set
 from datetime import timedelta
 from functools import cache
 from pathlib import Path
@@ -17,17 +15,12 @@ from vladdb.definitions.schema import Responses
 from vladdb.errors import check_unit
 from vladdb.report import names
 from vladdb.report.contents import QUERIES, Contents
-from vladdb.report.mentions import Mentions
 from vladdb.report.rendering import STATIC, render, shared_layouts
 from vladdb.report.requests import cases_to_review, requests
 from vladdb.responses.writing import unit_workbook
 from vladdb.results import Results
 from vladdb.results.records import Row, base_indicator, grouped, rows
 from vladdb.store import written
-
-_WITHHELD = "(withheld, as it may name another unit)"
-# The columns that people write freely, with the words for each.
-_FREE_TEXT = {"note": "A note", "action": "An action", "reviewed_by": "A reviewer's name", "owner": "An owner"}
 
 
 def write_unit_file(results: Results, unit: str, folder: str | os.PathLike[str]) -> Path:
@@ -43,12 +36,6 @@ class UnitFiles:
         self._units = rows(results, "from units where not contains(indicator, '/')")
         known = {row["unit"] for row in self._units}
         self._of_lost_units = [row for row in self._contents.alerts if row["unit"] not in known]
-        named = [
-            *self._units,
-            *self._contents.alerts,
-            *rows(results, "select hospital as unit, name from known_hospitals"),
-        ]
-        self._mentions = Mentions((row["unit"], row["name"]) for row in named)
         self._in_funnel = grouped(rows(results, "from funnel where expected > 0"), "indicator", "unit")
         self._readings = grouped(rows(results, "from profile_reading order by depth"), "indicator")
         is_project = results.folder is not None and (results.folder / "vladdb.toml").exists()
@@ -76,14 +63,18 @@ class UnitFiles:
         itself = next(row for row in own if row["unit"] == unit)
         contents = self._seen_by(itself, own)
         codes = {(row["indicator"], row["unit"]) for row in own}
-        drawn = contents.vlads(sorted({code for _, code in codes}))
+        unit_codes = sorted({code for _, code in codes})
+        drawn = contents.vlads(unit_codes)
         charts = grouped((vlad for vlad in drawn if (vlad["indicator"], vlad["unit"]) in codes), "indicator")
         sections = [
             self._section(contents, key, units, charts.get(key, [])) for key, units in grouped(own, "indicator").items()
         ]
         vlads = [vlad for section in sections for vlad in section["vlads"]]
         due_on = contents.today + self._time_to_answer
-        asked = requests(_open_alerts(contents, vlads), due_on)
+        kinds = dict.fromkeys((row["unit_type"], row["unit"]) for row in (itself, *own))
+        verdicts = [row for kind in kinds for row in contents.verdicts.get(kind, [])]
+        investigated = [alert for vlad in vlads for alert in vlad["alerts"]] + contents.excess_alerts(unit_codes)
+        asked = requests(_open_alerts(contents, investigated), due_on, {row["alert_id"] for row in verdicts})
         first = [alert["indicator"] for request in asked for alert in request["alerts"]]
         order = {key: place for place, key in enumerate(dict.fromkeys(first))}
         sections.sort(key=lambda one: (order.get(one["about"]["indicator"], len(order)), one["about"]["title"]))
@@ -97,7 +88,7 @@ class UnitFiles:
             vlads=vlads,
             asked=asked,
             due_on=due_on,
-            in_excess=[row for row in contents.priorities if row["unit"] == unit and (row["excess_lower"] or 0) > 0],
+            verdicts=verdicts,
             workbook=workbook.name,
             alerts=[row for row in contents.alerts if row["state"] == "active"],
             past_alerts=[row for row in contents.alerts if row["state"] != "active"],
@@ -129,39 +120,27 @@ class UnitFiles:
         alerts = [
             row
             for row in whole.alerts
-            if (row["indicator"], row["unit"]) in charts or (not row["is_charted"] and row["unit"] in codes)
+            if (row["indicator"], row["unit"]) in charts or (not row["is_current"] and row["unit"] in codes)
         ]
-        # A ward's name and findings hold its hospital's.
-        family = codes | {itself["parent_unit"]}
-        seen.may_show = cache(lambda level: not self._mentions.of_others(level, family))
-        seen.alerts = [self._withheld(row, family) for row in alerts]
+        # The owner, and any review but the unit's own workbook, are other people's words.
+        seen.alerts = [row | dict.fromkeys(["owner", "note", "action", "answers"]) for row in alerts]
         seen.reviews = {
-            row["alert_id"]: [self._withheld(review, family) for review in whole.reviews.get(row["alert_id"], [])]
+            row["alert_id"]: [
+                review | {"case_notes": None}  # Once a merger is undone, these may be about another's patients.
+                for review in whole.reviews.get(row["alert_id"], [])
+                if review["stands"] and (review["answered_at"] or review["answers"]) and review["recorded_for"] in codes
+            ]
             for row in alerts
         }
-        places = {(key, place) for key, unit in charts for place in (unit, hospital, None)}
-        places |= {(None, hospital), (None, None)}
-        # A finding can quote a value that is a unit's name. An "A" that opens one is no unit.
+        # A finding about all units can quote a value or an episode from any of them.
+        places = {(key, place) for key, unit in charts for place in (unit, hospital)} | {(None, hospital)}
         seen.findings = [
             row
             for row in whole.findings
-            if (row["indicator"], row["unit"]) in places
-            and row["kind"] != "similar_names"
-            and not self._mentions.of_others(row["message"].removeprefix("A "), family)
+            if row["kind"] == "shared_change"
+            or (row["unit"] and (row["indicator"], row["unit"]) in places and row["kind"] != "similar_names")
         ]
         return seen
-
-    def _withheld(self, row: Row, family: Set[str]) -> Row:
-        safe = dict(row)
-        if "review_id" in row and not (row["answered_at"] or row["answers"]):
-            safe["reviewed_by"] = None  # Unless the unit signed a workbook, this can be someone's login name.
-        for column, what in _FREE_TEXT.items():
-            if found := self._mentions.of_others(safe.get(column) or "", family):
-                safe[column] = _WITHHELD
-                logging.getLogger(__name__).warning(
-                    '%s on alert %d is withheld, as "%s" may name another unit.', what, row["alert_id"], found
-                )
-        return safe
 
     def _section(self, contents: Contents, key: str, units: list[Row], vlads: list[Row]) -> Row:
         about, codes = contents.indicators[key], [row["unit"] for row in units]
@@ -181,9 +160,9 @@ class UnitFiles:
         }
 
 
-def _open_alerts(contents: Contents, vlads: list[Row]) -> list[Row]:
-    """Each with its indicator's words as `about`, and with its cases if it is still charted."""
-    charted = {alert["alert_id"]: alert for vlad in vlads for alert in vlad["alerts"]}
+def _open_alerts(contents: Contents, investigated: list[Row]) -> list[Row]:
+    """Each with its indicator's words as `about`, and with its cases if it still stands."""
+    charted = {alert["alert_id"]: alert for alert in investigated}
     return [
         charted.get(row["alert_id"], row)
         | {"about": {"title": contents.title(row["indicator"]), "event_name": contents.events(row["indicator"])}}

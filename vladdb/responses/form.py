@@ -6,9 +6,22 @@ from dataclasses import dataclass
 
 from vladdb.results.records import Row
 
-RESPONSE_SHEET, ABOUT_SHEET = "Response", "About"
+RESPONSE_SHEET, CASES_SHEET, ABOUT_SHEET = "Response", "Cases", "About"
 HEADER = ("Alert", "Question", "Answer")
 ABOUT = ("Unit", "Run", "Alerts", "Project key", "Workbook key")
+CASE_HEADINGS = {
+    "alert_id": "Alert",
+    "alert_ids": "Alerts",
+    "episode_id": "Episode",
+    "discharged": "Discharged",
+    "name": "Unit",
+    "title": "Indicator",
+    "case_number": "Case on its chart",
+    "observed": "Had the event (1) or not (0)",
+    "expected": "Expected risk",
+    "diagnosis_group": "Diagnosis group",
+    "risk_factors": "Main risk factors",
+}
 
 
 @dataclass(frozen=True)

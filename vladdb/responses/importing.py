@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from vladdb.commands.review import described, recording
 from vladdb.engine.database import Connection
@@ -14,7 +15,7 @@ from vladdb.results.records import Row
 
 _SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 # Two responses are the same one if they agree in all of these.
-_SAID = ("alert_id", "seen_run_id", "status", "finding", "answers", "note", "action", "reviewed_by")
+_SAID = ("alert_id", "seen_run_id", "status", "finding", "answers", "note", "case_notes", "action", "reviewed_by")
 
 
 @dataclass
@@ -31,20 +32,21 @@ def import_reviews(path: Path, folder: Path) -> Imported:
     with recording(folder) as record:
         # A retracted answer may be recorded again by naming its file, but not by lying in a folder.
         retracted = "select retracts from stored_reviews where retracts is not null" + " and false" * path.is_dir()
-        recorded = f"select {', '.join(_SAID)} from stored_reviews where review_id not in ({retracted})"
-        known = set(record.connection.sql(recorded).fetchall())
+        recorded = record.connection.sql(f"from stored_reviews where review_id not in ({retracted}) order by review_id")
+        known = recorded.to_arrow_table().to_pylist()
+        answers: dict[Path, list[Row]] = {}
         for file in files:
             try:
-                reviews = _reviews(record.connection, file)
+                answers[file] = _reviews(record.connection, file, outcome)
             except VladdbError as error:
                 outcome.faults += [*error.problems, f"Nothing in {file} was recorded."]
-                continue
-            new = [review for review in reviews if tuple(review[column] for column in _SAID) not in known]
-            known |= {tuple(review[column] for column in _SAID) for review in new}
-            responses += [(file, review) for review in new]
-            if not new:
-                outcome.told.append(f"{file}: {'is already recorded' if reviews else 'has no answers'}.")
-        responses = sorted(_without_conflicts(responses, outcome), key=lambda response: _when(response[1]))
+        for file, review in sorted(((sent, each) for sent in answers for each in answers[sent]), key=_when_sent):
+            if _is_new(review, known):
+                known.append(review)
+                responses.append((file, review))
+        for file in [file for file in answers if file not in dict(responses)]:
+            outcome.told.append(f"{file}: {'is already recorded' if answers[file] else 'has no answers'}.")
+        responses = _without_conflicts(responses, outcome)
         added = record.add([review for _, review in responses])
     outcome.recorded = len(responses)
     for (file, _), (review, alert) in zip(responses, added, strict=True):
@@ -63,7 +65,24 @@ def import_reviews(path: Path, folder: Path) -> Imported:
     return outcome
 
 
-def _when(review: Row) -> tuple[object, ...]:
+def _is_new(review: Row, known: list[Row]) -> bool:
+    """What was said before is a new response only if it was saved after a different one, and so takes that back."""
+
+    def is_same(other: Row) -> bool:
+        return all(review[column] == other[column] for column in _SAID)
+
+    earlier = [other for other in known if other["alert_id"] == review["alert_id"]]
+    if not any(map(is_same, earlier)):
+        return True
+    latest = max(reversed([other for other in earlier if other["answered_at"]]), key=_when, default=review)
+    return not is_same(latest) and _when(review)[:2] > _when(latest)[:2] and not review["is_dated_ahead"]
+
+
+def _when_sent(response: tuple[Path, Row]) -> tuple[Any, ...]:
+    return _when(response[1])
+
+
+def _when(review: Row) -> tuple[Any, ...]:
     """The order of answers, as reviews.sql has it."""
     return review["seen_run_id"], review["answered_at"], review["status"] == "closed"
 
@@ -95,7 +114,7 @@ def _workbooks(path: Path) -> list[Path]:
     return sorted(found)
 
 
-def _reviews(connection: Connection, file: Path) -> list[Row]:
+def _reviews(connection: Connection, file: Path, outcome: Imported) -> list[Row]:
     returned = read(file)
     runs = connection.sql("from stored_runs where run_id = ?", params=[returned.run_id]).to_arrow_table().to_pylist()
     if [form.project_key(run) for run in runs] != [returned.project_key.text]:
@@ -107,4 +126,6 @@ def _reviews(connection: Connection, file: Path) -> list[Row]:
         )
     # The unit's clock may be wrong.
     saved_at = min(max(returned.saved_at, runs[0]["started_at"]), datetime.now(UTC).replace(tzinfo=None, microsecond=0))
-    return [review | {"seen_run_id": returned.run_id, "answered_at": saved_at} for review in returned.reviews]
+    outcome.told += returned.unread
+    sent = {"seen_run_id": returned.run_id, "recorded_for": returned.unit, "answered_at": saved_at}
+    return [review | sent | {"is_dated_ahead": saved_at < returned.saved_at} for review in returned.reviews]

@@ -24,6 +24,7 @@ _AFRESH = "Copy the answers into the workbook as it was sent."
 class Cell:
     place: str
     value: object
+    column: int
 
     @property
     def text(self) -> str:
@@ -42,6 +43,8 @@ class Returned:
     saved_at: datetime
     reviews: list[Row]
     """One for each alert that has any answer."""
+    unread: list[str]
+    """A message for each part of the workbook that may hold someone's words, and that is not read."""
 
 
 def read(path: Path) -> Returned:
@@ -50,6 +53,8 @@ def read(path: Path) -> Returned:
             raise VladdbError(f"{path}: is over the limit of {MAX_MEGABYTES} MB. Delete its sheets of cases.")
         with opened(path, str(path), "Save it again as xlsx, without a password.") as book:
             about, response = (_cells(book, path, name) for name in (form.ABOUT_SHEET, form.RESPONSE_SHEET))
+            cases = _cells(book, path, form.CASES_SHEET) if form.CASES_SHEET in book.sheet_names else []
+            unread = _unread(book, path)
         saved_at = _saved_at(path)
     except OSError as error:
         raise VladdbError(f"{path}: cannot be read: {error.strerror}.") from None
@@ -68,9 +73,38 @@ def read(path: Path) -> Returned:
         for alert_id, cells in answers.items()
         if any(cell.text for cell in cells.values())
     ]
+    _add_notes_on_cases(cases, reviews, faults)
     if faults:
         raise VladdbError(*dict.fromkeys(faults))  # One cell can answer several alerts.
-    return Returned(unit.text, int(run.text), project, saved_at, reviews)
+    return Returned(unit.text, int(run.text), project, saved_at, reviews, unread)
+
+
+def _add_notes_on_cases(rows: list[list[Cell]], reviews: list[Row], faults: list[str]) -> None:
+    """Whatever is typed beside a case, in a column that was not sent, is kept with the answer to its alerts."""
+    for review in reviews:
+        review["case_notes"] = None
+    headings = {cell.column: cell.text for cell in rows[0]} if rows else {}
+    sent = {column: text for column, text in headings.items() if text in form.CASE_HEADINGS.values()}
+    for row in rows[1:]:
+        case = {sent[cell.column]: cell.text for cell in row if cell.column in sent}
+        episode, listed = (case.get(form.CASE_HEADINGS[name], "") for name in ("episode_id", "alert_ids"))
+        answered = [review for review in reviews if str(review["alert_id"]) in re.findall("[0-9]+", listed)]
+        for cell in (cell for cell in row if cell.text and not (episode and cell.column in sent)):
+            if not (episode and answered):
+                advice = "Put it beside a case whose alert is answered on the sheet Response, or delete it."
+                faults.append(cell.fault(f'"{cell.text[:40]}" belongs to no answer, and would be lost. {advice}'))
+            line = ": ".join(filter(None, [f"Episode {episode}", headings.get(cell.column), cell.text]))
+            for review in answered:
+                review["case_notes"] = "\n".join(filter(None, [review["case_notes"], line]))
+
+
+def _unread(book: CalamineWorkbook, path: Path) -> list[str]:
+    added = [name for name in book.sheet_names if name not in (form.ABOUT_SHEET, form.RESPONSE_SHEET, form.CASES_SHEET)]
+    parts = [f'the sheet "{name}"' for name in added]
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        if any("comment" in name.lower() for name in archive.namelist()):
+            parts.append("the comments on its cells")
+    return [f"{path}: vladdb does not record {part}. Read that in the file, and keep the file." for part in parts]
 
 
 def _saved_at(path: Path) -> datetime:
@@ -90,7 +124,7 @@ def _cells(book: CalamineWorkbook, path: Path, sheet: str) -> list[list[Cell]]:
     rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False)
     return [
         [
-            Cell(f"{path}, {sheet}!{xl_rowcol_to_cell(row, column)}", value)
+            Cell(f"{path}, {sheet}!{xl_rowcol_to_cell(row, column)}", value, column)
             for column, value in enumerate([*values, *[""] * len(form.HEADER)])
             if column < len(form.HEADER) or value != ""
         ]
@@ -141,11 +175,12 @@ def _review(cells: dict[form.Question, Cell], faults: list[str]) -> Row:
         if not cells[question].text:
             faults.append(cells[question].fault(f'"{question.text}" needs an answer, as this alert has others.'))
     steps = {finding: answer for finding, question in form.PYRAMID.items() if (answer := said[question])}
-    explaining = [finding for extent in (form.YES, form.PARTLY) for finding in steps if steps[finding] == extent]
-    finding = explaining[0] if explaining else "none" if len(steps) == len(form.PYRAMID) else None
+    explaining = [finding for finding, answer in steps.items() if answer == form.YES]
+    is_all_no = list(steps.values()) == [form.NO] * len(form.PYRAMID)
+    finding = explaining[0] if explaining else "none" if is_all_no else None
     status = form.STATUSES.get(said[form.STATUS] or "")
     blank = [cells[question] for question in form.PYRAMID.values() if not cells[question].text]
-    if status == "closed" and not finding and blank:
+    if status == "closed" and blank and not {form.YES, form.PARTLY} & set(steps.values()):
         faults.append(blank[0].fault("is empty. A finished review answers each step until one explains the alert."))
     return {
         "status": status,

@@ -16,23 +16,11 @@ _TEXT: Row = {"num_format": "@", "text_wrap": True, "valign": "top"}
 _HEADING: Row = _TEXT | {"bold": True, "bg_color": "#1c2530", "font_color": "white"}
 _ANSWER: Row = _TEXT | {"locked": False, "bg_color": "#fff9e5", "border": 1, "border_color": "#c9d1da"}
 _INSTRUCTIONS = (
-    "An alert is a prompt to review, never a verdict. Related alerts take one answer. The sheet Cases says whose notes "
-    "to pull, least expected first, each once. Answer in the yellow cells, working from step 1 towards step 5, and "
-    "name no patient. Leave a part blank to answer it later. Then save this file and send it back."
+    "An alert is a prompt to review, and not a finding of poor care. Related alerts take one answer. The sheet Cases "
+    "says whose notes to pull, least expected first, each once. Answer in the yellow cells, working from step 1 "
+    "towards step 5, and name no patient. Notes typed beside the cases are recorded too. "
+    "Leave a part blank to answer it later. Then save this file and send it back."
 )
-_HEADINGS = {
-    "alert_id": "Alert",
-    "alert_ids": "Alerts",
-    "episode_id": "Episode",
-    "discharged": "Discharged",
-    "name": "Unit",
-    "title": "Indicator",
-    "case_number": "Case on its chart",
-    "observed": "Had the event (1) or not (0)",
-    "expected": "Expected risk",
-    "diagnosis_group": "Diagnosis group",
-    "risk_factors": "Main risk factors",
-}
 
 
 def cases_workbook(alert: Row) -> bytes:
@@ -88,7 +76,7 @@ def _summary(request: Row) -> str:
     about = alert["about"]
     lines = [
         f"Alert {alert['alert_id']}: {about['title']}, {unit_words(alert['unit'], alert['name'])}",
-        " ".join(["Check the data first."] * alert["check_data_first"] + request["questions"]),
+        " ".join(["There is a possible data problem."] * alert["check_data_first"] + request["questions"]),
         f"{alert['direction'].capitalize()} than expected: "
         f"{counted(alert['observed'], about['event_name'])} where {alert['expected']:,.1f} were expected from "
         f"{expected_from(alert)}, in "
@@ -123,10 +111,10 @@ def _banner(book: Workbook, sheet: Worksheet, row: int, words: str, look: Row) -
 
 
 def _cases(book: Workbook, cases: list[Row]) -> None:
-    sheet = book.add_worksheet("Cases")
-    names = [name for name in _HEADINGS if any(case.get(name) is not None for case in cases)]
+    sheet = book.add_worksheet(form.CASES_SHEET)
+    names = [name for name in form.CASE_HEADINGS if any(case.get(name) is not None for case in cases)]
     text, dated, risk = (book.add_format({"num_format": shown}) for shown in ("@", "yyyy-mm-dd", "0.0%"))
-    sheet.write_row(0, 0, [_HEADINGS[name] for name in names], book.add_format(_HEADING))
+    sheet.write_row(0, 0, [form.CASE_HEADINGS[name] for name in names], book.add_format(_HEADING))
     for row, case in enumerate(cases, 1):
         for column, value in enumerate(map(case.get, names)):
             if isinstance(value, str):
@@ -136,7 +124,7 @@ def _cases(book: Workbook, cases: list[Row]) -> None:
             elif value is not None:
                 sheet.write_number(row, column, value, risk if isinstance(value, float) else None)
     for column, name in enumerate(names):
-        sheet.set_column(column, column, min(50, 4 + max(len(_HEADINGS[name]), len(str(cases[0].get(name))))))
+        sheet.set_column(column, column, min(50, 4 + max(len(form.CASE_HEADINGS[name]), len(str(cases[0].get(name))))))
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(cases), len(names) - 1)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # Or Excel offers to drop the leading zeros.

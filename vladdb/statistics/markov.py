@@ -1,4 +1,4 @@
-"""A risk-adjusted CUSUM as a Markov chain: mean run lengths, and the chance of a signal within so many cases."""
+"""A risk-adjusted CUSUM as a Markov chain: mean run lengths, and the probability of a signal within so many cases."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,20 +11,22 @@ from vladdb.statistics.matrices import Floats
 CERTAIN = 1e-9  # A risk this near 0 or 1 has a weight lost in rounding, and leaves the CUSUM where it is.
 POOLED = 0.002  # Risks this close in log odds are taken as one, which bounds the work for any case mix.
 WIDEST_STEP = 0.002  # A run length grows like exp(h), so half a step is 0.1% of it.
-BLOCK = 32  # Exact points on the curve of chances, for each doubling of the number of cases.
+BLOCK = 8  # Exact points on the curve of probabilities, for each doubling of the number of cases.
+FEWEST_POINTS, MOST_POINTS = 36, 60  # Of the coarse grid, which gains points as h rises.
+NEGLIGIBLE = 1e-100
 
 
 def with_odds(risks: Floats, factor: Floats | float) -> Floats:
     return risks * factor / (1 + risks * (factor - 1))
 
 
-def pooled(risks: Floats, cases: Floats, within: float = POOLED) -> tuple[Floats, Floats]:
+def pooled(risks: Floats, cases: Floats) -> tuple[Floats, Floats]:
     """A case mix as risks and their shares: the same to the last bit whatever the order of the rows."""
     risks, position = np.unique(risks, return_inverse=True)
     shares = np.bincount(position, cases) / cases.sum()
     uncertain = np.minimum(risks, 1 - risks) > CERTAIN
     risks, shares = risks[uncertain], shares[uncertain]
-    _, starts = np.unique(np.round(np.log(risks / (1 - risks)) / within), return_index=True)
+    _, starts = np.unique(np.round(np.log(risks / (1 - risks)) / POOLED), return_index=True)
     totals = np.add.reduceat(shares, starts)
     return np.add.reduceat(shares * risks, starts) / totals, totals
 
@@ -140,36 +142,52 @@ def _widening(weights: Weights, step: float) -> Iterator[tuple[float, float]]:
         high_in, high_out = high_in + down * low_in, high_out + down / tilt * low_out
 
 
-def hazards(chains: Sequence[Weights], h: float, head_start: float, cases: Floats, points: int) -> Floats:
-    """-ln P(no signal within so many cases of the head start), which adds over a chart's segments.
+def signal_scores(chains: Sequence[Weights], h: float, head_start: float, doublings: int) -> tuple[Floats, Floats]:
+    """Numbers of cases up to 2 ** doublings, and the normal score of the probability of a signal within each.
 
-    The chains differ in their true odds alone, and are run together. The result has a last axis for them.
+    The chains differ in their true odds alone, and are run together. The scores have a column for each chain.
     """
-    leap = _transitions(chains, h, head_start, points)
+    from scipy.special import ndtri
+
+    leap = _transitions(chains, h, head_start)
     counts, states = np.ones(1), leap[:, -2:-1]
-    all_counts, chances = [np.zeros(1), counts], [np.zeros((len(chains), 1)), states[..., -1]]
-    while True:
-        later_counts, later_states = counts + counts[-1], states @ leap
-        all_counts.append(later_counts)
-        chances.append(later_states[..., -1])
-        if later_counts[-1] >= cases.max():
-            known = -np.log1p(-np.minimum(np.hstack(chances), 1 - 1e-15))
-            return np.stack([np.interp(cases, np.concatenate(all_counts), each) for each in known], axis=-1)
-        if len(counts) < BLOCK:
-            counts, states = np.append(counts, later_counts), np.hstack([states, later_states])
-        else:
-            counts = np.append(counts[1::2], later_counts[1::2])
-            states = np.hstack([states[:, 1::2], later_states[:, 1::2]])
+    all_counts, all_states = [counts], [states]
+    for _ in range(doublings):
+        all_counts.append(counts + counts[-1])
+        all_states.append(states @ leap)
+        kept = slice(None) if len(counts) < BLOCK else slice(1, None, 2)
+        counts = np.append(counts[kept], all_counts[-1][kept])
+        states = np.hstack([states[:, kept], all_states[-1][:, kept]])
         leap = leap @ leap
-        leap *= leap > 1e-100  # Subnormal numbers are slow to multiply.
+        leap *= leap > NEGLIGIBLE  # Subnormal numbers are slow to multiply.
+    reached = np.hstack(all_states)
+    signalled, quiet = reached[..., -1], reached[..., :-1].sum(axis=-1)
+    # The smaller of the two is exact even where the other rounds to 1.
+    scores = np.copysign(ndtri(np.clip(np.minimum(signalled, quiet), NEGLIGIBLE, 0.5)), signalled - quiet)
+    return np.concatenate(all_counts), scores.T
 
 
-def _transitions(chains: Sequence[Weights], h: float, head_start: float, points: int) -> Floats:
+def coarse_run_lengths(chains: Sequence[Weights], h: float) -> Floats:
+    """Each chain's mean cases to a signal from zero, on the coarse grid: the mean length of an excursion from zero,
+    over the probability that it ends in a signal. That stays accurate where signals are extremely rare."""
+    moves = _transitions(chains, h, 0)
+    state = np.arange(moves.shape[1])
+    moves[:, state, state] = 0
+    leaving = -moves[:, 1:-2, 1:-2]
+    leaving[:, state[:-3], state[:-3]] = moves[:, 1:-2].sum(axis=-1)
+    to_signal = moves[:, 1:-2, -1]
+    onwards = np.linalg.solve(leaving, np.stack([np.ones_like(to_signal), to_signal], axis=-1))
+    length, signal = (moves[:, :1, 1:-2] @ onwards)[:, 0].T
+    return np.asarray((1 + length) / np.maximum(moves[:, 0, -1] + signal, NEGLIGIBLE))
+
+
+def _transitions(chains: Sequence[Weights], h: float, head_start: float) -> Floats:
     """One case's transition matrix in each chain. The states are a grid over [0, h], the head start and the signal.
 
     Its powers are costly, so the grid is coarse. Moves are split as in `_widening`, and each state holds the
     CUSUM back just often enough to undo the drift that this adds.
     """
+    points = min(max(math.ceil(1.5 * h), FEWEST_POINTS), MOST_POINTS)
     # Close together at both ends, where the overshoot of even the smallest weights matters.
     grid = h * (1 - np.cos(np.linspace(0, math.pi, points))) / 2
     gaps = grid - np.append(grid, head_start * h)[:, None]

@@ -12,6 +12,11 @@ CALIBRATION = pa.schema(
     [("indicator", pa.string()), ("period", pa.string()), ("refitted", pa.bool_())]
     + [(name, pa.float64()) for name in ("hl_p", "calibration_intercept", "calibration_slope")]
 )
+TESTED = pa.schema(
+    dict.fromkeys(["indicator", "curve"], pa.string())
+    | dict.fromkeys(["tested_cases", "tested_events"], pa.int64())
+    | dict.fromkeys(["calibration_intercept", "calibration_slope", "intercept_error", "slope_error"], pa.float64())
+)
 
 
 @step("risk")
@@ -30,6 +35,19 @@ def calibration_tests(hosmer_lemeshow: pa.Table, risk_counts: pa.Table) -> pa.Ta
     return pa.Table.from_pylist(found, CALIBRATION)
 
 
+@step("risk")
+def tested_calibration(test_risk_counts: pa.Table) -> pa.Table:
+    """One row per curve on which a model is tested: its calibration intercept and slope, with their standard errors."""
+    counts = test_risk_counts.sort_by("risk").group_by(["indicator", "curve"], use_threads=False)
+    found = counts.aggregate([(name, "list") for name in ("risk", "cases", "events")]).to_pylist()
+    for row in found:
+        risk, cases, events = (np.array(row[f"{name}_list"], float) for name in ("risk", "cases", "events"))
+        row |= {"tested_cases": int(cases.sum()), "tested_events": int(events.sum())} | _calibration(
+            risk, cases, events
+        )
+    return pa.Table.from_pylist(found, TESTED)
+
+
 def _calibration(risk: Floats, cases: Floats, events: Floats) -> dict[str, float]:
     finite = (risk > 0) & (risk < 1)
     log_odds, cases, events = np.log(risk[finite] / (1 - risk[finite])), cases[finite], events[finite]
@@ -37,27 +55,51 @@ def _calibration(risk: Floats, cases: Floats, events: Floats) -> dict[str, float
         return {}
     counts = Counts(np.column_stack([np.ones(len(log_odds)), log_odds]), cases, events)
     found = {"calibration_intercept": counts.intercept_for(log_odds)}
+    adjusted = 1 / (1 + np.exp(-log_odds - found["calibration_intercept"]))
+    found["intercept_error"] = float(cases @ (adjusted * (1 - adjusted))) ** -0.5
     if len(log_odds) > 1 and (line := counts.finite_maximum()):
-        found["calibration_slope"] = line.estimates[1]
+        found |= {"calibration_slope": line.estimates[1], "slope_error": line.covariance[1, 1] ** 0.5}
     return found
 
 
 @step("comparison")
-def poisson_limits(compared_units: pa.Table) -> pa.Table:
-    """Each unit's totals with its Poisson limits, the exact chances of at least and at most its events, and the normal
-    score of the overdispersed limits."""
-    from scipy.special import gammaincinv, ndtri, pdtr, pdtrc
+def chance_limits(compared_units: pa.Table) -> pa.Table:
+    """Each unit's totals with the limits that chance alone gives its ratio, the exact probabilities of at least and at
+    most its events, and the normal score of the overdispersed limits."""
+    from scipy.special import ndtri
 
-    observed, expected = numbers(compared_units, "observed", "expected")
+    observed, expected, cases, variance = numbers(compared_units, "observed", "expected", "cases", "information")
     expected[expected == 0] = np.nan
     tail, wider_tail = ((1 - compared_units[f"{name}_level"].to_numpy()) / 2 for name in ("poisson", "overdispersed"))
-    figures = {
-        "overdispersed_score": -ndtri(wider_tail),
-        "poisson_lower": gammaincinv(expected, tail) / expected,
-        "poisson_upper": gammaincinv(expected + 1, 1 - tail) / expected,
-        "chance_of_more": np.where(observed > 0, pdtrc(np.maximum(observed - 1, 0), expected), 1),
-        "chance_of_fewer": pdtr(observed, expected),
-    }
-    for name, values in figures.items():
+    is_common, rare = compared_units["is_common"].to_numpy(), _poisson(observed, expected, tail)
+    common = _binomial(observed, np.where(is_common, expected, np.nan), tail, cases, variance)
+    figures = {name: np.where(is_common, common[name], rare[name]) for name in rare}
+    for name, values in (figures | {"overdispersed_score": -ndtri(wider_tail)}).items():
         compared_units = compared_units.append_column(name, pa.array(values, mask=np.isnan(values)))
     return compared_units
+
+
+def _poisson(observed: Floats, expected: Floats, tail: Floats) -> dict[str, Floats]:
+    from scipy.special import gammaincinv, pdtr, pdtrc
+
+    return {
+        "poisson_lower": gammaincinv(expected, tail) / expected,
+        "poisson_upper": gammaincinv(expected + 1, 1 - tail) / expected,
+        "probability_of_more": np.where(observed > 0, pdtrc(np.maximum(observed - 1, 0), expected), 1),
+        "probability_of_fewer": pdtr(observed, expected),
+    }
+
+
+def _binomial(observed: Floats, expected: Floats, tail: Floats, cases: Floats, variance: Floats) -> dict[str, Floats]:
+    """The limits are for the binomial with the events' own mean and variance. The tails take every case at the mean
+    risk, which can only overstate them."""
+    from scipy.special import betainc, betaincc, betaincinv
+
+    risk = np.clip(1 - variance / expected, 1e-12, 1 - 1e-12)
+    others, mean_risk = expected / risk - expected, np.minimum(expected / cases, 1)
+    return {
+        "poisson_lower": betaincinv(expected, others + 1, tail) / risk,
+        "poisson_upper": betaincinv(expected + 1, others, 1 - tail) / risk,
+        "probability_of_more": np.where(observed > 0, betainc(observed, cases - observed + 1, mean_risk), 1),
+        "probability_of_fewer": np.where(observed < cases, betaincc(observed + 1, cases - observed, mean_risk), 1),
+    }

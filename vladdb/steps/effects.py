@@ -7,15 +7,17 @@ import pyarrow.compute as pc
 from vladdb.engine.steps import step
 from vladdb.statistics import past
 from vladdb.statistics.comparison import RiskCounts
+from vladdb.statistics.overdispersion import overdispersion
 from vladdb.statistics.shifts import Cells
 from vladdb.steps.tables import counts_by, numbered, table_of
 
 _FIGURES = dict.fromkeys(["mean", "variance", "effect", "conditional_variance"], pa.float64())
 BASELINE = pa.schema(
-    {"baseline_id": pa.int32(), "unit": pa.string(), "set_apart": pa.bool_()}
+    {"baseline_id": pa.int32(), "unit": pa.string(), "set_apart": pa.bool_(), "cases": pa.int64(), "events": pa.int64()}
     | dict.fromkeys(["mean_variance", "quarter_variance", "others_variance"], pa.float64())
     | _FIGURES
 )
+OVERDISPERSION = pa.schema({"baseline_id": pa.int32(), "multiplicative": pa.float64(), "additive": pa.float64()})
 GROUPS = pa.schema({"baseline_id": pa.int32(), "chart_id": pa.int32()} | _FIGURES)
 SHIFTS = pa.schema(
     {"cell_id": pa.int32()}
@@ -29,8 +31,23 @@ def fitted_baseline_effects(baseline_counts: pa.Table) -> pa.Table:
     tables = [BASELINE.empty_table()]
     for baseline_id, rows, units, counts in counts_by(baseline_counts, "baseline_id", "unit", "quarter"):
         figures = past.pasts(counts, rows["quarter"].to_numpy().astype(np.intp), rows["months"][0].as_py())
-        tables.append(table_of(BASELINE, baseline_id=baseline_id, unit=_and_none(units), **figures))
+        totals = {name: np.append(counts.by_unit(getattr(counts, name)), 0) for name in ("cases", "events")}
+        tables.append(table_of(BASELINE, baseline_id=baseline_id, unit=_and_none(units), **figures, **totals))
     return pa.concat_tables(tables)
+
+
+@step("monitor")
+def fitted_overdispersion(baseline_quarters: pa.Table) -> pa.Table:
+    """One row per baseline: φ as `multiplicative`, and σ² as `additive`."""
+    found = []
+    for baseline_id, rows, _, counts in counts_by(
+        baseline_quarters, "baseline_id", "unit", "quarter", "diagnosis_group"
+    ):
+        quarter, group = rows["quarter"].to_numpy().astype(np.intp), numbered(rows, "diagnosis_group")[0]
+        found.append(
+            dict(zip(OVERDISPERSION.names, (baseline_id, *overdispersion(counts, quarter, group)), strict=True))
+        )
+    return pa.Table.from_pylist(found, OVERDISPERSION)
 
 
 @step("monitor", "monitor.by_group")

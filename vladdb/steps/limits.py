@@ -1,7 +1,7 @@
-"""Each limit's h, run lengths and chances of a signal, for every chart."""
+"""Each limit's h, its false-alarm probabilities and its detection times, for every chart."""
 
 import math
-from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -10,132 +10,136 @@ import pyarrow.compute as pc
 from vladdb.engine.steps import step
 from vladdb.errors import VladdbError
 from vladdb.results.records import Row
-from vladdb.statistics import markov, promises
-from vladdb.statistics.group_limits import GroupCharts
+from vladdb.statistics import control_limits, markov
+from vladdb.statistics.control_limits import Charts, Thresholds
 from vladdb.statistics.markov import Weights
 from vladdb.statistics.matrices import Floats
-from vladdb.statistics.promises import MAX_H, Charts
-from vladdb.statistics.uncertain import UncertainOdds
+from vladdb.statistics.signal_tables import SignalTables
 from vladdb.steps.tables import numbered, numbers, rows_of
 
-SHARED_POINTS = 160  # Grid points for the chances at an h that all units share,
-OWN_POINTS = 100  # and at each of the dozens of h between which units' own are found.
-SMOOTH = 0.5  # The fall in the log hazard over which h is interpolated,
-SMOOTH_AVERAGE = 2.0  # and that where hazards are averaged, which leaves no jumps.
-
-FIGURES = ["h", "in_control", "out_of_control", "false_alarm_probability", "chance_so_far", "chance_by_variation"]
+HIGHEST_USEFUL_H = 100  # Against all units, only a head start near 1 needs more.
+_FIGURES = [
+    "h", "in_control", "out_of_control", "false_alarm_probability", "target_period_probability", "probability_so_far",
+    "probability_by_variation", "detectable_odds_ratio",
+]  # fmt: skip
 SCHEMA = pa.schema(
     dict.fromkeys(["base_indicator", "direction"], pa.string())
     | dict.fromkeys(["baseline_id", "chart_id", "listed"], pa.int32())
-    | dict.fromkeys(["odds_ratio", "cases_per_month", *FIGURES], pa.float64())
+    | dict.fromkeys(["odds_ratio", "cases_per_month", *_FIGURES], pa.float64())
 )
 
 
 @step("monitor")
 def limit_designs(limits: pa.Table, case_mix: pa.Table, chart_sizes: pa.Table) -> pa.Table:
-    """One row per limit and chart with cases, and one with no chart for a unit of median volume."""
+    """One row per limit and chart with cases. A further row with no chart describes the indicator's case mix, at the
+    volume of its median unit."""
     tables, chart_sizes = [SCHEMA.empty_table()], chart_sizes.sort_by("chart_id")
     for limit in limits.to_pylist():
         sizes = rows_of(rows_of(chart_sizes, limit["indicator"], "base_indicator"), limit["is_pattern"], "is_pattern")
         for baseline_id in pc.unique(sizes["baseline_id"]):
-            tables += _designs(limit, *(rows_of(each, baseline_id, "baseline_id") for each in (sizes, case_mix)))
+            own, mix = (rows_of(each, baseline_id, "baseline_id") for each in (sizes, case_mix))
+            if len(mix):
+                weights = Weights(*markov.pooled(*numbers(mix, "risk", "cases")), limit["odds_ratio"])
+                tables.append(_designs(limit, own, weights))
     return pa.concat_tables(tables)
 
 
-def _designs(limit: Row, sizes: pa.Table, mix: pa.Table) -> Iterator[pa.Table]:
-    """For the charts of one baseline."""
-    whole, groups = (rows_of(sizes, each, "is_group") for each in (False, True))
-    if len(mix) and len(whole):
-        figures = _of_whole_units(limit, whole, *numbers(mix, "risk", "cases"))
-        yield _table(limit, whole, figures)
-        if len(groups):
-            table = _table(limit, groups, _of_groups(limit, groups, median_h=figures[0][-1]))
-            yield table.filter(groups["segment_cases"].is_valid())
-
-
-def _table(limit: Row, sizes: pa.Table, figures: list[Floats]) -> pa.Table:
-    """`figures` are the first so many of FIGURES."""
+def _designs(limit: Row, sizes: pa.Table, weights: Weights) -> pa.Table:
+    """For the charts of one baseline. `weights` are those of the indicator's case mix."""
+    tables = SignalTables(limit["odds_ratio"], *(sizes[name][0].as_py() for name in ("head_start", "variance_factor")))
+    thresholds = _thresholds(limit, tables, sizes, weights)
+    figures = {"h": thresholds.h}
+    if not limit["is_pattern"]:
+        figures |= _performance(limit, tables, thresholds, sizes)
+        is_case_mix = sizes["chart_id"].is_null().to_numpy()
+        exact = markov.run_lengths(weights, thresholds.h[is_case_mix])
+        figures["in_control"][is_case_mix], figures["out_of_control"][is_case_mix] = exact
     columns = {name: sizes[name] for name in ("base_indicator", "baseline_id", "chart_id", "cases_per_month")}
     columns |= {name: pa.repeat(limit[name], len(sizes)) for name in ("direction", "listed", "odds_ratio")}
-    columns |= dict.fromkeys(FIGURES, pa.nulls(len(sizes)))
-    columns |= {name: pa.array(each, mask=~np.isfinite(each)) for name, each in zip(FIGURES, figures, strict=False)}
-    return pa.table(columns, schema=SCHEMA)
+    columns |= dict.fromkeys(_FIGURES, pa.nulls(len(sizes)))
+    columns |= {name: pa.array(each, mask=~np.isfinite(each)) for name, each in figures.items()}
+    has_row = pc.or_(sizes["segment_cases"].is_valid(), sizes["chart_id"].is_null())
+    return pa.table(columns, schema=SCHEMA).filter(has_row)
 
 
-def _charts(sizes: pa.Table) -> Charts:
-    counts = [cases or [] for cases in sizes["segment_cases"].to_pylist()]
-    segments = np.zeros((len(counts), max(1, *map(len, counts))))
-    for padded, cases in zip(segments, counts, strict=True):
-        padded[: len(cases)] = cases
-    monthly, designed, *past = numbers(
-        sizes, "cases_per_month", "designed_per_month", "past_log_odds", "past_variance", "against_others"
-    )
-    log_odds, variance, against_others = (each * (sizes["compare"][0].as_py() == "own_past") for each in past)
-    return Charts(monthly, designed, segments, log_odds, variance, against_others, sizes["head_start"][0].as_py())
+def _charts(sizes: pa.Table, risk: str, information: str) -> Charts:
+    columns = numbers(sizes, risk, information, "baseline_error", "additive_variance", "adjustment_noise")
+    return Charts(*map(np.nan_to_num, columns))
 
 
-def _of_whole_units(limit: Row, sizes: pa.Table, risks: Floats, cases: Floats) -> list[Floats]:
-    (about,), charts = sizes.slice(0, 1).to_pylist(), _charts(sizes)
-    own_past, odds = about["compare"] == "own_past", UncertainOdds(risks, cases, limit["odds_ratio"])
-    weights = Weights(*markov.pooled(risks, cases), limit["odds_ratio"])
-    probability, months = limit["alarm_probability"], limit["alarm_months"] or 12
-    if own_past:
-        at = promises.against_own_past(odds, months)
-    else:
-        at = promises.against_all_units(weights, months, SHARED_POINTS if probability is None else OWN_POINTS)
-    if probability is None:
-        h, year, so_far, _ = at(limit["h"] or _shared_h(limit, weights), charts)
-    elif np.isnan(charts.monthly).any():
-        problem = "needs dates, to count cases a month. Give dates, or use `run_length`."
-        raise _unreachable(limit, "false_alarm", problem)
-    else:
-        # From a weight's span up, no case takes the CUSUM from zero to a signal alone, however small the unit.
-        smooth = SMOOTH_AVERAGE if own_past else SMOOTH
-        h, year, so_far, promised = promises.keeping(probability, at, charts, weights.span, smooth)
-        # A large newcomer must not stop every other unit's chart. Its own figures show the broken promise.
-        if not own_past and (-np.expm1(-promised[h >= MAX_H]) > probability).any():
-            problem = f"would need an h above {MAX_H:g}. Raise its probability, or lower monitor.head_start."
-            raise _unreachable(limit, "false_alarm", problem)
-    if limit["is_pattern"]:
-        return [h]
-    year[np.isnan(charts.monthly)] = np.nan
-    run_lengths = markov.run_lengths(weights, h) / (odds.relative_variance(charts.past_log_odds) if own_past else 1)
-    figures = [h, *run_lengths, -np.expm1(-year), -np.expm1(-so_far)]
-    if about["variance"] is None:
-        return figures
-    return [*figures, figures[-1] if own_past else _by_variation(odds, charts, h, about["mean"], about["variance"])]
-
-
-def _by_variation(odds: UncertainOdds, charts: Charts, h: Floats, mean: float, variance: float) -> Floats:
-    """Each unit's chance of a signal so far, if units differed as in the baseline and none had changed.
-
-    Where units have their own h, the chances are worked out at a few, and interpolated.
-    """
-    error, at_grid = (np.full(len(h), mean), np.full(len(h), variance)), []
-    grid = np.geomspace(h.min(), h.max(), 1 + math.ceil(math.log(h.max() / h.min(), 1.3)))
-    for value in grid:
-        hazards = odds.hazards(value, charts.head_start, charts.segments, np.zeros(len(h)), odds.highest(*error))
-        at_grid.append(np.log(odds.averaged(hazards.sum(axis=1), *error)))
-    own = [np.interp(each, grid, column) for each, column in zip(h, np.transpose(at_grid), strict=True)]
-    return np.asarray(-np.expm1(-np.exp(own)))
-
-
-def _of_groups(limit: Row, sizes: pa.Table, median_h: float) -> list[Floats]:
-    """A limit that has no false-alarm promise takes the h of the whole unit's chart."""
-    risk, equivalent_cases, in_baseline = numbers(sizes, "risk", "equivalent_cases", "in_baseline")
-    charts = GroupCharts.of(_charts(sizes), risk, equivalent_cases, limit["odds_ratio"])
+def _thresholds(limit: Row, tables: SignalTables, sizes: pa.Table, weights: Weights) -> Thresholds:
     if limit["alarm_probability"] is None:
-        h = np.full(len(sizes), median_h)
-        grid, hazards = h[:1], charts.hazards(12)(median_h)[None]
-    else:
-        sharing = numbered(sizes, "unit")[0] if limit["alarm_per"] == "unit" else np.arange(len(sizes))
-        # A unit's h rests on its baseline's charts, if it has any, so that it holds still.
-        counted = np.maximum(in_baseline, (np.bincount(sharing, in_baseline) == 0)[sharing])
-        h, grid, hazards = charts.sharing(limit["alarm_probability"], limit["alarm_months"], sharing, counted)
-    if limit["is_pattern"]:
-        return [h]
-    *run_lengths, year, so_far = charts.figures(h, grid, hazards)
-    return [h, *run_lengths, -np.expm1(-year), -np.expm1(-so_far)]
+        return Thresholds.fixed(limit["h"] or _h_for_run_length(limit, weights), len(sizes))
+    if sizes["design_information"].null_count:
+        raise _unreachable(
+            limit, "false_alarm", "needs dates, to count cases a month. Give dates, or use `run_length`."
+        )
+    target_of, is_group = np.arange(len(sizes)), sizes["is_group"].to_numpy()
+    if limit["alarm_per"] == "unit" and is_group.any():
+        target_of[is_group] = len(sizes) + numbered(sizes.filter(is_group), "unit")[0]
+    # Calibrate h on the baseline's charts only, so that a new diagnosis group does not change it.
+    in_baseline = sizes["in_baseline"].to_numpy()
+    counted = in_baseline | (np.bincount(target_of, in_baseline) == 0)[target_of]
+    charts = _charts(sizes, "design_risk", "design_information")
+    found = control_limits.meeting_target(
+        tables, charts, limit["alarm_probability"], limit["alarm_months"], target_of, counted
+    )
+    if not charts.baseline_error.any() and found.h.max() > HIGHEST_USEFUL_H:
+        problem = f"would need an h above {HIGHEST_USEFUL_H}. Raise its probability, or lower monitor.head_start."
+        raise _unreachable(limit, "false_alarm", problem)
+    return found
+
+
+def _performance(limit: Row, tables: SignalTables, thresholds: Thresholds, sizes: pa.Table) -> dict[str, Floats]:
+    """At each chart's present case mix and volume. Run lengths are in the chart's own cases."""
+    charts = _charts(sizes, "risk", "information")
+    case_variance, monthly_cases = numbers(sizes, "case_variance", "cases_per_month")
+
+    def within(months: int) -> Floats:
+        hazards = thresholds.interpolated(lambda h: control_limits.false_alarm_hazards(tables, h, charts, months))
+        return np.where(np.isnan(monthly_cases), np.nan, _probability(hazards))
+
+    with np.errstate(divide="ignore"):  # Cases that are all certain never signal.
+        run_lengths = thresholds.interpolated(lambda h: tables.run_lengths(h, charts.risk)) / case_variance
+    figures = dict(zip(("in_control", "out_of_control"), run_lengths, strict=True))
+    figures["false_alarm_probability"] = within(12)
+    if months := limit["alarm_months"]:
+        figures["target_period_probability"] = figures["false_alarm_probability"] if months == 12 else within(months)
+    if limit["direction"] == "worse":
+        change = thresholds.interpolated(lambda h: control_limits.detectable_changes(tables, h, charts))
+        figures["detectable_odds_ratio"] = np.exp(change)
+    return figures | _so_far(tables, thresholds, sizes, charts)
+
+
+def _so_far(tables: SignalTables, thresholds: Thresholds, sizes: pa.Table, charts: Charts) -> dict[str, Floats]:
+    """The probability of a false alarm in any segment of each chart: as designed, and if units differed as much as
+    they did in the baseline."""
+    segments = sizes["segment_cases"].combine_chunks()
+    chart, cases = segments.value_parent_indices().to_numpy(), segments.flatten().to_numpy()
+    case_variance, between_units, mean = (each[chart] for each in numbers(sizes, "case_variance", "variance", "mean"))
+    # Without dates, any pace gives the same probability.
+    pace = np.where(charts.monthly_information[chart] > 0, charts.monthly_information[chart], 1)
+    designed, months = replace(charts[chart], monthly_information=pace), cases * case_variance / pace
+
+    def probability(segments: Charts, change: Floats | float = 0) -> Floats:
+        hazards = thresholds[chart].interpolated(
+            lambda h: control_limits.false_alarm_hazards(tables, h, segments, months, change)
+        )
+        return _probability(np.bincount(chart, hazards, len(sizes)).astype(float))
+
+    so_far = probability(designed)
+    if sizes["variance"].null_count:
+        return {"probability_so_far": so_far}
+    if charts.baseline_error.any():  # Against its own baseline, a unit's lasting difference is already allowed for.
+        return {"probability_so_far": so_far, "probability_by_variation": so_far}
+    varied = probability(
+        replace(designed, baseline_error=between_units), math.copysign(1, tables.odds_ratio - 1) * mean
+    )
+    return {"probability_so_far": so_far, "probability_by_variation": varied}
+
+
+def _probability(hazards: Floats) -> Floats:
+    return np.where(hazards > 1e10 * markov.NEGLIGIBLE, -np.expm1(-hazards), 0)
 
 
 def _unreachable(limit: Row, key: str, problem: str) -> VladdbError:
@@ -144,11 +148,11 @@ def _unreachable(limit: Row, key: str, problem: str) -> VladdbError:
     )
 
 
-def _shared_h(limit: Row, weights: Weights) -> float:
+def _h_for_run_length(limit: Row, weights: Weights) -> float:
     if not len(weights.values):
         raise _unreachable(limit, "run_length", "cannot be met: every baseline risk is 0 or 1. Check the risks.")
     target, shortest = limit["run_length"], 1 / weights.chances[weights.values > 0].sum()
     if target < shortest:
         problem = f"cannot be as short as {target:g} cases at this indicator's risks. Write {shortest + 1:.0f} or more."
         raise _unreachable(limit, "run_length", problem)
-    return float(promises.rounded_up(markov.h_for_run_length(weights, target)))
+    return float(control_limits.rounded_up(markov.h_for_run_length(weights, target)))

@@ -20,7 +20,6 @@ class Term:
     level: str | None = None
     parts: list[str] | None = None
     is_reference: bool = False
-    is_comorbidity: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,6 @@ class Sample:
     @property
     def has_both_outcomes(self) -> bool:
         return bool(0 < self.counts.events.sum() < self.counts.cases.sum())
-
-    def without_comorbidities(self) -> "Sample":
-        columns = [column for column, term in enumerate(self.terms) if not term.is_comorbidity]
-        return Sample([self.terms[column] for column in columns], self.counts.with_columns(columns))
 
     def log_odds(self, terms: list[Row]) -> Matrix:
         """Under these fitted terms, without their intercept."""

@@ -1,6 +1,5 @@
 """Gives each risk model its coefficients: fitted on the counts of its risk patterns, stored, or published."""
 
-import numpy as np
 import pyarrow as pa
 
 from vladdb.definitions.rows import digest
@@ -8,7 +7,7 @@ from vladdb.engine.progress import tracking
 from vladdb.engine.steps import step
 from vladdb.results.records import Row, grouped
 from vladdb.steps.patterns import Patterns, Sample
-from vladdb.steps.regression import pooled_rate, regression, wald
+from vladdb.steps.regression import pooled_rate, regression
 from vladdb.steps.tables import rows_of
 
 _TERM = [("term", pa.string()), ("status", pa.string())]
@@ -16,7 +15,6 @@ _TERM += [(name, pa.float64()) for name in ("estimate", "std_error", "p_value")]
 SCHEMA = pa.schema(
     [(name, pa.string()) for name in ("indicator", "model_id", "method", "data_hash")]
     + [("cases", pa.int64()), ("events", pa.int64()), ("reused", pa.bool_()), ("data_changed", pa.bool_())]
-    + [("corrected", pa.bool_())]
     + [("terms", pa.list_(pa.struct(_TERM)))]
 )
 
@@ -43,11 +41,9 @@ def fits(
                     sample = patterns.by_year(rows_of(periods, indicator).to_pylist())
                 else:
                     sample = patterns.sample(window)
-                if window["purpose"] == "no_comorbidities":
-                    sample = sample.without_comorbidities()
                 model = _described(sample)
                 if kept := stored.get((indicator, window["model_id"])):
-                    model = _kept(kept, model, sample)
+                    model = kept | {"reused": True, "data_changed": kept["data_hash"] != model["data_hash"]}
                 elif window["is_published"]:
                     model |= _published(published[indicator, window["diagnosis_group"]], window, sample)
                 else:
@@ -89,14 +85,3 @@ def _published(given: list[Row], window: Row, sample: Sample) -> Row:
         }
     # A sparse diagnosis group keeps its published intercept. A whole baseline that cannot recalibrate is a fault.
     return {} if window["recalibrate"] and not window["diagnosis_group"] else {"method": "published", "terms": terms}
-
-
-def _kept(stored: Row, present: Row, sample: Sample) -> Row:
-    """State format 1 kept Firth's intercept, so that is refitted."""
-    kept = stored | {"reused": True, "data_changed": stored["data_hash"] != present["data_hash"]}
-    if not (stored["from_format_1"] and stored["method"] == "firth" and sample.has_both_outcomes):
-        return kept
-    intercept = next(term for term in stored["terms"] if term["term"] == "intercept")
-    estimate = sample.counts.intercept_for(sample.log_odds(stored["terms"]))
-    (refitted,) = wald(["intercept"], np.array([estimate]), np.array([intercept["std_error"]]))
-    return kept | {"terms": [refitted if term is intercept else term for term in stored["terms"]], "corrected": True}

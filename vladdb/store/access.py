@@ -45,6 +45,14 @@ def make_folder(path: Path, project: Path) -> None:
             path.chmod(path.stat().st_mode | stat.S_ISGID)
 
 
+def make_private_folder(path: Path) -> None:
+    """What is made in it inherits the access list of the folder around it, but only those who may write there can look
+    in. On Windows, a mode given to mkdir would replace that access list, and chmod leaves it alone."""
+    make_folder(path, path.parent)
+    with suppress(PermissionError):  # Some network drives have no modes.
+        path.chmod(path.stat().st_mode & (stat.S_ISGID | stat.S_IRWXU | _sharers(path.parent)))
+
+
 def _sharers(folder: Path) -> int:
     """The mode bits of those who share the folder. In a sticky one, such as /tmp, each account keeps to its own."""
     mode = folder.stat().st_mode

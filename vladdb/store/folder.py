@@ -1,6 +1,7 @@
 """A project's folder, in which the results and state.duckdb change together or not at all.
 
-A writer fills .vladdb/next, and then moves each new file beside the one that it replaces, which may be on another disk.
+A writer creates each new file in a draft folder beside the one that it replaces, so that it inherits the permissions of
+its destination, and then moves it next to that one.
 Renaming .vladdb/next to .vladdb/ready commits the run: from then on, whichever command comes first puts the files in
 place. build/ itself is never replaced, and links are followed, so both stay as the user set them up.
 """
@@ -12,11 +13,13 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from vladdb.errors import VladdbError
 from vladdb.store import written
-from vladdb.store.access import keep_access, make_folder, shared_like
+from vladdb.store.access import keep_access, make_folder, make_private_folder, shared_like
+from vladdb.store.atomic import patiently
 
 RESULTS = "results.duckdb"
 PARQUET = "parquet"
@@ -32,46 +35,46 @@ class ProjectFolder:
         self.path = path
         self.build, self.state = path / "build", path / STATE
         self._work = path / ".vladdb"
-        self.next, self.scratch, self._ready = (self._work / name for name in ("next", "scratch", "ready"))
+        self._next, self.scratch, self._ready = (self._work / name for name in ("next", "scratch", "ready"))
+        self.drafts: dict[str, Path] = {}
+        """While writing, where to create the new STATE, RESULTS and PARQUET."""
 
     @contextmanager
     def writing(self, keep_reports: bool = False) -> Iterator[None]:
-        """Publish what the block puts in `next`: a state, and the results that go with it.
+        """Publish what the block puts in `drafts`: a state, and the results that go with it.
 
         The report in build/ shows the run before, so it goes unless `keep_reports`.
         """
         with self._as_only_writer(), self.held_still():
             self._clear()
+            had_build = self.build.exists()
             try:
-                self.next.mkdir()
+                self._next.mkdir()
                 self.scratch.mkdir()
-                with self._where_duckdb_can_write():
+                make_folder(self.build, self.path)
+                with self._drafting():
                     yield
-                if keep_reports:
-                    (self.next / _KEEP_REPORTS).touch()
-                self._set_aside_what_people_left(keep_reports)
-                self._stage(self.next)
-                self.next.rename(self._ready)
+                    if keep_reports:
+                        (self._next / _KEEP_REPORTS).touch()
+                    self._set_aside_what_people_left(keep_reports)
+                    self._stage(self.drafts)
+                patiently(self._next.rename, self._ready)
                 self._finish_swap()
             finally:
                 with suppress(OSError):
                     self._clear()
+                    if not had_build:
+                        self.build.rmdir()  # It goes only if nothing was published.
 
     @contextmanager
-    def _where_duckdb_can_write(self) -> Iterator[None]:
-        """DuckDB takes a "?" in a database's path for the start of a URL's query, so `next` is filled elsewhere."""
-        if "?" not in str(self.next.resolve()):
-            yield
-            return
-        own = self.next
+    def _drafting(self) -> Iterator[None]:
+        """DuckDB takes a "?" in a database's path for the start of a URL's query, so such a file is made elsewhere."""
         with tempfile.TemporaryDirectory(prefix="vladdb-") as elsewhere:
-            self.next = Path(elsewhere)
-            try:
-                yield
-                for made in list(self.next.iterdir()):
-                    shutil.move(made, own)
-            finally:
-                self.next = own
+            for name, place in self._places().items():
+                folder = Path(elsewhere) if "?" in str(place) else _beside(place, "draft")
+                make_private_folder(folder)
+                self.drafts[name] = folder / name
+            yield
 
     @contextmanager
     def held_still(self) -> Iterator[None]:
@@ -107,26 +110,30 @@ class ProjectFolder:
         kept, parquet = self.build / written.KEPT, self._places()[PARQUET]
         for report in [] if keep_reports else self._reports():
             written.set_aside(report, [report], kept / SITE)
-        if (self.next / PARQUET).exists():
-            others = [path for path in parquet.glob("*") if not (self.next / PARQUET / path.name).exists()]
+        if self.drafts[PARQUET].exists():
+            others = [path for path in parquet.glob("*") if not (self.drafts[PARQUET] / path.name).exists()]
             written.set_aside(parquet, others, kept / PARQUET)
-        if not keep_reports and _has_other_tables(self.build / RESULTS):  # A review copies them into the new file.
-            written.set_aside(self.build, [self.build / RESULTS], kept, move=shutil.copyfile)
+        results = self._places()[RESULTS]
+        # A review copies the file, and with it all that is not still in its write-ahead log.
+        may_be_lost = not keep_reports or Path(f"{results}.wal").exists()
+        if self.drafts[RESULTS].exists() and may_be_lost and _holds_users_work(results, self.scratch):
+            written.set_aside(results.parent, [results], kept, move=_copy_database)
 
-    def _stage(self, run: Path) -> None:
-        make_folder(self.build, self.path)
+    def _stage(self, drafts: dict[str, Path]) -> None:
         for name, place in self._places().items():
-            if (run / name).exists():
+            if drafts[name].exists():
                 staged = _beside(place, "new")
                 remove(staged)
-                keep_access(place, run / name)  # Before it is where others can see it.
-                shutil.move(run / name, staged)
+                keep_access(place, drafts[name])  # Before it is where others can see it.
+                patiently(partial(shutil.move, drafts[name]), staged)
                 keep_access(place, staged)
 
     def _finish_swap(self) -> None:
         if not self._ready.exists():
             return
-        self._stage(self._ready)  # If release 1.0 was killed in a swap, the only copy of its state is there.
+        # If release 1.0 was killed in a swap, the only copy of its state is there.
+        make_folder(self.build, self.path)
+        self._stage({name: self._ready / name for name in self._places()})
         places = self._places()
         state = places.pop(STATE)
         arriving = [place for place in places.values() if _beside(place, "new").exists()]
@@ -134,15 +141,15 @@ class ProjectFolder:
         try:
             for place in leaving:
                 if place.exists():
-                    place.rename(_beside(place, "old"))
+                    patiently(place.rename, _beside(place, "old"))
             if _beside(state, "new").exists():
                 _replace_state(state)
         except PermissionError as error:
             if _beside(state, "new").exists():  # Nothing of the new run is in place yet, so the old one can stand.
                 for place in leaving:
                     if _beside(place, "old").exists():
-                        _beside(place, "old").rename(place)
-                self._ready.rename(self.next)
+                        patiently(_beside(place, "old").rename, place)
+                patiently(self._ready.rename, self._next)
             raise VladdbError(
                 f"Cannot replace {error.filename or self.build}: {error.strerror}. Close any program "
                 f"that has {RESULTS}, {STATE}, a Parquet file or the report open (a BI tool, a notebook), check that "
@@ -150,14 +157,16 @@ class ProjectFolder:
             ) from None
         for place in arriving:
             _drop_log(place)
-            _beside(place, "new").rename(place)
-        self._ready.rename(self.next)
+            patiently(_beside(place, "new").rename, place)
+        patiently(self._ready.rename, self._next)
 
     def _clear(self) -> None:
         remove(self.scratch)
+        for place in self._places().values():
+            remove(_beside(place, "draft"))
         if self._ready.exists():  # The files of a committed run wait for the next command.
             return
-        remove(self.next)
+        remove(self._next)
         for place in [*self._places().values(), *self._reports()]:
             remove(_beside(place, "new"))
             remove(_beside(place, "old"))
@@ -185,17 +194,32 @@ class ProjectFolder:
             raise VladdbError(f"Cannot write to {error.filename or self.path}: {error.strerror or error}.") from error
 
 
-def _has_other_tables(results: Path) -> bool:
+def _holds_users_work(results: Path, scratch: Path) -> bool:
+    """Whether the file has a table, view or macro that vladdb did not publish."""
     import duckdb
 
     from vladdb.engine.catalogue import result_tables
     from vladdb.engine.database import attach, connect
 
+    if not results.exists():
+        return False
+    made = """select table_schema, table_name from information_schema.tables where table_catalog = 'results'
+        union all select schema_name, function_name from duckdb_functions() where database_name = 'results'"""
     with suppress(duckdb.Error), connect() as connection:
-        attach(connection, results, "results")
-        found = connection.execute("select table_name from information_schema.tables where table_catalog = 'results'")
-        return any(name not in result_tables() for (name,) in found.fetchall())
+        try:
+            attach(connection, results, "results")
+        except duckdb.Error:  # A program that has it open for writing locks it, but not a copy of it.
+            _copy_database(results, scratch / RESULTS)
+            attach(connection, scratch / RESULTS, "results")
+        return any(schema != "main" or name not in result_tables() for schema, name in connection.sql(made).fetchall())
     return False
+
+
+def _copy_database(source: Path, target: Path) -> None:
+    """What an open connection has written is still in the write-ahead log."""
+    for ending in ("", ".wal"):
+        with suppress(FileNotFoundError):
+            shutil.copyfile(f"{source}{ending}", f"{target}{ending}")
 
 
 def remove(path: Path) -> None:
@@ -219,7 +243,7 @@ def _replace_state(state: Path) -> None:
     staged = _beside(state, "new")
     _drop_log(state)
     try:
-        staged.replace(state)
+        patiently(staged.replace, state)
     except OSError as error:
         if error.errno != errno.EBUSY:
             raise

@@ -1,6 +1,6 @@
 """Checks and documents the result tables in the attached database `results`, and copies them to Parquet."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,12 +12,12 @@ from vladdb.text import identifier, literal
 
 
 @contextmanager
-def publishing(connection: Connection, folder: Path) -> Iterator[Callable[[Connection, str], None]]:
-    """Attaches the folder's `results`, and yields what to call with each table that is written there."""
+def publishing(connection: Connection, drafts: Mapping[str, Path]) -> Iterator[Callable[[Connection, str], None]]:
+    """Attaches the draft of `results`, and yields what to call with each table that is written there."""
 
     def publish(own: Connection, name: str) -> None:
         audit_key(own, name)
-        path, table = literal((folder / PARQUET / f"{name}.parquet").absolute()), result_tables()[name]
+        path, table = literal((drafts[PARQUET] / f"{name}.parquet").absolute()), result_tables()[name]
         own.execute(f"copy results.{name} to {path} (format parquet, write_bloom_filter false)")
         comments = [f"comment on table results.{name} is {literal(table.about)}"] + [
             f"comment on column results.{name}.{identifier(column)} is {literal(table.comments[column])}"
@@ -25,8 +25,8 @@ def publishing(connection: Connection, folder: Path) -> Iterator[Callable[[Conne
         ]
         own.execute(";".join(["begin", *comments, "commit"]))
 
-    (folder / PARQUET).mkdir(exist_ok=True)
-    attach(connection, folder / RESULTS, "results", write=True, is_draft=True)
+    drafts[PARQUET].mkdir(exist_ok=True)
+    attach(connection, drafts[RESULTS], "results", write=True, is_draft=True)
     yield publish
     connection.execute("checkpoint results; detach results")
 

@@ -34,10 +34,6 @@ def keep_published_reviews(connection: Connection, home: ProjectFolder) -> None:
         stored = connection.sql("from stored_reviews").columns
         columns = ", ".join(name for name in published.column_names if name in stored)
         connection.execute(f"insert into stored_reviews by name select {columns} {lacking}")
-        # Release 1.0 published no seen_run_id. The state is of the last build, and so are the reviews since.
-        connection.execute(
-            "update stored_reviews set seen_run_id = (select max(run_id) from stored_runs) where seen_run_id is null"
-        )
         logging.getLogger(__name__).warning(
             "%s lacked %d of the published reviews, as an older backup would. They are taken from the results.",
             home.state,

@@ -14,6 +14,7 @@ from vladdb.engine.database import Connection, attach, connect, table_names
 from vladdb.errors import VladdbError
 from vladdb.paths import SQL
 from vladdb.store.access import keep_access
+from vladdb.store.atomic import patiently
 from vladdb.text import identifier
 
 FORMAT_VERSION = 1 + len(list((SQL / "state" / "migrations").glob("format_*.sql")))
@@ -101,7 +102,7 @@ def keep_earlier_format(path: Path) -> None:
             draft.touch(0o600)
             shutil.copyfile(old, draft)
             keep_access(old, draft)
-            draft.replace(f"{copy}{ending}")
+            patiently(draft.replace, Path(f"{copy}{ending}"))
     logging.getLogger(__name__).warning(
         "%s moves to format %d. The old file is kept as %s.", path, FORMAT_VERSION, copy
     )

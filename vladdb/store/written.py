@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from vladdb.errors import VladdbError
+from vladdb.store import atomic
 
 RECORD = ".vladdb-written"
 KEPT = "kept"
@@ -19,7 +20,11 @@ def record(folder: Path, paths: Iterable[Path]) -> None:
     """Note these files, and those in these folders, as they are now."""
     known = {name: digest for name, digest in _recorded(folder).items() if (folder / name).exists()}
     known |= {file.relative_to(folder).as_posix(): _digest(file) for file in _files(paths)}
-    (folder / RECORD).write_text(json.dumps(known, indent=0, sort_keys=True), encoding="utf-8")
+    atomic.write(folder / RECORD, json.dumps(known, indent=0, sort_keys=True).encode())
+
+
+def has_record_of(folder: Path, name: str) -> bool:
+    return name in _recorded(folder)
 
 
 def set_aside(

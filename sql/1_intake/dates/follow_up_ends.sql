@@ -1,6 +1,7 @@
 -- One row: the days over which admissions and deaths are known. Unless vladdb.toml says otherwise, they are the
 -- extract's. The deaths input stops early if its last 90 days' rate would have given 10 more deaths by then, and starts
 -- late likewise. Fewer than 10 deaths make no rate, so at the end that of the whole extract stands in.
+-- Follow-up also ends before any last months of the register that are still filling up: see late_months.
 -- A stay is in the extract only once it has ended, so later stays are known only as far back as 99 in 100 last.
 with sound as (
     select died_on from death_rows
@@ -46,6 +47,11 @@ last_death as (
     where 20 * recent >= most
 ),
 
+filling_up as (
+    select min(month) - 1 as last_full_day from late_months
+    where input = 'deaths'
+),
+
 usual as (
     select count(*) / (max(died_on) - least(min(died_on), min(first_discharged)) + 1) as usual_deaths_a_day
     from sound
@@ -63,10 +69,15 @@ select
     if(recent_deaths >= 10, recent_deaths / 90, least(recent_deaths / 90, usual_deaths_a_day)) as deaths_a_day,
     coalesce(deaths_a_day * (least(deaths_complete_to, admissions_known_to) - last_died_on) >= 10, false)
         as deaths_stop,
-    if(deaths_stop, last_died_on, coalesce(deaths_complete_to, admissions_known_to)) as deaths_known_to
+    if(deaths_stop, last_died_on, coalesce(deaths_complete_to, admissions_known_to)) as deaths_end,
+    -- A register that stops within a month leaves that month thin, but is whole until then.
+    deaths_complete_to is null and last_full_day
+    < date_trunc('month', deaths_end)::date - deaths_stop::integer as deaths_thin,
+    if(deaths_thin, last_full_day, deaths_end) as deaths_known_to
 from settings
 cross join extract_span
 cross join first_death
 cross join last_death
 cross join long_stays
 cross join usual
+cross join filling_up

@@ -1,5 +1,5 @@
 -- The whole extract, less the rows that are rejected for every indicator, by hospital and day of discharge.
-select hospital, discharged, count(*) as episodes
+select hospital, discharged, count(*) as episodes, count_if(died) as deaths
 from episode_rows
 where
     rowid not in (

@@ -68,7 +68,12 @@ faults as (
         episode_key,
         3 as fault_order,
         'age' as column_name,
-        printf('%.15g', detail.age) as value,
+        -- A large number may be an identifier in the wrong column, so only its form is shown.
+        if(
+            abs(detail.age) < 1000,
+            printf('%.15g', detail.age),
+            regexp_replace(printf('%.15g', detail.age), '\d', '#', 'g')
+        ) as value,
         'is not an age in years, from 0 to 125' as reason,
         'age' as spoilt_column
     from suspects

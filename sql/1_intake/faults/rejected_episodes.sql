@@ -8,7 +8,7 @@ with lost as (
     where not copies_differ
 )
 
-select episode_key, episode_id, hospital, discharged, unnest(list_any_value(details))  -- noqa: AL03
+select episode_key, episode_id, hospital, discharged, died, unnest(list_any_value(details))  -- noqa: AL03
 from episode_rows
 inner join lost on episode_rows.rowid = episode_key
 where details is not null

@@ -21,6 +21,7 @@ copies as (
         row_number() over (partition by episode_id order by file_id, rowid) = 1 as is_first,
         hospital,
         discharged,
+        died,
         unnest(list_any_value(details))  -- noqa: AL03
     from episode_rows
     where

@@ -19,6 +19,7 @@ select
     episode_id,
     hospital,
     discharged,
+    died,
     file_id,
     is_faulty,
     case
@@ -32,7 +33,6 @@ select
                 'procedures': procedures,
                 'stated_age': stated_age,
                 'stated_sex': stated_sex,
-                'died': died,
                 'emergency': emergency,
                 'transfer_in': transfer_in,
                 'transfer_out': transfer_out,

@@ -1,6 +1,6 @@
 -- One row per episode that an indicator may use. Some have a value that is spoilt: see episode_faults.
 with listed as (
-    select rowid as episode_key, episode_id, hospital, discharged, unnest(details) as detail
+    select rowid as episode_key, episode_id, hospital, discharged, died, unnest(details) as detail
     from episode_rows
     where details is not null
 ),

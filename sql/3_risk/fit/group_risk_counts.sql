@@ -8,7 +8,7 @@ select
     sum(cases)::bigint as cases,
     sum(events)::bigint as events
 from slice_risks
-semi join models using (indicator, model_id)
+semi join scoring_models using (indicator, model_id)
 inner join indicator_dates using (indicator)
 where purpose = 'score' and diagnosis_group is not null and slice_from between baseline_from and baseline_to
 group by all

@@ -6,6 +6,8 @@ with counts as (
     select indicator, curve, risk, cases, events from profile_risk_counts
     union all
     select indicator, curve, risk, cases, events from group_risk_counts
+    union all
+    select indicator, curve, risk, cases, events from test_risk_counts
 ),
 
 tied as (

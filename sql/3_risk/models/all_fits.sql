@@ -13,9 +13,7 @@ with scoring as (
         fits.cases,
         fits.events,
         fits.data_hash,
-        fits.terms,
-        -- A Firth model that could not be corrected, for want of its baseline's data, waits for a run that has it.
-        reusable_fits.from_format_1 is true and fits.method = 'firth' and corrected is not true as from_format_1
+        fits.terms
     from fit_windows
     inner join fits using (indicator, model_id)
     left join reusable_fits using (indicator, model_hash, model_id, fitted_from, fitted_to)

@@ -51,7 +51,7 @@ select
     estimate + coalesce(moved_by, 0) as centred_estimate,
     median_value
 from effects
-inner join models using (indicator, model_id)
+inner join scoring_models using (indicator, model_id)
 left join moved using (indicator, model_id, term)
 left join medians using (indicator, term)
 order by indicator, model_id, term <> 'intercept', term

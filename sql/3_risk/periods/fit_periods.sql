@@ -1,6 +1,6 @@
 -- One row per window to fit on: its discharges, and those that its model is applied to. Its purpose is to `score`
--- cases, to `refit` a period, to compare the `years` with the baseline, to give a `profile` its risk score, or to show
--- what a scoring model would expect with `no_comorbidities`. Only a single fitted model is refitted on later periods.
+-- cases, to `refit` a period, to compare the `years` with the baseline, or to give a `profile` its risk score. Only a
+-- single fitted model is refitted on later periods.
 with settled as (
     select
         indicator_dates.* replace (if(fits_monitored, null, rolling_months) as rolling_months),
@@ -92,18 +92,3 @@ windows as (
 
 select * from windows
 where fitted_from <= fitted_to
-
-union all
-
-select * replace (window_id || ', no comorbidities' as window_id, 'no_comorbidities' as purpose)
-from windows
-semi join periods using (indicator)
-where
-    purpose = 'score'
-    and fitted_from <= fitted_to
-    and indicator in (
-        select indicator
-        from risk_variables
-        inner join risk_definitions using (indicator)
-        where kind in ('comorbidity', 'index') and not is_published
-    )

@@ -18,12 +18,6 @@ terms as (
     select indicator, variable_order, term, any_value(columns('^level$|_term$')), sum(entries)::bigint as entries
     from listed
     group by indicator, variable_order, term
-),
-
-comorbidities as (
-    select indicator, list(variable) as coded from risk_variables
-    where kind in ('comorbidity', 'index')
-    group by indicator
 )
 
 select
@@ -40,8 +34,6 @@ select
     second_term,
     case when lower_edges is not null then level::integer end as lower_edge,
     coalesce(level = reference, false) as is_reference,
-    coalesce(list_has_any(coded, coalesce(parts, [variable])), false) as is_comorbidity,
     entries
 from terms
 inner join risk_variables using (indicator, variable_order)
-left join comorbidities using (indicator)

@@ -26,18 +26,7 @@ summaries as (
     group by indicator, model, depth, measure
 ),
 
-change_draws as (
-    select
-        later.indicator,
-        later.depth,
-        quantile_cont(later.variance / earlier.variance - 1, 0.025) as change_lower,
-        quantile_cont(later.variance / earlier.variance - 1, 0.975) as change_upper
-    from profile_variance_draws as later
-    inner join profile_variance_draws as earlier using (indicator, depth, draw)
-    where later.model = 4 and earlier.model = 3 and earlier.variance > 0 and draw > 0
-    group by all
-),
-
+-- The two models are fitted apart on the same cases, so their draws give the PCV no valid interval.
 changes as (
     select
         indicator,
@@ -45,11 +34,10 @@ changes as (
         depth,
         'pcv' as measure,
         later.estimate / earlier.estimate - 1 as pcv,
-        least(pcv, change_lower) as low,
-        greatest(pcv, change_upper) as high
+        null as low,
+        null as high
     from summaries as later
     inner join summaries as earlier using (indicator, depth, measure)
-    left join change_draws using (indicator, depth)
     where later.measure = 'variance' and later.model = 4 and earlier.model = 3 and earlier.estimate > 0
 ),
 

@@ -1,7 +1,7 @@
 -- One row per profile and unit type: whether to act on all units or on particular ones. Units are worth singling out
 -- when their ICC and the AUC that their own residuals add both reach their thresholds. The ICC alone would not do:
--- wards that are all alike inherit that of their hospitals. Noise can add AUC to a weak risk score, so some unit must
--- also differ from the average. The rate says how pressing action is.
+-- wards that are all alike inherit that of their hospitals. The gain is measured on the fitted cases, where noise adds
+-- to it, so it counts only if some unit clearly differs from the average. The rate says how pressing action is.
 with model_3 as (
     select indicator, depth, converged, icc, icc_lower, icc_upper, profile_auc.auc_change as auc_gain
     from profile_variances
@@ -39,7 +39,7 @@ figures as (
         case
             when icc is null or not converged then 'unknown'
             when reaches_both and any_differs then 'particular_units'
-            when icc >= icc_threshold or auc_gain >= auc_gain_threshold then 'mixed'
+            when icc >= icc_threshold or (auc_gain >= auc_gain_threshold and any_differs) then 'mixed'
             else 'all_units'
         end as verdict
     from profile_unit_types

@@ -37,5 +37,5 @@ scores as (
     left join inner_residuals using (indicator, model, inner_unit)
 )
 
-select indicator, curve, example as cell, round(1 / (1 + exp(-score)), 12) as risk, cases, events
+select indicator, curve, round(1 / (1 + exp(-score)), 12) as risk, cases, events
 from scores

@@ -1,7 +1,7 @@
 -- One row per chart and limit: one CUSUM to run.
 select
     (row_number() over (order by charts.chart_id asc, direction desc, level asc))::integer as series_id,
-    charts.* exclude (base_indicator, diagnosis_group, compare, has_baseline),
+    charts.* exclude (base_indicator, diagnosis_group, has_baseline),
     direction,
     level,
     odds_ratio,

@@ -12,8 +12,8 @@ by_unit as (
         direction,
         level,
         odds_ratio,
-        1 - product(1 - chance_so_far order by chart_id) as by_chance,
-        1 - product(1 - chance_by_variation order by chart_id) as by_variation
+        1 - product(1 - probability_so_far order by chart_id) as by_chance,
+        1 - product(1 - probability_by_variation order by chart_id) as by_variation
     from thresholds
     where is_drawn is not false
     group by all

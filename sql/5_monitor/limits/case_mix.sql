@@ -3,7 +3,7 @@ with kept as (
     select baseline_id, indicator, model_id, risk, stored_case_mix.cases
     from stored_case_mix
     inner join design_periods using (indicator, model_id)
-    where reused and not corrected
+    where reused
 ),
 
 risks as (

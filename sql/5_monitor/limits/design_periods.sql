@@ -9,7 +9,6 @@ with first_models as (
         -- Of the models of diagnosis groups, the one that is always there stands for all.
         any_value(model_id) filter (where coalesce(diagnosis_group, 'other') = 'other') as model_id,
         bool_or(fits.reused) as reused,
-        bool_or(corrected is true) as corrected,
         bool_or(data_changed) as data_changed,
         sum(fits.cases) as fitted_cases,
         sum(fits.events) as fitted_events
@@ -37,7 +36,6 @@ select
     model_id,
     unit_type,
     reused,
-    corrected,
     data_changed,
     fitted_cases,
     fitted_events,

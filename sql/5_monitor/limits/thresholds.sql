@@ -12,7 +12,7 @@ with levels as (
 )
 
 select
-    limit_designs.* exclude (listed),
+    limit_designs.*,
     coalesce(level, 1) as level,
     coalesce(indicator, base_indicator) as indicator,
     unit,

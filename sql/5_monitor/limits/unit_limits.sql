@@ -1,5 +1,7 @@
--- One row per charted unit and limit. It could have signalled if, since its last restart, an event in every case
--- (or in none, for a better limit) would have taken the CUSUM to h.
+-- One row per charted unit and limit, with what that limit can do at the unit's own case mix and volume.
+-- It could have signalled if, since its last restart, an event in every case (or in none, for a better limit) would
+-- have taken the CUSUM to h. It meets its target unless false alarms are over a quarter more probable than the target
+-- says, which happens when a unit has outgrown its baseline. Charts that share a target are judged together.
 with reachable as (
     select
         chart_id,
@@ -10,6 +12,11 @@ with reachable as (
     inner join curves using (chart_id)
     where is_drawn and is_latest
     group by series_id, chart_id, direction, level, head_start, h
+),
+
+targets as (
+    select indicator as base_indicator, direction, listed, alarm_probability, alarm_per from limits
+    where not is_pattern
 )
 
 select
@@ -21,9 +28,20 @@ select
     h,
     12 * cases_per_month as cases_per_year,
     false_alarm_probability,
-    in_control / cases_per_month as months_to_false_alarm,
-    out_of_control / cases_per_month as months_to_detect,
-    could_signal
+    -- A run length takes the expected odds as true, so the first year's rate is used where that is the more frequent.
+    least(in_control / cases_per_month, 12 / nullif(-ln(1 - false_alarm_probability), 0)) as months_to_false_alarm,
+    -- A limit cannot be said to detect its change if a false alarm would come sooner.
+    if(out_of_control / cases_per_month > months_to_false_alarm, null, out_of_control / cases_per_month)
+        as months_to_detect,
+    could_signal,
+    case when detectable_odds_ratio <= 20 then detectable_odds_ratio end as detectable_odds_ratio,
+    1 - product(1 - target_period_probability) over sharing_target <= 1.25 * alarm_probability as meets_target
 from thresholds
 inner join reachable using (chart_id, direction, level)
+inner join targets using (base_indicator, direction, listed)
+window
+    sharing_target as (
+        partition by
+            base_indicator, unit, direction, level, if(alarm_per = 'unit' and indicator <> base_indicator, 0, chart_id)
+    )
 order by indicator asc, unit asc, direction desc, level asc

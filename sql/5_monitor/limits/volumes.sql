@@ -1,11 +1,15 @@
--- Each unit's cases a month in each baseline, as its limits are designed for.
+-- One row per unit and baseline, as its limits are designed for: its cases a month, and their means of E and E(1 - E).
 -- A stretch of a month or more with none of the unit's cases does not count, if chance would give it less than once in
 -- a thousand times: the unit joined late, closed, sent no records, or was left out by a rule.
 with kept as (
     select
         baseline_id,
         coalesce(merged_unit, unit) as unit,
-        sum(cases_per_month order by stored_volumes.unit) as cases_per_month
+        sum(cases_per_month order by stored_volumes.unit) as cases_per_month,
+        sum(mean_risk * stored_volumes.cases_per_month order by stored_volumes.unit)
+        / sum(stored_volumes.cases_per_month order by stored_volumes.unit) as mean_risk,
+        sum(mean_variance * stored_volumes.cases_per_month order by stored_volumes.unit)
+        / sum(stored_volumes.cases_per_month order by stored_volumes.unit) as mean_variance
     from stored_volumes
     inner join design_periods using (indicator, model_id, unit_type)
     left join merged_units using (unit)
@@ -56,21 +60,38 @@ counted as (
     group by all
 ),
 
+risks as (
+    select
+        baseline_id,
+        unit,
+        sum(expected)::double / sum(cases) as mean_risk,
+        sum(variance)::double / sum(cases) as mean_variance
+    from design_cases
+    group by all
+),
+
 found as (
     select * from kept
     union all
-    select baseline_id, unit, cases / greatest(months - months_away, least(months, 1)) as cases_per_month from counted
+    select
+        baseline_id,
+        unit,
+        cases / greatest(months - months_away, least(months, 1)) as cases_per_month,
+        mean_risk,
+        mean_variance
+    from counted
+    inner join risks using (baseline_id, unit)
 )
 
 -- A late record must not move a limit, and with it an old signal.
 select
     baseline_id,
     unit,
-    if(
-        data_changed and not is_kept and abs(found.cases_per_month / stored.cases_per_month - 1) < 0.1,
-        stored.cases_per_month,
-        found.cases_per_month
-    ) as cases_per_month,
+    data_changed and not is_kept and abs(found.cases_per_month / stored.cases_per_month - 1) < 0.1 as is_held,
+    is_held and abs(found.mean_risk / stored.mean_risk - 1) < 0.1 as is_risk_held,
+    if(is_held, stored.cases_per_month, found.cases_per_month) as cases_per_month,
+    if(is_risk_held, stored.mean_risk, found.mean_risk) as mean_risk,
+    if(is_risk_held, stored.mean_variance, found.mean_variance) as mean_variance,
     indicator,
     model_id,
     unit_type

@@ -1,6 +1,7 @@
--- What its unit's past adds to the log odds of each chart, and the variance of the error in that. A chart by group adds
--- its shrunken effect in the group. The more reliable that is, the more it makes up for the errors in the unit's past
--- and in the group's model. `odds_factor` is what the chart multiplies the odds of its risks by.
+-- One row per chart. `odds_factor` is what its unit's baseline effect multiplies the odds of its risks by, and
+-- `baseline_error` is the variance of the lasting error in those log odds. A diagnosis group's chart adds the unit's
+-- shrunken effect in that group. The more reliable that is, the more it makes up for the errors in the unit's effect
+-- and in the group's model.
 with newcomers as (
     select baseline_id, mean as group_mean, variance as between_groups from group_effects
     where chart_id is null
@@ -22,12 +23,9 @@ in_groups as (
 select
     chart_id,
     has_baseline and has_past is true as has_past,
-    unit_pasts.past_log_odds + coalesce(group_log_odds, 0) as past_log_odds,
-    coalesce(
-        own_error + error_left * (unit_pasts.past_variance - wander_variance + model_error) + wander_variance,
-        unit_pasts.past_variance
-    ) as past_variance,
-    coalesce(case when compare = 'own_past' then exp(unit_pasts.past_log_odds + coalesce(group_log_odds, 0)) end, 1)
+    coalesce(own_error + error_left * (unit_pasts.baseline_error + model_error), unit_pasts.baseline_error)
+    + adjustment_error as baseline_error,
+    coalesce(case when compare = 'own_past' then exp(past_log_odds + coalesce(group_log_odds, 0)) end, 1)
         as odds_factor
 from charts
 left join unit_pasts using (baseline_id, unit)

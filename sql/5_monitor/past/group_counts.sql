@@ -2,9 +2,11 @@
 select
     baseline_id,
     chart_id,
-    greatest(group_sizes.cases * equivalent_cases, observed) as cases,
+    -- Cases of this one risk have events with the mean and variance of the real ones.
+    least(greatest(1 - mean_variance / mean_risk, 1e-6), 0.999) as single_risk,
+    greatest(group_sizes.cases * mean_risk / single_risk, observed) as cases,
     observed as events,
-    1 / (1 + (1 - risk) / risk * exp(-past_log_odds)) as risk
+    1 / (1 + (1 - single_risk) / single_risk * exp(-past_log_odds)) as risk
 from group_sizes
 inner join charts using (chart_id)
 inner join unit_pasts using (baseline_id, unit)

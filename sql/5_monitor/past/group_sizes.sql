@@ -1,6 +1,5 @@
--- One row per chart by diagnosis group. Its cases are described by cases of equal `risk` whose events have the same
--- mean and variance: each real one stands for `equivalent_cases` of those. A chart with no baseline takes its group's
--- risk and median volume.
+-- One row per chart by diagnosis group, with its baseline's cases a month and their means of E and E(1 - E). A chart
+-- with no baseline takes its group's risks and median volume.
 -- Needs: monitor.by_group.
 with in_baselines as (
     select
@@ -46,11 +45,9 @@ select
     observed,
     group_variance,
     coalesce(cases_per_month, median_volume, 1) as cases_per_month,
-    least(greatest(
-        coalesce(1 - variance / expected, 1 - group_variance / group_expected, charted_expected / charted_cases), 1e-6
-    ), 0.999) as risk,
-    coalesce(expected / in_baselines.cases, group_expected / group_cases, charted_expected / charted_cases) / risk
-        as equivalent_cases
+    coalesce(expected / in_baselines.cases, group_expected / group_cases, charted_expected / charted_cases)
+        as mean_risk,
+    coalesce(variance / in_baselines.cases, group_variance / group_cases, mean_risk * (1 - mean_risk)) as mean_variance
 from in_baselines
 full join monitored using (baseline_id, unit, diagnosis_group)
 inner join charts using (baseline_id, unit, diagnosis_group)

@@ -1,6 +1,7 @@
 -- One row per period over which a unit is judged: each alert's review window, and each unit's compared months.
 -- `compared_with` is the unit whose baseline sets what is expected, or empty for all units.
 -- `chart` is the indicator under which it is published, which differs from `indicator` for a diagnosis group.
+-- Its expected events are `against_baseline` unless they are recalibrated to the comparison period.
 -- `gap` is the events that are in question, and is negative where there are too few. An episode that is put back takes
 -- the chart's indicator's mean risk of the cases that ended as it did.
 with mean_risks as (
@@ -17,6 +18,7 @@ with mean_risks as (
 alert_windows as (
     select
         'alert' as period,
+        true as against_baseline,
         found_id,
         found_alerts.indicator as chart,
         base_indicator as indicator,
@@ -36,7 +38,18 @@ alert_windows as (
 periods as (
     select * from alert_windows
     union all by name
-    select 'compared' as period, indicator as chart, indicator, unit, from_date, to_date, cases, observed, expected
+    select
+        'compared' as period,
+        not is_levelled as against_baseline,
+        indicator as chart,
+        indicator,
+        unit,
+        from_date,
+        to_date,
+        cases,
+        observed,
+        expected,
+        information as variance
     from compared_units
     where is_own
 )
@@ -55,4 +68,4 @@ from periods
 inner join baselines using (indicator)
 inner join mean_risks using (chart)
 inner join outcome_descriptions using (indicator)
-where observed <> expected and to_date between applies_from and applies_to
+where to_date between applies_from and applies_to

@@ -1,26 +1,49 @@
--- One row per judged period and doubt about its data. A doubt marks the period if it closes a third or more of the gap
--- between observed and expected, or if it cannot be sized. A unit's whole time is marked for a sized doubt only where
--- its gap is beyond chance, at two standard deviations: any doubt would close a gap that is next to nothing.
+-- One row per judged period and possible data problem or sensitivity check. It explains the result
+-- (`check_data_first`) only if it closes a third of the gap between observed and expected, and what remains is within
+-- chance. For an alert, the corrected cases must reach no limit. For the comparison with other units, z must be under
+-- 3.
+-- A problem that cannot be quantified always flags the result. Otherwise the result stands, and the unit is also asked
+-- about any problem that closes a fifth of the gap. A comparison with z under 3, inside the funnel, needs no
+-- explaining.
+with outside_funnel as (
+    select indicator, unit from funnel_bands
+    where band <> 'as_expected'
+),
+
+weighed as (
+    select
+        *,
+        (corrected_observed - corrected_expected) / sqrt(nullif(corrected_variance, 0)) as z,
+        if(period = 'alert', reaches_limit, sign(gap) * z >= 3) is true as remains,
+        period = 'alert' or doubt = 'few_deaths' or abs(gap) >= 3 * sqrt(greatest(variance, 1e-9))
+        or (indicator, unit) in (select (indicator, unit) from outside_funnel) as has_gap
+    from corrected_periods
+    inner join judged_periods using (period_id)
+    left join corrected_cusums using (period_id, doubt)
+)
+
 select
     period,
     found_id,
     chart as indicator,
     unit,
     doubt,
-    observed_without::bigint as observed,
-    expected_without as expected,
-    1 - (observed_without - expected_without) / gap as share_of_gap,
-    coalesce(share_of_gap >= 1 / 3, true)
-    and (
-        period = 'alert' or doubt in ('few_deaths', 'not_comparable') or abs(gap) >= 2 * sqrt(judged_periods.expected)
-    ) as check_data_first,
+    corrected_observed as observed,
+    corrected_expected as expected,
+    corrected_variance as variance,
+    z,
+    share_of_gap,
+    has_gap and (share_of_gap is null or (share_of_gap >= 1 / 3 and not remains)) as check_data_first,
     words || if(
         share_of_gap is null,
         '.',
         format(
-            ': {:,} {} against {:,.1f}.',
-            observed_without::bigint, if(observed_without = 1, rtrim(event_name, 's'), event_name), expected_without
+            ', it had {:,} {} against {:,.1f} expected.',
+            corrected_observed, if(corrected_observed = 1, rtrim(event_name, 's'), event_name), corrected_expected
         )
-    ) as message
-from doubts
-inner join judged_periods using (period_id)
+    ) as message,
+    case
+        when has_gap and coalesce(share_of_gap >= 1 / 5, true) then coalesce(weighed.question, usual_question)
+    end as question
+from weighed
+left join doubt_questions using (doubt)

@@ -1,5 +1,6 @@
 -- Each active alert and month of its window whose records have gone from the extract: the hospital now has under half
 -- as many episodes of any kind as the alert had cases. For a unit that belongs to no hospital, its candidates count.
+-- Records that have only moved to another hospital, as when a merger or a change of identifier is undone, are not gone.
 with months as (
     select
         alert_id,
@@ -7,9 +8,8 @@ with months as (
         base_indicator,
         unit,
         unit_definitions.unit_type,
-        -- State format 1 kept no days, so there only the window's last month is known to have had a case.
-        date_trunc('month', coalesce(discharged, to_date))::date as month,
-        greatest(count(discharged), 1) as cases
+        date_trunc('month', discharged)::date as month,
+        count(discharged) as cases
     from earlier_alerts
     inner join unit_definitions on base_indicator = unit_definitions.indicator
     inner join stored_alert_episodes using (alert_id)
@@ -33,10 +33,35 @@ arrived as (
     inner join candidates on base_indicator = candidates.indicator and months.unit = candidates.unit
     where unit_type not in ('hospital', 'ward') and date_trunc('month', discharged) = month
     group by all
+
+    union all
+
+    select alert_id, month, episodes
+    from months
+    inner join stored_chart_settings as merger
+        on key = 'merged_into' and (months.unit = value or starts_with(months.unit, value || '/'))
+    inner join hospital_months using (month)
+    where hospital = merger.unit
+),
+
+short_months as (
+    select alert_id, indicator, unit, month, cases
+    from months
+    left join arrived using (alert_id, month)
+    group by alert_id, indicator, unit, month, cases
+    having 2 * coalesce(sum(episodes), 0) < cases
+),
+
+moved as (
+    select alert_id, month, count(*) as moved_cases
+    from short_months
+    inner join stored_alert_episodes using (alert_id)
+    semi join episodes using (episode_id, discharged)
+    where last_run_id is null and date_trunc('month', discharged) = month
+    group by all
 )
 
 select alert_id, indicator, unit, month
-from months
-left join arrived using (alert_id, month)
-group by alert_id, indicator, unit, month, cases
-having 2 * coalesce(sum(episodes), 0) < cases
+from short_months
+left join moved using (alert_id, month)
+where 2 * coalesce(moved_cases, 0) < cases

@@ -1,6 +1,7 @@
 -- Each stored alert claims the found alert that shares most of its cases, if that is at least half of the smaller of
 -- the two. Of several claims on one, the id that carries on is an active alert's, then that of one which someone is
 -- working on, then a reviewed one's. If a renewal divides an alert, its earlier part carries on.
+-- When a merger is undone, an alert that it withdrew comes before any that it raised, unless one is being worked on.
 with reviewed as (
     select alert_id, coalesce(arg_max(status, review_id) <> 'closed', true) as is_in_hand
     from reviews
@@ -29,6 +30,21 @@ claims as (
         row_number() over (
             partition by alert_id order by came_by_merging asc, chart_id asc, shared_cases desc, found_id asc
         ) = 1
+),
+
+undone_mergers as (
+    select unit from stored_chart_settings
+    anti join chart_settings using (key, unit, value)
+    where key = 'merged_into'
+),
+
+restored as (
+    select
+        *,
+        state = 'withdrawn' and exists (select 1 from undone_mergers) and alert_id = min(alert_id) over of_found
+        and bool_or(is_in_hand and state = 'active') over of_found is not true as is_restored
+    from claims
+    window of_found as (partition by found_id)
 )
 
 select
@@ -36,6 +52,6 @@ select
     found_id,
     first_value(alert_id) over (
         partition by found_id
-        order by state = 'active' desc, is_in_hand desc nulls last, shared_cases desc, alert_id asc
+        order by is_restored desc, state = 'active' desc, is_in_hand desc nulls last, shared_cases desc, alert_id asc
     ) as continued_id
-from claims
+from restored

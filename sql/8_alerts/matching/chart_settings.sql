@@ -19,4 +19,10 @@ semi join indicator_definitions using (indicator)
 
 union all
 
+select indicator, null as unit, 'the mapping SQL' as key, coalesce(mapping_hash, '') as value
+from indicator_definitions
+cross join settings
+
+union all
+
 select null as indicator, hospital as unit, 'merged_into' as key, merged_into as value from input_mergers

@@ -1,10 +1,17 @@
 -- How many cases each stored alert shares with each of this run's on its chart: by episode_id, or by day and outcome,
 -- whichever finds more. The first survives corrected dates and outcomes, and the second an extract with new ids.
-with stored as (
-    select alert_id, indicator, unit, direction, episode_id, discharged, stored_alert_episodes.observed
+-- An alert that goes back to its first unit, as a merger is undone, is known by every case that it ever held.
+with gone_back as (
+    select alert_id from earlier_alerts
+    anti join stored_alerts using (alert_id, unit)
+    where unit = first_unit
+),
+
+stored as (
+    select distinct alert_id, indicator, unit, direction, episode_id, discharged, stored_alert_episodes.observed
     from stored_alert_episodes
     inner join earlier_alerts using (alert_id)
-    where last_run_id is null
+    where last_run_id is null or alert_id in (select alert_id from gone_back)
 ),
 
 found as (
@@ -37,13 +44,6 @@ counted as (
     from stored_days
     inner join found_days using (indicator, unit, direction, discharged, observed)
     group by all
-
-    union all
-
-    -- State format 1 kept no days, only each window's ends.
-    select alert_id, found_id, found_alerts.cases
-    from earlier_alerts
-    inner join found_alerts using (indicator, unit, direction, from_date, to_date, observed)
 )
 
 select alert_id, found_id, max(cases) as shared_cases

@@ -1,20 +1,6 @@
 -- Why each alert that was active has no signals in this run: all that has changed for its chart since the last run.
-with settings_now_and_then as (
-    select *, true as is_now from chart_settings
-    union all
-    select *, false as is_now from stored_chart_settings
-),
-
--- An earlier release stored none, and a new indicator has no alerts.
-changed as (
-    select indicator, unit, key, value from settings_now_and_then
-    where exists (select 1 from stored_chart_settings)
-    group by all
-    having count(distinct is_now) = 1
-),
-
-keys as (
-    select indicator, list(distinct key order by key) as changed_keys from changed
+with keys as (
+    select indicator, list(distinct key order by key) as changed_keys from changed_settings
     group by indicator
 ),
 
@@ -50,24 +36,29 @@ causes as (
             'a change to ' || nullif(array_to_string(named, ', '), ''),
             case
                 when exists (
-                    select 1 from changed
+                    select 1 from changed_settings as changed
                     where
                         key = 'merged_into'
                         and list_has_any([changed.unit, value], string_split(lost.unit || '/' || first_unit, '/'))
                 ) then 'a change to its hospital''s mergers'
-                when 'merged_into' in (select key from changed) then 'a change to other hospitals'' mergers'
+                when 'merged_into' in (select key from changed_settings) then 'a change to other hospitals'' mergers'
             end,
             if(refit, 'a refit of its model', null),
             case
                 when vladdb_version <> (select arg_max(vladdb_version, run_id) from stored_runs)
-                    then
-                        'the upgrade to vladdb ' || vladdb_version
-                        || if(exists (select 1 from stored_chart_settings), '', ', or a change that was made with it')
+                    then 'the upgrade to vladdb ' || vladdb_version
             end,
-            if(alert_id in (select alert_id from corrected), 'a correction of its cases', null)
+            -- Other settings change its cases and the baselines too, so no correction is blamed beside them.
+            case
+                when len(changed_keys) > 0 or 'merged_into' in (select key from changed_settings) then null
+                when alert_id in (select alert_id from corrected) then 'a correction of its cases'
+                when list_contains(corrected_units, lost.unit) then 'a correction of its earlier records'
+                when corrected_units is not null then 'a correction of other hospitals'' earlier records'
+            end
         ) as changes
     from lost
     left join keys on base_indicator = keys.indicator
+    left join corrected_records on base_indicator = corrected_records.indicator
     cross join this_run
 )
 

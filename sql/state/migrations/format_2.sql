@@ -41,7 +41,7 @@ where
         having max(review_id) <= reopened_after
     );
 
-create table findings (kind varchar);
+create table findings (kind varchar, indicator varchar, unit varchar, subject varchar);
 
 -- The last run's news may not have been listed yet.
 create table changes as
@@ -61,7 +61,7 @@ from alert_history
 inner join alerts using (alert_id)
 where run_id = (select max(run_id) from runs) and change not in ('moved', 'fell');
 
-create table baseline_effects (indicator varchar);
+create table baseline_effects (indicator varchar, conditional_variance double);
 create table group_baselines (indicator varchar);
 create table model_groups (indicator varchar);
 create table spline_knots (indicator varchar);

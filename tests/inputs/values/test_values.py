@@ -41,12 +41,11 @@ def meanings(folder, column, texts, settings="", delimiter=","):
     writer.writeheader()
     writer.writerows(rows)
     keys, output = USES[column]
-    query = f"select row_number() over (), {output}, unreadable[1].column_name, unreadable[1].value from input_episodes"
+    query = f"select row_number() over (), {output}, unreadable[1].column_name from input_episodes"
     inputs = f'episodes = {{ path = "e.csv"{settings and ", "}{settings} }}'
     found = read(folder, {"e.csv": content.getvalue()}, inputs, DEATHS_ONLY + keys, query)
     return {
-        text: REJECTED if (faulty, shown) == (column, text) else value
-        for text, (_, value, faulty, shown) in zip(texts, found, strict=True)
+        text: REJECTED if faulty == column else value for text, (_, value, faulty) in zip(texts, found, strict=True)
     }
 
 

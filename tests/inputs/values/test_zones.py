@@ -95,7 +95,7 @@ def test_wrong_zone(tmp_path, zone, advice):
 @pytest.mark.parametrize(("setting", "day"), [('time_zone = "UTC"', 4), (LONDON, 5)])
 def test_dbt_reader(tmp_path, setting, day):
     own, host = load(project(tmp_path, setting, '"e.csv"')), connect()
-    settings = inputs.reader_settings(host, own, Needs.of(own.indicators))
+    settings = inputs.reader_settings(own, Needs.of(own.indicators))
     package = host.sql(f"select {', '.join(f'${name} as {name}' for name in settings)}", params=settings)
 
     def column(table, name):

@@ -2,8 +2,7 @@
 -- middle eight tenths.
 with latest as (
     select * from models
-    where indicator = $indicator
-    qualify fitted_to = max(fitted_to) over ()
+    where indicator = $indicator and is_latest
 )
 
 select

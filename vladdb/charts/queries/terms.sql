@@ -3,8 +3,7 @@
 -- that interacts with a number is given at that number's median, where it has no interval.
 with latest as (
     select * from models
-    where indicator = $indicator
-    qualify fitted_to = max(fitted_to) over ()
+    where indicator = $indicator and is_latest
 ),
 
 curved as (

@@ -174,7 +174,7 @@ def _unreadable(readings: Readings, cells: Cells) -> str:
             fault = {
                 "column_name": literal(name),
                 "kind": literal("category" if kind == "sex" else kind),
-                "value": f"left({cells[name].text}, 200)" if name in cells else "null",
+                "value": f"quotable(left({cells[name].text}, 200))" if name in cells else "null",
                 "reason": reading.reason,
             }
             tests.append(test)

@@ -8,7 +8,10 @@ select
         'Within the baseline it had {:,} {} where {:,.0f} were expected before {}, and {:,} where {:,.0f} were from '
         || 'then on. {}',
         observed_before, event_name, expected_before, strftime(moved_from, '%Y-%m'), observed_after, expected_after,
-        if(compared_with is null, 'So that past can show no change. The alert stays', 'Against the later months alone')
+        if(
+            compared_with is null,
+            'That baseline cannot show a change. Against all hospitals', 'Against the later months alone'
+        )
     ) as words,
     observed as observed_without,
     if(compared_with is null, expected, least(expected * later_factor, cases)) as expected_without

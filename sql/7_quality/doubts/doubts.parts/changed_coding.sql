@@ -41,6 +41,7 @@ windows as (
 sized as (
     select
         period_id,
+        indicator,
         category,
         changed_from,
         case when diagnosis_group is null then observed end as observed_without,
@@ -57,11 +58,19 @@ sized as (
 select
     period_id,
     'changed_coding' as doubt,
+    coalesce(category || ' (' || nullif(trim(substring(title, 4)), '') || ')', category) as code,
+    strftime(changed_from, '%B %Y') as month,
     format(
-        if(observed_without is null, 'Its use of the code {} changed from {}', 'With the code {} used as before {}'),
-        category, strftime(changed_from, '%Y-%m')
+        if(
+            observed_without is null,
+            'Its use of the diagnosis code {} changed from {}',
+            'Its use of the diagnosis code {} changed from {}. With the code used as before'
+        ),
+        code, month
     ) as words,
+    format('Why did its use of {} as the principal diagnosis change in {}?', code, month) as question,
     observed_without,
     expected_without
 from sized
+left join group_titles on sized.indicator = group_titles.indicator and category = group_titles.diagnosis_group
 qualify row_number() over (partition by period_id order by explained desc, category asc) = 1

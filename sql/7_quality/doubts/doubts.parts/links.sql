@@ -1,19 +1,20 @@
--- Periods that could rest on doubtful links. These cannot be sized, only bounded: each may change one outcome. So they
--- count if the unit has as many as a third of the gap. They count for every unit if the baseline has so many that its
--- model may be that far out.
+-- Periods that could rest on doubtful links. These cannot be quantified, only bounded: each may change one outcome. So
+-- they count if the unit has as many as a third of the gap. A link that fails can only hide an event, so it never
+-- explains too many. They count for every unit if the baseline has so many that its model may be that far out.
 -- Needs: patient_id.
 with links as (
-    select indicator, case_key from doubtful_links
+    select indicator, case_key, file = 'shared_patient_ids' as may_add_events from doubtful_links
     union all
-    select indicator, case_key from linked_candidates
+    select indicator, case_key, true as may_add_events from linked_candidates
     semi join contradicted_deaths using (episode_key)
 ),
 
 doubtful as (
-    select distinct indicator, case_key, unit, discharged, diagnosis_group
+    select indicator, case_key, unit, discharged, diagnosis_group, bool_or(may_add_events) as may_add_events
     from links
     inner join candidates using (indicator, case_key)
     left join grouped_codes using (indicator, principal_code)
+    group by all
 ),
 
 own as (
@@ -22,6 +23,7 @@ own as (
     inner join doubtful using (indicator, unit)
     where
         discharged between from_date and to_date
+        and (gap < 0 or may_add_events)
         and (judged_periods.diagnosis_group <> doubtful.diagnosis_group) is not true
     group by period_id
 ),

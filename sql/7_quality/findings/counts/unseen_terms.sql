@@ -1,7 +1,7 @@
 -- The cases that have a term which their model never saw.
 select indicator, term, risk_terms.variable, lower_edge, sum(cases)::bigint as cases
 from applied_counts
-semi join models using (indicator, model_id)
+semi join scoring_models using (indicator, model_id)
 inner join pattern_terms using (indicator, pattern_id)
 inner join term_effects using (indicator, model_id, term)
 inner join risk_terms using (indicator, term)

@@ -2,5 +2,5 @@
 -- `models.dropped_terms`.
 select indicator, model_id, format('{} is {}, and was left out.', term, status) as note
 from fitted_terms
-inner join models using (indicator, model_id)
+inner join scoring_models using (indicator, model_id)
 where diagnosis_group is null and status in ('constant', 'collinear')

@@ -1,6 +1,6 @@
 -- A model has under five events, or under five non-events, per term.
 select indicator, model_id, 'There are fewer than five events per term, so the risks are imprecise.' as note
-from models
+from scoring_models
 inner join coefficients using (indicator, model_id)
 where method in ('maximum_likelihood', 'firth')
 group by indicator, model_id, cases, events

@@ -18,7 +18,8 @@ drifting as (
 
 select
     alerts.* replace (coalesce(name, unit) as name),
-    state = 'active' and not awaiting_data as is_charted,
+    state = 'active' and not awaiting_data as is_current,
+    is_current and kind = 'signal' as is_charted,
     is_open and coalesce(due_on < $today, false) as is_overdue,
     alert_id in (select alert_id from set_apart) as is_set_apart,
     cases_per_year,

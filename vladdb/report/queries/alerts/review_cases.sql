@@ -1,33 +1,60 @@
--- The cases of each active alert's window, least expected first: for a worse alert the events at the lowest risk,
--- for a better one the cases at the highest risk that had none. Each has the variables that raise its odds most, by a
--- fifth or more. An indicator in $capped has only the first $most, but a unit's own file has every
--- event of a worse alert.
-with cases as (
+-- The cases of each active alert of one $kind, least expected first: for a worse alert the events at the lowest risk, and
+-- for a better one the cases at the highest risk that had none. A signal has the cases of its window, and an excess has
+-- the events of its period. Each has the variables that raise its odds most, by a fifth or more. An indicator in $capped
+-- has only the first $most, but a unit's own file has every event of a worse alert.
+with chosen as (
+    select * from alerts
+    where
+        state = 'active' and not awaiting_data and kind = $kind
+        and ($units::varchar[] is null or unit in (select unnest($units::varchar[])))
+),
+
+listed as (
+    select alert_id, indicator, unit, name, direction, case_number, episode_id, discharged, vlad.observed, vlad.expected
+    from chosen
+    inner join vlad using (indicator, unit)
+    where case_number between from_case and to_case
+
+    union all
+
     select
         alert_id,
-        indicator,
-        unit,
+        ranked.indicator,
+        chosen.unit,
         name,
-        case_number,
+        direction,
+        null as case_number,
         episode_id,
         discharged,
-        vlad.observed::integer as observed,
-        round(vlad.expected::double, 6) as expected,
+        case_risks.observed,
+        case_risks.expected
+    from chosen
+    inner join indicators as leading_indicator using (indicator)
+    inner join indicators as ranked
+        on
+            (leading_indicator.event_name, leading_indicator.unit_type) = (ranked.event_name, ranked.unit_type)
+            and (ranked.event_name = chosen.event_name or leading_indicator.outcome = ranked.outcome)
+    inner join unit_effects as effects on ranked.indicator = effects.indicator and chosen.unit = effects.unit
+    inner join case_risks on ranked.indicator = case_risks.indicator and chosen.unit = case_risks.unit
+    where kind = 'excess' and is_ranked and comparable and discharged between effects.from_date and effects.to_date
+    -- As in the ranking, an episode counts under the narrowest indicator.
+    qualify
+        row_number() over (partition by alert_id, episode_id order by ranked.cases, ranked.indicator) = 1
+        and case_risks.observed = 1
+),
+
+cases as (
+    select
+        * exclude (direction) replace (observed::integer as observed, round(expected::double, 6) as expected),
         row_number() over (
             partition by alert_id
-            order by (vlad.expected - vlad.observed) * if(direction = 'worse', 1, -1), case_number
+            order by (listed.expected - listed.observed) * if(direction = 'worse', 1, -1), case_number, episode_id
         ) as place
-    from alerts
-    inner join vlad using (indicator, unit)
-    where
-        state = 'active'
-        and not awaiting_data
-        and case_number between from_case and to_case
-        and ($units::varchar[] is null or unit in (select unnest($units::varchar[])))
+    from listed
     qualify
         place <= $most
         or indicator not in (select unnest($capped::varchar[]))
-        or ($units::varchar[] is not null and direction = 'worse' and vlad.observed::boolean)
+        or ($units::varchar[] is not null and direction = 'worse' and listed.observed::boolean)
 ),
 
 scored as (

@@ -1,13 +1,6 @@
--- The models of the latest window, with the number of their terms.
-with sizes as (
-    select indicator, model_id, count(*) - 1 as terms from coefficients
-    group by all
-)
-
-select models.*, coalesce(terms, 0) as terms, title, auc
+-- The latest models, with the titles of their diagnosis groups.
+select models.*, title
 from models
-left join sizes using (indicator, model_id)
 left join diagnosis_groups using (indicator, diagnosis_group)
-where indicator = $indicator
-qualify fitted_to = max(fitted_to) over ()
+where indicator = $indicator and is_latest
 order by models.events desc, model_id asc

@@ -28,9 +28,9 @@ select
     hospital as unit,
     episodes_after::bigint as affected,
     format(
-        'From {} it records {:.2f} secondary diagnoses per episode, against {:.2f} before. '
-        || 'Its patients will look healthier than they are.',
-        strftime(month, '%Y-%m'), depth_after, depth_before
+        'It has recorded far fewer secondary diagnoses since {} ({:.2f} per stay, against {:.2f} before), so its '
+        || 'patients look healthier than they are.',
+        strftime(month, '%B %Y'), depth_after, depth_before
     ) as message
 from falls
 where hospital is not null and z > 6

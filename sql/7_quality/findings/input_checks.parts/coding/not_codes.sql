@@ -14,7 +14,8 @@ select
     format(
         '{:,} episodes have secondary diagnoses that do not read as ICD-10 codes, such as {}. '
         || 'Strip any prefix or description in the mapping SQL.',
-        episodes, left(example, 40)
+        -- A long number may be a patient's identifier in the wrong column.
+        episodes, regexp_replace(left(example, 40), '\d{5,}', '#####', 'g')
     ) as note
 from odd_codes
 where episodes > 0 and exists (select 1 from code_lists)

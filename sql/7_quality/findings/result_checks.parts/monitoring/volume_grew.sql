@@ -5,7 +5,7 @@ select
     (cases_per_month * months)::bigint as affected,
     format(
         'It has had {:.0f} cases a year, where its limits were designed for {:.0f}, so it has more false alarms. The '
-        || 'stated chances allow for that.',
+        || 'stated probabilities allow for that.',
         12 * cases_per_month, 12 * designed_per_month
     ) as message,
     'Renew the baseline, or set h for its present volume.' as advice

@@ -1,0 +1,75 @@
+-- One row per chart that has limits of its own, as its baseline describes it. Its h is calibrated on these figures, so
+-- that later months never move it. A row with no chart stands for a unit of median volume with the indicator's case
+-- mix, and a unit with no cases in the baseline takes that volume and case mix.
+with medians as (
+    select
+        baseline_id,
+        volumes.indicator as base_indicator,
+        median(cases_per_month) as median_volume,
+        median(baseline_error + adjustment_error) as median_error,
+        sum(cases_per_month order by unit) filter (where has_past) as all_volume,
+        count_if(has_past) >= 5 as is_adjusted,
+        any_value(multiplicative) as multiplicative,
+        any_value(additive) as additive,
+        any_value(mean) as mean,
+        any_value(variance) as variance
+    from volumes
+    left join unit_pasts using (baseline_id, unit)
+    group by all
+),
+
+case_mixes as (
+    select
+        baseline_id,
+        sum(cases * risk order by risk) / sum(cases) as usual_risk,
+        sum(cases * risk * (1 - risk) order by risk) / sum(cases) as usual_variance
+    from case_mix
+    group by baseline_id
+),
+
+listed as (
+    select chart_id, cases_of, baseline_id, unit, chart_kind = 'pattern' as is_pattern, compare, head_start
+    from charts
+    where chart_id = limits_of
+
+    union all by name
+
+    select baseline_id, false as is_pattern, compare, head_start
+    from monitor_definitions
+    inner join baselines using (indicator)
+),
+
+described as (
+    select
+        listed.*,
+        medians.* exclude (baseline_id),
+        volumes.unit is not null as has_volume,
+        volumes.cases_per_month as unit_volume,
+        group_sizes.chart_id is not null as is_group,
+        group_sizes.cases is not null as in_baseline,
+        coalesce(group_sizes.cases_per_month, volumes.cases_per_month, median_volume) as designed_per_month,
+        coalesce(group_sizes.mean_risk, volumes.mean_risk, usual_risk) as modelled_risk,
+        coalesce(group_sizes.mean_variance, volumes.mean_variance, usual_variance) as modelled_variance,
+        coalesce(odds_factor, 1) as odds_factor,
+        coalesce(baseline_error, median_error, 0) as lasting_error
+    from listed
+    inner join medians using (baseline_id)
+    inner join case_mixes using (baseline_id)
+    left join chart_pasts using (chart_id)
+    left join group_sizes on cases_of = group_sizes.chart_id
+    left join volumes on listed.baseline_id = volumes.baseline_id and listed.unit = volumes.unit
+)
+
+select
+    described.* exclude (median_volume, median_error, all_volume, is_adjusted, unit_volume, lasting_error),
+    -- Cases of this one risk have events with the mean and variance of the real ones. The baseline effect moves it.
+    greatest(1 - modelled_variance / nullif(modelled_risk, 0), 1e-12) as single_risk,
+    single_risk * odds_factor / (1 + single_risk * (odds_factor - 1)) as design_risk,
+    modelled_risk / single_risk * design_risk as design_mean_risk,
+    designed_per_month * design_mean_risk * (1 - design_risk) as design_information,
+    if(compare = 'own_past', lasting_error, 0) as baseline_error,
+    if(compare = 'own_past', additive, 0) as additive_variance,
+    if(compare = 'own_past', coalesce(multiplicative, 1), 1) as variance_factor,
+    if(compare = 'own_past' and is_adjusted, unit_volume / greatest(all_volume - unit_volume, unit_volume), 0)
+        as adjustment_noise
+from described

@@ -1,0 +1,17 @@
+-- One row per candidate, with what the sensitivity checks need to know of it. Age and sex count only if the
+-- indicator's own risk model uses them.
+-- Kept as: a view.
+with used as (
+    select indicator, bool_or(variable = 'age') as uses_age, bool_or(variable = 'sex') as uses_sex
+    from risk_variables
+    group by indicator
+)
+
+select
+    case_key,
+    coalesce(case when uses_age then least(age // 10, 9) end, -1) as decade,
+    coalesce(case when uses_sex then categories['sex'] end, '') as sex,
+    transfer_out is true as transfer_out
+from candidates
+inner join value_sets using (value_set)
+left join used using (indicator)

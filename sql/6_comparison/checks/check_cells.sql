@@ -1,0 +1,43 @@
+-- The cells of each model that a sensitivity check refits, over all units. Those with a `baseline_id` are for the basic
+-- model of that baseline, which judges alerts.
+with in_baselines as (
+    select
+        'basic_model' as check_name,
+        indicator,
+        baseline_id,
+        coalesce(diagnosis_group, '') as diagnosis_group,
+        decade,
+        sex,
+        count(*) as cases,
+        sum(observed)::bigint as events,
+        sum(exact_expected) as modelled
+    from baseline_cases
+    semi join applicable_checks on baseline_cases.indicator = applicable_checks.indicator and check_name = 'basic_model'
+    inner join case_traits using (case_key)
+    group by all
+),
+
+compared as (
+    select
+        * exclude (unit, is_own, cases, events, modelled),
+        sum(cases)::bigint as cases,
+        sum(events)::bigint as events,
+        sum(modelled) as modelled
+    from check_counts
+    group by all
+),
+
+cells as (
+    select * from compared
+    union all by name
+    select * from in_baselines
+)
+
+select
+    (row_number() over (
+        order by indicator, check_name, peer_group, baseline_id, diagnosis_group, decade, sex, risk_band
+    ))::integer as cell_id,
+    (dense_rank() over (order by indicator, check_name, peer_group, baseline_id))::integer as fit_id,
+    *,
+    modelled::double / cases as risk
+from cells

@@ -1,0 +1,49 @@
+-- Cases and events of the comparison period for each check that refits a model, by comparable unit and by the cell
+-- that the refitted model gives one risk. `current_rates` and `without_transfers` start from the risk model, and
+-- `basic_model` knows only the diagnosis group, age and sex. Nothing is refitted among fewer than five units.
+with pooled as materialized (
+    select
+        indicator,
+        unit,
+        coalesce(diagnosis_group, '') as diagnosis_group,
+        decade,
+        sex,
+        transfer_out,
+        (risk_band // 4)::integer as risk_band,
+        count(*) as cases,
+        sum(observed) as events,
+        sum(exact_expected) as modelled
+    from compared_cases
+    semi join applicable_checks using (indicator)
+    inner join case_traits using (case_key)
+    group by all
+),
+
+checks as (
+    select * from applicable_checks
+    where
+        check_name in ('current_rates', 'basic_model')
+        or (check_name = 'without_transfers' and indicator in (
+            select indicator from pooled
+            where transfer_out
+        ))
+)
+
+select
+    check_name,
+    indicator,
+    coalesce(peer_group, '') as peer_group,
+    unit,
+    is_own,
+    diagnosis_group,
+    if(check_name = 'basic_model', decade, -1) as decade,
+    if(check_name = 'basic_model', sex, '') as sex,
+    if(check_name = 'basic_model', 0, risk_band) as risk_band,
+    sum(pooled.cases)::bigint as cases,
+    sum(events)::bigint as events,
+    sum(pooled.modelled) as modelled
+from pooled
+inner join checks using (indicator)
+inner join compared_units using (indicator, unit)
+where comparable and is_levelled and not (check_name = 'without_transfers' and transfer_out)
+group by all

@@ -1,0 +1,16 @@
+-- One row per check, comparable unit and diagnosis group, with its expected events under that check's refitted model.
+select
+    check_name,
+    indicator,
+    peer_group,
+    unit,
+    is_own,
+    diagnosis_group,
+    sum(check_counts.cases)::bigint as cases,
+    sum(check_counts.events)::bigint as observed,
+    sum((check_counts.cases * refitted_risk)::decimal(38, 12))::double as expected,
+    sum((check_counts.cases * refitted_risk * (1 - refitted_risk))::decimal(38, 12))::double as variance
+from check_counts
+inner join check_cells using (check_name, indicator, peer_group, diagnosis_group, decade, sex, risk_band)
+inner join refitted_cells using (cell_id)
+group by all

@@ -1,0 +1,22 @@
+-- Each unit's figure in the funnel, divided by month. `modelled` is what the risk model expects, and `expected` is the
+-- month's share of the unit's recalibrated expected events. The state keeps these, for the next run's unit_moves.
+with months as (
+    select
+        indicator,
+        unit,
+        date_trunc('month', discharged)::date as month,
+        count(*) as cases,
+        sum(observed)::bigint as observed,
+        sum(exact_expected) as modelled
+    from compared_cases
+    group by all
+)
+
+select
+    months.* replace (months.modelled::double as modelled),
+    funnel_bands.expected * coalesce(
+        months.modelled::double / nullif(sum(months.modelled) over of_unit, 0)::double, 1 / count(*) over of_unit
+    ) as expected
+from months
+inner join funnel_bands using (indicator, unit)
+window of_unit as (partition by indicator, unit)

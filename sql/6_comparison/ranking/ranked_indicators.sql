@@ -1,0 +1,20 @@
+-- The indicators whose figures make up the ranking of each kind of event. If one covers the whole hospital, the ranking
+-- is that one's alone, so that a hospital has one observed and one expected figure. It has no rule on diagnoses,
+-- procedures or other columns, and its ages overlap those of every other indicator. Of several, the largest is taken.
+with described as (
+    select
+        event_kinds.*,
+        cohort.principal_diagnosis is null and cohort.procedures is null and cohort['where'] is null
+        and coalesce(cohort.age.highest, 999) >= max(coalesce(cohort.age.lowest, 0)) over of_kind
+        and coalesce(cohort.age.lowest, 0) <= min(coalesce(cohort.age.highest, 999)) over of_kind as is_whole
+    from event_kinds
+    inner join cohort_definitions using (indicator)
+    semi join compared_periods using (indicator)
+    window of_kind as (partition by event_kind, unit_type)
+)
+
+select * exclude (is_whole) from described
+window of_kind as (partition by event_kind, unit_type)
+qualify
+    not bool_or(is_whole) over of_kind
+    or row_number() over (of_kind order by is_whole desc, cases desc, indicator asc) = 1

@@ -1,0 +1,14 @@
+-- One row per unit and indicator of its ranking, with the cases that count there. The gap between their observed and
+-- expected events is shrunk as the unit's whole gap in that indicator is. An indicator in which the unit is not
+-- comparable is left out, unless the unit is comparable in none.
+select
+    compared_units.*,
+    event_kind as event_name,
+    unit_type,
+    if(abs(observed - expected) > 1e-6, (predicted - expected) / (observed - expected), coalesce(reliability, 1))
+    * (counted_observed - counted_expected) as counted_excess,
+    coalesce(counted_expected / nullif(expected, 0), 1) as counted_share
+from compared_units
+inner join ranked_indicators using (indicator)
+where is_own and counted_cases > 0
+qualify comparable = max(comparable) over (partition by event_kind, unit_type, unit)

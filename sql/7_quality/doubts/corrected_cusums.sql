@@ -1,0 +1,53 @@
+-- One row per alert and quantified data problem: would its corrected cases still reach one of the chart's limits?
+-- The correction is spread evenly over the alert's cases. A lasting rise gives a series of alerts that each only just
+-- reach a limit, so the corrected CUSUM runs on from one alert to the next, through the cases between them.
+with alerts_in_turn as (
+    select
+        period_id,
+        doubt,
+        chart_id,
+        direction,
+        from_case,
+        to_case,
+        coalesce(lag(to_case) over in_turn + 1, from_case) as lead_in_from,
+        corrected_observed,
+        coalesce(corrected_observed / nullif(found_alerts.observed, 0), 1) as observed_factor,
+        coalesce(corrected_expected / nullif(found_alerts.expected, 0), 1) as expected_factor
+    from corrected_periods
+    inner join judged_periods using (period_id)
+    inner join found_alerts using (found_id)
+    where share_of_gap is not null
+    window in_turn as (partition by chart_id, direction, doubt order by from_case)
+    -- Only a problem that closes a third of some gap could explain an alert.
+    qualify max(share_of_gap) over (partition by chart_id, direction, doubt) >= 1 / 3
+),
+
+stretches as (
+    select
+        period_id,
+        doubt,
+        series_id,
+        h,
+        case_number >= from_case as is_window,
+        max(case_number) as last_case,
+        if(is_window, corrected_observed, observed_factor * sum(observed)) * ln(odds_ratio)
+        - expected_factor * sum(ln(1 + (odds_ratio - 1) * expected)::decimal(18, 15)) as weight
+    from alerts_in_turn
+    inner join series using (chart_id, direction)
+    inner join chart_cases using (chart_id)
+    where case_number between lead_in_from and to_case
+    group by period_id, doubt, series_id, h, is_window, corrected_observed, observed_factor, expected_factor, odds_ratio
+),
+
+walked as (
+    select *, sum(weight) over (partition by series_id, doubt order by last_case) as walk from stretches
+),
+
+corrected as (
+    select *, walk - least(min(walk) over (partition by series_id, doubt order by last_case), 0) as cusum from walked
+)
+
+select period_id, doubt, bool_or(weight > 0 and cusum >= h) as reaches_limit
+from corrected
+where is_window
+group by all

@@ -1,0 +1,55 @@
+-- Each period that is judged against a baseline, under that baseline's basic model. The basic model knows only the
+-- diagnosis group, age and sex, so no way of recording emergencies or comorbidities can move it. A unit that is
+-- compared with its own baseline has already been allowed for how it recorded them then.
+with basic_risks as (
+    select baseline_id, diagnosis_group as cell_group, decade, sex, refitted_risk
+    from check_cells
+    inner join refitted_cells using (cell_id)
+    where baseline_id is not null
+),
+
+period_cases as (
+    select
+        period_id,
+        discharged between from_date and to_date as is_within,
+        compared_with is not null and discharged between baseline_from and baseline_to as is_own_baseline,
+        exact_expected,
+        coalesce(refitted_risk::decimal(18, 17), exact_expected) as basic_risk
+    from judged_periods
+    semi join basic_risks as refitted using (baseline_id)
+    inner join scored_cases using (indicator, unit)
+    inner join case_traits using (case_key)
+    left join basic_risks
+        on
+            judged_periods.baseline_id = basic_risks.baseline_id
+            and coalesce(scored_cases.diagnosis_group, '') = cell_group
+            and (case_traits.decade, case_traits.sex) = (basic_risks.decade, basic_risks.sex)
+    where
+        against_baseline and (is_within or is_own_baseline)
+        and (judged_periods.diagnosis_group <> scored_cases.diagnosis_group) is not true
+),
+
+ratios as (
+    select
+        period_id,
+        sum(basic_risk) filter (where is_within)::double
+        / nullif(sum(exact_expected) filter (where is_within), 0)::double as in_period,
+        sum(basic_risk) filter (where is_own_baseline)::double
+        / nullif(sum(exact_expected) filter (where is_own_baseline), 0)::double as in_own_baseline
+    from period_cases
+    group by period_id
+)
+
+select
+    period_id,
+    'basic_model' as doubt,
+    concat_ws(' ', difference, 'Allowing only for diagnosis, age and sex') as words,
+    observed as observed_without,
+    least(expected * in_period / coalesce(in_own_baseline, 1), cases) as expected_without
+from judged_periods
+inner join ratios using (period_id)
+left join recording_differences as differences
+    on
+        (judged_periods.indicator, judged_periods.unit) = (differences.indicator, differences.unit)
+        and side = sign(in_period - coalesce(in_own_baseline, 1))
+where in_period is not null

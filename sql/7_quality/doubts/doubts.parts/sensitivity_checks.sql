@@ -1,0 +1,37 @@
+-- Each unit's comparison with the others, under each sensitivity check of checked_units.
+with transfers as (
+    select
+        indicator,
+        unit,
+        1 - checked_units.cases / compared_units.cases as own_share,
+        1 - sum(checked_units.cases) over compared / sum(compared_units.cases) over compared as usual_share
+    from checked_units
+    inner join compared_units using (indicator, unit)
+    where check_name = 'without_transfers' and is_own
+    window compared as (partition by indicator, peer_group)
+)
+
+select
+    period_id,
+    check_name as doubt,
+    case check_name
+        when 'current_rates' then 'With each diagnosis at its present rate across all hospitals'
+        when 'basic_model' then concat_ws(' ', difference, 'Allowing only for diagnosis, age and sex')
+        when 'similar_hospitals' then 'Compared with the ten that are most like it in size and diagnoses'
+        else format(
+            'It transferred out {:.1f}% of its patients, against {:.1f}% overall. With transfers left out everywhere',
+            100 * own_share, 100 * usual_share
+        )
+    end as words,
+    checked_units.observed as observed_without,
+    checked_units.expected as expected_without,
+    checked_units.variance as variance_without,
+    null::varchar as question
+from judged_periods
+inner join checked_units using (indicator, unit)
+left join transfers using (indicator, unit)
+left join recording_differences as differences
+    on
+        (judged_periods.indicator, judged_periods.unit) = (differences.indicator, differences.unit)
+        and side = sign(checked_units.expected - judged_periods.expected)
+where period = 'compared'

@@ -1,0 +1,54 @@
+-- One row per unit and `side` on which its recording of risk factors plainly differs, with that as a sentence. Side 1
+-- makes its patients look healthier, and -1 sicker. It is the likely cause when the basic model moves the unit's
+-- expected events that way. A fall in secondary diagnoses comes first. Otherwise it is the risk factor that moves the
+-- unit's log odds most, if that is by 0.1 or more, described by the level whose share is furthest from other units'.
+with fallen as (
+    select unit_hospitals.indicator, unit_hospitals.unit, 1 as side, 99 as weight, message as difference
+    from input_checks
+    inner join unit_hospitals on input_checks.unit = hospital
+    where file = 'coding_fell'
+),
+
+effects as (
+    select indicator, term, median(estimate) as estimate from coefficients
+    group by all
+),
+
+factors as (
+    select
+        indicator,
+        unit,
+        sum((in_other_units - in_unit) * coalesce(estimate, 0) order by term) as log_odds,
+        arg_max(
+            case
+                when is_mean
+                    then format('Its mean {} score is {:.1f}, against {:.1f} elsewhere.', term, in_unit, in_other_units)
+                else format(
+                    'It records {} for {:.0f}% of its patients, against {:.0f}% elsewhere.',
+                    case
+                        when kind = 'index' then if(level = '0', 'no other serious illness', 'other serious illness')
+                        when kind = 'category' then format('the {} as "{}"', replace(variable, '_', ' '), level)
+                        else format('"{}"', replace(term, '_', ' '))
+                    end,
+                    100 * in_unit, 100 * in_other_units
+                )
+            end,
+            (level is not distinct from '0', round(abs(in_unit - in_other_units), 9), term)
+        ) as difference
+    from risk_factors
+    inner join risk_terms using (indicator, term)
+    left join effects using (indicator, term)
+    where kind in ('comorbidity', 'index', 'flag', 'category') and variable <> 'sex'
+    group by indicator, unit, variable
+),
+
+differences as (
+    select * from fallen
+    union all
+    select indicator, unit, sign(log_odds) as side, abs(log_odds) as weight, difference from factors
+    where abs(log_odds) >= 0.1
+)
+
+select indicator, unit, side, arg_max(difference, (weight, difference)) as difference
+from differences
+group by all

@@ -1,0 +1,47 @@
+-- One row per comparable unit, kind of event and check, summed over the indicators of the ranking. An indicator to
+-- which the check does not apply adds its published figures. A problem that cannot be quantified `is_unquantified`.
+with named as (
+    select distinct event_name, unit_type, unit, check_name
+    from ranked_parts
+    inner join checks_of_units using (indicator, unit)
+),
+
+parts as (
+    select
+        event_name,
+        unit_type,
+        unit,
+        check_name,
+        indicator,
+        description,
+        question,
+        explains and checks.observed is null as is_unquantified,
+        coalesce(checks.observed * coalesce(counted_observed / nullif(ranked.observed, 0), 1), counted_observed)
+            as checked_observed,
+        coalesce(checks.expected * counted_share, counted_expected) as checked_expected,
+        coalesce(checks.variance, information) * counted_share as checked_variance,
+        abs(if(
+            is_unquantified, counted_excess, checked_observed - checked_expected - counted_observed + counted_expected
+        )) as moved_by,
+        count(*) over (partition by event_name, unit_type, unit, check_name) as indicators
+    from ranked_parts as ranked
+    inner join named using (event_name, unit_type, unit)
+    left join checks_of_units as checks using (indicator, unit, check_name)
+)
+
+select
+    event_name,
+    unit_type,
+    unit,
+    check_name,
+    sum(checked_observed - checked_expected order by indicator) as gap,
+    gap / sqrt(nullif(sum(checked_variance order by indicator), 0)) as z,
+    bool_or(is_unquantified) is true as is_unquantified,
+    -- Its words are those of the indicator in which it matters most.
+    arg_max(
+        if(indicators > 1, title || ': ' || description, description), (moved_by, indicator)
+    ) as description,
+    arg_max(question, (moved_by, indicator)) as question
+from parts
+inner join indicator_definitions using (indicator)
+group by event_name, unit_type, unit, check_name

@@ -1,0 +1,93 @@
+-- One row per unit and kind of event: its rank, and how it compares with the other units, whatever its alerts say.
+-- An excess survives if z is 3 or more under every check. One that does not is never called "as expected", because a
+-- unit whose patients really are healthier also loses excess under a check. No unit is ranked if none differs.
+with challenged as (
+    select
+        event_name,
+        unit_type,
+        unit,
+        bool_and(coalesce(sign(units.z) * checks.z >= 3, false) and not is_unquantified) as survives,
+        count(*) - 1 as checks,
+        arg_min(description, (not is_unquantified, sign(units.z) * checks.z, check_name))
+        filter (where check_name <> 'as_published') as weakest_check,
+        arg_min(checks.question, (not is_unquantified, sign(units.z) * checks.z, check_name)) as question,
+        -- A check has a question if it closes a fifth of the gap.
+        arg_min((description, checks.question), (sign(units.z) * gap, check_name))
+        filter (where checks.question is not null) as partial_cause
+    from unit_excesses as units
+    inner join ranked_checks as checks using (event_name, unit_type, unit)
+    where is_beyond_chance
+    group by all
+),
+
+not_comparable as (
+    select indicator, unit, message, question as asked from weighed_doubts
+    where period = 'compared' and doubt = 'not_comparable'
+),
+
+judged as (
+    select
+        *,
+        case
+            when not comparable then 'not_comparable'
+            when is_beyond_chance and z > 0 then if(survives, 'high', 'check_data')
+            when survives then 'low'
+            when has_too_few_cases then 'too_few_cases'
+            else 'as_expected'
+        end as comparison,
+        split_part(event_name, ' (', 1) as events,
+        format(
+            'From {} to {} it had {:,} {}, against {:,.1f} expected.',
+            strftime(from_date, '%B %Y'), strftime(to_date, '%B %Y'), observed,
+            if(observed = 1, rtrim(events, 's'), events), expected
+        ) as figures,
+        not comparable or survives is false as check_data_first
+    from unit_excesses
+    left join challenged using (event_name, unit_type, unit)
+    left join not_comparable using (indicator, unit)
+)
+
+select
+    event_name,
+    unit,
+    unit_type,
+    name,
+    case
+        when excess is not null and bool_or(round(excess, 9) <> 0) over ranking
+            then rank() over (
+                ranking order by round(robust_excess, 9) desc, round(excess, 9) desc, round(observed - expected, 9) desc
+            )
+    end::integer as rank,
+    excess,
+    excess_lower,
+    excess_upper,
+    indicator,
+    check_data_first,
+    case when check_data_first then coalesce(message, weakest_check) end as doubt,
+    observed,
+    expected,
+    from_date,
+    to_date,
+    comparable,
+    compared_with,
+    cases,
+    robust_excess,
+    comparison,
+    case
+        when cases = 0 then 'It had no cases in the months that are compared.'
+        when comparison = 'not_comparable'
+            then figures || ' With so few, it either treats other patients or does not record them all.'
+        when comparison = 'too_few_cases'
+            then figures || ' With so few patients, even tripled odds would not stand out.'
+        when survives and checks = 0 then figures || ' That gap is more than chance would give.'
+        when survives
+            then concat_ws(
+                ' ', figures, 'That gap is more than chance would give, and remains so under every check that we made.',
+                'A part of it may have another cause. ' || partial_cause[1]
+            )
+        when not survives then concat_ws(' ', figures, weakest_check)
+        else figures || ' That gap could be chance.'
+    end as comparison_reason,
+    if(check_data_first, coalesce(asked, question), partial_cause[2]) as comparison_question
+from judged
+window ranking as (partition by event_name, unit_type)

@@ -1,0 +1,91 @@
+-- One row per unit and kind of event: its figures over the comparison period, summed over the ranking's indicators.
+-- Gaps of both signs can shrink unequally, so the excess is held between 0 and observed less expected. The indicators'
+-- errors are taken as independent. `robust_excess` is the excess under the check that brings it nearest to zero.
+-- A unit with a chart and no compared cases has a row too, since it needs a verdict.
+with summed as (
+    select
+        event_name,
+        unit_type,
+        unit,
+        comparable,
+        sum(counted_cases)::bigint as cases,
+        sum(counted_observed)::bigint as observed,
+        sum(counted_expected order by indicator) as expected,
+        sum(information * counted_share order by indicator) as variance,
+        min(from_date) as from_date,
+        max(to_date) as to_date,
+        string_agg(distinct compared_with, ', or ' order by compared_with) as compared_with,
+        bool_and(is_levelled) as is_levelled,
+        sum(counted_excess order by indicator) as total,
+        sqrt(sum(counted_share * (predicted - predicted_lower) ^ 2 order by indicator)) as below,
+        sqrt(sum(counted_share * (predicted_upper - predicted) ^ 2 order by indicator)) as above,
+        first(indicator order by counted_excess desc, indicator asc) as top_indicator
+    from ranked_parts
+    group by event_name, unit_type, unit, comparable
+),
+
+listed as (
+    select
+        event_kind as event_name,
+        event_kinds.unit_type,
+        unit,
+        min(name) as name,
+        min(indicator) as any_indicator,
+        min(from_date) as period_from,
+        max(to_date) as period_to
+    from units
+    inner join event_kinds using (indicator)
+    inner join compared_periods using (indicator)
+    where units.unit_type = event_kinds.unit_type
+    group by all
+),
+
+weakest as (
+    select
+        event_name,
+        unit_type,
+        unit,
+        any_value(gap) filter (where check_name = 'as_published') as published_gap,
+        any_value(z) filter (where check_name = 'as_published') as z,
+        greatest(if(published_gap > 0, min(gap), max(gap)) / nullif(published_gap, 0), 0) as share_surviving
+    from ranked_checks
+    group by event_name, unit_type, unit
+)
+
+select
+    event_name,
+    unit,
+    unit_type,
+    name,
+    coalesce(top_indicator, any_indicator) as indicator,
+    comparable is not false as comparable,
+    coalesce(cases, 0) as cases,
+    coalesce(summed.observed, 0) as observed,
+    coalesce(summed.expected, 0) as expected,
+    coalesce(variance, 0) as variance,
+    z,
+    -- The events that tripled odds would give, with all cases at the one risk that has their mean and variance.
+    3 * summed.expected / (3 - 2 * summed.variance / nullif(summed.expected, 0)) as tripled,
+    ((tripled - summed.expected) / sqrt(nullif(summed.variance, 0)) >= 3) is not true as has_too_few_cases,
+    -- With so few, z overstates. An excess then needs three events, and as small a Poisson tail, by Byar's formula.
+    3 * sqrt(summed.observed) * (1 - 1 / (9 * summed.observed) - cbrt(summed.expected / summed.observed)) as poisson_z,
+    (abs(z) >= 3 and (not has_too_few_cases or (summed.observed >= 3 and poisson_z >= 3))) is true as is_beyond_chance,
+    coalesce(from_date, period_from) as from_date,
+    coalesce(to_date, period_to) as to_date,
+    coalesce(compared_with, 'all comparable units') as compared_with,
+    is_levelled,
+    case
+        when summed.comparable
+            then least(
+                greatest(total, least(summed.observed - summed.expected, 0)),
+                greatest(summed.observed - summed.expected, 0)
+            )
+    end as excess,
+    excess - below as excess_lower,
+    excess + above as excess_upper,
+    excess * coalesce(share_surviving, 0) + 0 as robust_excess
+from listed
+left join summed using (event_name, unit_type, unit)
+left join weakest using (event_name, unit_type, unit)
+-- An identifier that a hospital shares with another type of unit means the hospital.
+qualify row_number() over (partition by event_name, unit order by unit_type <> 'hospital', unit_type) = 1

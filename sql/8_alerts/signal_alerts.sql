@@ -1,0 +1,75 @@
+-- Every alert that a chart's signals have raised: this run's, and the others as they last stood.
+with set_apart as (
+    select alert_id from alert_doubts
+    where doubt = 'not_comparable'
+),
+
+problems as (
+    select
+        alert_id,
+        string_agg(message, ' ' order by share_of_gap desc, doubt asc) filter (where check_data_first)
+            as check_data_reason,
+        array_to_string(list_sort(list(distinct question)), ' ') as question
+    from alert_doubts
+    where question is not null
+    group by alert_id
+),
+
+raised as (
+    select alert_id from signal_changes
+    where change in ('appeared', 'returned', 'rose', 'reopened')
+),
+
+found as (
+    select
+        active_alerts.* exclude (found_id, chart_id),
+        alert_patterns.pattern,
+        main_diagnoses.main_diagnosis,
+        chart_sources.expected_from,
+        units.name,
+        units.unit_type,
+        'signal' as kind,
+        problems.check_data_reason is not null as check_data_first,
+        problems.check_data_reason,
+        problems.question,
+        if(
+            alert_id in (select alert_id from set_apart),
+            'Check that every event is recorded, and whether the unit treats other patients than the rest.',
+            responses.response
+        ) as response,
+        coalesce(kept.first_run_id, run_id) as first_run_id,
+        coalesce(kept.first_unit, active_alerts.unit) as first_unit,
+        case when unseen_cases > 0 then closed_by_review end as reopened_after
+    from active_alerts
+    inner join alert_patterns using (found_id)
+    left join main_diagnoses using (found_id)
+    left join problems using (alert_id)
+    inner join chart_sources using (chart_id)
+    inner join units using (indicator, unit)
+    inner join responses
+        on active_alerts.direction = responses.direction and least(active_alerts.level, 3) = responses.level
+    left join earlier_alerts as kept using (alert_id)
+    left join closed_alerts using (alert_id)
+    cross join this_run
+),
+
+described as (
+    select * from found
+    union all by name
+    select
+        earlier_alerts.* exclude (
+            base_indicator, state, merged_into, awaiting_data, is_new, cases_since, observed_since, expected_since
+        ) replace (coalesce(detail, reason) as reason)
+    from earlier_alerts
+    left join signal_changes using (alert_id)
+    anti join found using (alert_id)
+)
+
+select
+    described.* exclude (event_name),
+    alert_states.* exclude (alert_id, indicator, unit, direction),
+    coalesce(event_kind, described.event_name) as event_name,
+    alert_id in (select alert_id from raised) as is_new
+from described
+inner join alert_states using (alert_id, indicator, unit, direction)
+left join event_kinds using (indicator)

@@ -1,0 +1,51 @@
+"""Verdicts on the real admissions of Amazonas, as they are and with deaths added."""
+
+import re
+import subprocess
+import sys
+
+import duckdb
+import pytest
+from helpers import copy_project, rows, run
+from report_helpers import words
+
+import vladdb
+
+pytestmark = pytest.mark.slow
+
+
+def test_planted_rises_are_caught_and_few_hospitals_signal_without_one(amazonas, shared):
+    trial = [sys.executable, shared / "peers" / "detection.py", amazonas.folder]
+    printed = subprocess.run(trial, capture_output=True, text=True, check=True).stdout
+    caught = {float(planted): float(share) for planted, share in re.findall(r"(?m)^(\d\.\d\d) +([\d.]+)", printed)}
+    assert (caught[1] <= 2 / 16, caught[1.5] >= 0.42, caught[2] >= 0.66) == (True, True, True)
+
+
+def test_a_general_hospital_s_excess_survives_and_a_specialist_s_does_not(amazonas):
+    verdicts = dict(rows(amazonas, "select unit, verdict from priorities"))
+    assert [verdicts[unit] == "high" for unit in ("2019574", "2018403", "3151794")] == [True, False, False]
+    behind = "select kind, is_open from priorities inner join alerts using (alert_id, unit) where unit = '2019574'"
+    assert rows(amazonas, behind) == [("excess", True)]
+    assert rows(amazonas, "select status from unit_status where unit = '3151794'") == [("too few cases to tell",)]
+
+
+def test_doubled_odds_beside_a_recoding_of_sepsis_read_as_got_worse(amazonas, shared, tmp_path):
+    folder, source = copy_project(shared / "data" / "amazonas", tmp_path / "project"), amazonas.folder
+    # Turning a survivor of risk p into a death with probability p / (1 + p) doubles the odds.
+    duckdb.execute(f"""
+        copy (
+            with own as (
+                select episode_id, expected * sum(observed) over () / sum(expected) over () as risk
+                from '{source}/build/parquet/vlad.parquet' where unit = '2013649'
+            )
+            select admissions.* replace (
+                if(md5_number_lower(episode_id) % 9973 / 9973 < risk / (1 + risk), '1', MORTE) as MORTE
+            )
+            from '{source}/admissions.parquet' as admissions left join own on N_AIH::text = episode_id
+        ) to '{folder}/admissions.parquet'""")
+    vladdb.build(folder).close()
+    run("report", folder, "--board", "--out", tmp_path)
+    listed = words(next(tmp_path.glob("board-*.html"))).split("Got worse:")[1].split("Higher than expected:")[0]
+    assert re.search(
+        r"2013649\..*With the code used as before, it had [\d,]+ deaths against.*We should ask:.*sepsis", listed
+    )
