@@ -14,6 +14,7 @@ from synthetic import HEART_FAILURE, as_csv, episodes
         ("died", "PT88213", "AA#####"),
         ("discharged", "943 476 5919", "### ### ####"),
         ("age", "9434765919", "##########"),
+        ("hospital", "PT88213", "AA#####"),
     ],
 )
 def test_one_in_the_wrong_column_shows_only_its_form(column, identifier, shown):
@@ -21,6 +22,29 @@ def test_one_in_the_wrong_column_shows_only_its_form(column, identifier, shown):
     found[7][column] = identifier
     steps = Steps(HEART_FAILURE, episodes=as_csv(found))
     assert rows(steps, "select column_name, value from rejected_rows") == [(column, shown)]
+
+
+def test_one_in_the_hospital_column_is_no_unit_though_a_small_hospital_is():
+    found = [row | {"hospital": f"00{ord(row['hospital'])}"} for row in episodes(400)]
+    found[7]["hospital"], found[8]["hospital"] = "9434765919", "0099"
+    steps = Steps(HEART_FAILURE, episodes=as_csv(found))
+    assert rows(steps, "select unit from units where unit > '009'") == [("0099",)]
+    assert rows(steps, "select message from data_quality where contains(message || unit, '9434765919')") == []
+
+
+def test_one_of_the_hospitals_form_is_rejected_if_the_hospitals_input_lacks_it():
+    found = [row | {"hospital": f"00{ord(row['hospital'])}"} for row in episodes(400)]
+    found[7]["hospital"], found[8]["hospital"] = "0098", "0099"
+    toml = HEART_FAILURE.replace("[inputs]", '[inputs]\nhospitals = "hospitals.csv"')
+    steps = Steps(toml, episodes=as_csv(found), hospitals="hospital\n0099")
+    assert rows(steps, "select episode_id, value from rejected_rows") == [(str(found[7]["episode_id"]), "####")]
+
+
+def test_swapped_headers_stop_a_check_that_quotes_no_patient(tmp_path):
+    found = [row | {"patient_id": row["hospital"], "hospital": f"PT{88200 + n}"} for n, row in enumerate(episodes(40))]
+    done = attempt("check", write_project(tmp_path, HEART_FAILURE, episodes=as_csv(found)))
+    assert "hospital looks like a patient's identifier" in done.stderr
+    assert "PT882" not in done.stdout + done.stderr
 
 
 def test_a_file_with_no_header_is_refused_without_quoting_its_first_row(tmp_path):

@@ -1,4 +1,4 @@
--- One row per fault in a row of the extract. A fault in the identifier or the dates rejects the row for every
+-- One row per fault in a row of the extract. A fault in an identifier or the dates rejects the row for every
 -- indicator. Any other spoils one value, and costs only the indicators that read its column in that way.
 with horizon as (
     -- One mistyped year would close every follow-up window. De-identified data may lie wholly in the future, though.
@@ -7,12 +7,13 @@ with horizon as (
 ),
 
 suspects as (
-    select rowid as episode_key, file_id, episode_id, discharged, list_any_value(details) as detail
+    select rowid as episode_key, file_id, episode_id, hospital, discharged, list_any_value(details) as detail
     from episode_rows
     where
         is_faulty
         or discharged > (select last_possible from horizon)
         or rowid in (select episode_key from repeated_rows)
+        or hospital in (select hospital from doubtful_hospitals)
 ),
 
 unreadable_values as (
@@ -101,6 +102,17 @@ faults as (
         'is in the future' as reason
     from suspects
     where discharged > (select last_possible from horizon)
+
+    union all by name
+
+    select
+        episode_key,
+        6 as fault_order,
+        'hospital' as column_name,
+        form as value,
+        'looks like a patient''s identifier. If it is a hospital, list it in the hospitals input' as reason
+    from suspects
+    inner join doubtful_hospitals using (hospital)
 )
 
 select

@@ -11,4 +11,4 @@ with lost as (
 select episode_key, episode_id, hospital, discharged, died, unnest(list_any_value(details))  -- noqa: AL03
 from episode_rows
 inner join lost on episode_rows.rowid = episode_key
-where details is not null
+where details is not null and (hospital in (select hospital from doubtful_hospitals)) is not true
