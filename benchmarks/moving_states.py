@@ -23,6 +23,7 @@ baseline = { from = 2021-01-01, to = 2022-12-31 }
 extends = "hospital_mortality"
 """
 MOST_FALSE_ALARMS, LEAST_DOUBLED, LEAST_QUARTERS, MOST_STANDING_OUT = 0.07, 0.85, 0.8, 0.02
+POOLED_STATES = 3
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,7 @@ def built(table: pa.Table, settings: str, query: str) -> list[dict]:
     with tempfile.TemporaryDirectory() as folder:
         pq.write_table(table, Path(folder, "episodes.parquet"))
         Path(folder, "vladdb.toml").write_text(settings, encoding="utf-8")
-        with vladdb.build(folder) as results:
-            return results.sql(query).to_pylist()
+        return vladdb.preview(query, folder).to_pylist()
 
 
 def signalled(table: pa.Table, settings: str, hospitals: int) -> np.ndarray:
@@ -89,14 +89,16 @@ def signalled(table: pa.Table, settings: str, hospitals: int) -> np.ndarray:
 def moving(rng: np.random.Generator, count: int) -> bool:
     """Print the shares that signal in each state, and say whether all are in range.
 
-    False alarms are counted where no hospital changed. In a second, smaller state, one in ten has doubled its odds.
+    False alarms are counted where no hospital changed. The hospitals of one state share the error in its model, so
+    several states are pooled. In a further, smaller state, one in ten has doubled its odds.
     """
     in_range, limits = True, one_in_twenty(1.25, 0.8)
     volumes, fewer = (np.geomspace(500, 4000, max(count // each, 20)).astype(int) for each in (2, 5))
     doubled = np.arange(len(fewer)) % 10 == 5
     print("\n| State | Small: worse, better | Large: worse, better | Doubled odds caught |\n" + "|---" * 4 + "|")
     for name, state in STATES.items():
-        found = signalled(episodes(rng, state, volumes, np.ones(len(volumes))), limits, len(volumes))
+        unchanged = (episodes(rng, state, volumes, np.ones(len(volumes))) for _ in range(POOLED_STATES))
+        found = np.mean([signalled(table, limits, len(volumes)) for table in unchanged], axis=0)
         sizes = [found[:, chosen].mean(axis=1) for chosen in (volumes < 1400, volumes >= 1400)]
         caught = signalled(episodes(rng, state, fewer, 1 + doubled), limits, len(fewer))[0, doubled].mean()
         # Where hospitals wander by a quarter, a doubling is no longer far out.
