@@ -38,6 +38,12 @@ def test_every_table_equals_the_next_build_s(request, name, tmp_path):
         assert previewed.to_pylist() == results.sql(f"{query} order by 1").to_pylist()
 
 
+@pytest.mark.slow
+def test_tables_that_ignore_the_alerts_are_the_same_without_them(amazonas):
+    query = "from funnel inner join unit_checks using (indicator, unit) order by indicator, unit, check_name"
+    assert vladdb.preview(query, amazonas.folder).to_pylist() == amazonas.sql(query).to_pylist()
+
+
 def test_a_setting_gives_what_editing_the_file_would(project, tmp_path):
     query, limits = "with signals as (from SIGNALS) from signals order by all", "[{ odds_ratio = 2, h = 2 }]"
     before = files(project)

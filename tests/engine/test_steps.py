@@ -77,6 +77,14 @@ def test_a_feature_that_is_not_configured_runs_no_step():
     assert "profile_fits" in run_steps("[indicators.hf.profile]")
 
 
+def test_the_funnel_waits_for_no_cusum_unless_signals_are_asked_for_too():
+    def run_steps(*targets):
+        return {step.name for step in plan(targets, STARTS) if step.kept_as != "empty"}
+
+    assert {"cusums", "limit_designs"} <= run_steps("funnel", "signals")
+    assert {"cusums", "limit_designs"}.isdisjoint(run_steps("funnel", "unit_checks"))
+
+
 @pytest.mark.parametrize(
     "path",
     sorted(

@@ -12,7 +12,7 @@ from vladdb.commands.build import audits, prepared
 from vladdb.definitions.project import load
 from vladdb.engine.catalogue import result_tables
 from vladdb.engine.database import Connection, table_names, tables_read
-from vladdb.engine.planning import plan
+from vladdb.engine.planning import ignored, plan
 from vladdb.engine.runner import keys_in_use, run, workspace
 from vladdb.engine.steps import all_steps
 from vladdb.errors import VladdbError, suggestion
@@ -60,5 +60,6 @@ def _result_tables_in(connection: Connection, query: str) -> list[str]:
 def _audits_on_the_way(connection: Connection, wanted: list[str]) -> list[str]:
     """Those of the inputs, and any other that needs no further step."""
     given = table_names(connection)
-    at_hand = {*given, *(step.name for step in plan(wanted, given, keys_in_use(connection)))}
+    steps = plan(wanted, given, keys_in_use(connection))
+    at_hand = {*given, *(step.name for step in steps)} - ignored(steps, wanted)
     return [name for name in audits() if (step := all_steps()[name]).stage == "intake" or at_hand >= set(step.reads)]

@@ -43,12 +43,23 @@ def plan(targets: Collection[str], given: Collection[str], keys: Collection[str]
     return _settled(ordered, targets, keys)
 
 
+def ignored(steps: list[Step], targets: Collection[str]) -> set[str]:
+    """The steps of a plan that every one of their readers ignores, or reads only on behalf of steps that do."""
+    ignoring: dict[str, set[str]] = {name: set() for name in targets}
+    for step in reversed(steps):
+        if step.name in ignoring and step.name not in ignoring[step.name]:
+            own = ignoring[step.name] | set(step.ignores)
+            ignoring |= {table: own & ignoring.get(table, own) for table in step.reads}
+    return {step.name for step in steps if step.name in ignoring.get(step.name, {step.name})}
+
+
 def _settled(steps: list[Step], targets: Collection[str], keys: Collection[str]) -> list[Step]:
     """A step that is read once is a view. One that no key uses is empty, and so is one that only such steps read."""
     times_read: Counter[str] = Counter()
-    settled = []
+    settled, unwanted = [], ignored(steps, targets)
     for step in reversed(steps):
-        if (keys and not step.is_used(keys)) or not (step.name in targets or times_read[step.name]):
+        is_read = step.name in targets or (times_read[step.name] and step.name not in unwanted)
+        if (keys and not step.is_used(keys)) or not is_read:
             kept_as = "empty"
         elif step.name in targets or not isinstance(step.source, str):
             kept_as = "table"

@@ -18,6 +18,7 @@ from vladdb.text import literal
 
 Function = Callable[..., Any]
 PARTS = ".parts"
+_HEADER = re.compile(r"(?m)^-- (Needs|Kept as|Ignores): (?:a )?(.*)\.$")
 _STAGE_HEADERS = {"profile": {"Needs": "profile"}}
 
 
@@ -30,6 +31,8 @@ class Step:
     """Keys of vladdb.toml. A project that uses none of them has no rows here."""
     kept_as: str | None = None
     """A table or a view, where the number of its readers should not decide."""
+    ignores: tuple[str, ...] = ()
+    """Earlier steps whose rows cannot change this one's, though it reads what is made from them."""
     parts: tuple["Step", ...] = ()
 
     @cached_property
@@ -91,15 +94,20 @@ def all_steps() -> dict[str, Step]:
     return by_name
 
 
+def _step_in(path: Path, stage: str) -> Step:
+    query = path.read_text(encoding="utf-8")
+    header = _STAGE_HEADERS.get(stage, {}) | dict(_HEADER.findall(query))
+    needs = tuple(header["Needs"].split(" or ")) if "Needs" in header else ()
+    ignores = tuple(header["Ignores"].split(" and ")) if "Ignores" in header else ()
+    return Step(path.stem, stage, query, needs, header.get("Kept as", "").partition(",")[0] or None, ignores)
+
+
 def _steps_in(folder: Path, stage: str) -> list[Step]:
     """A folder named NAME.parts is one step. Any other only groups its files."""
     steps = []
     for path in sorted(folder.iterdir()):
         if path.suffix == ".sql":
-            query = path.read_text(encoding="utf-8")
-            header = _STAGE_HEADERS.get(stage, {}) | dict(re.findall(r"(?m)^-- (Needs|Kept as): (?:a )?(.*)\.$", query))
-            needs = tuple(header["Needs"].split(" or ")) if "Needs" in header else ()
-            steps.append(Step(path.stem, stage, query, needs, header.get("Kept as", "").partition(",")[0] or None))
+            steps.append(_step_in(path, stage))
         elif path.suffix == PARTS:
             steps.append(Step(path.stem, stage, "").with_parts(_steps_in(path, stage)))
         elif path.is_dir():

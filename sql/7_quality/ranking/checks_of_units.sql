@@ -1,5 +1,6 @@
 -- One row per comparable unit and way of working out its comparison with the others: as published, under each
 -- sensitivity check, and without each possible data problem.
+-- Ignores: found_alerts and corrected_cusums.
 with published as (
     select
         indicator,
