@@ -1,8 +1,9 @@
 """Plants flaws in the data, and changes in care, in seeded synthetic hospitals, and counts the alerts that are marked.
 
-Usage: python benchmarks/artefacts.py [--seed 1] [--hospitals 8]
+Usage: python benchmarks/artefacts.py [--seed 1] [--hospitals 16] [--only PART]
 Exits with 1 unless "check the data first" flags at least 95% of the flaws' alerts and at most 10% of care's, and at
-least 90% of the hospitals with both a flaw and tripled odds keep a worse alert that is not flagged.
+least 90% of the hospitals with both a flaw and tripled odds keep a worse alert that is not flagged. Of the
+alerts of unforeseen flaws 90% must be flagged, and at most 5% of sound hospitals may have a finding about recording.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.special import expit
+from unforeseen_flaws import unforeseen
 
 import vladdb
 
@@ -172,13 +174,9 @@ def harm_beside_flaws(seed: int, hospitals: int) -> float:
     return float(shares[0])
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--hospitals", type=int, default=16, help="how many with each flaw and each change in care")
-    options = parser.parse_args()
-    planted, chart = [*FLAWS, *CARE] * options.hospitals, ["unit", "indicator", "direction"]
-    found, anyway = (built(np.random.default_rng(options.seed), planted, with_flaws) for with_flaws in (True, False))
+def foreseen(seed: int, hospitals: int) -> bool:
+    planted, chart = [*FLAWS, *CARE] * hospitals, ["unit", "indicator", "direction"]
+    found, anyway = (built(np.random.default_rng(seed), planted, with_flaws) for with_flaws in (True, False))
     found = found[found.planted.isin(CARE) | ~found.set_index(chart).index.isin(anyway.set_index(chart).index)]
     causes = {name: flaw[:3] for name, flaw in FLAWS.items()}
     causes |= {name: ("care", "worse" if ratio > 1 else "better", BOTH + GROUPED) for name, ratio in CARE.items()}
@@ -192,7 +190,17 @@ def main() -> int:
     for name, (alerts, marked) in totals.items():
         print(f"| all {name} | | {alerts} | {marked / alerts:.1%} |")
     flaws, care = (marked / alerts for alerts, marked in totals.values())
-    return int(harm_beside_flaws(options.seed, options.hospitals // 2) < 0.9 or flaws < 0.95 or care > 0.1)
+    return bool(harm_beside_flaws(seed, hospitals // 2) >= 0.9 and flaws >= 0.95 and care <= 0.1)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--hospitals", type=int, default=16, help="how many with each flaw and each change in care")
+    parser.add_argument("--only", choices=["foreseen", "unforeseen"])
+    options = parser.parse_args()
+    parts = [part for part in (foreseen, unforeseen) if options.only in (None, part.__name__)]
+    return int(not all([part(options.seed, options.hospitals) for part in parts]))
 
 
 if __name__ == "__main__":

@@ -3,8 +3,8 @@
 --   outcome_definitions (indicator, outcome), likewise. A range has the fields `lowest` and `highest`.
 
 create table settings (
-    max_rejected double, episodes_complete_to date, deaths_complete_from date, deaths_complete_to date,
-    mapping_hash varchar
+    max_rejected double, episodes_complete_from date, episodes_complete_to date, deaths_complete_from date,
+    deaths_complete_to date, mapping_hash varchar
 );
 
 create table responses (direction varchar, level integer, response varchar);

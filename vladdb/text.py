@@ -2,6 +2,9 @@
 
 import csv
 import io
+import os
+import re
+import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from typing import IO
 
@@ -13,6 +16,13 @@ def literal(value: object) -> str:
 
 def identifier(name: str, quote: str = '"') -> str:
     return quote + name.replace(quote, 2 * quote) + quote
+
+
+def typed(argument: object) -> str:
+    """An argument as it is typed in this system's shell."""
+    if os.name == "nt":
+        return str(argument) if re.fullmatch(r"[\w.:/\\-]+", str(argument)) else f'"{argument}"'
+    return shlex.quote(str(argument))
 
 
 def spreadsheet_safe(value: object) -> object:

@@ -8,8 +8,11 @@ create macro number_as_flag(amount) as case amount when 1 then true when 0 then 
 
 create macro why_not_a_flag() as 'is not yes or no. Write true or false, 1 or 0, Y or N, or yes or no';
 
--- For "present on admission", claims also write U and W for not known, and E for exempt.
-create macro is_unknown_onset(cell) as is_empty(cell) or as_word(cell) in ('u', 'w', 'e');
+-- For "present on admission", claims also write U and W for not known. E marks a code that is exempt, because it
+-- cannot have arisen in this stay.
+create macro as_onset(cell) as coalesce(as_flag(cell), case when as_word(cell) = 'e' then true end);
+
+create macro is_unknown_onset(cell) as is_empty(cell) or as_word(cell) in ('u', 'w');
 
 create macro sex_words() as map_from_entries([
     ('m', 'male'), ('male', 'male'), ('man', 'male'), ('1', 'male'),

@@ -31,7 +31,8 @@ def main() -> None:
     try:
         from vladdb.cli.commands import app
 
-        app(prog_name="vladdb")
+        # On Windows, Click would expand ~, $ and * in every argument, a note included.
+        app(prog_name="vladdb", windows_expand_args=False)
     except (Exception, KeyboardInterrupt) as error:
         if interrupted:  # DuckDB turns the KeyboardInterrupt into an error of its own, and so may an import.
             sys.exit("\nAborted!")

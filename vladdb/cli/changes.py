@@ -7,7 +7,7 @@ from pathlib import Path
 from vladdb.cli import listing, reporting
 from vladdb.commands import changes
 from vladdb.results.records import grouped, unit_words
-from vladdb.text import printable
+from vladdb.text import printable, typed
 
 _HEADINGS = {
     "shared": "Shared by all units",
@@ -24,7 +24,7 @@ def show(folder: Path, acknowledge: bool, form: listing.Format) -> int:
     if not acknowledge:
         _print(found := changes.unacknowledged(folder), form)
         if found and form == "table":
-            print(f"\nThese are listed until you run: vladdb changes --acknowledge {folder}")
+            print(f"\nThese are listed until you run: vladdb changes --acknowledge {typed(folder)}")
         return len(found)
     with changes.acknowledging(folder) as found:
         _print(found, form)

@@ -10,7 +10,7 @@ import click
 import vladdb
 from vladdb.cli import listing, options
 from vladdb.cli.options import DAY, PATH, formatted, one_indicator, one_unit, project
-from vladdb.text import printable
+from vladdb.text import printable, typed
 
 
 @click.group(cls=options.Commands)
@@ -68,7 +68,7 @@ def init(folder: Path, layout: str | None) -> None:
 
     write_starter(folder, layout)
     settings = folder / "vladdb.toml"
-    print(f"Wrote a starter project. Edit {settings} for your extract, then run: vladdb check {options.typed(folder)}")
+    print(f"Wrote a starter project. Edit {settings} for your extract, then run: vladdb check {typed(folder)}")
 
 
 @app.command()
@@ -102,7 +102,7 @@ def build(folder: Path, refit: bool, memory_limit: str | None, threads: int | No
     summary.of_build(results)
     print(
         "\nNext:",
-        *(f"vladdb {name} {options.typed(folder)}" for name in ("priorities", "changes", "report")),
+        *(f"vladdb {name} {typed(folder)}" for name in ("priorities", "changes", "report")),
         sep="\n  ",
     )
 

@@ -41,11 +41,6 @@ one_indicator = click.option("--indicator", help="Only this indicator.")
 one_unit = click.option("--unit", help="Only this unit.")
 
 
-def typed(folder: Path) -> str:
-    """Double quotes serve in every shell, Windows's too."""
-    return f'"{folder}"' if " " in str(folder) else str(folder)
-
-
 def numbers(text: str) -> list[int]:
     try:
         return list(dict.fromkeys(map(int, text.split(","))))

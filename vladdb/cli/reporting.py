@@ -9,6 +9,7 @@ from vladdb.errors import VladdbError
 from vladdb.results import Results
 from vladdb.results.records import grouped
 from vladdb.store.folder import BOARD_PAPERS, PARQUET, SITE, UNIT_FILES, ProjectFolder
+from vladdb.text import typed
 
 
 def report(
@@ -60,7 +61,7 @@ def _letters(results: Results, units: Sequence[str], alerted: bool, with_better:
         for due_on, unsent in grouped((alert for alert in alerts if not alert["due_on"]), "asked_by").items():
             numbers = ",".join(str(alert["alert_id"]) for alert in unsent)
             dates = f"--notified {date.today()} " * (due_on >= date.today()) + f"--due {due_on}"
-            print(f"  Once it is sent, record that: vladdb review {numbers} {results.folder} {dates}")
+            print(f"  Once it is sent, record that: vladdb review {numbers} {typed(results.folder)} {dates}")
     if not chosen:
         print(f"No unit has an open {'alert' if with_better else 'worse alert'}, so no file was written.")
 

@@ -68,6 +68,10 @@ def write_package(folder: Path, out: Path) -> None:
         files[f"models/state/{node('this_run')}.sql"] = models.no_rows(connection, "this_run") + _THIS_RUN
         files |= _seeds(connection, project, rows, definitions)
     _replace(out, files)
+    # Where `dbt deps` cannot link to a package, as on Windows, it copies it, and dbt would go on running that copy.
+    installed = out.absolute().parent / "dbt_packages" / "vladdb"
+    if (installed / _MANIFEST).is_file() and not installed.samefile(out):
+        _replace(installed, files)
 
 
 def _steps(given: Sequence[str], keys: Sequence[str]) -> Files:

@@ -70,7 +70,7 @@ OUTCOME_KINDS = {
         Reads("patient_id", if_present=("died",)), "days", ("start", "last_stay_only"), needs_input="deaths"
     ),
     "readmission": OutcomeKind(
-        Reads("patient_id", "admitted", "died", if_present=("emergency", "transfer_in", "transfer_out")),
+        Reads("patient_id", "admitted", "died", "emergency", if_present=("transfer_in", "transfer_out")),
         "days",
         ("overnight_only", "same_day_return"),
     ),

@@ -26,6 +26,7 @@ def digest(value: object) -> str:
 def as_rows(settings: Settings, indicators: dict[str, Indicator], mapping_hash: str | None = None) -> Tables:
     """The rows of each table in sql/definitions.sql. A sensitivity check is one more indicator in them."""
     ends = {
+        "episodes_complete_from": settings.inputs.episodes.complete_from,
         "episodes_complete_to": settings.inputs.episodes.complete_to,
         "deaths_complete_from": settings.inputs.deaths.complete_from if settings.inputs.deaths else None,
         "deaths_complete_to": settings.inputs.deaths.complete_to if settings.inputs.deaths else None,

@@ -57,6 +57,7 @@ class OwnSettings(Table):
 
     path: _Path
     encoding: Annotated[str, AfterValidator(_encoding)] | None = None
+    header: bool | None = None
     date_format: Text | None = None
     decimal: Literal[".", ","] | None = None
     table: Text | None = None
@@ -76,6 +77,7 @@ class Source(Table):
     query: _Filled | None = Field(default=None, repr=False, exclude=True)
     url_env: Annotated[Text, AfterValidator(_variable)] | None = None
     encoding: Annotated[str, AfterValidator(_encoding)] = "utf-8"
+    header: bool = True
     date_format: Text | None = None
     decimal: Literal[".", ","] | None = None
     table: Text | None = None
@@ -125,15 +127,12 @@ class Source(Table):
 
 
 class DatedSource(Source):
-    complete_to: Day | None = None
-
-
-class Register(DatedSource):
     complete_from: Day | None = None
+    complete_to: Day | None = None
 
 
 class Inputs(Table):
     episodes: DatedSource
     diagnoses: Source | None = None
-    deaths: Register | None = None
+    deaths: DatedSource | None = None
     hospitals: Source | None = None

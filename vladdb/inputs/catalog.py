@@ -13,6 +13,7 @@ from vladdb.errors import VladdbError, suggestion
 from vladdb.inputs.files import statistical
 from vladdb.inputs.files.archive import is_archive, split_at_archive, unpack
 from vladdb.inputs.files.delimited import TextFile
+from vladdb.inputs.files.footer import stated_rows
 from vladdb.inputs.files.paths import find_files, is_delta, partitions, path_literal, shown
 from vladdb.inputs.problems import Problems, brief, without_values
 from vladdb.inputs.remote import databases, delta, frames, storage
@@ -23,6 +24,7 @@ from vladdb.text import identifier, literal
 
 SCHEMA = "vladdb_sources"
 _DATE = re.compile(r"(\d{1,4}[-/. ]?(\d\d?|[A-Za-z]{3})[-/. ]\d{1,4}|\d\d[A-Za-z]{3}\d{2,4}|(19|20)\d{6})([ T:].*)?")
+_NUMBER_OR_CODE = re.compile(r"[A-Z]?\d[\d.]*")
 
 
 class Catalog:
@@ -126,15 +128,31 @@ class Catalog:
             if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
                 from vladdb.inputs.files.workbook import sheet_table
 
-                return _with_header(sheet_table(path, file, key, source, expected, copy), expected)
+                return self._whole(_with_header(sheet_table(path, file, key, source, expected, copy), expected))
             text = TextFile(path, file, key, source, gzipped=start.startswith(b"\x1f\x8b"))
             table = _with_header(text.table(expected, copy), expected)
             self.texts.append((text, table, expected))
-            return table
+            try:
+                return self._whole(table)
+            except duckdb.Error:
+                text.check(expected)
+                raise
         except OSError as error:
             raise VladdbError(f"{file}: cannot be read: {error.strerror}. Check that you may open it.") from None
         except duckdb.Error as error:
             raise damaged(file, error) from None
+
+    def _whole(self, table: Table) -> Table:
+        """A file that states how many rows it has must have them."""
+        if stated := stated_rows(table.footer or ""):
+            ((rows,),) = self.connection.execute(f"select count(*) + {len(table.ragged)} from {table.rows}").fetchall()
+            # A line break within a value makes two ragged lines of one row.
+            if not any(rows - len(table.ragged) <= count <= rows for count in stated):
+                raise VladdbError(
+                    f'{table.file}: has {rows:,} rows, but ends with "{table.footer}". Export it again. '
+                    "If you added or removed rows on purpose, remove that line too."
+                )
+        return table
 
     def _typed(self, file: str, key: str, source: Source, rows: str) -> Table:
         return Table(file, key, source, rows, typed_columns(self.connection.sql(f"from {rows}")))
@@ -181,10 +199,15 @@ class Catalog:
 
 def _with_header(table: Table, expected: Set[str]) -> Table:
     """A first row of data must not be taken for names, which messages quote."""
-    has_date = any(_DATE.fullmatch(column.name.strip()) for column in table.listed)
-    if has_date and 2 * len(expected & table.columns.keys()) < min(len(table.listed), 4):
+    names, known = [column.name.strip() for column in table.listed], len(expected & table.columns.keys())
+    has_date = any(map(_DATE.fullmatch, names)) and 2 * known < min(len(names), 4)
+    if has_date or (not known and any(map(_NUMBER_OR_CODE.fullmatch, names))):
+        remedy = "Add a row that names its columns."
+        if table.key.startswith(("inputs.", "sources.")):
+            remedy += " Or set header = false, and name them in mapping SQL, where they are column1, column2 and so on."
         raise VladdbError(
-            f"{table.file}: has no header, as its first row holds a date. Add a row that names its columns."
+            f"{table.file}: has no header, as its first row holds {'a date' if has_date else 'a number or a code'}. "
+            f"{remedy} {table.remedy('header = false') * table.key.startswith('sources.')}".strip()
         )
     return table
 

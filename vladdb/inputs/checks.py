@@ -43,8 +43,12 @@ def _missing(shape: Shape, table: Table, name: str) -> str:
         remedy = "Give it, or columns diagnosis_2, diagnosis_3, ..., or a diagnoses input with one code to a row."
     elif name == "procedures":
         remedy = "Give it, as a list or delimited text, or columns procedure_1, procedure_2, ..."
+    elif name == "emergency" and needer.endswith(".outcome in vladdb.toml"):
+        remedy = "Without it, planned admissions would count. If none is planned, map it as: true as emergency."
     elif "monitor.peers" in needer:
         remedy = "It belongs in the hospitals input, which lacks it too. Check its spelling there."
+    elif not table.source.header and not is_mapping(table.source):
+        remedy = "With header = false, list the file under [sources], and name its columns in a SELECT."
     elif is_mapping(table.source):
         remedy = f"Add it to the SELECT: ... as {name}."
     else:

@@ -1,7 +1,7 @@
 """Runs users' mapping SQL over their [sources], in a schema of its own."""
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from functools import partial
 from pathlib import Path
 
@@ -10,11 +10,12 @@ import duckdb
 from vladdb.definitions.fields import column_key
 from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError
-from vladdb.inputs.catalog import SCHEMA, Catalog, is_database, typed_columns
+from vladdb.inputs.catalog import SCHEMA, Catalog, damaged, is_database, typed_columns
 from vladdb.inputs.files.paths import find_files
 from vladdb.inputs.problems import brief
 from vladdb.inputs.query import Query
 from vladdb.inputs.table import Column, Table
+from vladdb.inputs.values.readers import Cell
 from vladdb.text import identifier, literal
 
 _TOKEN = re.compile(r"""--[^\n]*|/\*.*?\*/|'[^']*'|"([^"]+)"|([^\W\d]\w*)""", re.DOTALL)
@@ -54,7 +55,8 @@ def create_source(catalog: Catalog, name: str, source: Source, queries: list[Que
         offered = {f"{name}.{table}": catalog.in_database(path, table) for table in inside}
         if len(inside) != 1 and name.lower() not in map(str.lower, inside):
             return offered
-    tables = catalog.tables(key, source, expected | set(map(column_key, mentioned)), partial(_is_used, name, queries))
+    is_used = partial(_is_used, name, queries)
+    tables = catalog.tables(key, source, expected | set(map(column_key, mentioned)), is_used)
     columns = {key: column for table in tables for key, column in table.columns.items()}
     # A name with a space is offered with an underscore, unless the query quotes it as it is.
     aliases = {key: column.name if column.name.lower() in mentioned else key for key, column in columns.items()}
@@ -62,8 +64,10 @@ def create_source(catalog: Catalog, name: str, source: Source, queries: list[Que
     optional = {key for key, alias in uneven.items() if any(query.picks_by_pattern(alias) for query in queries)}
 
     def select(table: Table) -> str:
+        whole = _whole_numbers(catalog, table, is_used)
         picked = [
-            f"{_value(table, key, columns[key], key in optional)} as {identifier(aliases[key])}" for key in aliases
+            f"{_value(table, key, columns[key], key in optional, whole)} as {identifier(aliases[key])}"
+            for key in aliases
         ]
         return f"select {', '.join(picked)} from {table.rows}"
 
@@ -86,14 +90,31 @@ def _is_used(source: str, queries: list[Query], column: str) -> bool:
     )
 
 
-def _value(table: Table, key: str, elsewhere: Column, optional: bool) -> str:
+def _value(table: Table, key: str, elsewhere: Column, optional: bool, whole: Set[str]) -> str:
     """A column that is missing or repeated is an error only if the query uses it. An optional one may be missing."""
     if optional and key not in table.columns:
         return f"null::{elsewhere.type}"
     if fault := table.fault(key):
         return f"error({literal(fault)})::{elsewhere.type}"
     column = table.columns[key]
-    return f"as_name({column.sql})" if table.is_text else column.sql
+    if key in whole:
+        return f"try_cast({column.sql} as bigint)"
+    return f"as_name({column.sql})" if column.type == "VARCHAR" else column.sql
+
+
+def _whole_numbers(catalog: Catalog, table: Table, is_used: Callable[[str], bool]) -> set[str]:
+    """The columns of fractions that hold only whole numbers. As text, a code of 51 would otherwise be 51.0."""
+    cells = {key: Cell(column.sql, column.type) for key, column in table.columns.items()}
+    fractions = {key: cell.sql for key, cell in cells.items() if cell.is_fraction and is_used(table.columns[key].name)}
+    if not fractions:
+        return set()
+    test = "bool_and(isnan({0}) or {0} = coalesce(try_cast({0} as bigint), 0))"
+    tests = ", ".join(map(test.format, fractions.values()))
+    try:
+        (found,) = catalog.connection.execute(f"select {tests} from {table.rows}").fetchall()
+    except duckdb.Error as error:
+        raise damaged(table.file, error) from None
+    return {key for key, is_whole in zip(fractions, found, strict=True) if is_whole is not False}
 
 
 def mapped_table(catalog: Catalog, key: str, source: Source, mapping: Query, offered: Offered) -> Table:

@@ -79,6 +79,8 @@ def _rows(folder: Path, key: str, source: Source, names: Sequence[str]) -> list[
         create_macros(connection)
         catalog = Catalog(connection, folder, Path(scratch))
         for table in catalog.tables(key, source, set(names), lambda name: column_key(name) in names):
+            for line, reason in table.ragged.items():
+                raise VladdbError(f"{table.file}: line {line} {reason}. Mend or remove the line.")
             for name in names:
                 if name not in table.columns:
                     raise VladdbError(f'{table.file}: has no column "{name}". {suggestion(name, table.columns)}')

@@ -19,7 +19,7 @@ from vladdb.inputs.problems import Problems
 from vladdb.inputs.query import Query
 from vladdb.inputs.table import Table
 from vladdb.inputs.values import readers, views, zones
-from vladdb.inputs.values.conventions import Conventions, prove
+from vladdb.inputs.values.conventions import Conventions, check_onsets, prove
 from vladdb.inputs.values.shapes import MERGED_INTO, Field, Shape, shapes
 from vladdb.inputs.values.views import Files
 from vladdb.text import literal
@@ -102,9 +102,23 @@ class _Reader:
             "input_footers (file varchar, footer varchar)",
             [(table.file, table.footer) for table in self.catalog.files if table.footer],
         )
+        self._store(
+            "input_ragged_rows (input varchar, file varchar, line bigint, reason varchar)",
+            [
+                (name, table.file, line, reason)
+                for table in self.catalog.files
+                for name in self._inputs_reading(table)
+                for line, reason in table.ragged.items()
+            ],
+        )
         self.connection.execute(
             f"create view main.input_sources as {mapping.source_counts(self.queries, self.offered)}"
         )
+
+    def _inputs_reading(self, table: Table) -> list[str]:
+        section, name = table.key.split(".", 1)
+        mapped = [each for each, query in self.queries.items() if name.lower() in query.tables]
+        return [name] if section == "inputs" else mapped
 
     def _open(self) -> dict[str, list[Table]]:
         """The tables of each input that can be opened."""
@@ -179,6 +193,7 @@ class _Reader:
 
     def _conventions(self, shape: Shape, table: Table) -> Conventions:
         try:
+            check_onsets(self.connection, table, shape.of_kind("onset"))
             dates, numbers = shape.of_kind("date"), shape.of_kind("number", "risk")
             return prove(self.connection, table, dates, numbers, has_time_zone=self.time_zone is not None)
         except duckdb.Error as error:

@@ -9,6 +9,7 @@ from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError
 
 MAX_COLUMNS = 2000
+_EXCEL_ROWS = (65_536, 1_048_576)  # The most that its older and newer sheets hold.
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Table:
     listed: list[Column]
     separator: str | None = None
     footer: str | None = None  # A total or a count of rows, which was cut off.
+    ragged: Mapping[int, str] = field(default_factory=dict)  # The lines that were left out, each with its fault.
     columns: dict[str, Column] = field(init=False, default_factory=dict)
     repeated: set[str] = field(init=False, default_factory=set)
 
@@ -40,10 +42,6 @@ class Table:
 
     def add_unless_present(self, column: Column) -> None:
         self.columns.setdefault(column_key(column.name), column)
-
-    @property
-    def is_text(self) -> bool:
-        return self.separator is not None
 
     def fault(self, name: str) -> str | None:
         """Why a column that other files of the same input have cannot be taken from this one."""
@@ -61,6 +59,15 @@ def check_width(file: str, columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise VladdbError(
             f"{file}: has {columns:,} columns, past the limit of {MAX_COLUMNS:,}. Export only the columns you need."
+        )
+
+
+def check_length(file: str, rows: int) -> None:
+    """`rows` includes the header. Another program may have added one to what Excel saved."""
+    if most := next((most for most in _EXCEL_ROWS if rows in (most, most + 1)), None):
+        raise VladdbError(
+            f"{file}: has exactly the {most:,} rows that an Excel sheet holds, so it was almost surely cut short. "
+            "Export it again without Excel. If it is whole, divide it into two files."
         )
 
 
@@ -84,7 +91,7 @@ def _as_toml(value: object) -> str:
         return "{ " + ", ".join(f"{key} = {_as_toml(each)}" for key, each in value.items()) + " }"
     if isinstance(value, list):
         return f"[{', '.join(map(_as_toml, value))}]"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else str(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else str(value)
 
 
 class WrongEncodingError(VladdbError):

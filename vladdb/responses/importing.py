@@ -12,6 +12,7 @@ from vladdb.errors import VladdbError
 from vladdb.responses import form
 from vladdb.responses.reading import read
 from vladdb.results.records import Row
+from vladdb.text import typed
 
 _SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 # Two responses are the same one if they agree in all of these.
@@ -60,7 +61,7 @@ def import_reviews(path: Path, folder: Path) -> Imported:
         elif review["status"] == "closed" and alert["review_status"] == "reopened":
             outcome.told.append(
                 f"  The alert has grown since this workbook was written, so the response does not close it. "
-                f"Send the unit a new file: vladdb report --unit {alert['unit']}"
+                f"Send the unit a new file: vladdb report --unit {typed(alert['unit'])}"
             )
     return outcome
 

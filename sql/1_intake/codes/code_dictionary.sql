@@ -1,34 +1,14 @@
 -- The codes in each distinct text: upper case, without punctuation or the X that pads a three-character code.
 -- A space or sign ends a code only where another begins, so "I21 0" is one code and "I10 E11" two. A dot never does:
 -- F03.C11 is one code. Of several in a principal diagnosis, the first that is ICD-10 leads.
--- A tumour's morphology is no diagnosis: M8140/3, or M81403 in a category where no ICD-10 code has that shape.
-with texts as (
-    select written from written_codes
-    union
-    select principal_diagnosis as written from principal_texts
-),
-
-without_morphology as (
-    select
-        written,
-        regexp_replace(
-            upper(written),
-            '\b(M[ -]?)?[89][0-9]{3}\s*/\s*[0-369][0-9]?\b'
-            || '|\bM[89][0-9]{3}[-.][0-369]\b|\bM(8[0-3]|9[1589])[0-9]{2}[0-369]\b',
-            '',
-            'g'
-        ) as diagnoses
-    from texts
-),
-
-divided as (
+with divided as (
     select
         written,
         regexp_replace(
             regexp_replace(diagnoses, '([0-9A-Z])\.*[^0-9A-Z.][^0-9A-Z]*([A-Z][0-9]|QA0)', '\1;\2', 'g'),
             '[,|/+]\s*([0-9]{3})', ';\1', 'g'
         ) as codes
-    from without_morphology
+    from code_texts
 ),
 
 pieces as (
@@ -46,7 +26,7 @@ codes as (
 select
     written,
     code,
-    regexp_matches(code, '^([A-Z][0-9]|QA0)') as is_icd10,
+    regexp_matches(code, '^([A-Z][0-9][0-9A-Z]|QA0)') as is_icd10,
     row_number() over (partition by written order by not is_icd10, position) = 1 as is_leading
 from codes
-where not regexp_full_match(code, '0*|N|NA|NAN|NULL|NONE')
+where not regexp_full_match(code, '0*|N|NA')

@@ -31,7 +31,14 @@ impossible_values as (
             when episode_id is null then { 'column_name': 'episode_id', 'value': null, 'reason': 'is empty' }
             when discharged is null then { 'column_name': 'discharged', 'value': null, 'reason': 'is empty' }
             when discharged >= date '2300-01-01'
-                then { 'column_name': 'discharged', 'value': discharged::varchar, 'reason': 'says still in hospital' }
+                then {
+                    'column_name': 'discharged',
+                    'value': discharged::varchar,
+                    'reason': if(
+                        year(discharged) >= 2999,
+                        'says still in hospital', 'is centuries ahead, as in the Buddhist calendar'
+                    )
+                }
             when discharged < date '1901-01-02'
                 then {
                     'column_name': 'discharged',

@@ -13,10 +13,16 @@ counted as (
     select 'deaths' as input, count(*) as rows_read, count(*) - count(fault) as rows_sound from death_rows
     union all
     select 'hospitals' as input, count(*) as rows_read, count(*) - count(fault) as rows_sound from hospital_rows
+),
+
+ragged as (
+    select input, count(*) as lines from input_ragged_rows
+    group by input
 )
 
-select input, rows_read, rows_sound, count(rejection_id) as rows_rejected
+select input, rows_read + coalesce(lines, 0) as rows_read, rows_sound, count(rejection_id) as rows_rejected
 from counted
 semi join input_files using (input)
+left join ragged using (input)
 left join rejected_rows using (input)
 group by all

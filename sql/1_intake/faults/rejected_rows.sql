@@ -1,4 +1,4 @@
--- One row per input row that has a fault, with the first.
+-- One row per input row that has a fault, with the first. A row with too many or too few values gives its line.
 with faults as (
     select file_id, episode_id, column_name, value, reason from episode_faults
     where is_first_fault
@@ -8,17 +8,23 @@ with faults as (
     select file_id, null as episode_id, fault.column_name, fault.value, fault.reason from death_rows
     union all
     select file_id, null as episode_id, fault.column_name, fault.value, fault.reason from hospital_rows
+),
+
+rejected as (
+    select * from faults
+    inner join input_files using (file_id)
+    where reason is not null
+    union all by name
+    select input, file, 'line' as column_name, line::varchar as value, reason from input_ragged_rows
 )
 
 select
-    row_number() over (order by file_id, episode_id, column_name, value, reason) as rejection_id,
+    row_number() over (order by file_id, file, episode_id, column_name, value, reason) as rejection_id,
     input,
     file,
     episode_id,
     column_name,
     value,
     reason
-from faults
-inner join input_files using (file_id)
-where reason is not null
+from rejected
 order by rejection_id

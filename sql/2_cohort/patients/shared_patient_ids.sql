@@ -1,6 +1,5 @@
 -- Each patient_id that cannot be one person's, with the reason. It links nothing: see 090_empty_patient_id.
 -- An age of 89 or more is often capped, and one that is a multiple of 5 may be a band.
--- Needs: patient_id.
 with patients as (
     select
         patient_id,
@@ -10,9 +9,12 @@ with patients as (
         bool_and(stated_age % 5 = 0) as may_be_bands,
         bool_or(stated_sex = 'male') and bool_or(stated_sex = 'female') as has_both_sexes,
         sum(discharged - admitted) as nights,
-        max(discharged) - min(admitted) as nights_available
+        max(discharged) - min(admitted) as nights_available,
+        min(admitted) = max(admitted) as is_one_admission
     from episodes
-    where patient_id is not null and exists (select 1 from linking_indicators)
+    where
+        patient_id is not null
+        and (exists (select 1 from linking_indicators) or patient_id in (select patient_id from repeated_admissions))
     group by patient_id
 ),
 
@@ -47,7 +49,8 @@ select
         when spread_of_birth_years > if(may_be_bands, 11, 3) then 'its ages do not fit one date of birth'
         when has_both_sexes then 'it is both male and female'
         when patient_id in (select patient_id from often_dead) then 'it dies on three days or more'
-        when stays >= 4 and nights > 2 * nights_available then 'it is in several beds at once'
+        when stays >= 4 and nights > 2 * nights_available and not is_one_admission
+            then 'it is in several beds at once'
     end as reason
 from judged
 where reason is not null

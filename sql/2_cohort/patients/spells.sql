@@ -1,5 +1,5 @@
 -- One row per spell, with the day on which the patient's next readmission began. A readmission is a spell that opens
--- as an emergency and not as a transfer. An extract with no `emergency` column counts every admission as one.
+-- as an emergency and not as a transfer.
 -- Needs: outcome.readmission.
 with summed as (
     select

@@ -1,6 +1,6 @@
 -- One row per episode that would be a case but for one kind of rule or fault, by which a chart can be bent: transfers,
--- the length of stay, a flag or diagnosis that excludes it, or values that are empty or cannot be read. `observed` is
--- empty where the outcome is not known.
+-- the length of stay, a flag or diagnosis that excludes it, values that are empty or cannot be read, or a column
+-- whose recording has changed. `observed` is empty where the outcome is not known.
 with kinds as (
     select
         indicator,
@@ -12,6 +12,8 @@ with kinds as (
             when column_name in ('transfer_in', 'transfer_out') then 'transfers'
             when rule_file in ('071_stay_days', '081_min_stay_if_survived') then 'length_of_stay'
             when rule_file = '060_exclude_diagnoses' or list_contains(cohort['exclude'], column_name) then 'exclusions'
+            when (indicator, column_name) in (select (indicator, column_name) from recording_changes)
+                then 'changed_cohort'
         end as doubt
     from cohort_rules
     inner join cohort_definitions using (indicator)

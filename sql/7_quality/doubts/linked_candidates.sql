@@ -8,9 +8,10 @@ with linking as (
 ),
 
 linked as (
-    select indicator, seeks_deaths, case_key, episode_key, episode_id, patient_id, hospital, discharged, died
+    select
+        indicator, seeks_deaths, case_key, episode_key, episode_id, patient_id, hospital, unit, month, discharged, died
     from linking
-    inner join candidates using (indicator)
+    inner join recorded_candidates using (indicator)
     cross join follow_up_ends
     where patient_id is not null and (seeks_deaths and discharged < deaths_known_from) is not true
 ),

@@ -5,22 +5,23 @@ import gzip
 import io
 import shutil
 import zlib
-from collections.abc import Iterator, Set
+from collections.abc import Collection, Iterator, Set
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from statistics import mode
+from typing import IO, Self, cast
 
 from vladdb.definitions.sources import Source
 from vladdb.errors import VladdbError
-from vladdb.inputs.files.footer import TAIL, cut_footer, find_footer, is_footer
+from vladdb.inputs.files.footer import cut_footer, find_footer, is_footer
 from vladdb.inputs.files.header import SEARCHED_ROWS, find_header
 from vladdb.inputs.files.layout import MAX_LINE, Layout
-from vladdb.inputs.table import Table, WrongEncodingError, check_width, how_to_set
+from vladdb.inputs.files.skim import skim
+from vladdb.inputs.table import Table, WrongEncodingError, check_length, check_width, how_to_set
 
 _SEPARATORS = ",;\t|"
-_NOT_QUOTE_OR_LINE_END = bytes(set(range(256)) - set(b'"\r\n'))
 
 
 @dataclass(frozen=True)
@@ -39,38 +40,33 @@ class TextFile:
             with self._text() as text, copy.open("w", encoding="utf-8") as tidy:
                 tidy.writelines(line if layout.has_values(line) else "\n" for line in self._lines(text))
             readable = replace(self, path=copy, gzipped=False)
-        quotes_span_lines, tail = readable._skim(expected)
+        with readable._bytes() as stream:
+            found = skim(stream, layout)
+        if found.has_long_line:
+            self.check(expected)
+        check_length(self.file, found.lines)
         footer = None
-        if find_footer(tail, layout.separator)[0]:
-            if not needs_copy:
-                with self._bytes() as whole, copy.open("wb") as same:
-                    shutil.copyfileobj(whole, same)
-                readable = replace(self, path=copy, gzipped=False)
-            footer = cut_footer(copy, layout.separator)
-        rows = layout.scan(readable.path, expected, readable.gzipped, quotes_span_lines)
-        return Table(self.file, self.key, self.source, rows, layout.columns, layout.separator, footer)
+        if found.ragged or find_footer(found.tail, layout.separator)[0]:
+            readable = readable._copied(copy.with_suffix(".rows"), without=found.ragged)
+            footer = cut_footer(readable.path, layout.separator)
+        rows = layout.scan(readable.path, expected, readable.gzipped, found.quotes_span_lines)
+        return Table(self.file, self.key, self.source, rows, layout.columns, layout.separator, footer, found.ragged)
 
-    def _skim(self, expected: Set[str]) -> tuple[bool, bytes]:
-        """Whether any line has an odd number of quotes, and the last bytes. It is far quicker than testing each value.
-
-        It reads to the end, since DuckDB ignores a gzip checksum, and drops a last line that outgrows its buffer.
-        """
-        found, tail = False, b""
-        with self._bytes() as stream:
-            while start := stream.read(1 << 18):
-                rest = stream.readline(MAX_LINE)
-                if len(rest) == MAX_LINE and b"\r" not in rest:
-                    self.check(expected)
-                if not found and b'"' in (block := start + rest):
-                    found = b'"' in block.translate(None, _NOT_QUOTE_OR_LINE_END).replace(b'""', b"")
-                tail = (tail + start[-TAIL:] + rest)[-TAIL:]
-        return found, tail
+    def _copied(self, copy: Path, without: Collection[int]) -> Self:
+        """A copy of this UTF-8 file, without the lines of these numbers."""
+        with self._bytes() as whole, copy.open("wb") as kept:
+            if without:
+                lines = (line for piece in whole for line in piece.splitlines(keepends=True))
+                kept.writelines(line for number, line in enumerate(lines, 1) if number not in without)
+            else:
+                shutil.copyfileobj(whole, kept)
+        return replace(self, path=copy, gzipped=False)
 
     @contextmanager
-    def _bytes(self) -> Iterator[IO[bytes] | gzip.GzipFile]:
+    def _bytes(self) -> Iterator[IO[bytes]]:
         try:
             with gzip.open(self.path) if self.gzipped else self.path.open("rb") as stream:
-                yield stream
+                yield cast(IO[bytes], stream)
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise VladdbError(f"{self.file}: is a damaged or unfinished gzip file. Copy or export it again.") from None
 
@@ -110,6 +106,9 @@ class TextFile:
         if not filled:
             raise VladdbError(f"{self.file}: is empty. It needs a header row that names its columns.")
         names, *body = readings[separator][skip:]
+        if not self.source.header:
+            body = readings[separator]
+            names = Layout.unnamed(mode(len(row) for row in body if row)).names
         while body and (is_footer(body[-1]) or not body[-1]):
             body.pop()
         # Some exports end every row but the header with a separator.
@@ -117,7 +116,8 @@ class TextFile:
             names.append("")
         check_width(self.file, len(names))
         blank = any(len(row) not in (0, len(names)) and not "".join(row).strip() for row in body)
-        return Layout(names, separator, skip), mixed or blank or self.source.encoding not in ("utf-8", "utf-8-sig")
+        layout = Layout(names, separator, skip * self.source.header, self.source.header)
+        return layout, mixed or blank or self.source.encoding not in ("utf-8", "utf-8-sig")
 
     def _wrong_encoding(self) -> VladdbError:
         with self._bytes() as raw:
@@ -146,7 +146,8 @@ class TextFile:
                     filled = bool("".join(row).strip())
                     if footer and filled and not is_footer(row):
                         raise footer
-                    if row and index > layout.skip and (filled or not copied) and (fault := _row_fault(row, layout)):
+                    is_data = row and index >= layout.first_rows and (filled or not copied)
+                    if is_data and (fault := _row_fault(row, layout)):
                         footer = footer or VladdbError(f"{self.file}: line {line} {fault}")
                         if not is_footer(row):
                             raise footer
@@ -182,8 +183,8 @@ def _row_fault(row: list[str], layout: Layout) -> str | None:
         return f'is "{separator.join(row).strip()[:200]}", which is no row of data, yet rows follow it. Remove it.'
     if len(row) != width:
         return (
-            f"has {len(row)} value{'s' * (len(row) > 1)} where the header has {width}. "
-            f"Mend or remove the line. A value that holds {separator!r} needs double quotes around it."
+            f"{layout.wrong_width(row)}. Mend or remove the line. "
+            f"A value that holds {separator!r} needs double quotes around it."
         )
     if any("\n" in value and value.count(separator) >= width - 1 for value in row):
         return "opens a quote that closes only on a later row, so the rows between would be lost. Remove both quotes."

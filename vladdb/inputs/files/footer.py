@@ -40,6 +40,11 @@ def find_footer(tail: bytes, separator: str) -> tuple[str | None, int]:
     return (" ".join(found)[:200], size) if found else (None, 0)
 
 
+def stated_rows(footer: str) -> list[int]:
+    """Each count of rows in a footer. A script of several statements leaves one for each."""
+    return [int(re.sub(r"\D", "", count)) for count in re.findall(r"(?i)(\d[\d,. ]*) (?:row|record)", footer)]
+
+
 def cut_footer(copy: Path, separator: str) -> str | None:
     """Remove the footer from a scratch copy, and say what it was."""
     with copy.open("r+b") as stream:

@@ -3,6 +3,7 @@
 from collections.abc import Set
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from vladdb.definitions.fields import column_key
 from vladdb.inputs.files.paths import path_literal
@@ -17,6 +18,20 @@ class Layout:
     names: list[str]
     separator: str = ","
     skip: int = 0  # Rows above the header.
+    has_header: bool = True
+
+    @classmethod
+    def unnamed(cls, width: int, separator: str = ",") -> Self:
+        return cls([f"column{number}" for number in range(1, width + 1)], separator, has_header=False)
+
+    @property
+    def first_rows(self) -> int:
+        """How many rows come before the data."""
+        return self.skip + self.has_header
+
+    def wrong_width(self, row: list[str]) -> str:
+        others = "the header has" if self.has_header else "other rows have"
+        return f"has {len(row)} value{'s' * (len(row) > 1)} where {others} {len(self.names)}"
 
     @property
     def columns(self) -> list[Column]:
@@ -30,7 +45,7 @@ class Layout:
         columns = [column.sql for column in self.columns]
         # With DuckDB's usual null text, a row with one value too many passes whenever its last value is empty.
         reader = (
-            f"read_csv({path_literal(path)}, auto_detect = false, header = true, skip = {self.skip}, "
+            f"read_csv({path_literal(path)}, auto_detect = false, header = {self.has_header}, skip = {self.skip}, "
             f"delim = {literal(self.separator)}, quote = '\"', escape = '\"', strict_mode = true, nullstr = chr(1), "
             f"max_line_size = {MAX_LINE}, compression = '{'gzip' if gzipped else 'none'}', "
             f"hive_partitioning = false, columns = {dict.fromkeys(columns, 'varchar')})"

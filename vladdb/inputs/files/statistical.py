@@ -29,17 +29,20 @@ ROWS_AT_ONCE = 500_000
 _DAY, _SECOND = 86_400_000, 1000
 # Each format of a date or a time on a day, with its zero and its unit in milliseconds. pyreadstat knows only the usual
 # ones. The first that matches holds.
-_STATA = [(r"%-?t?d", date(1960, 1, 1), _DAY), (r"%-?t[cC]", date(1960, 1, 1), 1)]
-_SAS = [
-    (r"DATETIME|DATEAMPM|DT[A-Z]|MDYAMPM|(E|B|IS)8601[DL][TNZX]|NLDATM|[A-Z]{3}DFDT", date(1960, 1, 1), _SECOND),
-    (
-        r"DATE|DAY|DDMMYY|MMDDYY|MMYY|YY[MQW]|DOWNAME|JUL|MON|QTR|WEEK|WORDDAT|YEAR|NENGO|MINGUO|H(EB)?DATE|NLDATE"
-        r"|(E|B|IS)8601DA|[A-Z]{3}DF[DMW]",
-        date(1960, 1, 1),
-        _DAY,
-    ),
-]
-_SPSS = [(r"[AEJS]?DATE|YMDHMS|QYR|MOYR|WKYR", date(1582, 10, 14), _SECOND)]
+_STATA = [(r"%-?t?d.*", date(1960, 1, 1), _DAY), (r"%-?t[cC].*", date(1960, 1, 1), 1)]
+# Whole names are matched, since a user's own format, such as DTHFMT or DAYCASE, may begin as one of SAS's does.
+_SAS_TIMES = (
+    r"DATETIME|DATEAMPM|DT(DATE|MONYY|WKDATX|YEAR|YYQC|WEEKV)|MDYAMPM|[EB]8601(D[TNZX]|LX)|IS8601D[TNZ]"
+    r"|NLDATM(AP|DT|L|M|MD[LMS]?|MN|S|W|WN|WZ|YM[LMS]?|YQ[LMS]?|YR|YW|Z)?|[A-Z]{3}DFDT"
+)
+_SAS_DAYS = (
+    r"DATE|DAY|DOWNAME|(DDMMYY|MMDDYY|YYMMDD|MMYY|YYMM|YYQR?)[BCDNPS]?|YYMON|YYWEEK[UVW]|JULDAY|JULIAN|PDJUL[GI]"
+    r"|MONNAME|MONTH|MONYY|QTRR?|WEEKDAT[EX]|WEEKDAY|WEEK[UVW]|WORDDAT[EX]|YEAR|NENGO|MINGUO|H(EB)?DATE"
+    r"|NLDATE(L|M|MD[LMS]?|MN|S|W|WN|YM[LMS]?|YQ[LMS]?|YR|YW)?|(E|B|IS)8601DA|[A-Z]{3}DF(D[DEN]|DWN|M[NY]|WDX|WKX)"
+)
+_WIDTH = r"\d*\.?\d*"
+_SAS = [(f"({_SAS_TIMES}){_WIDTH}", date(1960, 1, 1), _SECOND), (f"({_SAS_DAYS}){_WIDTH}", date(1960, 1, 1), _DAY)]
+_SPSS = [(f"([AEJS]?DATE|DATETIME|YMDHMS|QYR|MOYR|WKYR){_WIDTH}", date(1582, 10, 14), _SECOND)]
 _CLOCKS = {".dta": _STATA, ".sas7bdat": _SAS, ".xpt": _SAS}
 
 
@@ -95,7 +98,7 @@ def as_parquet(
 def _dated(values: Sequence[object], shown_as: str, clocks: list[tuple[str, date, int]]) -> pa.Array:
     column = pa.array(values, from_pandas=True)
     for pattern, zero, unit in clocks if pa.types.is_floating(column.type) or pa.types.is_integer(column.type) else ():
-        if re.match(pattern, shown_as, re.IGNORECASE * (clocks is not _STATA)):
+        if re.fullmatch(pattern, shown_as, re.IGNORECASE * (clocks is not _STATA)):
             since_1970 = pc.add(pc.multiply(column.cast(pa.float64()), unit), (zero - date(1970, 1, 1)).days * _DAY)
             times = pc.floor(since_1970).cast(pa.int64()).cast(pa.timestamp("ms"))
             return times.cast(pa.date32()) if unit == _DAY else times

@@ -20,7 +20,7 @@ from vladdb.errors import VladdbError, suggestion
 from vladdb.inputs.files.footer import cut_footer
 from vladdb.inputs.files.header import SEARCHED_ROWS, find_header
 from vladdb.inputs.files.layout import Layout
-from vladdb.inputs.table import Table, check_width, how_to_set
+from vladdb.inputs.table import Table, check_length, check_width, how_to_set
 from vladdb.inputs.values.readers import DAY_NUMBERS
 
 MAX_CELLS = 30_000_000
@@ -48,14 +48,15 @@ def sheet_table(path: Path, file: str, key: str, source: Source, expected: Set[s
     with opened(path, file, advice) as book:
         sheet = _sheet(book, file, key, source, expected)
     check_width(file, sheet.width)
+    check_length(file, sheet.end[0] + 1 if sheet.end else 0)
     order_is_set = source.date_format and source.date_format not in DAY_NUMBERS
     cells = sheet.iter_rows() if order_is_set else _unswapped(sheet.iter_rows(), file)
     rows = ([_text(cell, source.decimal) for cell in row] for row in cells)
     first = list(islice(rows, SEARCHED_ROWS))
-    _, skip = find_header(first, expected)
+    skip = find_header(first, expected)[1] if source.header else 0
     with copy.open("w", encoding="utf-8", newline="") as text:
         csv.writer(text, lineterminator="\n").writerows(chain(first[skip:], rows))
-    layout = Layout(first[skip])
+    layout = Layout(first[skip]) if source.header else Layout.unnamed(len(first[0]))
     footer = cut_footer(copy, layout.separator)
     return Table(file, key, source, layout.scan(copy, expected), layout.columns, layout.separator, footer)
 

@@ -1,9 +1,12 @@
 """Opens the table or query of a source that has a URL."""
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+import pyarrow as pa
 
 from vladdb.connections import urls
 from vladdb.definitions.sources import Source
@@ -13,6 +16,8 @@ from vladdb.inputs.remote import drivers, expressions, frames, postgres
 from vladdb.inputs.remote.fetching import Opener, Remote, write_batches
 from vladdb.inputs.remote.selection import Selection
 from vladdb.text import identifier
+
+_NO_SUBQUERY = re.compile(r"(?is)\A(\s|;|--[^\n]*\n|/\*.*?\*/)*(with\b|select\b.*\border\s+by\b)")
 
 
 def opened(key: str, source: Source, folder: Path) -> Opener:
@@ -31,17 +36,35 @@ def _through_driver(asked: Selection) -> Iterator[Remote]:
     with urls.connecting(asked.where, asked.url):
         ask = stack.enter_context(connected(asked.url))
     try:
-        quote, names = _described(asked, ask, quotes)
-
-        def save(used: list[str], path: Path) -> None:
-            with asked.describing():
-                rows = ask(f"select {', '.join(identifier(name, quote) for name in used)} from {asked.rows_in(quote)}")
-            write_batches(*rows, path)
-
-        yield Remote(names, save, asked.url)
+        # SQL Server takes neither WITH nor ORDER BY in a subquery.
+        if connected is drivers.odbc and _NO_SUBQUERY.search(asked.query or ""):
+            yield _as_written(asked, ask)
+        else:
+            yield _by_column(asked, ask, quotes)
     finally:
         with suppress(Exception):  # It must not hide the error that ended the connection.
             stack.close()
+
+
+def _as_written(asked: Selection, ask: drivers.Ask) -> Remote:
+    with asked.describing():
+        schema, batches = ask(str(asked.query))
+
+    def save(used: list[str], path: Path) -> None:
+        write_batches(pa.schema(map(schema.field, used)), (batch.select(used) for batch in batches), path)
+
+    return Remote(schema.names, save, asked.url)
+
+
+def _by_column(asked: Selection, ask: drivers.Ask, quotes: str) -> Remote:
+    quote, names = _described(asked, ask, quotes)
+
+    def save(used: list[str], path: Path) -> None:
+        with asked.describing():
+            rows = ask(f"select {', '.join(identifier(name, quote) for name in used)} from {asked.rows_in(quote)}")
+        write_batches(*rows, path)
+
+    return Remote(names, save, asked.url)
 
 
 def _described(asked: Selection, ask: drivers.Ask, quotes: str) -> tuple[str, list[str]]:

@@ -5,6 +5,7 @@ since 9999-12-31 overflows in nanoseconds.
 """
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, count, islice, takewhile
@@ -12,6 +13,7 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from pydantic import TypeAdapter, ValidationError
 
 from vladdb.connections import urls
 from vladdb.inputs.remote.fetching import WIDEST_DECIMAL
@@ -20,7 +22,10 @@ from vladdb.text import identifier
 Rows = tuple[pa.Schema, Iterator[pa.RecordBatch]]
 Ask = Callable[[str], Rows]
 _ROWS_AT_ONCE = 20_000
+_UTC = pa.timestamp("us", "UTC")
 LONGEST_TEXT = 16_000  # ODBC needs a bound for a column that has none. A longer value stops the build.
+_MYSQL_FLAG = re.compile(r"ssl_(disabled|verify_\w+)|autocommit|local_infile|use_unicode|binary_prefix|defer_connect")
+_MYSQL_NUMBER = re.compile(r"port|\w+_timeout|max_allowed_packet|client_flag")
 
 
 @contextmanager
@@ -35,7 +40,7 @@ def mysql(url: str) -> Iterator[Ask]:
         FIELD_TYPE.BIT: pa.uint64(),
         FIELD_TYPE.DATE: pa.date32(),
         FIELD_TYPE.DATETIME: pa.timestamp("us"),
-        FIELD_TYPE.TIMESTAMP: pa.timestamp("us", "UTC"),
+        FIELD_TYPE.TIMESTAMP: _UTC,
     }
 
     def kind(field: Any) -> pa.DataType:
@@ -66,10 +71,22 @@ def mysql(url: str) -> Iterator[Ask]:
 
     decoders = dict.fromkeys((FIELD_TYPE.DATE, FIELD_TYPE.DATETIME, FIELD_TYPE.TIMESTAMP), dated)
     conversions = pymysql.converters.encoders | decoders | {FIELD_TYPE.BIT: lambda bits: str(int.from_bytes(bits))}
-    with closing(pymysql.connect(**urls.settings(url), conv=conversions)) as connection:
+    with closing(pymysql.connect(**_typed_options(url), conv=conversions)) as connection:
         for statement in ("set time_zone = '+00:00'", "start transaction read only"):
             connection.cursor().execute(statement)
         yield ask
+
+
+def _typed_options(url: str) -> dict[str, Any]:
+    """PyMySQL takes any text for true, so that ssl_disabled=false would turn TLS off."""
+    settings = urls.settings(url)
+    for name, value in settings.items():
+        kind = bool if _MYSQL_FLAG.fullmatch(name) else int if _MYSQL_NUMBER.fullmatch(name) else str
+        try:
+            settings[name] = TypeAdapter(kind).validate_python(value)
+        except ValidationError:
+            raise ValueError(f"its option {name} must be {'true or false' if kind is bool else 'a number'}") from None
+    return settings
 
 
 @contextmanager
@@ -118,7 +135,8 @@ def _connection_string(url: str) -> str:
     keys |= {"pwd": keys.pop("password")} if "password" in keys else {}
     if urls.scheme(url) == "mssql":
         keys = {"driver": "ODBC Driver 18 for SQL Server"} | keys
-        keys["server"] = f"{keys.get('server', 'localhost')},{keys.pop('port', 1433)}"
+        # A port overrides a named instance, as in host\instance, so one is added only if the URL has it.
+        keys["server"] = keys.get("server", "localhost") + (f",{keys.pop('port')}" if "port" in keys else "")
         keys = keys if "uid" in keys or "authentication" in keys else {"trusted_connection": "yes"} | keys
         keys["driver"] = keys["driver"].replace("+", " ")
     elif "driver" not in keys and "server" in keys:
@@ -145,10 +163,18 @@ def oracle(url: str) -> Iterator[Ask]:
         return pa.bool_() if column.type_code is oracledb.DB_TYPE_BOOLEAN else pa.string()
 
     def ask(query: str) -> Rows:
+        """The driver drops a timestamp's zone, so such a column is asked for in UTC."""
         cursor = connection.cursor()
         cursor.arraysize = _ROWS_AT_ONCE
+        cursor.parse(query)
+        with_zones = (oracledb.DB_TYPE_TIMESTAMP_TZ, oracledb.DB_TYPE_TIMESTAMP_LTZ)
+        zoned = {identifier(column[0]): column.type_code in with_zones for column in cursor.description}
+        types = [_UTC if column.type_code in with_zones else kind(column) for column in cursor.description]
+        if any(zoned.values()):
+            listed = (f"sys_extract_utc({name}) as {name}" if is_zoned else name for name, is_zoned in zoned.items())
+            query = f"select {', '.join(listed)} from ({query}) zoned"
         cursor.execute(query, fetch_decimals=True, fetch_lobs=False)
-        return _from_rows(cursor, list(map(kind, cursor.description)))
+        return _from_rows(cursor, types)
 
     settings = urls.settings(url, path=["service_name"])
     with closing(oracledb.connect(**({"host": "localhost"} | settings))) as connection:
@@ -250,9 +276,17 @@ def _typed(columns: Sequence[pa.Array], schema: pa.Schema) -> pa.RecordBatch:
         elif pa.types.is_boolean(kind) and pa.types.is_string(column.type):
             column = pc.replace_substring(pc.replace_substring_regex(column, r"^\x00?$", "0"), "\1", "1")  # Or bytes.
         elif _has_zeros(column, kind):
-            raise ValueError("a column of numbers has leading zeros only in later rows. Select it as text")
+            raise ValueError("its numbers have leading zeros only in later rows. Select it as text")
         return column.cast(kind)
 
+    def named(column: pa.Array, field: pa.Field) -> pa.Array:
+        try:
+            return cast(column, field.type)
+        except ValueError as error:
+            is_binary = pa.types.is_binary(column.type)
+            cause = "it holds bytes that are no text. Select it as hexadecimal text" if is_binary else error
+            raise ValueError(f'column "{field.name}": {cause}') from None
+
     return pa.record_batch(
-        list(map(cast, columns, schema.types)), schema=pa.schema(zip(schema.names, schema.types, strict=True))
+        list(map(named, columns, schema)), schema=pa.schema(zip(schema.names, schema.types, strict=True))
     )

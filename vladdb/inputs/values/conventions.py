@@ -74,6 +74,17 @@ def prove(
     return Conventions(source.date_format, tuple(orders.items()), tuple(marks.items()), has_time_zone, spellings)
 
 
+def check_onsets(connection: duckdb.DuckDBPyConnection, table: Table, names: list[str]) -> None:
+    """Some claims write 0 for a code that is exempt from "present on admission", and others for "no"."""
+    shapes = {name: "as_word({})" for name in names if name in table.columns}
+    for name, words in _distinct(connection, table, shapes).items():
+        if "0" in words and {"y", "n", "yes", "no"} & set(words):
+            raise VladdbError(
+                f'{table.file}: {name} has 0 beside Y and N, so 0 could mean "no" or "exempt". '
+                "In mapping SQL, turn it into N or E."
+            )
+
+
 def _spelling(connection: duckdb.DuckDBPyConnection, sample: list[str], day_format: str | None) -> str | None:
     """The format of most of a column's first dates. It is tried before the macros' patterns, which are slow."""
     if day_format in DAY_NUMBERS or not (day_format or re.search("[A-Za-z]{3}", " ".join(sample))):
@@ -173,9 +184,11 @@ def _settle(table: Table, columns: dict[str, Evidence], ask: Callable[[Table, Ev
 
 def _ask_order(table: Table, evidence: Evidence) -> str:
     if "%d/%m/%Y" in evidence:
-        doubt = f'"{evidence["%d/%m/%Y"]}" has the day first, but "{evidence["%m/%d/%Y"]}" has the month first.'
-    else:
-        doubt = f'"{evidence[None]}" could have the day or the month first, and no date in the column shows which.'
+        return (
+            f'mixes two orders of date: "{evidence["%d/%m/%Y"]}" has the day first, but "{evidence["%m/%d/%Y"]}" has '
+            "the month first. No setting can read both. Export it again with every date written as 2020-12-31."
+        )
+    doubt = f'"{evidence[None]}" could have the day or the month first, and no date in the column shows which.'
     mark = re.sub(r"\d", "", next(iter(evidence.values())))[0]
     remedy = table.remedy(f'date_format = "%d{mark}%m{mark}%Y"')
     return f'{doubt} {remedy} For month first, write "%m{mark}%d{mark}%Y".'

@@ -29,8 +29,12 @@ class Cell:
     type: str
 
     @property
+    def is_fraction(self) -> bool:
+        return bool(_FRACTION.fullmatch(self.type))
+
+    @property
     def is_number(self) -> bool:
-        return bool(_INTEGER.fullmatch(self.type) or _FRACTION.fullmatch(self.type))
+        return self.is_fraction or bool(_INTEGER.fullmatch(self.type))
 
     @property
     def is_date(self) -> bool:
@@ -38,7 +42,7 @@ class Cell:
 
     @property
     def text(self) -> str:
-        if _FRACTION.fullmatch(self.type):
+        if self.is_fraction:
             return f"fraction_as_text({self.sql})"
         return self.sql if self.type == "VARCHAR" else f"{self.sql}::varchar"
 
@@ -87,8 +91,9 @@ def flag(cell: Cell, draft: str) -> Reading:
 
 
 def onset(cell: Cell, draft: str) -> Reading:
-    reading = flag(cell, draft)
-    return replace(reading, empty=reading.empty and f"is_unknown_onset({cell.text})")
+    if cell.is_number or cell.type == "BOOLEAN":
+        return flag(cell, draft)
+    return Reading(f"as_onset({cell.text})", empty=f"is_unknown_onset({cell.text})", reason="why_not_a_flag()")
 
 
 def number(cell: Cell, draft: str, decimal_mark: str | None) -> Reading:

@@ -4,6 +4,7 @@
 select
     cohort_definitions.indicator,
     format('age outside {}-{}', cohort.age.lowest, cohort.age.highest) as rule,
+    'age' as column_name,
     case_key
 from cohort_definitions
 left join candidates

@@ -18,6 +18,7 @@ select
     where_rules.indicator,
     format('{} is not {}', column_name, array_to_string(levels, ' or ')) as rule,
     listed,
+    column_name,
     case_key
 from where_rules
 left join valued

@@ -1,4 +1,4 @@
--- Alerts whose window reaches past a change in how the unit codes: see changed_codes. On the whole unit's chart, the
+-- Alerts whose window reaches past a change in how the unit codes: see recording_changes. On the whole unit's chart, the
 -- code is put back to its earlier share. A case that loses it takes the mean risk of the others that ended as it did,
 -- or the rate of its own cases, whichever would explain more. On a diagnosis group's chart it cannot be sized. There it
 -- counts for the code's own group, and for any whose gap the moved events could be a third of.
@@ -6,19 +6,19 @@
 with unit_cases as (
     select
         period_id,
-        category,
+        level as category,
         changed_from,
-        share_before,
+        rest_rate as share_before,
         exact_expected,
         scored_cases.observed,
         candidates.discharged between from_date and to_date as is_within,
-        starts_with(principal_code, category) is true as has_code,
+        starts_with(principal_code, level) is true as has_code,
         scored_cases.diagnosis_group = judged_periods.diagnosis_group as is_charted
     from judged_periods
-    inner join changed_codes using (indicator, unit)
+    inner join changed_periods using (period_id)
     inner join candidates using (indicator, unit)
     inner join scored_cases using (indicator, case_key)
-    where period = 'alert' and to_date >= changed_from and changed_from > baseline_from
+    where period = 'alert' and measure = 'principal_codes' and not is_everywhere and changed_from > baseline_from
 ),
 
 windows as (

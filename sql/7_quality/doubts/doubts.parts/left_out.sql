@@ -43,12 +43,20 @@ put_back as (
         (discharged between from_date and to_date or discharged is null)
         and (judged_periods.diagnosis_group is null or judged_periods.diagnosis_group = left_out.diagnosis_group)
     group by all
+),
+
+cohort_changes as (
+    select period_id, 'changed_cohort' as doubt, change_words, question from changed_periods
+    where role = 'cohort' and what is not null
+    qualify row_number() over (partition by period_id order by is_everywhere, evidence desc, what asc) = 1
 )
 
 select
     period_id,
     doubt,
+    question,
     case doubt
+        when 'changed_cohort' then change_words || '. With the stays kept that the rule on it leaves out'
         when 'transfers' then 'With transfers kept'
         when 'length_of_stay' then 'With stays of any length kept'
         when 'exclusions' then 'With the episodes kept that a flag or a diagnosis excludes'
@@ -69,3 +77,5 @@ select
 from put_back
 inner join judged_periods using (period_id)
 left join rescaled using (period_id, doubt)
+left join cohort_changes using (period_id, doubt)
+where doubt <> 'changed_cohort' or change_words is not null

@@ -1,13 +1,16 @@
--- 5 or more of a hospital's cases have the patient and dates of another.
+-- Five or more of a hospital's records are copies, or interim bills, of a stay that another record holds.
 select
     indicator,
     hospital as unit,
     count(*) as affected,
     format(
-        '{:,} of its cases, such as {}, have the patient and dates of another. Each copy counts.',
+        '{:,} of its records, such as {}, have the patient and the day of admission of another. Each stay counts once, '
+        || 'by its last record.',
         count(*), min(episode_id)
     ) as message,
-    'If they were sent twice, drop the copies.' as advice
-from repeated_cases
+    'Ask whether it sends copies or interim bills. The table exclusions lists them.' as advice
+from episode_rules
+inner join repeated_admissions using (indicator, case_key)
+where file = '015_repeated_stay'
 group by indicator, hospital
 having count(*) >= 5

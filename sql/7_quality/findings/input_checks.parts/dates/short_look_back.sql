@@ -1,25 +1,12 @@
--- The extract starts too late for some cases' history.
+-- The extract starts too late for the history of some episodes, which are left out.
 -- Needs: cohort.first_in_years or risk.look_back_years.
-with longest_look_backs as (
-    select indicator, max(look_back_years) as years from code_lists
-    group by indicator
-),
-
-look_backs as (
-    select indicator, years, count(*) as cases
-    from cases
-    inner join longest_look_backs using (indicator)
-    cross join extract_span
-    where admitted - to_years(years) < date_trunc('month', first_discharged)
-    group by all
-)
-
 select
     indicator,
-    cases as affected,
-    format(
-        'The extract starts too late for the {}-year look-back of {:,} cases, so their history is incomplete.',
-        years, cases
-    ) as note,
-    'Add earlier episodes, or set a baseline that starts later.' as advice
-from look_backs
+    count(*) as affected,
+    format('{:,} episodes are left out because {}.', count(*), rule) as message,
+    'Add earlier episodes. If the extract has every earlier stay of these patients, set episodes.complete_from.'
+        as advice
+from excluded_candidates
+inner join cohort_rules using (indicator, rule_order)
+where rule_file = '095_short_look_back'
+group by indicator, rule

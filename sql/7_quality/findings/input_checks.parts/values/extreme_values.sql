@@ -1,23 +1,25 @@
--- A numeric term has values over 20 interquartile ranges beyond its quartiles.
+-- A numeric term has values over 20 interquartile ranges beyond its quartiles. One that is a code for "not known", such
+-- as 999, is not among them: it counts as empty.
+-- Needs: risk.numeric or risk.splines.
 with amounts as (
     select
         indicator,
         variable,
-        value as amount,
-        quantile_cont(value, 0.25) over term as lower_quartile,
-        quantile_cont(value, 0.75) over term as upper_quartile
+        numbers[variable] as amount,
+        quantile_cont(amount, 0.25) over term as lower_quartile,
+        quantile_cont(amount, 0.75) over term as upper_quartile
     from risk_variables
-    inner join pattern_values using (indicator, variable_order)
-    inner join scored_cases using (indicator, pattern_id)
+    inner join cases using (indicator)
     where kind = 'number'
     window term as (partition by indicator, variable)
 )
 
 select
     indicator,
+    variable as subject,
     count(*) as affected,
     format(
-        '{:,} cases have a {} far from the rest, such as {:g}. If that stands for unknown, make it empty.',
+        '{:,} cases have a {} far from the rest, such as {:g}. Check that it is real, and in the same units.',
         count(*), variable, arg_max(amount, abs(amount))
     ) as note
 from amounts

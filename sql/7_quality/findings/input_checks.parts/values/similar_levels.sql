@@ -1,12 +1,17 @@
--- Levels of a categorical term differ only by case.
+-- Levels of a category differ only by case, and are read as one.
+with levels as (
+    select
+        unnest(map_keys(categories)) as column_name,
+        unnest(map_values(categories)) as level,
+        unnest(map_values(categories_as_read::map (varchar, varchar))) as written
+    from value_sets
+)
+
 select
-    indicator,
-    count(*) as affected,
-    format(
-        'The levels "{}" of {} differ only by case, and each gets its own risk. If they are one, spell it one way.',
-        string_agg(level, '" and "' order by level), variable
-    ) as note
-from risk_terms
-where kind = 'category' and entries > 0
-group by indicator, variable, lower(level)
-having count(*) > 1
+    column_name as subject,
+    count(distinct written) as affected,
+    format('In {}, capitals are ignored, so "{}" is read as "{}".', column_name, min(written), arg_min(level, written))
+        as note
+from levels
+where written <> level
+group by column_name

@@ -1,4 +1,5 @@
--- Cases have a level that their fitted model never saw.
+-- Cases have a level that their own fitted model never saw. If no model of the indicator saw it, and a unit has it in
+-- ten cases and a twentieth of all, the build stops instead.
 select
     indicator,
     cases as affected,

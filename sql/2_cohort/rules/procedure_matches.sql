@@ -1,5 +1,5 @@
 -- Each procedure code of the extract in each range that a cohort lists: as it is, or after the `zeros` that it may have
--- lost.
+-- lost. A code or range matches by prefix, in any coding system.
 -- Needs: cohort.procedures.
 with codes as (
     select distinct code from episode_procedures
@@ -9,7 +9,7 @@ prefixes as (
     select unnest(['', '0']) as zeros
 )
 
-select indicator, first_code, last_code, code, zeros
+select indicator, first_code, last_code, code, zeros, zeros || code in (select code from codes) as is_in_extract
 from codes
 cross join prefixes
 inner join procedure_ranges on zeros || code >= first_code and left(zeros || code, length(last_code)) <= last_code

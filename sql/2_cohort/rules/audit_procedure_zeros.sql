@@ -1,0 +1,34 @@
+-- Procedure codes that a cohort would list if they began with a zero. They have lost it if the extract also has them
+-- with it, or if no code of that hospital and year begins with one.
+-- Needs: cohort.procedures.
+with suspects as (
+    select code, bool_or(is_in_extract) as is_in_extract
+    from procedure_matches
+    where (indicator, code) not in (select (indicator, code) from procedure_matches where zeros = '')
+    -- A short prefix, such as 04, would take in every code of another chapter, such as 40.
+    and length(first_code) >= 4
+    group by code
+),
+
+years as (
+    select
+        hospital,
+        count(suspects.code) as codes,
+        min(suspects.code) as example,
+        bool_or(is_in_extract) or not bool_or(starts_with(episode_procedures.code, '0')) as has_lost_zeros
+    from episode_procedures
+    inner join episodes using (episode_key)
+    left join suspects using (code)
+    where exists (select 1 from suspects)
+    group by hospital, year(discharged)
+)
+
+select
+    format(
+        '{:,} procedure codes seem to have lost their leading zero, such as {}, so a cohort would miss them. Export '
+        || 'the codes as text, or restore the zero in mapping SQL.',
+        sum(codes)::bigint, min(example)
+    ) as problem
+from years
+where codes > 0 and has_lost_zeros
+having count(*) > 0

@@ -1,0 +1,34 @@
+-- The extract has N18.0 or N18.8 of older ICD-10, and a comorbidity lists N18.5 and N18.9 without them.
+with kidney_lists as (
+    select list_id, code_lists.indicator, name, definition
+    from code_lists
+    inner join indicator_definitions using (indicator)
+    inner join code_ranges using (list_id)
+    where used_by = 'risk.comorbidities' and first_code in ('N18.5', 'N18.9')
+    group by all
+    having count(*) = 2
+),
+
+missed as (
+    select list_id, count(*) as affected
+    from secondary_codes
+    cross join kidney_lists
+    anti join code_matches using (list_id, code)
+    where code in ('N180', 'N188')
+    group by list_id
+)
+
+select
+    indicator,
+    name as subject,
+    affected,
+    format(
+        '{:,} diagnoses of chronic kidney disease are coded N18.0 or N18.8, which the expected risks do not allow for.',
+        affected
+    ) as message,
+    format(
+        'Under [indicators.{}], write: risk.comorbidities.{} = {}, "N18.0", "N18.8"]', indicator, name,
+        replace(rtrim(json_extract(definition, '/risk/comorbidities/' || name)::varchar, ']'), ',', ', ')
+    ) as advice
+from missed
+inner join kidney_lists using (list_id)

@@ -1,0 +1,89 @@
+-- One row per series whose recording has changed, or differs from the other units', with its clearest stretch.
+-- `evidence` is the Poisson log likelihood ratio of two rates against one, divided by the overdispersion between months
+-- (from 1 to 4). It must reach ln(tests / 0.02), which keeps the probability of any false finding for a unit near 2%.
+-- A unit's own change must be large enough both in itself, and beside the other units' change in the same months.
+with tested as (
+    select
+        *,
+        total / cases as rate,
+        rest_total / rest_cases as rest_rate,
+        (total + rest_total) / (cases + rest_cases) as pooled_rate,
+        total * ln(greatest(rate, 1e-12) / pooled_rate) + rest_total * ln(greatest(rest_rate, 1e-12) / pooled_rate)
+            as log_likelihood_ratio,
+        coalesce(spread / nullif(rate, 0), 0) + coalesce(rest_spread / nullif(rest_rate, 0), 0) - total - rest_total
+            as pearson,
+        if(stretch in ('since', 'until'), least(pearson / greatest(months - 2, 1), 4), 1) as overdispersion,
+        log_likelihood_ratio / greatest(overdispersion, variance_of_a_count, 1) as evidence,
+        sign(rate - rest_rate) as direction
+    from recording_stretches
+    where total + rest_total > 0 and side in (0, direction) and log_likelihood_ratio > 3
+    qualify stretch = 'one month' or row_number() over (
+        partition by series_id, stretch = 'whole' order by log_likelihood_ratio desc, from_month asc, stretch asc
+    ) = 1
+),
+
+named as (
+    select distinct series_id, measure, indicator, column_name, level, unit, what from recording_series
+),
+
+counted as (
+    select *, count(*) over (partition by unit) as series_of_unit from named
+),
+
+found as (
+    select
+        *,
+        -- A count of zero is taken as a half.
+        direction * ln(greatest(total, 0.5) / cases / greatest(rest_total, 0.5) * rest_cases) as own_change,
+        case
+            when stretch <> 'whole' and others_total + rest_others_total >= 10 and others_cases * rest_others_cases > 0
+                then direction * ln((others_total + 0.5) / others_cases / (rest_others_total + 0.5) * rest_others_cases)
+        end as others_change,
+        abs(total - cases * rest_rate) as moved
+    from tested
+    inner join counted using (series_id)
+    where
+        evidence >= ln(series_of_unit * if(stretch = 'one month', months, 1) / 0.02)
+        and own_change - greatest(others_change, 0) >= ln(least_ratio)
+        and abs(rate - rest_rate) >= least_gap
+)
+
+select
+    measure,
+    indicator,
+    column_name,
+    level,
+    nullif(unit, '') as unit,
+    what,
+    stretch,
+    from_month as from_date,
+    last_day(to_month) as to_date,
+    case stretch
+        when 'since' then strftime(from_month, 'since %B %Y')
+        when 'until' then strftime(to_month, 'until %B %Y')
+        when 'one month' then strftime(from_month, 'in %B %Y')
+        else strftime(from_month, 'from %B %Y to ') || strftime(to_month, '%B %Y')
+    end as period_words,
+    format(
+        if(
+            measure = 'coding_depth',
+            '{0}, {1} stays have had {3:.2f} {2} each, against {4:.2f} before',
+            '{0}, {5:.0f}% of {1} stays have had {2}, against {6:.0f}% before'
+        ),
+        strftime(from_month, 'Since %B %Y'), if(found.unit = '', 'all hospitals''', 'its'), what,
+        rate, rest_rate, 100 * rate, 100 * rest_rate
+    ) as change_words,
+    direction,
+    total::bigint as total,
+    cases,
+    rate,
+    rest_total::bigint as rest_total,
+    rest_rate,
+    cases * rest_rate as usual,
+    evidence
+from found
+window same_change as (
+    partition by measure, indicator, column_name, level, direction, case when stretch = 'one month' then from_month end
+)
+-- A change in all units together is named only if the units that are named do not make up half of it.
+qualify found.unit <> '' or sum(if(found.unit = '', 0, moved)) over same_change < moved / 2

@@ -1,0 +1,30 @@
+-- The share of candidates with each comorbidity, with a diagnosis that excludes them, or with a secondary diagnosis
+-- that is no ICD-10 code.
+with unreadable as (
+    select distinct indicator, code, 'that is no ICD-10 code' as level
+    from code_dictionary
+    cross join (select distinct indicator from code_lists) as coded
+    where not is_icd10
+),
+
+listed as (
+    select indicator, code, coalesce('of ' || replace(name, '_', ' '), 'that leaves them out') as level
+    from code_matches
+    inner join code_lists using (list_id, indicator, used_by)
+    where used_by = 'cohort.exclude_diagnoses' or (starts_with(used_by, 'risk.') and name is not null)
+    union all
+    select * from unreadable
+)
+
+select
+    indicator,
+    unit,
+    month,
+    'secondary_diagnoses' as column_name,
+    level,
+    'a secondary diagnosis ' || level as what,
+    count(distinct episode_key) as total
+from secondary_codes
+inner join listed using (code)
+inner join recorded_candidates using (indicator, episode_key)
+group by indicator, unit, month, level

@@ -1,0 +1,51 @@
+-- The share of candidates with each three-character principal code. A code is watched at a unit if its cases there have
+-- ten events, and a twentieth of the unit's. An epidemic reaches each unit in its own time, so a code is not watched if
+-- five units have it so, and its share of all candidates was a tenth of its highest in the first or the last month.
+-- Needs: risk.by_diagnosis.
+with counted as (
+    select
+        indicator,
+        unit,
+        month,
+        left(principal_code, 3) as level,
+        count(*) as total,
+        count(events.case_key) as code_events
+    from recorded_candidates
+    semi join code_classes using (indicator)
+    left join events using (case_key)
+    where principal_code is not null
+    group by all
+),
+
+deadly as (
+    select indicator, unit, level from counted
+    group by indicator, unit, level
+    qualify sum(code_events) >= greatest(10, sum(sum(code_events)) over (partition by indicator, unit) / 20)
+),
+
+shares as (
+    select indicator, month, level, sum(total) / sum(sum(total)) over (partition by indicator, month) as share
+    from counted
+    group by indicator, month, level
+),
+
+watched as (
+    select indicator, level, list(distinct unit) as units
+    from deadly
+    inner join shares using (indicator, level)
+    cross join extract_span
+    group by indicator, level
+    having
+        len(units) < 5
+        or max(share) < 10 * least(
+            max(if(month = date_trunc('month', covered_from), share, 0)),
+            max(if(month = date_trunc('month', covered_to), share, 0))
+        )
+)
+
+select
+    counted.* exclude (code_events),
+    'principal_diagnosis' as column_name,
+    list_contains(units, unit) as is_watched
+from counted
+inner join watched using (indicator, level)
