@@ -2,8 +2,8 @@
 
 Usage: VLADDB_SHARED=... python benchmarks/scale.py FOLDER [WORK ...] [--rounds N]
 
-FOLDER keeps the synthetic extracts, and needs 15 GB. It needs GNU time, and `against_r` Rscript with data.table and
-pROC. The slowest steps are printed; `vladdb query "from run_steps" FOLDER/NAME` lists them all.
+FOLDER keeps the synthetic extracts, and needs 15 GB. It needs GNU time, and the comparisons with R need Rscript
+with data.table and pROC. The slowest steps are printed; `vladdb query "from run_steps" FOLDER/NAME` lists them all.
 """
 
 import shutil
@@ -44,6 +44,29 @@ def against_r(bench: Bench) -> None:
                 signals = results.sql("select episode_id, odds_ratio from signals").to_pylist()
             differing = {tuple(signal.values()) for signal in signals} ^ set(theirs)
             bench.target(f"signals that differ from R's {len(theirs):,}", len(differing), 0)
+
+
+def previews(bench: Bench) -> None:
+    """The signals after a change to a limit."""
+    for millions, suffix, times_as_fast in ((1, "csv", 1.3), (10, "parquet", 4)):
+        folder = bench.project(f"{millions}m-{suffix}-preview", bench.extract(millions * MILLION, suffix))
+        Build(folder).run()
+        extract, limit = bench.extract(millions * MILLION, "csv"), "monitor.limits=[{ odds_ratio = 2, h = 4 }]"
+        pipeline = ("Rscript", SHARED / "peers" / "pipeline.R", extract, "2019-01-01", "2019-12-31", bench.folder / "r")
+        preview = Command(f"Preview, {suffix}", VLADDB, "preview", "from signals", folder, "--set", limit)
+        r, ours = bench.medians(Command(f"R, {millions} million", *pipeline), preview)
+        bench.target(
+            f"{millions} million, {suffix}: preview's time over R's", ours.seconds / r.seconds, 1 / times_as_fast
+        )
+
+
+def review(bench: Bench) -> None:
+    folder = bench.folder / "sao_paulo_all"
+    shutil.copytree(SHARED / "data" / "sao_paulo_all", folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    (build,) = bench.medians(Build(folder))
+    print(f"  Its report: {Command('report', VLADDB, 'report', folder).run()}")
+    (reviewed,) = bench.medians(Command("A review", VLADDB, "review", "1", folder, "--note", "Timed"))
+    bench.target("a review over the build", reviewed.seconds / build.seconds, 0.15)
 
 
 def floors(bench: Bench) -> None:
@@ -170,4 +193,4 @@ def start_up(bench: Bench) -> None:
 
 if __name__ == "__main__":
     growth = hundred_million, one_unit, thirty_indicators, all_diagnoses, linked, limits, rolling
-    main(__doc__, against_r, floors, *growth, small, start_up)
+    main(__doc__, against_r, previews, review, floors, *growth, small, start_up)

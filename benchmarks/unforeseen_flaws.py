@@ -47,7 +47,7 @@ def hospital(rng: np.random.Generator, number: int, planted: str, with_flaws: bo
     count = int(rng.integers(600, 2400))
     day = rng.integers(730, size=count)
     winter = np.cos(2 * np.pi * day / 365)
-    urgent = rng.uniform(0.3, 0.5) + 0.05 * winter
+    triage, urgent = rng.random(count), rng.uniform(0.3, 0.5) + 0.05 * winter
     rows = pd.DataFrame(
         {
             "episode_id": [f"{number}-{case}" for case in range(count)],
@@ -55,7 +55,7 @@ def hospital(rng: np.random.Generator, number: int, planted: str, with_flaws: bo
             "discharged": np.datetime64("2021-01-01") + day,
             "age": rng.normal(rng.normal(68, 2) + 2 * winter, 11).clip(30, 95).round(),
             "sex": rng.choice(["female", "male"], count),
-            "triage": np.where(rng.random(count) < urgent, "urgent", rng.choice(["routine", "unknown"], count, p=[0.95, 0.05])),
+            "triage": np.select([triage < urgent, triage < 0.97], ["urgent", "routine"], "unknown"),
             "ventilated": rng.random(count) < rng.uniform(0.05, 0.12),
             "severity": rng.normal(5 + 0.2 * winter, 1.5).clip(0).round(),
             "secondary_diagnoses": np.where(rng.random(count) < rng.uniform(0.1, 0.15), "R57", "I10"),

@@ -1,12 +1,15 @@
 import gc
 import os
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from helpers import built_once, copy_project
 from release_helpers import RECORDS, unpack
 
+from vladdb.commands import build
 from vladdb.demo import record_review, write_project
+from vladdb.engine.catalogue import result_tables
 
 gc.set_threshold(100_000)  # As in the command line, frequent collections would slow every build.
 
@@ -56,3 +59,28 @@ def upgraded(release, tmp_path_factory):
 def rebuilt(tmp_path_factory):
     """That of the first release alone, for tests that need any project with reviews."""
     return built_once(tmp_path_factory, "upgraded-1.0.0", lambda folder: unpack("reviewed", folder))
+
+
+@pytest.fixture
+def stub_graph(monkeypatch):
+    """For tests of files and locks: a build publishes the project's last results again, and runs only their `runs`."""
+    real_run, real_prepared, last = build.run, build.prepared, {}
+
+    @contextmanager
+    def prepared(connection, project, *others):
+        last["parquet"] = project.folder / "build" / "parquet"
+        with real_prepared(connection, project, *others):
+            yield ["runs"]
+
+    def run(connection, targets, publish):
+        if "runs" in targets:
+            return real_run(connection, targets, publish)
+        times = real_run(connection, ["extract_span", "input_counts"])
+        for name in set(targets) & set(result_tables()):
+            connection.read_parquet(str(last["parquet"] / f"{name}.parquet")).create(f"results.{name}")
+            connection.execute(f"create view if not exists {name} as from results.{name}")
+            publish(connection, name)
+        return times
+
+    monkeypatch.setattr(build, "prepared", prepared)
+    monkeypatch.setattr(build, "run", run)

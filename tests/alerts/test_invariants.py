@@ -3,55 +3,43 @@
 import pytest
 from alert_helpers import Runs, as_cases
 from helpers import rows
-from hypothesis import HealthCheck, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 LIMITS = [
     "limits = [{ odds_ratio = 2, h = 1.5 }]",
     "limits = [{ odds_ratio = 2, h = 1.5 }, { odds_ratio = 3, h = 4 }]",
     "limits = [{ odds_ratio = 1.3, h = 0.6 }, { odds_ratio = 2, h = 1.5 }, { odds_ratio = 3, h = 4 }]",
 ]
-pictures = st.lists(st.sampled_from(["X", "XX", "XXX", ".", "X X", " ", "." * 12]), min_size=1, max_size=4).map("".join)
 ANNOUNCED = {"appeared", "returned", "reopened", "merged", "withdrawn"}
 
 
-class Monitoring(RuleBasedStateMachine):
-    """Each rule changes something and builds. A case's day is its identity here, whatever its episode_id."""
+class Monitoring:
+    """Each event changes something and builds. A case's day is its identity here, whatever its episode_id."""
 
-    @initialize(picture=pictures)
-    def start(self, picture):
+    def __init__(self, picture):
         self.runs, self.picture, self.limits, self.ids = Runs(), "XXX" + picture, LIMITS[1], ""
         self.alerts, self.statuses, self.seen = {}, {}, {}
         self.build()
 
-    @rule(more=pictures)
     def a_month_passes(self, more):
         self.picture += more
         self.build()
 
-    @rule(day=st.integers(1, 60), mark=st.sampled_from("X. "))
     def a_record_arrives_late_or_is_corrected(self, day, mark):
-        day = 1 + day % (len(self.picture) - 1)
         self.picture = self.picture[:day] + mark + self.picture[day + 1 :]
         self.build()
 
-    @rule(limits=st.sampled_from(LIMITS))
     def the_limits_change(self, limits):
         self.limits = limits
         self.build()
 
-    @rule(new_ids=st.booleans())
     def the_same_records_are_built_again(self, new_ids):
         self.ids += "n" * new_ids
         before = self.alerts
         assert self.build() == set()
         assert self.alerts == before
 
-    @precondition(lambda self: self.alerts)
-    @rule(which=st.integers(0, 9), status=st.sampled_from(["closed", "closed", "investigating", "open"]))
     def someone_reviews(self, which, status):
-        alert = list(self.alerts.values())[which % len(self.alerts)]
+        alert = list(self.alerts.values())[which]
         self.runs.review(alert["alert_id"], status)
         self.statuses[alert["alert_id"]] = status
         if status == "closed":
@@ -96,12 +84,39 @@ class Monitoring(RuleBasedStateMachine):
                 assert self.alerts[alert["merged_into"]]["review_status"] != "closed"
 
 
-Monitoring.TestCase.settings = settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=3,
-    stateful_step_count=8,
-    suppress_health_check=list(HealthCheck),
-)
-TestMonitoring = pytest.mark.slow(Monitoring.TestCase)
+def states(monitoring):
+    return [(alert["state"], alert["review_status"]) for alert in monitoring.alerts.values()]
+
+
+@pytest.mark.slow
+def test_a_closed_alert_survives_new_identifiers_and_limits_and_reopens_for_new_deaths():
+    monitoring = Monitoring("")
+    monitoring.someone_reviews(0, "closed")
+    monitoring.the_same_records_are_built_again(new_ids=True)
+    monitoring.a_month_passes("XXX")
+    assert states(monitoring) == [("active", "reopened")]
+    monitoring.the_limits_change(LIMITS[0])
+
+
+@pytest.mark.slow
+def test_an_alert_under_review_is_withdrawn_by_a_correction_and_returns_with_late_records():
+    monitoring = Monitoring("")
+    monitoring.someone_reviews(0, "investigating")
+    for day in (1, 2):
+        monitoring.a_record_arrives_late_or_is_corrected(day, ".")
+    assert states(monitoring) == [("withdrawn", "investigating")]
+    monitoring.the_same_records_are_built_again(new_ids=False)
+    for day in (1, 2):
+        monitoring.a_record_arrives_late_or_is_corrected(day, "X")
+    assert states(monitoring) == [("active", "investigating")]
+
+
+@pytest.mark.slow
+def test_an_open_alert_that_merges_with_a_closed_one_leaves_it_open():
+    monitoring = Monitoring("." * 12 + "XXX")
+    monitoring.someone_reviews(0, "closed")
+    monitoring.someone_reviews(1, "open")
+    for day in (5, 8, 11):
+        monitoring.a_record_arrives_late_or_is_corrected(day, "X")
+    monitoring.the_limits_change(LIMITS[2])
+    assert sorted(state for state, _ in states(monitoring)) == ["active", "merged"]

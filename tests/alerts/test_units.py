@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 from alert_helpers import SUPPLIED
 from helpers import rows
-from step_helpers import NO_DOUBTS, Steps
+from step_helpers import NO_DOUBTS, Steps, part
 from synthetic import as_csv
 
 from vladdb import VladdbError
@@ -36,7 +36,7 @@ def first():
 def test_an_alert_stays_while_its_records_are_gone(first, records):
     gone = run({"B": QUIET} | records, first)
     assert rows(gone, ALERTS) == [(1, "A", "active", True)]
-    assert rows(gone, "select unit, message from input_findings where kind = 'records_gone'") == [
+    assert rows(gone, f"select unit, message from {part('input_checks', 'records_gone')}") == [
         (
             "A",
             "The records of Alder for 2020-01 are no longer in the extract. Its alerts on them stay until they return.",
@@ -78,5 +78,5 @@ def test_a_restart_for_one_unit_leaves_the_others_and_its_earlier_alerts(first):
         ("B", 2, 11),
     ]
     assert rows(restarted, ALERTS) == [(1, "A", "active", False)]
-    ((message,),) = rows(restarted, "select message from input_findings where kind = 'unknown_restart'")
+    ((message,),) = rows(restarted, f"select message from {part('input_checks', 'unknown_restart')}")
     assert '"Q"' in message

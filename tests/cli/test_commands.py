@@ -3,15 +3,18 @@
 import csv
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import MagicMock
 
 import pytest
 import synthetic
 from helpers import attempt, build_project, command, rows, run
 
+from vladdb.cli import main
 from vladdb.demo import PLANTED, caught
 
 TOML = synthetic.HEART_FAILURE + synthetic.BASELINE_2020
@@ -100,3 +103,16 @@ def test_the_demo_catches_each_planted_change(demo):
     lines = caught(demo)
     assert [change.direction for change in PLANTED] == [line.split('The first "')[1].split('"')[0] for line in lines]
     assert ["possible data problem" in line for line in lines] == [change.odds_ratio == 1 for change in PLANTED]
+
+
+def test_a_printed_command_quotes_its_folder(tmp_path):
+    said = run("init", tmp_path / "a $b c", "--layout", "sih").stdout
+    assert shlex.split(said.partition("then run: ")[2]) == ["vladdb", "check", str(tmp_path / "a $b c")]
+
+
+def test_click_expands_no_argument_on_windows(monkeypatch):
+    monkeypatch.setattr("vladdb.cli.commands.app", app := MagicMock())
+    for name in ("signal.signal", "gc.set_threshold", "gc.freeze"):
+        monkeypatch.setattr(name, MagicMock())
+    main()
+    assert app.call_args.kwargs["windows_expand_args"] is False

@@ -3,6 +3,7 @@
 import pytest
 from cohort_helpers import built
 from helpers import rows
+from step_helpers import part
 
 
 def test_an_episode_is_excluded_by_the_first_rule_that_it_fails():
@@ -144,7 +145,7 @@ READMISSIONS = """
 def test_emergency_readmission_within_30_days():
     indicator = 'cohort.principal_diagnosis = ["I50"]\noutcome = { kind = "readmission", days = 30 }'
     results = built(indicator, READMISSIONS)
-    assert rows(results, "select count(*) > 0 from input_findings where kind = 'stays_not_readmissions'") == [(True,)]
+    assert rows(results, f"select count(*) > 0 from {part('input_checks', 'stays_not_readmissions')}") == [(True,)]
 
 
 def test_a_stay_that_cannot_be_read_or_hides_behind_a_day_case_is_not_lost():
@@ -200,14 +201,16 @@ def test_a_complication_is_a_secondary_code_that_was_not_present_on_admission():
         """
         episode_id,hospital,discharged,principal_diagnosis,want
         acquired,A,2020-03-01,S72.0,1
-        not stated,A,2020-03-01,S72.0,1
+        not stated,A,2020-03-01,S72.0,0
+        exempt,A,2020-03-01,S72.0,0
+        before any is marked,A,2019-03-01,S72.0,1
         came with it,A,2020-03-01,S72.0,0
         past the range,A,2020-03-01,S72.0,0
         principal,A,2020-03-01,L89.1,0
         """,
         'inputs.diagnoses = "diagnoses.csv"',
         diagnoses="episode_id,code,present_on_admission\nacquired,L89.1,N\nnot stated,I80.2,\n"
-        "came with it,L89.1,Y\npast the range,I80.3,N",
+        "came with it,L89.1,Y\npast the range,I80.3,N\nexempt,L89.1,E\nbefore any is marked,L89.1,",
     )
 
 
@@ -225,3 +228,22 @@ def test_a_ward_belongs_to_its_hospital_and_a_surgeon_to_none(unit):
     )
     placed = rows(results, "select distinct unit, parent_unit from cases join units using (unit) order by all")
     assert placed == {"ward": [("A/1", "A"), ("B/1", "B")], "surgeon": [("1", None)]}[unit]
+
+
+def test_a_stay_that_is_sent_several_times_counts_once():
+    again = "another record of the same stay is counted"
+    built(
+        'outcome = { kind = "in_hospital_death" }',
+        f"""
+        episode_id,patient_id,hospital,admitted,discharged,died,want
+        interim bill,1,A,2020-03-01,2020-03-31,0,{again}
+        final bill,1,A,2020-03-01,2020-04-09,1,1
+        copy 1,2,A,2020-03-01,2020-03-01,1,1
+        copy 2,2,A,2020-03-01,2020-03-01,1,{again}
+        day case,3,A,2020-03-01,2020-03-01,0,0
+        back that day,3,A,2020-03-01,2020-03-04,0,0
+        moved that day,3,B,2020-03-01,2020-03-04,0,0
+        a stranger,unknown,A,2020-03-01,2020-03-04,0,0
+        another,unknown,A,2020-03-01,2020-03-05,1,1
+        """,
+    )

@@ -3,7 +3,7 @@
 import pytest
 from cohort_helpers import built
 from helpers import rows
-from step_helpers import Steps
+from step_helpers import Steps, part
 
 from vladdb import VladdbError
 from vladdb.definitions.codes import parse_procedures
@@ -88,7 +88,7 @@ def test_where_and_flags_see_the_hospitals_input():
         HOSPITALS,
         hospitals="hospital,kind,hospice\nA,public,N\nB,,no\nC,private,0\nD,public,Y",
     )
-    ((message,),) = rows(results, "select message from input_findings where kind = 'unmatched_value'")
+    ((message,),) = rows(results, f"select message from {part('input_checks', 'unmatched_value')}")
     assert '"Publik" for kind' in message
 
 
@@ -131,13 +131,14 @@ def test_a_procedure_that_is_not_found_is_named():
         kept,A,2020-01-05,1,0SR9019/0408040050,1
         """,
     )
-    ((message,),) = rows(results, "select message from input_findings where kind = 'unmatched_value'")
+    ((message,),) = rows(results, f"select message from {part('input_checks', 'unmatched_value')}")
     assert "procedure 9999," in message
 
 
-def test_procedure_codes_that_lost_a_zero_are_named():
+def test_procedure_codes_that_lost_a_zero_stop_the_build():
     results = Steps(
         f'inputs.episodes = "episodes.csv"\n[indicators.x]\n{DEATH}cohort.procedures = ["0408040050"]',
         episodes="episode_id,hospital,discharged,died,procedures\n1,A,2020-01-05,0,0408040050\n2,B,2020-01-05,0,408040050",
     )
-    assert rows(results, "select unit from input_findings where kind = 'lost_zeros'") == [("B",)]
+    with pytest.raises(VladdbError, match="lost their leading zero, such as 408040050"):
+        results.sql("from audit_procedure_zeros")

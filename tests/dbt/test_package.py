@@ -1,5 +1,7 @@
 """Writing the dbt package, and reading a host's tables, without dbt."""
 
+import shutil
+
 import pytest
 from helpers import write_project
 
@@ -77,3 +79,10 @@ def test_writing_again_replaces_only_our_files(steps_unrun, tmp_path):
         write_package(write_project(tmp_path, with_deaths), out)
     assert deaths.read_text() == "the user's"
     assert (out / "dbt_project.yml").exists()
+
+
+def test_a_copy_that_dbt_deps_made_is_replaced_too(tmp_path):
+    write_package(write_project(tmp_path, SMALL), tmp_path / "package")
+    copy = shutil.copytree(tmp_path / "package", tmp_path / "dbt_packages" / "vladdb")
+    write_package(write_project(tmp_path, SMALL.replace(".own]", ".renamed]")), tmp_path / "package")
+    assert "renamed" in (copy / "seeds" / "vladdb_indicator_definitions.csv").read_text()

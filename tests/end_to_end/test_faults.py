@@ -1,18 +1,50 @@
 """Small synthetic projects that once gave wrong results, each with a query and its right answer."""
 
+import shutil
+
 import pytest
 from helpers import copy_project, rows
 from report_helpers import words
 from step_helpers import Steps
 
 import vladdb
+from vladdb.paths import WAREHOUSE
 from vladdb.report import write_site, write_unit_file
 
 pytestmark = pytest.mark.slow
 
 TOTALS = "select cases, events from indicators"
 SAME_RISK = "select count(distinct expected) from vlad where episode_id in "
+AT = "select observed, round(expected, 1) from funnel where unit = "
+FLAGS = "select distinct check_data_first from alerts"
+NAMED = "select unit, subject, left(message, 15) from data_quality where kind = 'changed_recording'"
+STOPS = {
+    "deaths_month_only": "carry only a month",
+    "diagnoses_lost_leading_zeros": "without its leading zeros",
+    "poa_zero": "0 beside Y and N",
+    "buddhist_deaths": "170 different dates far in the future",
+    "fewer_rows_than_footer": r'has 600 rows, but ends with "\(900 rows',
+    "no_header": "header = false",
+    "two_date_orders": 'mixes two orders of date: "13/06/2023" .* "01/13/2022"',
+}
 RIGHT = {
+    "interim_bills": {
+        f"{AT} 'H2'": [(25, 24.0)],
+        "select unit from data_quality where kind = 'repeated_episodes'": [("H2",)],
+    },
+    "empty_emergency": {NAMED: [("H2", "emergency", "Since June 2023")], f"{FLAGS} where unit = 'H2'": [(True,)]},
+    "prefixed_codes": {NAMED: [("H2", "secondary_diagnoses", "Since January 2")], FLAGS: [(True,)]},
+    "titled_codes": {f"{AT} 'H2'": [(17, 18.7)]},
+    "category_in_capitals": {f"{AT} 'H3'": [(27, 25.7)]},
+    "poa_exempt": {"select events from indicators": [(97,)]},
+    "patient_ids_keyed_each_year": {
+        "select distinct kind from data_quality where message like '%patient_id%'": [("ids_changed",)],
+        FLAGS: [(True,)],
+    },
+    # Three more than in padded_text: HES gives a death the destination 79, so none of them is a transfer out.
+    "hes_codes_as_floats": {TOTALS: [(2297, 265)]},
+    "padded_text": {TOTALS: [(2294, 262)]},
+    "one_ragged_row": {"select column_name, value from rejected_rows": [("line", "701")]},
     "merged_into_na": {"select unit from units": [("A",), ("B",), ("C",)]},
     "deaths_start_late": {
         "select affected from data_quality where audience = 'reader'": [(524,)],
@@ -59,7 +91,7 @@ RIGHT = {
         "select count(*) from vlad where episode_id = 'icd9_first'": [(1,)],
     },
     "warning_without_text": {
-        "select message like 'Of its 500 cases, 0 ended%' from data_quality where unit = 'H04'": [(True,)]
+        "select message like 'Of its cases %, 0 ended%' from data_quality where unit = 'H04'": [(True,)]
     },
 }
 
@@ -67,7 +99,10 @@ RIGHT = {
 @pytest.mark.parametrize("name", RIGHT)
 def test_the_right_result(shared, tmp_path, name):
     has_pages = name in ("warning_without_text", "transfers_out")
-    results = (vladdb.build if has_pages else Steps.of_project)(copy_project(shared / "faults" / name, tmp_path / name))
+    folder = copy_project(shared / "faults" / name, tmp_path / name)
+    if name.startswith("hes_"):
+        shutil.copy(WAREHOUSE / "layouts" / "hes" / "episodes.sql", folder)
+    results = (vladdb.build if has_pages else Steps.of_project)(folder)
     assert {query: rows(results, query) for query in RIGHT[name]} == RIGHT[name]
     assert has_pages or rows(results, "from audit_row_balance") == []
     if name == "warning_without_text":
@@ -78,9 +113,16 @@ def test_the_right_result(shared, tmp_path, name):
         assert "Possible data problem H00 With transfers kept, it had 25 deaths" in words(pages / "indicator-ami.html")
 
 
-def test_dates_of_death_with_only_a_month_stop_the_build(shared, tmp_path):
-    with pytest.raises(vladdb.VladdbError, match="carry only a month"):
-        vladdb.build(copy_project(shared / "faults" / "deaths_month_only", tmp_path / "project"))
+@pytest.mark.parametrize("name", STOPS)
+def test_the_build_stops_with_the_cause(shared, tmp_path, name):
+    with pytest.raises(vladdb.VladdbError, match=STOPS[name]):
+        vladdb.build(copy_project(shared / "faults" / name, tmp_path / "project"))
+
+
+def test_a_file_with_no_header_builds_whole_once_the_advice_is_pasted(shared, tmp_path):
+    settings = copy_project(shared / "faults" / "no_header", tmp_path / "project") / "vladdb.toml"
+    settings.write_text(settings.read_text().replace('"core.csv"', '{ path = "core.csv", header = false }'))
+    assert rows(Steps.of_project(settings.parent), "select count(*) from cases") == [(600,)]
 
 
 def test_files_in_three_encodings_build_once_the_advice_is_pasted(shared, tmp_path):

@@ -97,8 +97,7 @@ def charts(results, until=date.max):
 
 
 @pytest.mark.slow
-@settings(few, max_examples=2)
-@given(seed=st.integers(0, 999), until=st.dates(date(2021, 9, 1), date(2022, 9, 1)))
+@pytest.mark.parametrize(("seed", "until"), [(0, date(2021, 12, 31)), (7, date(2022, 5, 17))])
 def test_row_order_threads_and_later_episodes_change_nothing(seed, until):
     def built(records, threads):
         return Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(records)).on_threads(threads)

@@ -6,8 +6,6 @@ from datetime import date
 import numpy as np
 import pytest
 from helpers import build_project, rows, run
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from report_helpers import words
 from scipy.optimize import minimize_scalar
 from step_helpers import Steps
@@ -139,8 +137,7 @@ def test_wandering_in_the_baseline_widens_the_limits():
     assert high_h > 1.5 * low_h
 
 
-@settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck), max_examples=3)
-@given(seed=st.integers(0, 999), month=st.integers(2, 12))
+@pytest.mark.parametrize(("seed", "month"), [(0, 2), (1, 7), (2, 12)])
 def test_adding_months_moves_no_earlier_expected_value_or_signal(seed, month):
     until = date(2021, month, 1)
     records = with_new_disease(state(lambda hospital, day: 6 if hospital == "A" and day.year > 2020 else 1, 2400, seed))

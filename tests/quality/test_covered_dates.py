@@ -4,10 +4,10 @@ from datetime import date, timedelta
 
 import pytest
 from helpers import rows
-from step_helpers import Steps
+from step_helpers import Steps, part
 from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
-RECORDS = [{**record, "patient_id": record["episode_id"]} for record in episodes(4000)]
+RECORDS = [{**record, "patient_id": record["episode_id"], "emergency": 1} for record in episodes(4000)]
 OWN_H = "[monitor]\nlimits = [{ odds_ratio = 2, false_alarm.probability = 0.01 }]\n"
 WITHIN_30_DAYS = HEART_FAILURE.replace('"in_hospital_death"', '"death_within", days = 30')
 KINDS = "select kind from input_findings"
@@ -27,7 +27,7 @@ def test_a_stray_date_at_either_end_changes_no_chart():
     )
     for query in ("select indicator, episode_id, model_id from vlad", "select indicator, unit, h from unit_limits"):
         assert sorted(rows(spoiled, query)) == sorted(rows(clean, query)) != []
-    assert rows(spoiled, "select affected from input_findings where kind = 'stray_dates'") == [(2,)]
+    assert rows(spoiled, f"select affected from {part('input_checks', 'stray_dates')}") == [(2,)]
     assert ("stray_dates",) not in rows(clean, KINDS)
 
 

@@ -76,8 +76,9 @@ def test_a_flaw_marks_its_alerts_and_its_place_in_the_funnel(flaw):
 def test_thin_coding_does_not_excuse_a_gap_that_it_cannot_close():
     results = extract(lambda number, record: {"secondary_diagnoses": "", "died": int(number % 2 == 0)})
     sized = "select distinct doubt, check_data_first, share_of_gap between 0.05 and 0.2 from weighed_doubts"
-    found = rows(results, f"{sized} where unit = 'A' order by doubt")
+    found = rows(results, f"{sized} where unit = 'A' and doubt = 'basic_model'")
     assert found == [("basic_model", False, True)]
+    assert rows(results, "from weighed_doubts where check_data_first") == []
     assert rows(results, "select unit, message from input_findings where kind = 'coding_fell'") == [
         (
             "A",

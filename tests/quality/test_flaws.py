@@ -9,7 +9,7 @@ import pyreadstat
 import pytest
 from group_helpers import BY_DIAGNOSIS, all_diagnoses
 from helpers import rows, write_project
-from step_helpers import Steps
+from step_helpers import Steps, part
 from synthetic import as_csv
 
 from vladdb.errors import VladdbError
@@ -29,7 +29,7 @@ def stays(count=730, hospitals="A", every=5):
     days = [START + timedelta(number * 730 // count) for number in range(count)]
     found = [
         {"episode_id": number, "patient_id": f"p{number}", "hospital": hospitals[number // 10 % len(hospitals)]}
-        | {"admitted": day - timedelta(3), "discharged": day, "died": int(number % 10 == 1)}
+        | {"admitted": day - timedelta(3), "discharged": day, "died": int(number % 10 == 1), "emergency": 1}
         for number, day in enumerate(days)
     ]
     deaths = [{"patient_id": row["patient_id"], "died_on": row["discharged"] + timedelta(10)} for row in found[::every]]
@@ -86,7 +86,7 @@ def test_the_open_stays_of_two_extracts_are_held_back_though_a_later_stay_ends()
 def test_one_hospital_s_crowded_last_day_is_held_back_and_the_others_keep_theirs():
     episodes, _ = stays(7300, "ABCDE")
     last = episodes[-1]["discharged"]
-    still_in = [episodes[0] | {"episode_id": f"o{number}", "discharged": last} for number in range(19)]
+    still_in = [episodes[0] | {"episode_id": f"o{n}", "patient_id": n, "discharged": last} for n in range(19)]
     others = [row | {"episode_id": f"b{row['episode_id']}", "hospital": "F"} for row in episodes]
     steps = Steps(IN_HOSPITAL, episodes=as_csv(episodes[::3] + still_in + others))
     assert rows(steps, "select count(*), min(episode_id) from exclusions") == [(19, "o0")]
@@ -117,7 +117,7 @@ def test_copies_and_dates_that_mean_not_yet_do_not_count_as_rejected():
     steps = linked(episodes + episodes[:9] + still_in, [*deaths, {"patient_id": "p2", "died_on": "9999-12-31"}])
     assert rows(steps, "from audit_rejections") == []
     assert rows(steps, "select observed from cases where episode_id = '2'") == [(0,)]
-    assert rows(steps, "select affected from input_findings where kind = 'copied_rows'") == [(9,)]
+    assert rows(steps, f"select affected from {part('input_checks', 'copied_rows')}") == [(9,)]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 from cohort_helpers import built
 from helpers import rows
-from step_helpers import Steps
+from step_helpers import Steps, part
 from synthetic import as_csv
 
 DEATHS = 'inputs.deaths = { path = "deaths.csv", complete_to = 2021-06-30 }'
@@ -18,26 +18,26 @@ def test_an_id_that_cannot_be_one_persons_links_nothing():
     results = built(
         'outcome = { kind = "readmission", days = 30 }',
         f"""
-        episode_id,patient_id,hospital,admitted,discharged,died,age,sex,want
-        a1,birthday,A,2020-01-01,2020-01-05,0,70,F,1
-        a2,birthday,A,2020-01-20,2020-01-25,0,71,,0
-        b1,ages,A,2020-01-01,2020-01-05,0,70,F,{shared}
-        b2,ages,A,2020-01-20,2020-01-25,0,33,F,{shared}
-        c1,sexes,A,2020-01-01,2020-01-05,0,70,F,{shared}
-        c2,sexes,A,2020-01-20,2020-01-25,0,70,M,{shared}
-        d1,bands,A,2020-01-01,2020-01-05,0,60,F,1
-        d2,bands,A,2020-01-20,2020-01-25,0,70,F,0
-        e1,1.23E+11,A,2020-01-01,2020-01-05,0,old,3,{shared}
-        f1,UNKNOWN,A,2020-01-01,2020-01-05,0,,,{shared}
-        g1,000000,A,2020-01-01,2020-01-05,0,,,{shared}
-        g2,000000,A,2020-02-01,2020-02-05,0,,,{shared}
-        g3,000000,A,2020-03-01,2020-03-05,0,,,{shared}
-        h1,99,A,2020-01-01,2020-01-05,0,,,0
-        i1,beds,A,2020-01-01,2020-01-20,0,,,{shared}
-        i2,beds,B,2020-01-02,2020-01-20,0,,,{shared}
-        i3,beds,C,2020-01-03,2020-01-20,0,,,{shared}
-        i4,beds,D,2020-01-04,2020-01-20,0,,,{shared}
-        end,z,A,2020-06-01,2020-06-30,0,,,follow-up runs past the end of the extract
+        episode_id,patient_id,hospital,admitted,discharged,died,age,sex,want,emergency
+        a1,birthday,A,2020-01-01,2020-01-05,0,70,F,1,1
+        a2,birthday,A,2020-01-20,2020-01-25,0,71,,0,1
+        b1,ages,A,2020-01-01,2020-01-05,0,70,F,{shared},1
+        b2,ages,A,2020-01-20,2020-01-25,0,33,F,{shared},1
+        c1,sexes,A,2020-01-01,2020-01-05,0,70,F,{shared},1
+        c2,sexes,A,2020-01-20,2020-01-25,0,70,M,{shared},1
+        d1,bands,A,2020-01-01,2020-01-05,0,60,F,1,1
+        d2,bands,A,2020-01-20,2020-01-25,0,70,F,0,1
+        e1,1.23E+11,A,2020-01-01,2020-01-05,0,old,3,{shared},1
+        f1,UNKNOWN,A,2020-01-01,2020-01-05,0,,,{shared},1
+        g1,000000,A,2020-01-01,2020-01-05,0,,,{shared},1
+        g2,000000,A,2020-02-01,2020-02-05,0,,,{shared},1
+        g3,000000,A,2020-03-01,2020-03-05,0,,,{shared},1
+        h1,99,A,2020-01-01,2020-01-05,0,,,0,1
+        i1,beds,A,2020-01-01,2020-01-20,0,,,{shared},1
+        i2,beds,B,2020-01-02,2020-01-20,0,,,{shared},1
+        i3,beds,C,2020-01-03,2020-01-20,0,,,{shared},1
+        i4,beds,D,2020-01-04,2020-01-20,0,,,{shared},1
+        end,z,A,2020-06-01,2020-06-30,0,,,follow-up runs past the end of the extract,1
         """,
     )
     messages = " ".join(message for *_, message in rows(results, LINK_KINDS))
@@ -171,10 +171,15 @@ def deaths_sent_twice(stay, _):
     [
         (WITHIN_30, register_renumbered, "patient_ids", "AB"),
         (WITHIN_30, deaths_without_ids, "empty_patient_ids", "B"),
-        ('outcome.kind = "in_hospital_death"', deaths_sent_twice, "repeated_episodes", "B"),
     ],
 )
 def test_a_fault_that_begins_after_the_baseline_marks_its_alerts(outcome, change, doubt, units):
     marks = """select distinct unit, bool_or(check_data_first and doubt = ?) from found_alerts
         left join weighed_doubts using (found_id, indicator, unit) group by found_id, unit order by unit"""
     assert rows(two_years(outcome, change), marks, [doubt]) == [(unit, True) for unit in units]
+
+
+def test_deaths_that_are_sent_twice_count_once_and_are_named():
+    results = two_years('outcome.kind = "in_hospital_death"', deaths_sent_twice)
+    assert rows(results, "select unit, sum(observed) from cases group by 1 order by 1") == [("A", 73), ("B", 73)]
+    assert rows(results, f"select unit, affected from {part('input_checks', 'repeated_episodes')}") == [("B", 36)]

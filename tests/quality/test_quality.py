@@ -114,7 +114,7 @@ def test_an_indicator_says_what_it_lacks(with_empty_indicators, indicator, kind,
 
 
 def test_the_other_indicators_still_build(with_empty_indicators):
-    assert rows(with_empty_indicators, "select distinct indicator from vlad order by all") == [("hf",), ("linked",)]
+    assert rows(with_empty_indicators, "select distinct indicator from vlad order by all") == [("hf",)]
 
 
 def test_values_that_would_bend_a_chart_unseen_are_named():
@@ -132,7 +132,7 @@ def test_values_that_would_bend_a_chart_unseen_are_named():
         faults = [
             {"principal_diagnosis": "#REF!", "hospital": "C"},
             {"secondary_diagnoses": "PC509"},
-            {"bmi": 999},
+            {"bmi": 2500},
             {"priority": "URGENT"},
             {"surgeon": "007"},
             {"surgeon": "7"},

@@ -1,9 +1,12 @@
 """A program written against a release keeps working: its commands, TOML keys, Python calls and result tables."""
 
 import shlex
+import tomllib
+from datetime import date
 
 import click
 import pytest
+import tomli_w
 from helpers import attempt, command, copy_project
 from release_helpers import RECORDS, answer, broken_promises, command_facts, function_facts, recorded, surface, unpack
 
@@ -12,7 +15,14 @@ import vladdb
 
 @pytest.fixture(scope="module")
 def every_key(release, tmp_path_factory):
-    return vladdb.build(unpack("every_key", tmp_path_factory.mktemp("every_key"), release))
+    """The changelog's upgrade step keeps the cases whose look-back begins before the extract."""
+    settings = unpack("every_key", tmp_path_factory.mktemp("every_key"), release) / "vladdb.toml"
+    keys = tomllib.loads(settings.read_text("utf-8"))
+    episodes = keys["inputs"]["episodes"]
+    episodes = episodes if isinstance(episodes, dict) else {"path": episodes}
+    keys["inputs"]["episodes"] = episodes | {"complete_from": date(1990, 1, 1)}
+    settings.write_text(tomli_w.dumps(keys), "utf-8")
+    return vladdb.build(settings.parent)
 
 
 def test_no_command_flag_parameter_key_or_column_is_gone_and_nothing_more_is_needed(every_key, release):

@@ -3,7 +3,7 @@
 import pytest
 from group_helpers import BY_DIAGNOSIS, all_diagnoses, coded
 from helpers import rows, write_project
-from step_helpers import Steps
+from step_helpers import Steps, part
 from synthetic import as_csv
 
 from vladdb import VladdbError
@@ -120,7 +120,7 @@ def test_the_built_in_allows_for_what_the_extract_has_and_says_what_it_lacks():
     toml = BY_DIAGNOSIS.split("outcome")[0] + 'extends = "hospital_mortality"\nrisk.by_diagnosis.min_events = 20'
     lacking = [{name: row[name] for name in row if name != "secondary_diagnoses"} for row in all_diagnoses(800)]
     steps = Steps(toml, episodes=as_csv(lacking))
-    assert rows(steps, "select message from input_findings where kind = 'skipped_term' order by 1") == [
+    assert rows(steps, f"select message from {part('input_checks', 'skipped_term')} order by 1") == [
         (f"The extract has no {column} column, so the expected risks do not allow for it.",)
         for column in ("emergency", "secondary_diagnoses", "transfer_in")
     ]

@@ -51,7 +51,7 @@ def notes(database):
         return [note for (note,) in connection.sql("select note from kept.reviews order by review_id").fetchall()]
 
 
-def test_links_are_followed_and_modes_are_kept(project, tmp_path):
+def test_links_are_followed_and_modes_are_kept(project, stub_graph, tmp_path):
     modes = {"state.duckdb": 0o600, "build": 0o700, "build/results.duckdb": 0o640, "build/parquet": 0o750}
     for name in ("state.duckdb", "build"):
         (project / name).symlink_to((project / name).rename(tmp_path / name))
@@ -135,7 +135,7 @@ def test_two_accounts_share_a_folder(project):
         assert notes(folder / "state.duckdb") == ["Shared", "By root"]
 
 
-def test_a_review_deletes_nothing_and_a_build_only_its_report(project):
+def test_a_review_deletes_nothing_and_a_build_only_its_report(project, stub_graph):
     (project / "build" / "minutes.txt").write_text("Ours")
     run("report", project)
     run("report", project, "--unit", "A")
@@ -188,7 +188,7 @@ def test_reviews_since_a_backup_are_recovered_from_the_results(project, then):
     assert notes(project / "state.duckdb")[:2] == ["First", "Second"]
 
 
-def test_a_backup_of_an_earlier_build_stops_whatever_would_lose_a_review(project):
+def test_a_backup_of_an_earlier_build_stops_whatever_would_lose_a_review(project, stub_graph):
     state = project / "state.duckdb"
     backup = state.read_bytes()
     vladdb.build(project).close()

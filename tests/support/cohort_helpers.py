@@ -10,11 +10,12 @@ VERDICTS = "select episode_id, observed::text from cases union all select episod
 
 
 def built(indicator, table, inputs="", **others):
-    """With a supplied risk, hold every episode to its `want`. An empty one is no candidate."""
+    """With a supplied risk and every earlier stay, hold each episode to its `want`. An empty one is no candidate."""
     header, *lines = dedent(table).strip().splitlines()
     records = list(csv.DictReader([header, *lines]))
     text = "\n".join([f"risk,{header}", *(f"0.1,{line}" for line in lines)])
-    toml = f'inputs.episodes = "episodes.csv"\n{inputs}\n[indicators.x]\nrisk.expected = "risk"\n{dedent(indicator)}'
+    inputs = f'inputs.episodes = {{ path = "episodes.csv", complete_from = 1990-01-01 }}\n{inputs}'
+    toml = f'{inputs}\n[indicators.x]\nrisk.expected = "risk"\n{dedent(indicator)}'
     results = Steps(toml, episodes=text, **others)
     assert dict(rows(results, VERDICTS)) == {row["episode_id"]: row["want"] for row in records if row["want"]}
     assert rows(results, "from audit_row_balance") == []

@@ -105,6 +105,12 @@ class Steps(Results):
         return super().sql(query, parameters)
 
 
+def part(step, name):
+    """One file of a step's .parts folder, to select from. Only the steps that this file reads are then run."""
+    (found,) = [each for each in all_steps()[step].parts if each.name == name]
+    return f"(\n{found.source})"
+
+
 def charted(monitor, cases):
     """The steps from the monitored cases on, for an indicator x with these keys of [monitor], each limit with its h.
 

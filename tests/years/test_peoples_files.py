@@ -35,7 +35,7 @@ def reported(tmp_path_factory):
         ("build/parquet/mine.parquet", ["review", "1", "--note", "x"]),
     ],
 )
-def test_a_changed_file_survives_and_no_other_is_kept(reported, tmp_path, name, arguments):
+def test_a_changed_file_survives_and_no_other_is_kept(reported, stub_graph, tmp_path, name, arguments):
     project = shutil.copytree(reported, tmp_path / "project")
     (project / name).write_bytes(b"a person's work")
     run(*arguments, project)

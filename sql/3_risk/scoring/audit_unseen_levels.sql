@@ -1,9 +1,14 @@
 -- A level of a category that none of the indicator's models saw, in ten or more of a unit's cases and a twentieth of
 -- them. Nobody knows those cases' risk, and to guess it could raise or hide an alert.
-with unseen as (
+with seen as (
+    select indicator, term from fitted_terms
+    semi join scoring_models using (indicator, model_id)
+),
+
+unseen as (
     select indicator, pattern_id, term
     from pattern_terms
-    anti join fitted_terms using (indicator, term)
+    anti join seen using (indicator, term)
     semi join scoring_models using (indicator)
     anti join variations using (indicator)
     where kind = 'category'

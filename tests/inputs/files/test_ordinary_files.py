@@ -102,7 +102,11 @@ REFUSED = {
     "query in a list": ({}, '["a.csv", "e.sql"]', "lists a query among other paths"),
     "setting for a list": (PARTS | {"a.csv": CLEAN.encode("cp1252")}, '["a.csv", "in"]', '["in", { path = "a.csv", e'),
     "footer among rows": ({"e": HEADER + FIRST + "(1 row affected)\n" + SECOND}, '"e"', 'line 3 is "(1 row affected)"'),
-    "ragged row above a footer": ({"e": CLEAN + "9,B\n(3 rows affected)\n"}, '"e"', "line 4 has 2 values"),
+    "fewer rows than the footer": (
+        {"e": CLEAN + "(1,200 rows affected)\n"},
+        '"e"',
+        'has 2 rows, but ends with "(1,200',
+    ),
     "not stata": ({"e.dta": CLEAN}, '"e.dta"', "e.dta: cannot be read as a SAS, SPSS or Stata file"),
 }
 

@@ -1,7 +1,7 @@
 """The drivers of databases that no test can start, against stand-ins that answer as their documentation says."""
 
 import sys
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 from types import SimpleNamespace
 from unittest.mock import MagicMock
@@ -43,6 +43,40 @@ def test_oracle_keeps_a_plain_number_whole(monkeypatch, tmp_path):
     assert (ran, cursor.execute.call_args.kwargs["fetch_decimals"]) == (["set", "select", "select"], True)
 
 
+def test_oracle_is_asked_for_a_zoned_timestamp_in_utc(monkeypatch):
+    oracledb = pytest.importorskip("oracledb")
+    monkeypatch.setattr(oracledb, "connect", connect := MagicMock())
+    cursor = connect.return_value.cursor.return_value
+    cursor.description = [MagicMock(type_code=oracledb.DB_TYPE_TIMESTAMP_TZ)]
+    cursor.description[0].__getitem__.return_value = "LEFT"
+    cursor.fetchmany.side_effect = [[(datetime(2020, 6, 30, 23, 30),)], []]
+    with drivers.oracle("oracle://127.0.0.1/pas") as ask:
+        (batch,) = ask("select * from stays")[1]
+    assert cursor.execute.call_args.args[0].startswith('select sys_extract_utc("LEFT") as "LEFT" from (select *')
+    assert batch.to_pylist() == [{"LEFT": datetime(2020, 6, 30, 23, 30, tzinfo=UTC)}]
+
+
+def test_mysql_options_have_their_types():
+    url = "mysql://me:1234@127.0.0.1/pas?ssl_disabled=false&connect_timeout=5&ssl_verify_cert=True"
+    assert drivers._typed_options(url) == {
+        **{"user": "me", "password": "1234", "host": "127.0.0.1", "database": "pas"},
+        **{"ssl_disabled": False, "connect_timeout": 5, "ssl_verify_cert": True},
+    }
+    with pytest.raises(ValueError, match="ssl_disabled must be true or false"):
+        drivers._typed_options(url.replace("false", "never"))
+
+
+@pytest.mark.parametrize("query", ["-- Stays\nWITH s AS (select 1) select * from s", "select * from s order  by 1"])
+def test_sql_server_gets_a_query_that_it_would_refuse_in_brackets_as_it_is(monkeypatch, tmp_path, query):
+    monkeypatch.setitem(sys.modules, "arrow_odbc", module := MagicMock())
+    batch = pa.record_batch({"id": ["1"], "unused": ["x"]})
+    read = module.connect.return_value.read_arrow_batches
+    read.side_effect = lambda _, map_schema, **__: map_schema(batch.schema) and [batch]
+    opener = databases.opened("inputs.episodes", Source(url="mssql://127.0.0.1/pas", query=query), tmp_path)
+    assert fetch(opener, "id".__eq__, "episodes", tmp_path / "copy.parquet") == (["id", "unused"], ["id"])
+    assert [call.args[0] for call in read.call_args_list] == [query]
+
+
 def test_snowflake_only_selects_and_its_batches_may_differ_in_width(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "snowflake", module := MagicMock())
     cursor = module.connector.connect.return_value.cursor.return_value
@@ -76,7 +110,8 @@ def test_databricks_only_selects(monkeypatch, tmp_path):
             "mssql://a%40b:c+d%7D;@db:1444/pas?driver=A+B",
             "driver={A B};uid=a@b;server=db,1444;database=pas;pwd={c+d}};}",
         ),
-        ("mssql://db/pas", "trusted_connection=yes;driver={ODBC Driver 18 for SQL Server};server=db,1433;database=pas"),
+        ("mssql://db/pas", "trusted_connection=yes;driver={ODBC Driver 18 for SQL Server};server=db;database=pas"),
+        ("mssql://me@db%5Cpas2/pas?driver=A", "driver={A};uid=me;server=db\\pas2;database=pas"),
         ("odbc://me@warehouse", "dsn=warehouse;uid=me"),
     ],
 )

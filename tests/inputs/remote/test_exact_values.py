@@ -94,7 +94,10 @@ def url(request):
     return f"{scheme}://{quote(USER)}:{quote(SECRET, safe='+')}@{server}" + f"?driver={driver}%20Unicode" * bool(driver)
 
 
-@pytest.mark.parametrize("choice", ['table = "stays"', 'query = "select * from stays where risk > 0"'])
+@pytest.mark.parametrize(
+    "choice",
+    ['table = "stays"', 'query = "select * from stays where risk > 0"', 'query = "select * from stays order by risk"'],
+)
 def test_a_server_gives_what_a_file_does(url, choice, tmp_path):
     text = "\n".join([HEADER, *(",".join(value or "" for value in stay) for stay in STAYS)])
     from_file = Steps(TOML.format('"episodes.csv"'), episodes=text)
@@ -123,3 +126,10 @@ def test_a_float_keeps_its_seventh_digit(mariadb, tmp_path):
     query += " from stays"
     steps = Steps.of_project(write_project(tmp_path, TOML.format(f'{{ url = "{url}", query = "{query}" }}')))
     assert rows(steps, "select distinct units.ward[-7:] from input_episodes order by 1") == [("2077396",), ("2077397",)]
+
+
+def test_a_column_of_bytes_is_named(mariadb, tmp_path):
+    url = f"mysql://{quote(USER)}:{quote(SECRET)}@{mariadb}"
+    query = "select unhex(md5(episode_id)) as episode_id, hospital, ward, discharged, died, risk from stays"
+    with pytest.raises(VladdbError, match='column "episode_id": it holds bytes'):
+        Steps.of_project(write_project(tmp_path, TOML.format(f'{{ url = "{url}", query = "{query}" }}')))

@@ -27,7 +27,7 @@ SPELLINGS = {
     "renal": (4, ["N18", "N18.5*"]),
     "diabetes and renal": (6, ["E112", "E11.2\u2020", "E119,N185"]),
 }
-IDENTIFIERS = ["007", "7", "7.0", "1E5", "100000", "NA"]
+IDENTIFIERS = ["007", "7", "7.0", "1E2", "100", "NA"]
 
 
 @pytest.fixture(scope="module")

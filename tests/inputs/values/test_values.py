@@ -112,7 +112,6 @@ def test_spellings(tmp_path, name):
     ("column", "texts", "words", "setting", "settled"),
     [
         ("discharged", ["05/03/2020", "31/12/9999"], "no date in the", 'date_format = "%d/%m/%Y"', DAY),
-        ("discharged", ["05.03.2020 10:00", "03.13.2020", "13.03.2020"], "but", 'date_format = "%d.%m.%Y"', DAY),
         ("discharged", ["05-03-20", "13-03-20"], "which part is the year", 'date_format = "%d-%m-%y"', DAY),
         ("score", ["1,234", "7"], "decimals or thousands", 'decimal = ","', 1.234),
         ("score", ["1.234", "7"], "decimals or thousands", 'decimal = ","', 1234),
@@ -255,3 +254,8 @@ def test_the_quick_reading_of_a_column_s_own_spelling_changes_no_date(tmp_path, 
     monkeypatch.setattr(conventions, "_spelling", lambda *given: found.append(find(*given)) or found[-1])
     assert meanings(tmp_path, "discharged", days, settings) == days
     assert found == [spelling]
+
+
+def test_a_column_with_both_orders_of_date_is_refused_with_an_example_of_each(tmp_path):
+    with pytest.raises(VladdbError, match=r'mixes two orders of date: "13.03.2020" has the day first, but "03.13'):
+        meanings(tmp_path, "discharged", ["05.03.2020 10:00", "03.13.2020", "13.03.2020"], delimiter=";")
