@@ -67,9 +67,9 @@ def stub_graph(monkeypatch):
     real_run, real_prepared, last = build.run, build.prepared, {}
 
     @contextmanager
-    def prepared(connection, project, *others):
+    def prepared(connection, project, *others, **options):
         last["parquet"] = project.folder / "build" / "parquet"
-        with real_prepared(connection, project, *others):
+        with real_prepared(connection, project, *others, **options):
             yield ["runs"]
 
     def run(connection, targets, publish):

@@ -1,4 +1,5 @@
 -- One row per monitored case and limit. The limit lies (C - h) / ln ρ from the curve, and so meets it at a signal.
+-- Ignores: validation_periods and reported_limits.
 select
     indicator,
     unit,

@@ -44,6 +44,12 @@ def test_tables_that_ignore_the_alerts_are_the_same_without_them(amazonas):
     assert vladdb.preview(query, amazonas.folder).to_pylist() == amazonas.sql(query).to_pylist()
 
 
+def test_tables_that_ignore_the_validation_are_the_same_without_it(project):
+    query = "from vlad inner join vlad_limits using (unit, case_number) left join signals using (unit) order by all"
+    with vladdb.open(project) as results:
+        assert vladdb.preview(query, project) == results.sql(query)
+
+
 def test_a_setting_gives_what_editing_the_file_would(project, tmp_path):
     query, limits = "with signals as (from SIGNALS) from signals order by all", "[{ odds_ratio = 2, h = 2 }]"
     before = files(project)

@@ -85,6 +85,10 @@ def test_the_funnel_waits_for_no_cusum_unless_signals_are_asked_for_too():
     assert {"cusums", "limit_designs"}.isdisjoint(run_steps("funnel", "unit_checks"))
 
 
+def test_the_findings_about_inputs_wait_for_no_fit():
+    assert "fits" not in {step.name for step in plan(["input_findings"], STARTS)}
+
+
 @pytest.mark.parametrize(
     "path",
     sorted(

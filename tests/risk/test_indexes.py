@@ -60,7 +60,9 @@ def test_a_look_back_takes_every_index_from_earlier_episodes():
         earlier,1,A,2019-06-01,2019-06-02,F00,I50,0
         now,1,A,2020-01-01,2020-01-02,J18,C78,0
     """
-    found = rows(Steps(project(more="risk.look_back_years = 2"), episodes=episodes), SCORES)
+    whole = '{ path = "episodes.csv", complete_from = 2018-01-01 }'
+    toml = project(more="risk.look_back_years = 2").replace('"episodes.csv"', whole)
+    found = rows(Steps(toml, episodes=episodes), SCORES)
     assert sorted(found) == [
         (name, "now", score) for name, score in sorted(zip(INDEXES, [2, 4, 27, 7, 7.1], strict=True))
     ]

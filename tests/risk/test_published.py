@@ -91,13 +91,13 @@ def test_a_term_that_is_not_shared_is_an_error_that_names_it(tmp_path, model, pr
 def test_knots_that_differ_are_refused_and_a_level_that_the_file_lacks_is_told(tmp_path):
     toml = HEART_FAILURE.replace("age_bands = [60, 70]\nrisk.age_reference = 60", "splines = { age = [60, 70, 80] }")
     toml += 'risk.categorical = { hospital = "A" }\n' + PUBLISHED
-    model = "term,estimate\nintercept,-2\nage,0\nage'(60 70 75),0\nrenal,0\nhospital=B,0\nhospital=c,1\n"
+    model = "term,estimate\nintercept,-2\nage,0\nage'(60 70 75),0\nrenal,0\nhospital=B,0\nhospital=C3,1\n"
     with pytest.raises(VladdbError, match=r"has the knots \(60 70 75\) for age"):
         scored(tmp_path, toml, model, episodes(30))
     steps = scored(tmp_path, toml, model.replace("(60 70 75)", ""), episodes(30))
     [(message,)] = rows(steps, "select message from result_checks where file = 'unpublished_level'")
     assert "hospital=C" in message
-    assert message.endswith("No case has its hospital=c.")
+    assert message.endswith("No case has its hospital=C3.")
 
 
 @pytest.mark.parametrize(

@@ -138,6 +138,7 @@ def charted(monitor, cases):
     limits = steps.sql(
         f"select base_indicator, baseline_id, direction, listed, odds_ratio, h from ({limits})"
     ).to_pylist()
+    named = as_csv([{"indicator": "x", "unit::varchar": unit, "name::varchar": unit} | HOSPITAL for unit in units])
     return steps.give(
         charts=as_csv(
             [
@@ -147,7 +148,9 @@ def charted(monitor, cases):
         ),
         monitored_cases="\n".join([header, *lines]),
         limit_designs=as_csv([limit | {"chart_id": each} for limit in limits for each in [None, *units.values()]]),
-        units=as_csv([{"indicator": "x", "unit::varchar": unit, "name::varchar": unit} | HOSPITAL for unit in units]),
+        units=named,
+        cohort_units=named,
+        group_indicators="indicator::varchar",
         merged_units="unit::varchar,merged_unit::varchar",
         input_mergers="hospital::varchar,merged_into::varchar",
         indicator_dates="indicator,monitor_from,monitor_to\nx,1900-01-01,2999-01-01",

@@ -54,7 +54,7 @@ def build(
         workspace(home.scratch, memory_limit, threads) as connection,
         publishing(connection, home.drafts) as publish,
     ):
-        with prepared(connection, project, home.scratch, refit, sources) as stored:
+        with prepared(connection, project, home.scratch, refit, sources, is_hashed=True) as stored:
             targets = [*result_tables(), *map(state.step_of, stored), *audits(), *_READ_AFTERWARDS]
             times = run(connection, [name for name in targets if name not in _ABOUT_THE_RUN], publish)
         insert(connection, {"step_times": times})
@@ -71,9 +71,17 @@ def audits() -> list[str]:
 
 @contextmanager
 def prepared(
-    connection: Connection, project: Project, scratch: Path, refit: bool, sources: Mapping[str, object] | None = None
+    connection: Connection,
+    project: Project,
+    scratch: Path,
+    refit: bool,
+    sources: Mapping[str, object] | None = None,
+    is_hashed: bool = False,
 ) -> Iterator[list[str]]:
-    """Give the steps what they start from: definitions, inputs and the state, whose tables it yields."""
+    """Give the steps what they start from: definitions, inputs and the state, whose tables it yields.
+
+    Only a run that is recorded needs the hash of its inputs.
+    """
     project = with_model_files(project)
     needs = Needs.of(project.indicators)
     definitions = as_rows(project.settings, project.indicators, mapping_hash(project))
@@ -91,6 +99,9 @@ def prepared(
         "label": project.settings.label,
     }
     insert(connection, {**definitions, "this_run": [this_run]})
-    with reading(connection, project, needs, scratch, sources) as files, hashing(files) as inputs_hash:
+    with (
+        reading(connection, project, needs, scratch, sources) as files,
+        hashing(files if is_hashed else []) as inputs_hash,
+    ):
         yield stored
         connection.execute("update this_run set inputs_hash = ?", [inputs_hash.result()])

@@ -42,7 +42,7 @@ def previewed(
     project = load(folder, settings)
     with tempfile.TemporaryDirectory(prefix="vladdb-") as scratch, workspace(Path(scratch)) as connection:
         wanted = _result_tables_in(connection, query)
-        with prepared(connection, project, Path(scratch), refit=False, sources=sources):
+        with prepared(connection, project, Path(scratch), refit=False, sources=sources, is_hashed="runs" in wanted):
             run(connection, [*wanted, *_audits_on_the_way(connection, wanted)])
         yield connection
 

@@ -37,7 +37,7 @@ def overlapped(
         return make(own, step)
 
     with ThreadPoolExecutor(_AT_ONCE) as pool, ThreadPoolExecutor(1) as python:
-        if "fits" in unmade:
+        if "fits" in unmade and _may_fit(connection, steps):
             python.submit(importlib.import_module, _SLOW_TO_IMPORT)
         try:
             while unmade:
@@ -62,3 +62,9 @@ def overlapped(
                 for _, own in running.values():
                     own.interrupt()
                 wait(running, _PAUSE_SECONDS)
+
+
+def _may_fit(connection: Connection, steps: Sequence[Step]) -> bool:
+    """Signals from stored models need no regression."""
+    validates = any(step.name == "validation_periods" and step.kept_as != "empty" for step in steps)
+    return validates or not connection.execute("select 1 from stored_fits limit 1").fetchall()

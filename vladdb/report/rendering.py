@@ -77,6 +77,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=jinja2.FileSystemBytecodeCache(),  # Compiling the templates would take a fifth of a review.
     )
     shown = (formats.number, formats.interval, formats.p_value, formats.chance, formats.percentage, formats.place)
     worded = (

@@ -30,26 +30,27 @@ SCHEMA = pa.schema(
 
 
 @step("monitor")
-def limit_designs(limits: pa.Table, case_mix: pa.Table, chart_sizes: pa.Table) -> pa.Table:
+def limit_designs(limits: pa.Table, reported_limits: pa.Table, case_mix: pa.Table, chart_sizes: pa.Table) -> pa.Table:
     """One row per limit and chart with cases. A further row with no chart describes the indicator's case mix, at the
     volume of its median unit."""
     tables, chart_sizes = [SCHEMA.empty_table()], chart_sizes.sort_by("chart_id")
+    reported = reported_limits.to_pylist()
     for limit in limits.to_pylist():
         sizes = rows_of(rows_of(chart_sizes, limit["indicator"], "base_indicator"), limit["is_pattern"], "is_pattern")
         for baseline_id in pc.unique(sizes["baseline_id"]):
             own, mix = (rows_of(each, baseline_id, "baseline_id") for each in (sizes, case_mix))
             if len(mix):
                 weights = Weights(*markov.pooled(*numbers(mix, "risk", "cases")), limit["odds_ratio"])
-                tables.append(_designs(limit, own, weights))
+                tables.append(_designs(limit, own, weights, limit in reported))
     return pa.concat_tables(tables)
 
 
-def _designs(limit: Row, sizes: pa.Table, weights: Weights) -> pa.Table:
+def _designs(limit: Row, sizes: pa.Table, weights: Weights, is_reported: bool) -> pa.Table:
     """For the charts of one baseline. `weights` are those of the indicator's case mix."""
     tables = SignalTables(limit["odds_ratio"], *(sizes[name][0].as_py() for name in ("head_start", "variance_factor")))
     thresholds = _thresholds(limit, tables, sizes, weights)
     figures = {"h": thresholds.h}
-    if not limit["is_pattern"]:
+    if is_reported:
         figures |= _performance(limit, tables, thresholds, sizes)
         is_case_mix = sizes["chart_id"].is_null().to_numpy()
         exact = markov.run_lengths(weights, thresholds.h[is_case_mix])

@@ -1,13 +1,11 @@
 -- One row per window to fit on: its discharges, and those that its model is applied to. Its purpose is to `score`
--- cases, to `refit` a period, to compare the `years` with the baseline, or to give a `profile` its risk score. Only a
--- single fitted model is refitted on later periods.
+-- cases, to give a `profile` its risk score, or one of those of validation_periods.
 with settled as (
     select
         indicator_dates.* replace (if(fits_monitored, null, rolling_months) as rolling_months),
         least(baseline_from, monitor_from) as all_from,
         greatest(baseline_to, monitor_to) as all_to,
-        fits_monitored,
-        not is_supplied and not is_published and min_group_events is null as is_refitted
+        fits_monitored
     from indicator_dates
     inner join risk_definitions using (indicator)
 ),
@@ -46,35 +44,7 @@ windows as (
 
     union all
 
-    select
-        indicator,
-        period as window_id,
-        'refit' as purpose,
-        period_from as fitted_from,
-        period_to as fitted_to,
-        period_from as applied_from,
-        period_to as applied_to
-    from periods
-    inner join settled using (indicator)
-    where period <> 'baseline' and is_refitted
-
-    union all
-
-    select
-        indicator,
-        'years' as window_id,
-        'years' as purpose,
-        baseline_from as fitted_from,
-        monitor_to as fitted_to,
-        null as applied_from,
-        null as applied_to
-    from settled
-    where
-        is_refitted
-        and indicator in (
-            select indicator from periods
-            where period = 'year_1'
-        )
+    select * from validation_periods
 
     union all
 

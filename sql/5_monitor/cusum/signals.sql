@@ -1,4 +1,5 @@
 -- One row per crossing of one limit, with the cases to review.
+-- Ignores: validation_periods and reported_limits.
 select
     indicator,
     unit,

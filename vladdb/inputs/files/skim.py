@@ -30,8 +30,11 @@ def skim(stream: IO[bytes], layout: Layout) -> Skim:
         rest = stream.readline(MAX_LINE)
         found.has_long_line |= len(rest) == MAX_LINE and b"\r" not in rest
         block = start + rest
-        # With its values taken out, nearly every line has the shape of some other.
-        shapes = (block.translate(None, unseen) + b"\n" * (block[-1] not in b"\r\n")).splitlines()
+        # With its values taken out, nearly every line is like the first.
+        outline = block.translate(None, unseen) + b"\n" * (block[-1] not in b"\r\n")
+        first = outline[: outline.find(b"\n") + 1] or outline
+        repeats = len(outline) // len(first)
+        shapes = first.splitlines() * repeats if outline == first * repeats else outline.splitlines()
         odd = {shape for shape in set(shapes) if re.sub(b'"[^"]*"', b"", shape) != whole}
         found.quotes_span_lines |= any(shape.count(b'"') % 2 for shape in odd)
         if odd and not found.quotes_span_lines and len(found.ragged) <= MOST_RAGGED:

@@ -1,38 +1,35 @@
 -- Deaths, out of those that patients of the same principal code and decade of age have at all hospitals. There is a
 -- series for each code, or one for all if the indicator names none, and the same again for each year.
-with dying as not materialized (
+with dying as materialized (
     select
         indicator,
         coalesce(hospital, unit) as unit,
         date_trunc('month', discharged)::date as month,
-        left(principal_code, 3) as code,
-        age // 10 as decade,
+        case when cohort.principal_diagnosis is not null then left(principal_code, 3) end as named_code,
+        hash(indicator, left(principal_code, 3), age // 10) as stratum,
         observed
     from cases
+    inner join cohort_definitions using (indicator)
     anti join variations using (indicator)
     semi join outcome_descriptions on cases.indicator = outcome_descriptions.indicator and event_name = 'deaths'
     where coalesce(hospital, unit) is not null
 ),
 
 rates as (
-    select indicator, code, decade, avg(observed)::decimal(18, 15) as rate from dying
-    group by all
+    select stratum, avg(observed)::decimal(18, 15) as rate from dying
+    group by stratum
 ),
 
 counted as (
     select
-        dying.indicator,
+        indicator,
         unit,
         month,
-        case when cohort.principal_diagnosis is not null then dying.code end as named_code,
+        named_code,
         sum(rate) as cases,
         sum(observed) as total
     from dying
-    inner join rates
-        on
-            dying.indicator = rates.indicator
-            and dying.code is not distinct from rates.code and dying.decade is not distinct from rates.decade
-    inner join cohort_definitions on dying.indicator = cohort_definitions.indicator
+    inner join rates using (stratum)
     group by all
 )
 

@@ -7,7 +7,8 @@ select
 from (
     select regexp_replace(indicator, '/.*', ' by diagnosis group') as gone
     from stored_alerts
-    anti join indicators using (indicator)
+    anti join indicator_definitions using (indicator)
+    anti join group_indicators using (indicator)
     where state = 'active'
 ) as lost
 group by gone
