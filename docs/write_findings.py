@@ -16,7 +16,7 @@ its advice. All are for the reader but those marked for the analyst.
 
 
 def files() -> list[Path]:
-    return sorted(SQL.glob("7_quality/findings/*.parts/**/*.sql"))
+    return sorted(SQL.glob("7_quality/findings/*.parts/**/[a-z]*.sql"))
 
 
 def row(path: Path) -> str:

@@ -39,7 +39,7 @@ create table code_lists (
     family varchar, weight double
 );
 
--- The ends are written as code_matches.sql compares them.
+-- The ends are written as listed_codes.sql compares them.
 create table code_ranges (list_id integer, first_code varchar, last_code varchar);
 
 create table lettered_categories (category varchar, sorts_as varchar);

@@ -74,7 +74,6 @@ select
     (episodes - sum(excluded) over in_order)::bigint as remaining
 from steps
 inner join starts using (indicator)
-anti join variations using (indicator)
 where rule is not null
 window in_order as (partition by indicator order by part, rule_order)
 order by indicator, step

@@ -1,7 +1,6 @@
 -- One row per candidate that is not a case.
-select indicator, episode_id, unit, rule
+select indicator, episode_id, unit, rule, hospital
 from excluded_candidates
 inner join candidates using (case_key, indicator)
 inner join cohort_rules using (indicator, rule_order)
-anti join variations using (indicator)
 order by case_key

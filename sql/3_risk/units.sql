@@ -7,7 +7,6 @@ with in_groups as (
 )
 
 select * from cohort_units
-anti join variations using (indicator)
 
 union all by name
 

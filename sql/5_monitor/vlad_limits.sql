@@ -1,17 +1,20 @@
 -- One row per monitored case and limit. The limit lies (C - h) / ln ρ from the curve, and so meets it at a signal.
 -- Ignores: validation_periods and reported_limits.
 select
-    indicator,
-    unit,
+    drawn_charts.indicator,
+    drawn_charts.unit,
     case_number,
     direction,
     level,
     odds_ratio,
     h,
     cusum,
-    vlad + (cusum - h) / ln(odds_ratio) as limit_value
+    vlad + (cusum - h) / ln(odds_ratio) as limit_value,
+    hospital,
+    base_indicator,
+    chart_group
 from cusums
 inner join curves using (chart_id, case_number)
-inner join series using (series_id)
-where is_drawn
+inner join series using (series_id, chart_id)
+inner join drawn_charts using (chart_id)
 order by series_id, case_number

@@ -17,6 +17,7 @@ pooled as (
     select
         indicator,
         unit,
+        risk_band,
         count(*) as cases,
         sum(observed)::bigint as events,
         sum(exact_expected)::double / count(*) as risk,

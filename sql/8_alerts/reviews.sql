@@ -60,7 +60,10 @@ overtaken as (
 )
 
 select
-    *,
-    review_id in (select review_id from unretracted) and review_id not in (select review_id from overtaken) as stands
+    listed.*,
+    review_id in (select review_id from unretracted) and review_id not in (select review_id from overtaken) as stands,
+    indicator,
+    case when review_id in (select review_id from unretracted) then unit end as unit
 from listed
+left join relocated_alerts using (alert_id)
 order by review_id

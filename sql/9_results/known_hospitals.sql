@@ -1,13 +1,18 @@
--- Every hospital that the inputs name, whether or not it has cases.
+-- Every hospital that the inputs name, whether or not it has cases, with the further columns of the hospitals input.
 with named as (
     select hospital, name from hospital_rows
     union all by name
     select hospital from hospital_months
+),
+
+known as (
+    select hospital, coalesce(min(name), hospital) as name, min(merged_into) as merged_into
+    from named
+    left join input_mergers using (hospital)
+    where hospital is not null
+    group by hospital
 )
 
-select hospital, coalesce(min(name), hospital) as name, min(merged_into) as merged_into
-from named
-left join input_mergers using (hospital)
-where hospital is not null
-group by hospital
+select * from known
+left join input_hospital_columns using (hospital)
 order by hospital

@@ -85,3 +85,5 @@ select
     null::double as variance
 from with_median_unit
 cross join monitor_definitions;
+
+create table hospitals_of_units (indicator varchar, unit varchar, hospital varchar);

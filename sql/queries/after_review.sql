@@ -2,12 +2,14 @@
 -- was published.
 
 create table chart_status as
-select * exclude (status, check_data_first, detectable_odds_ratio) from results.unit_status;
+select * exclude (status, check_data_first, detectable_odds_ratio, hospital, base_indicator, chart_group)
+from results.unit_status;
 
 create table ranked_units as
 select
     * exclude (
-        verdict, verdict_label, reason, question, alert_id, open_alerts, pattern, pattern_in_doubt, pattern_provisional
+        verdict, verdict_label, reason, question, alert_id, open_alerts, pattern, pattern_in_doubt, pattern_provisional,
+        hospital
     )
 from results.priorities;
 

@@ -46,7 +46,7 @@ class Steps(Results):
         self._scratch = folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         # On tables this small, a second thread costs more than it saves.
         super().__init__(connection := stack.enter_context(workspace(folder, threads=1)), None)
-        if "episodes" in tables:
+        if has_inputs := "episodes" in tables:
             files = {name: tables.pop(name) for name in Inputs.model_fields if name in tables}
             stack.enter_context(prepared(connection, load(write_project(folder, toml, **files)), folder, refit))
         elif toml:
@@ -54,12 +54,15 @@ class Steps(Results):
             insert(connection, as_rows(project.settings, project.indicators))
             insert(connection, {"this_run": [{"run_id": 1, "refit": refit}]})
             state.load(connection, folder / "no state")
+        if not has_inputs:
+            tables.setdefault("hospitals_of_units", "indicator::varchar,unit::varchar,hospital::varchar")
         self.give(**tables)
 
     @classmethod
     def of_project(cls, folder):
         """The steps of the project in a folder, which stays as it is."""
         steps = cls()
+        steps._connection.execute("drop table hospitals_of_units")
         steps._stack.enter_context(prepared(steps._connection, load(folder), steps._scratch, refit=False))
         return steps
 

@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 from itertools import pairwise
 
-from vladdb.results.records import Row, base_indicator
+from vladdb.results.records import Row
 
 MISSING = "\N{EN DASH}"
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -21,7 +21,7 @@ def plain(name: str) -> str:
 
 def title_words(indicator: Row) -> str:
     """One that was given no title has its key as one."""
-    title, key = str(indicator["title"]), base_indicator(indicator["indicator"])
+    title, key = str(indicator["title"]), indicator.get("parent_indicator") or indicator["indicator"]
     return plain(key) + title.removeprefix(key) if title.partition(":")[0] == key else title
 
 

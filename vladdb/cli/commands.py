@@ -215,6 +215,14 @@ def preview(sql: str, folder: Path, settings: tuple[tuple[str, object], ...], fo
 
 
 @app.command()
+def functions() -> None:
+    """Print the SQL functions, to load into any DuckDB."""
+    from vladdb.functions import functions
+
+    print(functions())
+
+
+@app.command()
 @project
 @click.option("--indicator", required=True, help="The indicator's key in vladdb.toml.")
 @click.option("--unit", required=True, help="The unit's identifier.")
@@ -342,12 +350,13 @@ def import_reviews(path: Path, folder: Path) -> None:
 @click.argument("url")
 @project
 @click.option("--schema", required=True, help="Where the tables go. It is made if need be.")
+@click.option("--tables", metavar="A,B", help="Only these. `dashboard` names the set for BI tools.")
 @click.option("--dbt-sources", type=PATH, metavar="FILE", help="Also describe the tables to dbt, in this .yml file.")
-def export(url: str, folder: Path, schema: str, dbt_sources: Path | None) -> None:
+def export(url: str, folder: Path, schema: str, tables: str | None, dbt_sources: Path | None) -> None:
     """Write the result tables to PostgreSQL or DuckDB."""
     from vladdb.cli import export
 
-    export.run(folder, url, schema, dbt_sources)
+    export.run(folder, url, schema, tables, dbt_sources)
 
 
 @app.command()

@@ -88,8 +88,8 @@ def _with_sources(folder: Path, sql: str, form: Format, if_none: str, charts: st
     """List rows. A table is followed by where the expected numbers of their `charts` come from."""
     count = query(folder, sql, form, if_none)
     if count and form == "table":
-        sources = f"""select expected_from, string_agg(distinct whole, ', ' order by whole)
-            from (select *, split_part(indicator, '/', 1) as whole from {charts})
+        sources = f"""select expected_from, string_agg(distinct base_indicator, ', ' order by base_indicator)
+            from {charts}
             where expected_from is not null group by all order by 2, 1"""
         print()
         for source, indicators in fetch(folder, sources)[1]:
@@ -179,7 +179,7 @@ def condition_for(folder: Path, indicator: str | None, unit: str | None) -> str:
         _, known = fetch(folder, "select indicator from indicators union select indicator from alerts")
         check_choice("indicator", indicator, (name for (name,) in known))
         # An indicator's charts by diagnosis group go with it.
-        conditions.append(f"{literal(indicator)} in (indicator, split_part(indicator, '/', 1))")
+        conditions.append(f"{literal(indicator)} in (indicator, base_indicator)")
     if unit is not None:
         _, known = fetch(folder, "select unit, name from units union select unit, coalesce(name, unit) from alerts")
         check_unit(unit, {code: name for code, name in known})

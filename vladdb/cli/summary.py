@@ -15,14 +15,14 @@ select
     indicator,
     cases,
     events,
-    (select count(*) from unit_status where split_part(unit_status.indicator, '/', 1) = indicators.indicator) as charts,
-    (select count(*) from signals where split_part(signals.indicator, '/', 1) = indicators.indicator) as signals,
+    (select count(*) from unit_status where base_indicator = indicators.indicator) as charts,
+    (select count(*) from signals where base_indicator = indicators.indicator) as signals,
     count(*) filter (where direction = 'worse') as "worse alerts",
     count(*) filter (where direction = 'better') as "better alerts",
     count(*) filter (where is_new) as new
 from indicators
 left join (
-    select split_part(indicator, '/', 1) as indicator, direction, is_new from alerts where state = 'active'
+    select base_indicator as indicator, direction, is_new from alerts where state = 'active'
 ) using (indicator)
 where parent_indicator is null
 group by indicator, cases, events

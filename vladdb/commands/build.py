@@ -18,6 +18,7 @@ from vladdb.engine.database import Connection
 from vladdb.engine.runner import insert, run, workspace
 from vladdb.engine.steps import all_steps
 from vladdb.errors import VladdbError
+from vladdb.functions import functions
 from vladdb.inputs import reading
 from vladdb.inputs.hashes import hashing, mapping_hash
 from vladdb.inputs.model_files import with_model_files
@@ -60,6 +61,7 @@ def build(
         insert(connection, {"step_times": times})
         connection.execute(f"update this_run set seconds = {time.perf_counter() - started}")
         run(connection, _ABOUT_THE_RUN, publish)
+        connection.execute(f"use results;\n{functions()}\nuse memory")
         state.keep_earlier_format(home.state)
         state.save(connection, home.drafts[STATE], stored)
     return open(folder)

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from vladdb.engine.database import Connection
+from vladdb.engine.database import Connection, attach
 from vladdb.engine.runner import insert, run, workspace
 from vladdb.errors import VladdbError
 from vladdb.paths import SQL
@@ -129,6 +129,18 @@ class Recording:
         state.save(connection, home.drafts[STATE], [stored])
 
 
+def _take_hospitals_of_units(connection: Connection, home: ProjectFolder) -> None:
+    """The extract is not read, so each unit keeps the hospital that the last build published."""
+    connection.execute("create table hospitals_of_units (indicator varchar, unit varchar, hospital varchar)")
+    if (home.build / RESULTS).exists():
+        attach(connection, home.build / RESULTS, "published")
+        connection.execute("""
+            insert into hospitals_of_units
+            select distinct base_indicator, unit, hospital
+            from (from published.units union all by name from published.alerts);
+            detach published""")
+
+
 @contextmanager
 def recording(folder: Path) -> Iterator[Recording]:
     """What the block adds is published when it ends, or not at all."""
@@ -146,6 +158,7 @@ def recording(folder: Path) -> Iterator[Recording]:
         # A review changes no alert, so the steps that would make these are not run.
         connection.execute("create view all_alerts as from stored_alerts; create view alert_states as from all_alerts")
         connection.execute("create view relocated_alerts as from all_alerts")
+        _take_hospitals_of_units(connection, home)
         for name in ("alert_episodes", "alert_history", "chart_settings"):
             connection.execute(f"create view {name} as from stored_{name}")
         yield Recording(connection, home)

@@ -135,7 +135,7 @@ def _documented(connection: Connection, name: str) -> dict[str, object]:
         "config": {"alias": f"{{{{ var('vladdb_prefix', '') }}}}{name}"},
         "data_tests": [{"vladdb.vladdb_key": {"name": node(f"key_of_{name}"), "arguments": {"key": table.key}}}],
         "columns": [
-            {"name": column, "description": verbatim(table.comments[column]), "quote": True}
+            {"name": column, "description": verbatim(table.comment(column)), "quote": True}
             for column in column_types(connection, name)
         ],
     }

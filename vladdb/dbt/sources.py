@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from vladdb.dbt.models import as_yaml, verbatim
+import yaml
+
+from vladdb.dbt.models import verbatim
 from vladdb.errors import VladdbError
 from vladdb.export.tables import Exported
 from vladdb.store import atomic, written
+from vladdb.text import identifier
 
 _HEADING = "# Written by `vladdb export --dbt-sources`, which replaces it.\n"
+_FRESH_DAYS = 35  # A monthly build, with a few days to spare.
 
 
 def check_place(path: Path) -> None:
@@ -22,26 +26,31 @@ def check_place(path: Path) -> None:
 
 
 def write_sources(path: Path, schema: str, tables: Sequence[Exported]) -> None:
-    source = {
-        "name": "vladdb",
-        "schema": verbatim(schema),
-        "quoting": {"schema": True, "identifier": True},
-        "tables": [
-            {
-                "name": table.name,
-                "description": verbatim(f"{table.about} Key: {', '.join(table.key)}."),
-                "columns": [
-                    {"name": column, "description": verbatim(comment), "quote": True}
-                    for column, comment in table.comments.items()
-                ],
-            }
-            for table in tables
-        ],
-    }
+    quoting = {"schema": True, "identifier": True}
+    source = {"name": "vladdb", "schema": verbatim(schema), "quoting": quoting, "tables": list(map(_described, tables))}
+    text = yaml.safe_dump({"version": 2, "sources": [source]}, sort_keys=False, allow_unicode=True, width=120)
     try:
         # It lies among dbt's models, where a second .yml file would be read too.
         written.set_aside(path.parent, [path], ending=".txt")
-        atomic.write(path, (_HEADING + as_yaml(sources=[source])).encode())
+        atomic.write(path, (_HEADING + text).encode())
         written.record(path.parent, [path])
     except OSError as error:
         raise VladdbError(f"The results are exported, but {path} cannot be written: {error.strerror}.") from None
+
+
+def _described(table: Exported) -> dict[str, object]:
+    """Its key is tested with dbt's own tests, so that the project needs no package."""
+    described: dict[str, object] = {"name": table.name, "description": verbatim(table.about)}
+    if table.name == "runs":
+        freshness = {"warn_after": {"count": _FRESH_DAYS, "period": "day"}}
+        described["config"] = {"loaded_at_field": "started_at", "freshness": freshness}
+    key = " || '|' || ".join(map(identifier, table.key))
+    described["data_tests"] = [
+        {"unique": {"name": f"vladdb_key_of_{table.name}", "arguments": {"column_name": f"({key})"}}}
+    ]
+    described["columns"] = [
+        {"name": column, "description": verbatim(comment)}
+        | ({"data_tests": ["not_null"], "quote": True} if column in table.key else {})
+        for column, comment in table.comments.items()
+    ]
+    return described

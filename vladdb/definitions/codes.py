@@ -44,7 +44,7 @@ def parse_range(text: str) -> tuple[str, str]:
 
 
 def in_list_order(prefix: str) -> str:
-    """A prefix as code_matches.sql compares it."""
+    """A prefix as listed_codes.sql compares it."""
     return prefix if len(prefix) < 3 else LETTERED_CATEGORIES.get(prefix[:3], f"{prefix[:3]}.") + prefix[3:]
 
 

@@ -93,14 +93,20 @@ def _stacked(by_indicator: dict[str, Tables]) -> Tables:
     for indicator, own in by_indicator.items():
         for table, rows in own.items():
             tables[table] += [{"indicator": indicator} | row for row in rows]
-    tables["code_ranges"] = []
-    for list_id, group in enumerate(tables["code_lists"], 1):
+    tables["code_ranges"] = numbered_lists(tables["code_lists"])
+    return tables
+
+
+def numbered_lists(code_lists: list[Row]) -> list[Row]:
+    """Give each list its number in place of its codes, and return the rows of code_ranges."""
+    ranges = []
+    for list_id, group in enumerate(code_lists, 1):
         group["list_id"] = list_id
-        tables["code_ranges"] += [
+        ranges += [
             {"list_id": list_id, "first_code": in_list_order(first), "last_code": in_list_order(last)}
             for first, last in map(parse_range, group.pop("codes"))
         ]
-    return tables
+    return ranges
 
 
 def _indicator_rows(indicator: Indicator, fits_monitored: bool = False) -> Tables:

@@ -12,6 +12,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from vladdb.engine.catalogue import result_tables
 from vladdb.engine.parsing import mentions
 from vladdb.paths import PACKAGE, SQL, STAGES
 from vladdb.text import literal
@@ -89,9 +90,17 @@ def all_steps() -> dict[str, Step]:
     for module in pkgutil.iter_modules([str(PACKAGE / "steps")]):
         importlib.import_module(f"vladdb.steps.{module.name}")
     steps = [each for stage, folder in STAGES.items() for each in _steps_in(SQL / folder, stage)] + _PYTHON_STEPS
-    by_name = {each.name: each for each in steps}
+    by_name = {each.name: _as_published(each) for each in steps}
     assert len(by_name) == len(steps), "two steps have one name"
     return by_name
+
+
+def _as_published(step: Step) -> Step:
+    """A result table's step, with the filters and labels that many such tables share."""
+    for name in result_tables()[step.name].published if step.name in result_tables() else ():
+        query = (SQL / "publication" / f"{name}.sql").read_text(encoding="utf-8")
+        step = replace(step, source=query.replace("$rows", f"(\n{step.source})"))
+    return step
 
 
 def _step_in(path: Path, stage: str) -> Step:

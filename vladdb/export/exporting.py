@@ -10,8 +10,8 @@ from vladdb.results import connect_to_results
 from vladdb.store.folder import RESULTS, ProjectFolder
 
 
-def export(folder: Path, url: str, schema: str) -> tuple[int, list[Exported]]:
-    """Returns the run's number, and its tables."""
+def export(folder: Path, url: str, schema: str, chosen: str | None = None) -> tuple[int, list[Exported]]:
+    """Returns the run's number, and its tables. `chosen` lists them with commas, and by default they are all."""
     try:
         kind = urls.scheme(urls.checked(url))
     except ValueError as error:
@@ -26,7 +26,7 @@ def export(folder: Path, url: str, schema: str) -> tuple[int, list[Exported]]:
         raise VladdbError("The schema's name cannot be used. Give one of 1 to 63 bytes, with no control character.")
     with connect_to_results(folder) as results:
         ((run_id,),) = results.execute("select max(run_id) from runs").fetchall()
-        tables = published(results, folder.resolve().name)
+        tables = published(results, folder.resolve().name, chosen)
         if kind == "postgres":
             to_postgres.write(results, tables, url, schema)
         else:

@@ -5,11 +5,12 @@ from typing import Any
 
 from vladdb.connections import urls
 from vladdb.connections.postgres import rows, session
+from vladdb.engine.catalogue import USERS_COLUMN
 from vladdb.engine.database import Connection
 from vladdb.engine.progress import tracking
 from vladdb.errors import VladdbError
-from vladdb.export.tables import RUNS, Exported, check_all_ours, check_same_project, refuse_added_columns
-from vladdb.text import identifier
+from vladdb.export.tables import MARK, RUNS, Exported, check_all_ours, check_same_project, refuse_added_columns
+from vladdb.text import identifier, literal
 
 # DuckDB's types, as PostgreSQL's catalogue spells them.
 TYPES = {
@@ -50,9 +51,8 @@ def write(results: Connection, tables: Sequence[Exported], url: str, schema: str
         cursor.execute("set transaction isolation level read committed")
         rows(cursor, "select pg_advisory_xact_lock(hashtext('vladdb'), hashtext($1))::text", schema)
         check_all_ours(tables, comments := dict(rows(cursor, _COMMENTS, schema)), schema)
-        if "runs" in comments:
-            runs = rows(cursor, RUNS.format(identifier(schema)))
-            check_same_project(results, tables, comments["runs"], runs, schema)
+        runs = rows(cursor, RUNS.format(identifier(schema))) if (comments.get("runs") or "").endswith(MARK) else []
+        check_same_project(results, tables, comments, runs, schema)
         refuse_added_columns({table.name: _filled_by_others(cursor, table, schema) for table in tables}, schema)
         _check_foreign_keys(cursor, tables, schema)
         cursor.execute("set constraints all deferred")
@@ -69,6 +69,7 @@ def _filled_by_others(cursor: Any, table: Exported, schema: str) -> list[str]:
     """Added columns that hold any value. A generated one, or one that defaults to the time, is filled again."""
     place = f"{identifier(schema)}.{identifier(table.name)}"
     by_hand = " and attgenerated = '' and not (atthasdef and format_type(atttypid, null) like 'timestamp%')"
+    by_hand += f" and col_description(attrelid, attnum) is distinct from {literal(USERS_COLUMN)}"
     added = [column for column, _ in rows(cursor, _COLUMNS + by_hand, place) if column not in table.types]
     return [
         each for each in added if rows(cursor, f"select 1 from {place} where {identifier(each)} is not null limit 1")
@@ -108,5 +109,5 @@ def _replace(cursor: Any, results: Connection, table: Exported, schema: str) -> 
         f"replace({name}, chr(0), chr(65533)) as {name}" if kind == "text" else name
         for name, kind in zip(map(identifier, types), types.values(), strict=True)
     )
-    batches = results.sql(f"select {values} from {identifier(table.name)}").to_arrow_reader(100_000)
+    batches = results.sql(f"select {values} from {table.rows}").to_arrow_reader(100_000)
     cursor.adbc_ingest(table.name, batches, mode="append", db_schema_name=schema)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Set
 
 from vladdb.errors import suggestion
 from vladdb.inputs.mapping import is_mapping
-from vladdb.inputs.table import Table
+from vladdb.inputs.table import Table, is_nested
 from vladdb.inputs.values.shapes import NUMBERED, Shape
 from vladdb.inputs.values.views import columns_read, numbered
 
@@ -32,7 +32,7 @@ def column_problems(shape: Shape, tables: list[Table], elsewhere: Set[str]) -> I
 
 def _is_nested(name: str, kind: str) -> bool:
     may_be_list = name in NUMBERED or any(pattern.fullmatch(name) for pattern in NUMBERED.values())
-    return kind.startswith(("STRUCT", "MAP", "UNION")) or (kind.endswith("]") and not may_be_list)
+    return is_nested(kind) and not (may_be_list and kind.endswith("]") and not is_nested(kind[: kind.rindex("[")]))
 
 
 def _missing(shape: Shape, table: Table, name: str) -> str:

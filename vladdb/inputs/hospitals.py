@@ -1,12 +1,14 @@
 """What the hospitals input lends to the episodes: further columns, and the hospitals into which others have merged."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import duckdb
 
 from vladdb.errors import VladdbError
+from vladdb.inputs.table import Table, is_nested
 from vladdb.inputs.values import views
+from vladdb.inputs.values.readers import Cell
 from vladdb.inputs.values.shapes import TYPES, Field, Shape
 from vladdb.text import identifier, literal
 
@@ -69,3 +71,15 @@ def successors(merged_into: Mapping[str, str], file: str) -> dict[str, str]:
 def as_map(values: Mapping[str, str], field: Field) -> str:
     pairs = ", ".join(f"{literal(hospital)}: {literal(value)}" for hospital, value in values.items())
     return f"map {{{pairs}}}::map(varchar, {TYPES.get(field[1], 'varchar')})"
+
+
+def further_columns(tables: Sequence[Table]) -> str:
+    """A SELECT of each hospital with its other columns, as text. A column that is repeated or nested is left out."""
+    selects = ["select null::varchar as hospital where false"]
+    for table in tables:
+        cells = {name: Cell(column.sql, column.type) for name, column in table.columns.items()}
+        plain = [name for name, cell in cells.items() if not is_nested(cell.type)]
+        own = [name for name in plain if name not in {"hospital", "name", "merged_into", *table.repeated}]
+        picked = "".join(f", as_name({cells[name].text}) as {identifier(name)}" for name in own)
+        selects.append(f"select as_name({cells['hospital'].text}) as hospital{picked} from {table.rows}")
+    return f"select min(columns(*)) from ({' union all by name '.join(selects)}) group by hospital"

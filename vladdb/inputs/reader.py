@@ -93,6 +93,8 @@ class _Reader:
         lent = self._lent(borrowed, files, "merged_into" in columns.get("hospitals", ()))
         for name, shape in self.shapes.items():
             self.connection.execute(f"create view main.input_{name} as {views.select(shape, files[name], lent)}")
+        further = hospitals.further_columns(tables.get("hospitals", []))
+        self.connection.execute(f"create view main.input_hospital_columns as {further}")
         self._store(
             "input_files (file_id integer, input varchar, file varchar)",
             [(file_id, name, table.file) for name, found in files.items() for file_id, table, _ in found],
@@ -150,10 +152,7 @@ class _Reader:
         return tables
 
     def _is_used(self, name: str, column: str) -> bool:
-        may_be_lent = name == "hospitals" and (
-            self.shapes["episodes"].uses(column) or column_key(column) == "merged_into"
-        )
-        return may_be_lent or self.shapes[name].uses(column)
+        return name == "hospitals" or self.shapes[name].uses(column)
 
     def _create_sources(self) -> set[str]:
         """Returns the names of those that cannot be read."""

@@ -55,6 +55,10 @@ class Table:
         return how_to_set(self.key, self.source, setting)
 
 
+def is_nested(kind: str) -> bool:
+    return kind.startswith(("STRUCT", "MAP", "UNION")) or kind.endswith("]")
+
+
 def check_width(file: str, columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise VladdbError(

@@ -19,7 +19,7 @@ from vladdb.report.rendering import STATIC, render, shared_layouts
 from vladdb.report.requests import cases_to_review, requests
 from vladdb.responses.writing import unit_workbook
 from vladdb.results import Results
-from vladdb.results.records import Row, base_indicator, grouped, rows
+from vladdb.results.records import Row, grouped, rows
 from vladdb.store import written
 
 
@@ -33,7 +33,7 @@ class UnitFiles:
 
     def __init__(self, results: Results) -> None:
         self._contents = Contents(results)
-        self._units = rows(results, "from units where not contains(indicator, '/')")
+        self._units = rows(results, "from units where chart_group is null")
         known = {row["unit"] for row in self._units}
         self._of_lost_units = [row for row in self._contents.alerts if row["unit"] not in known]
         self._in_funnel = grouped(rows(results, "from funnel where expected > 0"), "indicator", "unit")
@@ -52,9 +52,7 @@ class UnitFiles:
         in_indicator = {(row["indicator"], row["unit"]): row["parent_unit"] or row["unit"] for row in self._units}
         waiting = [row for row in self._contents.alerts if row["is_open"] and row["unit"] in homes]
         waiting = [row for row in waiting if with_better or row["direction"] == "worse"]
-        return sorted(
-            {in_indicator.get((base_indicator(row["indicator"]), row["unit"]), homes[row["unit"]]) for row in waiting}
-        )
+        return sorted({in_indicator.get((row["base_indicator"], row["unit"]), homes[row["unit"]]) for row in waiting})
 
     def write(self, unit: str, folder: Path) -> tuple[Path, list[Row]]:
         """Returns the letter's path, and what it asks."""

@@ -63,20 +63,20 @@ def _calibration(risk: Floats, cases: Floats, events: Floats) -> dict[str, float
 
 
 @step("comparison")
-def chance_limits(compared_units: pa.Table) -> pa.Table:
-    """Each unit's totals with the limits that chance alone gives its ratio, the exact probabilities of at least and at
-    most its events, and the normal score of the overdispersed limits."""
+def chance_limits(funnel_points: pa.Table) -> pa.Table:
+    """Each point of the funnel with the limits that chance alone gives its ratio, the exact probabilities of at least
+    and at most its events, and the normal score of the overdispersed limits."""
     from scipy.special import ndtri
 
-    observed, expected, cases, variance = numbers(compared_units, "observed", "expected", "cases", "information")
+    observed, expected, cases, variance = numbers(funnel_points, "observed", "expected", "cases", "information")
     expected[expected == 0] = np.nan
-    tail, wider_tail = ((1 - compared_units[f"{name}_level"].to_numpy()) / 2 for name in ("poisson", "overdispersed"))
-    is_common, rare = compared_units["is_common"].to_numpy(), _poisson(observed, expected, tail)
+    tail, wider_tail = ((1 - funnel_points[f"{name}_level"].to_numpy()) / 2 for name in ("poisson", "overdispersed"))
+    is_common, rare = funnel_points["is_common"].to_numpy(), _poisson(observed, expected, tail)
     common = _binomial(observed, np.where(is_common, expected, np.nan), tail, cases, variance)
     figures = {name: np.where(is_common, common[name], rare[name]) for name in rare}
     for name, values in (figures | {"overdispersed_score": -ndtri(wider_tail)}).items():
-        compared_units = compared_units.append_column(name, pa.array(values, mask=np.isnan(values)))
-    return compared_units
+        funnel_points = funnel_points.append_column(name, pa.array(values, mask=np.isnan(values)))
+    return funnel_points
 
 
 def _poisson(observed: Floats, expected: Floats, tail: Floats) -> dict[str, Floats]:

@@ -20,7 +20,7 @@ def publishing(connection: Connection, drafts: Mapping[str, Path]) -> Iterator[C
         path, table = literal((drafts[PARQUET] / f"{name}.parquet").absolute()), result_tables()[name]
         own.execute(f"copy results.{name} to {path} (format parquet, write_bloom_filter false)")
         comments = [f"comment on table results.{name} is {literal(table.about)}"] + [
-            f"comment on column results.{name}.{identifier(column)} is {literal(table.comments[column])}"
+            f"comment on column results.{name}.{identifier(column)} is {literal(table.comment(column))}"
             for column in own.sql(f"from results.{name}").columns
         ]
         own.execute(";".join(["begin", *comments, "commit"]))

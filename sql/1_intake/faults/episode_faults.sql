@@ -132,6 +132,8 @@ select
     row_number() over (partition by episode_key order by fault_order, column_order) = 1 as is_first_fault,
     bool_or(spoilt_column is null) over (partition by episode_key) as is_rejected_for_all,
     spoilt_column,
-    kind
+    kind,
+    case when doubtful_hospitals.form is null then hospital end as hospital
 from faults
 inner join suspects using (episode_key)
+left join doubtful_hospitals using (hospital)

@@ -1,12 +1,12 @@
 -- One row per input row that has a fault, with the first. A row with too many or too few values gives its line.
 with faults as (
-    select file_id, episode_id, column_name, value, reason from episode_faults
+    select file_id, episode_id, column_name, value, reason, hospital from episode_faults
     where is_first_fault
-    union all
+    union all by name
     select file_id, episode_id, fault.column_name, fault.value, fault.reason from diagnosis_rows
-    union all
+    union all by name
     select file_id, null as episode_id, fault.column_name, fault.value, fault.reason from death_rows
-    union all
+    union all by name
     select file_id, null as episode_id, fault.column_name, fault.value, fault.reason from hospital_rows
 ),
 
@@ -25,6 +25,7 @@ select
     episode_id,
     column_name,
     value,
-    reason
+    reason,
+    hospital
 from rejected
 order by rejection_id

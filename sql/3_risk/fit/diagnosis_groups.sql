@@ -23,5 +23,4 @@ select
 from group_titles
 left join totals using (indicator, diagnosis_group)
 left join areas using (indicator, curve)
-anti join variations using (indicator)
 order by indicator, diagnosis_group

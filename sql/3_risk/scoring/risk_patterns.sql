@@ -1,7 +1,6 @@
 -- The terms of each pattern that scores cases. Cases with the same terms share these rows.
 with scoring as (
     select distinct indicator, pattern_id, risk_pattern from slice_risks
-    anti join variations using (indicator)
     where purpose = 'score'
 )
 

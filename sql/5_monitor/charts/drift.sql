@@ -4,7 +4,6 @@
 with units_by_month as (
     select *, sign(sum(observed - expected) over (partition by indicator, month)) * (observed - expected) as push
     from unit_months
-    anti join variations using (indicator)
     where is_monitored
 ),
 

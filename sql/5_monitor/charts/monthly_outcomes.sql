@@ -7,6 +7,5 @@ select
     sum(observed)::bigint as observed,
     sum(expected)::double as expected
 from unit_months
-anti join variations using (indicator)
 group by all
 order by indicator, unit, month

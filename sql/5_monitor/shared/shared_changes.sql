@@ -3,7 +3,6 @@
 -- Needs: baseline.
 with cells as (
     select * from shifts
-    anti join variations using (indicator)
     where has_past
 ),
 

@@ -1,7 +1,7 @@
 -- The findings about the extract. A file of input_checks gives its own words. One of doubtful_links or
 -- contradicted_deaths gives a row for each episode, with its `fault`, and those are counted by hospital.
 with faults as (
-    select file, hospital, episode_key, episode_id, fault, advice
+    select file, if(is_everywhere, null, hospital) as hospital, episode_key, episode_id, fault, advice
     from doubtful_links
     inner join linked_candidates using (indicator, case_key)
 
@@ -19,7 +19,8 @@ select
     file as kind,
     hospital as unit,
     count(distinct episode_key) as affected,
-    format('{:,} of its episodes, such as {}, {}.', affected, min(episode_id), fault) as message,
+    format('{:,} {}episodes, such as {}, {}.', affected, if(hospital is null, '', 'of its '), min(episode_id), fault)
+        as message,
     true as for_reader,
     advice
 from faults

@@ -5,7 +5,8 @@ select
     linked_candidates.* exclude (unit),
     changes.* exclude (indicator),
     discharged between from_date and to_date as is_within,
-    if(changes.unit is null, 'all hospitals', 'this hospital') as place,
+    changes.unit is null as is_everywhere,
+    if(is_everywhere, 'all hospitals', 'this hospital') as place,
     'Check that patient_id is written alike in every input, hospital and year.' as advice
 from linked_candidates
 inner join recording_changes as changes using (indicator)

@@ -96,7 +96,10 @@ select
     max(rival) filter (where side = 'past') as own_past,
     max(rival) filter (where side = 'others') as other_units,
     bool_or(departure is not null) as differs,
-    bool_or(departure is not null and bends_chart) as could_explain
+    bool_or(departure is not null and bends_chart) as could_explain,
+    any_value(active_alerts.indicator) as indicator,
+    any_value(active_alerts.unit) as unit
 from judged
+inner join active_alerts using (alert_id)
 group by alert_id, measure, listed, label, is_share, in_window
 order by alert_id, listed

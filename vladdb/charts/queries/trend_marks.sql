@@ -1,7 +1,7 @@
 -- The days on which each unit's alerts first signalled, and on which their reviews were opened or closed.
 with own as (
     select alert_id, unit, direction, state, signalled_on from alerts
-    where split_part(indicator, '/', 1) = $indicator
+    where base_indicator = $indicator
 )
 
 select unit, signalled_on as day, direction as mark, format('Alert {} signalled', alert_id) as what

@@ -10,7 +10,6 @@ with last_signals as (
 charts as (
     select
         unit_status.* replace (coalesce(unit_status.name, unit) as name),
-        if(unit_type = 'hospital', unit, parent_unit) as hospital,
         signalled_on,
         if(
             status = 'worse',
@@ -18,16 +17,15 @@ charts as (
             floor(100 * least(coalesce(nearness_worse, 0), 1)) + if(status = 'better', 0, 0.5)
         ) as own_concern
     from unit_status
-    inner join units using (indicator, unit)
     left join last_signals using (indicator, unit, status)
-    where not contains(indicator, '/') or (indicator, unit) in (select (indicator, unit) from alerts)
+    where chart_group is null or (indicator, unit) in (select (indicator, unit) from alerts)
 )
 
 select
     *,
     greatest(
         own_concern,
-        max(own_concern) filter (where status = 'worse') over (partition by split_part(indicator, '/', 1), unit)
+        max(own_concern) filter (where status = 'worse') over (partition by base_indicator, unit)
     ) as concern
 from charts
 order by concern desc, own_concern desc, lower(name) asc, unit asc, indicator asc

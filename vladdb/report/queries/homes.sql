@@ -6,13 +6,13 @@ with hospitals as (
 ),
 
 without_cases as (
-    select indicator, unit, min(name) as name
+    select indicator, unit, min(name) as name, min(hospital) as hospital
     from (
-        select indicator, unit, name from alerts
+        select indicator, unit, name, hospital from alerts
         union all
-        select indicator, unit, null as name from data_quality
+        select indicator, unit, null as name, hospital from data_quality
         union all
-        select indicator, unit, name from changes
+        select indicator, unit, name, hospital from changes
         where not acknowledged
     ) as mentioned
     anti join units using (indicator, unit)
@@ -25,7 +25,7 @@ mentions as (
     from units as inside
     left join units as outside on inside.indicator = outside.indicator and inside.parent_unit = outside.unit
     where
-        not contains(inside.indicator, '/')
+        inside.chart_group is null
         or (inside.indicator, inside.unit) in (select (indicator, unit) from alerts)
 
     union all by name
@@ -43,8 +43,7 @@ mentions as (
         end as unit_type
     from without_cases
     left join indicators using (indicator)
-    left join hospitals as parents on starts_with(unit, parents.hospital || '/')
-    qualify row_number() over (partition by indicator, unit order by parents.hospital desc) = 1
+    left join hospitals as parents on without_cases.hospital = parents.hospital and unit <> parents.hospital
 ),
 
 -- A surgeon who works in several hospitals belongs to none.

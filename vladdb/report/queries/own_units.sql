@@ -11,7 +11,7 @@ with_inner_units as (
     union all
     select inside.*
     from units as inside
-    semi join own on split_part(inside.indicator, '/', 1) = own.indicator and inside.parent_unit = own.unit
+    semi join own on inside.base_indicator = own.indicator and inside.parent_unit = own.unit
 )
 
 select * from with_inner_units

@@ -24,7 +24,7 @@ left join unit_status using (indicator, unit)
 left join unit_effects using (indicator, unit)
 left join funnel using (indicator, unit)
 left join ranks using (indicator, unit_type, unit)
-where coalesce(status, funnel.band, ranks.band) is not null and not contains(indicator, '/')
+where coalesce(status, funnel.band, ranks.band) is not null and units.chart_group is null
 order by
     parent_unit is not null asc,
     case status when 'worse' then 1 when 'better' then 3 else 2 end asc,

@@ -8,7 +8,8 @@ select
         'may hide a death: {}, only {:,} of {:,} deaths in {} match a registered one, against {:.0f}% otherwise',
         period_words, (cases - total)::bigint, cases::bigint, place, 100 - 100 * rest_rate
     ) as fault,
-    advice
+    advice,
+    is_everywhere
 from changed_links
 where measure = 'unregistered_deaths' and rest_rate <= 0.2 and is_within and not has_link
 qualify row_number() over (partition by case_key order by evidence desc, place asc, stretch asc) = 1

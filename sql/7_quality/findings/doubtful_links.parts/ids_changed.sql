@@ -9,7 +9,8 @@ select
         || 'next weeks, where {:,.0f} would be usual',
         place, period_words, total, usual
     ) as fault,
-    advice
+    advice,
+    is_everywhere
 from changed_links
 inner join outcome_definitions using (indicator)
 inner join cohort_definitions using (indicator)

@@ -9,7 +9,8 @@ select
         cases::bigint, if(measure = 'linked_ids', 'at ' || place, 'with a patient_id of the form ' || id_form),
         period_words, total, if(seeks_deaths, 'a registered death', 'another stay'), usual
     ) as fault,
-    advice
+    advice,
+    is_everywhere
 from changed_links
 where measure in ('linked_ids', 'linked_id_forms') and is_within and (usual >= 30 or total <= usual / 10)
 qualify row_number() over (partition by case_key order by evidence desc, measure asc, place asc, stretch asc) = 1

@@ -9,7 +9,8 @@ select
         || 'usual',
         period_words, total, place, usual
     ) as fault,
-    advice
+    advice,
+    is_everywhere
 from changed_links
 anti join events using (case_key)
 where measure = 'deaths_after_discharge' and is_within

@@ -21,5 +21,6 @@ with counted as (
 select indicator, counted.*, format('{} recorded as "{}"', column_name, level) as what
 from counted
 inner join used_columns using (column_name)
+inner join indicator_dates using (indicator)
 anti join variations using (indicator)
-where used_by = 'outcome'
+where used_by = 'outcome' and month >= date_trunc('month', least(baseline_from, monitor_from))

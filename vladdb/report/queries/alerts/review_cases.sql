@@ -10,7 +10,18 @@ with chosen as (
 ),
 
 listed as (
-    select alert_id, indicator, unit, name, direction, case_number, episode_id, discharged, vlad.observed, vlad.expected
+    select
+        alert_id,
+        indicator,
+        chosen.base_indicator as scored_by,
+        unit,
+        name,
+        direction,
+        case_number,
+        episode_id,
+        discharged,
+        vlad.observed,
+        vlad.expected
     from chosen
     inner join vlad using (indicator, unit)
     where case_number between from_case and to_case
@@ -20,6 +31,7 @@ listed as (
     select
         alert_id,
         ranked.indicator,
+        ranked.indicator as scored_by,
         chosen.unit,
         name,
         direction,
@@ -58,10 +70,10 @@ cases as (
 ),
 
 scored as (
-    select cases.*, case_risks.indicator as scored_by, model_id, risk_pattern, diagnosis_group
+    select cases.*, model_id, risk_pattern, diagnosis_group
     from cases
     left join case_risks
-        on split_part(cases.indicator, '/', 1) = case_risks.indicator and cases.episode_id = case_risks.episode_id
+        on cases.scored_by = case_risks.indicator and cases.episode_id = case_risks.episode_id
 ),
 
 patterns as (

@@ -3,7 +3,7 @@
 select
     indicator,
     count(*) as affected,
-    format('{:,} episodes are left out because {}.', count(*), rule) as message,
+    format('{:,} episodes are left out because {}.', count(*), rule) as note,
     'Add earlier episodes. If the extract has every earlier stay of these patients, set episodes.complete_from.'
         as advice
 from excluded_candidates
