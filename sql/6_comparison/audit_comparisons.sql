@@ -9,6 +9,6 @@ union all
 select
     format('The expected events of {} do not add up to the observed. Please report this fault.', indicator) as problem
 from compared_units
-where comparable and is_levelled
+where comparable and is_recalibrated
 group by indicator, peer_group
 having (abs(sum(expected) - sum(observed)) <= 1e-6 * (1 + sum(observed))) is not true

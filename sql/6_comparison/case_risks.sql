@@ -1,7 +1,7 @@
 -- One row per scored case, the baseline's included: its risk, and the model and the pattern of terms that gave it.
 with own_odds as (
     select baseline_id, unit, exp(past_log_odds) as factor
-    from unit_pasts
+    from unit_baseline_effects
     inner join monitor_definitions using (indicator)
     where compare = 'own_past'
 ),
@@ -24,7 +24,7 @@ select
     indicator,
     episode_id,
     unit,
-    shifted_cases.discharged,
+    period_adjusted_risks.discharged,
     diagnosis_group,
     model_id,
     risk_pattern,
@@ -33,10 +33,10 @@ select
     case when is_monitored then factor * shared_odds end as own_past_odds_ratio,
     hospital,
     case
-        when shifted_cases.discharged between from_date and to_date and recalibration is not null
+        when period_adjusted_risks.discharged between from_date and to_date and recalibration is not null
             then least(expected * recalibration, 1)
     end as compared_expected
-from shifted_cases
+from period_adjusted_risks
 inner join episodes using (episode_key)
 left join own_odds using (baseline_id, unit)
 left join recalibrated using (indicator, unit, risk_band)

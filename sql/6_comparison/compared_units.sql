@@ -14,6 +14,6 @@ inner join compared_periods using (indicator)
 inner join monitor_definitions using (indicator)
 inner join comparison_words as words
     on
-        (comparisons.indicator, comparisons.is_levelled) = (words.indicator, words.is_levelled)
+        (comparisons.indicator, comparisons.is_recalibrated) = (words.indicator, words.is_recalibrated)
         and comparisons.peer_group is not distinct from words.peer_group
 window compared as (partition by comparisons.indicator, comparisons.peer_group)

@@ -4,7 +4,7 @@
 with scores as (
     select indicator, peer_group, unit, weight, sqrt(weight) * departure as z
     from funnel_scales
-    where is_levelled and comparable and departure is not null and expected >= 10
+    where is_recalibrated and comparable and departure is not null and expected >= 10
 ),
 
 ranked as (

@@ -87,6 +87,6 @@ select
     end as pattern
 from found_alerts
 inner join charts using (chart_id, indicator, unit)
-inner join chart_pasts using (chart_id)
+inner join chart_baseline_effects using (chart_id)
 inner join shared_gaps using (found_id)
 left join long_standing using (baseline_id, indicator, unit, direction)

@@ -13,7 +13,7 @@ recalibrated as (
     inner join monitor_definitions using (indicator)
     where comparable
     group by all
-    having bool_and(is_levelled and (peers is null or peer_group is not null))
+    having bool_and(is_recalibrated and (peers is null or peer_group is not null))
 )
 
 select format('The ranked excess of {} contradicts its counts. Please report this fault.', unit) as problem

@@ -65,13 +65,15 @@ def test_an_excess_lies_within_its_own_gap_and_expected_adds_up_to_observed(unit
     own = rows(steps, "select observed - expected, predicted - expected from comparisons where is_own")
     assert len(own) == len(units)
     assert all(min(gap, 0) - 1e-6 <= excess <= max(gap, 0) + 1e-6 for gap, excess in own)
-    totals = "select sum(observed), sum(expected) from comparisons where comparable and is_levelled group by peer_group"
+    totals = (
+        "select sum(observed), sum(expected) from comparisons where comparable and is_recalibrated group by peer_group"
+    )
     assert all(expected == pytest.approx(float(observed), abs=1e-6) for observed, expected in rows(steps, totals))
 
 
 @pytest.mark.parametrize("row", ["100,90.0,105.0,false", "100,90.0,89.0,false", "100,90.0,95.0,true"])
 def test_a_figure_that_its_counts_refute_stops_the_build(row):
-    header = "indicator,unit,peer_group::varchar,comparable,observed,expected,predicted,is_levelled"
+    header = "indicator,unit,peer_group::varchar,comparable,observed,expected,predicted,is_recalibrated"
     with pytest.raises(VladdbError, match="Please report this fault"):
         Steps(compared_units=f"{header}\nx,A,,true,{row}").sql("from audit_comparisons")
 

@@ -9,7 +9,7 @@ from helpers import copy_project, rows
 import vladdb
 from vladdb.engine.runner import run, workspace
 
-ALIKE = """*, true as is_own, true as comparable, true as is_levelled,
+ALIKE = """*, true as is_own, true as comparable, true as is_recalibrated,
     null::varchar as peer_group, null::date as from_date,
     null::date as to_date, 'all' as compared_with"""
 SIGNAL_KEY = ["indicator", "unit", "case_number", "episode_id", "odds_ratio"]

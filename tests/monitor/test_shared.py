@@ -13,7 +13,7 @@ from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 from vladdb.report import write_site
 from vladdb.statistics.comparison import RiskCounts
-from vladdb.statistics.shifts import Cells
+from vladdb.statistics.period_effects import Cells
 
 HOSPITALS = "ABCDEFGH"
 LIMITS = "limits = [{ odds_ratio = 2, false_alarm.probability = 0.01 }]"

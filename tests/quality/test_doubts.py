@@ -63,7 +63,7 @@ def test_a_flaw_marks_its_alerts_and_its_place_in_the_funnel(flaw):
     change, doubt = FLAWS[flaw]
     results = extract(change)
     marks = """select unit, list(doubt) filter (check_data_first) from found_alerts
-        left join weighed_doubts using (found_id, indicator, unit) group by found_id, unit"""
+        left join quantified_caveats using (found_id, indicator, unit) group by found_id, unit"""
     found = rows(results, marks)
     assert found
     assert all(unit == "A" and doubt in marked for unit, marked in found)
@@ -75,10 +75,10 @@ def test_a_flaw_marks_its_alerts_and_its_place_in_the_funnel(flaw):
 
 def test_thin_coding_does_not_excuse_a_gap_that_it_cannot_close():
     results = extract(lambda number, record: {"secondary_diagnoses": "", "died": int(number % 2 == 0)})
-    sized = "select distinct doubt, check_data_first, share_of_gap between 0.05 and 0.2 from weighed_doubts"
+    sized = "select distinct doubt, check_data_first, share_of_gap between 0.05 and 0.2 from quantified_caveats"
     found = rows(results, f"{sized} where unit = 'A' and doubt = 'basic_model'")
     assert found == [("basic_model", False, True)]
-    assert rows(results, "from weighed_doubts where check_data_first") == []
+    assert rows(results, "from quantified_caveats where check_data_first") == []
     assert rows(results, "select unit, message from input_findings where kind = 'coding_fell'") == [
         (
             "A",
@@ -109,7 +109,7 @@ def test_a_real_rise_beside_a_flaw_stands_with_its_corrected_figures_and_the_que
 
     results = extract(with_harm)
     weighed = """select share_of_gap > 0.2, observed > 1.5 * expected, check_data_first, question is not null
-        from weighed_doubts where unit = 'A' and period = 'compared' and doubt = ?"""
+        from quantified_caveats where unit = 'A' and period = 'compared' and doubt = ?"""
     assert rows(results, weighed, [doubt]) == [(True, True, False, True)]
     ((verdict, reason, question),) = rows(results, "select verdict, reason, question from priorities where unit = 'A'")
     assert (verdict, "explains only a part" in reason, question.endswith("?")) == ("got_worse", True, True)

@@ -83,7 +83,7 @@ def test_lost_deaths_are_named_and_mark_the_alert(damage):
     assert {unit for _, unit, _ in found} == {"B"}
     expected = "ids_seldom_match" if damage == "rekeyed" else "ids_written_differently"
     assert any(kind == expected and DAMAGES[damage][1] in message for kind, _, message in found)
-    marks = "select distinct unit, doubt from weighed_doubts where found_id is not null and check_data_first"
+    marks = "select distinct unit, doubt from quantified_caveats where found_id is not null and check_data_first"
     assert sorted(rows(results, marks)) == [("B", "not_comparable"), ("B", "patient_ids")]
     assert rows(results, "select sum(observed) from cases where unit = 'B'") == [(0,)]
 
@@ -175,7 +175,7 @@ def deaths_sent_twice(stay, _):
 )
 def test_a_fault_that_begins_after_the_baseline_marks_its_alerts(outcome, change, doubt, units):
     marks = """select distinct unit, bool_or(check_data_first and doubt = ?) from found_alerts
-        left join weighed_doubts using (found_id, indicator, unit) group by found_id, unit order by unit"""
+        left join quantified_caveats using (found_id, indicator, unit) group by found_id, unit order by unit"""
     assert rows(two_years(outcome, change), marks, [doubt]) == [(unit, True) for unit in units]
 
 

@@ -41,7 +41,7 @@ def state(flaw=lambda row: {}, flawed="A", odds=1):
 
 def flags(steps):
     query = """select coalesce(bool_or(check_data_first), false) from found_alerts
-        left join weighed_doubts using (found_id, unit) where unit = 'A' group by found_id"""
+        left join quantified_caveats using (found_id, unit) where unit = 'A' group by found_id"""
     return [flag for (flag,) in rows(steps, query)]
 
 

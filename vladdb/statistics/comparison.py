@@ -64,7 +64,7 @@ class Levelled:
 
     counts: RiskCounts
     comparable: Mask
-    is_levelled: bool
+    is_recalibrated: bool
     levelled_by: float
 
     @classmethod
@@ -113,7 +113,7 @@ def comparisons(counts: RiskCounts, peers: list[str | None]) -> Iterator[tuple[s
     groups, left = np.array(peers, object), np.ones(len(peers), bool)
     for group in sorted({group for group in peers if group is not None}):
         inside = groups == group
-        if (levelled := Levelled.of(counts.of(inside))).is_levelled:
+        if (levelled := Levelled.of(counts.of(inside))).is_recalibrated:
             left &= ~inside
             yield group, inside, inside, levelled
     if left.any():
@@ -129,7 +129,7 @@ def exact_interval(observed: Floats) -> tuple[Floats, Floats]:
 
 def effects(levelled: Levelled) -> dict[str, Floats]:
     """Step 3: each unit's effect in log odds, and the events that it predicts, both with 95% intervals."""
-    return _shrunken(levelled) if levelled.is_levelled else _unshrunken(levelled.counts)
+    return _shrunken(levelled) if levelled.is_recalibrated else _unshrunken(levelled.counts)
 
 
 def _shrunken(levelled: Levelled) -> dict[str, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 from vladdb.statistics.comparison import FEWEST_UNITS, RiskCounts
 from vladdb.statistics.intercepts import with_intercepts
 from vladdb.statistics.matrices import Floats, Ints, Mask
-from vladdb.statistics.shifts import GROUP_SD, MONTH_SD, combinations
+from vladdb.statistics.period_effects import GROUP_SD, MONTH_SD, combinations
 
 QUARTER_CORRELATION = 0.5
 FEWEST_EVENTS, ENOUGH_UNITS = 10, 10

@@ -90,5 +90,5 @@ def _figures(levelled: Levelled) -> dict[str, np.ndarray]:
         "observed_upper": upper,
         "expected": counts.expected_with(levelled.levelled_by),
         "comparable": levelled.comparable,
-        "is_levelled": np.full(len(observed), levelled.is_levelled),
+        "is_recalibrated": np.full(len(observed), levelled.is_recalibrated),
     }

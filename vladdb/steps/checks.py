@@ -8,7 +8,7 @@ from vladdb.engine.steps import step
 from vladdb.statistics.comparison import RiskCounts
 from vladdb.statistics.intercepts import with_intercepts
 from vladdb.statistics.matrices import Floats, Ints
-from vladdb.statistics.shifts import combinations
+from vladdb.statistics.period_effects import combinations
 from vladdb.steps.tables import numbered, numbers, rows_of, table_of
 
 # Standard deviations of the intercepts' priors, in log odds.

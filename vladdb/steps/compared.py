@@ -13,7 +13,7 @@ from vladdb.steps.tables import counts_by, rows_of, table_of
 
 SCHEMA = pa.schema(
     dict.fromkeys(["indicator", "peer_group", "unit"], pa.string())
-    | dict.fromkeys(["is_own", "comparable", "is_levelled"], pa.bool_())
+    | dict.fromkeys(["is_own", "comparable", "is_recalibrated"], pa.bool_())
     | dict.fromkeys(["cases", "observed", "counted_cases", "counted_observed"], pa.int64())
     | dict.fromkeys(["levelled_by", "modelled", "expected", "information", "counted_expected"], pa.float64())
     | dict.fromkeys(["variance", "reliability", "probability_worse"], pa.float64())
@@ -51,12 +51,12 @@ def _compared(indicator: str, rows: pa.Table, units: pa.Array, counts: RiskCount
         )
         counted = replace(own, cases=counted_cases.astype(float), events=counted_events.astype(float))
         # What is left of an indicator that overlaps others is recalibrated again, so that it too adds up.
-        is_cut = levelled.is_levelled and counted.cases.sum() < own.cases.sum()
+        is_cut = levelled.is_recalibrated and counted.cases.sum() < own.cases.sum()
         counted_risks = own.risks_with(Levelled.among(counted, levelled.comparable).levelled_by) if is_cut else risks
         shared = {
             "indicator": indicator,
             "peer_group": peer_group,
-            "is_levelled": levelled.is_levelled,
+            "is_recalibrated": levelled.is_recalibrated,
             "levelled_by": levelled.levelled_by,
         }
         figures = comparison.effects(levelled) | {

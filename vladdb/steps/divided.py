@@ -13,7 +13,7 @@ SPANS = pa.schema(
     | dict.fromkeys(["last_month", "covered_month"], pa.date32())
     | dict.fromkeys(["months", "cases", "observed"], pa.int64())
     | dict.fromkeys(["expected", "observed_lower", "observed_upper", "all_units_ratio"], pa.float64())
-    | dict.fromkeys(["comparable", "is_levelled"], pa.bool_())
+    | dict.fromkeys(["comparable", "is_recalibrated"], pa.bool_())
 )
 LEVEL = ["indicator", "peer_group", "dimension", "level"]
 

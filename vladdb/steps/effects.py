@@ -5,10 +5,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from vladdb.engine.steps import step
-from vladdb.statistics import past
+from vladdb.statistics import baseline_effects
 from vladdb.statistics.comparison import RiskCounts
 from vladdb.statistics.overdispersion import overdispersion
-from vladdb.statistics.shifts import Cells
+from vladdb.statistics.period_effects import Cells
 from vladdb.steps.tables import counts_by, numbered, table_of
 
 _FIGURES = dict.fromkeys(["mean", "variance", "effect", "conditional_variance"], pa.float64())
@@ -30,7 +30,7 @@ def fitted_baseline_effects(baseline_counts: pa.Table) -> pa.Table:
     """One row per baseline and unit, and one with no unit for any that has no cases in the baseline."""
     tables = [BASELINE.empty_table()]
     for baseline_id, rows, units, counts in counts_by(baseline_counts, "baseline_id", "unit", "quarter"):
-        figures = past.pasts(counts, rows["quarter"].to_numpy().astype(np.intp), rows["months"][0].as_py())
+        figures = baseline_effects.pasts(counts, rows["quarter"].to_numpy().astype(np.intp), rows["months"][0].as_py())
         totals = {name: np.append(counts.by_unit(getattr(counts, name)), 0) for name in ("cases", "events")}
         tables.append(table_of(BASELINE, baseline_id=baseline_id, unit=_and_none(units), **figures, **totals))
     return pa.concat_tables(tables)
@@ -55,9 +55,9 @@ def group_effects(group_counts: pa.Table) -> pa.Table:
     """The same for each chart by diagnosis group, from its one row of counts, and for any with no baseline."""
     tables = [GROUPS.empty_table()]
     for baseline_id, _, charts, counts in counts_by(group_counts, "baseline_id", "chart_id"):
-        fit = past.fitted(counts)
+        fit = baseline_effects.fitted(counts)
         mean = fit.coefficients[0] if fit else 0.0
-        variance = max(fit.variances[0] if fit else 0, past.LEAST_GROUP_VARIANCE)
+        variance = max(fit.variances[0] if fit else 0, baseline_effects.LEAST_GROUP_VARIANCE)
         effect, conditional = counts.modes(mean, variance)
         figures = {"effect": np.append(effect, 0), "conditional_variance": np.append(conditional, variance)}
         shared = {"baseline_id": baseline_id, "mean": mean, "variance": variance}
@@ -66,21 +66,25 @@ def group_effects(group_counts: pa.Table) -> pa.Table:
 
 
 @step("monitor", "baseline")
-def fitted_shifts(shift_cells: pa.Table) -> pa.Table:
+def fitted_shifts(period_effect_cells: pa.Table) -> pa.Table:
     """One row per cell, with the figures of Cells.shifts."""
     tables = [SHIFTS.empty_table()]
-    in_order = pc.sort_indices(shift_cells["cell_id"])
-    for indicator in pc.unique(shift_cells["indicator"]).to_pylist():
-        own = in_order.filter(pc.equal(shift_cells["indicator"], indicator).take(in_order))
-        tables.append(table_of(SHIFTS, cell_id=shift_cells["cell_id"].take(own), **_cells(shift_cells, own).shifts()))
+    in_order = pc.sort_indices(period_effect_cells["cell_id"])
+    for indicator in pc.unique(period_effect_cells["indicator"]).to_pylist():
+        own = in_order.filter(pc.equal(period_effect_cells["indicator"], indicator).take(in_order))
+        tables.append(
+            table_of(
+                SHIFTS, cell_id=period_effect_cells["cell_id"].take(own), **_cells(period_effect_cells, own).shifts()
+            )
+        )
     return pa.concat_tables(tables)
 
 
-def _cells(shift_cells: pa.Table, own: pa.Array) -> Cells:
+def _cells(period_effect_cells: pa.Table, own: pa.Array) -> Cells:
     """A nation has millions, outside DuckDB's memory limit. So one column is copied at a time, and none is kept."""
 
     def column(name: str) -> pa.Table:
-        return shift_cells.select([name]).take(own)
+        return period_effect_cells.select([name]).take(own)
 
     risks = column("risks")[0]
     cell, pooled = np.repeat(np.arange(len(own)), pc.list_value_length(risks).to_numpy()), pc.list_flatten(risks)

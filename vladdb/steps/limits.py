@@ -94,11 +94,11 @@ def _thresholds(limit: Row, tables: SignalTables, sizes: pa.Table, weights: Weig
 def _performance(limit: Row, tables: SignalTables, thresholds: Thresholds, sizes: pa.Table) -> dict[str, Floats]:
     """At each chart's present case mix and volume. Run lengths are in the chart's own cases."""
     charts = _charts(sizes, "risk", "information")
-    case_variance, monthly_cases = numbers(sizes, "case_variance", "cases_per_month")
+    case_variance, case_months = numbers(sizes, "case_variance", "cases_per_month")
 
     def within(months: int) -> Floats:
         hazards = thresholds.interpolated(lambda h: control_limits.false_alarm_hazards(tables, h, charts, months))
-        return np.where(np.isnan(monthly_cases), np.nan, _probability(hazards))
+        return np.where(np.isnan(case_months), np.nan, _probability(hazards))
 
     with np.errstate(divide="ignore"):  # Cases that are all certain never signal.
         run_lengths = thresholds.interpolated(lambda h: tables.run_lengths(h, charts.risk)) / case_variance

@@ -11,7 +11,7 @@ with named as (
         if(depth = 1, outer_unit, inner_unit) as unit,
         hospital,
         if(depth = 2, outer_unit, null) as outer_unit
-    from profiled_cases
+    from profile_memberships
     inner join profile_unit_types using (indicator)
 ),
 

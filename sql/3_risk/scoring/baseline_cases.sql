@@ -16,4 +16,4 @@ where in_baseline
 
 union all by name
 
-select * from renewed_cases
+select * from renewed_baseline_risks

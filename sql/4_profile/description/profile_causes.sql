@@ -1,7 +1,7 @@
 -- The paper's Table 2: the deaths that a profile counts, by chapter of their cause and by block within a chapter.
 with causes as (
     select indicator, cause, regexp_extract(upper(cause), '^\W*([A-Z]\d\d)', 1) as code, count(*) as deaths
-    from profile_cases
+    from profile_risk_scores
     inner join outcome_descriptions using (indicator)
     left join patient_deaths using (patient_id)
     where observed = 1 and event_name = 'deaths'

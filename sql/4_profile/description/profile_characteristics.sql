@@ -7,13 +7,13 @@ with shown_levels as (
 ),
 
 members as (
-    select profile_cases.*, 'all' as stratum
-    from profile_cases
+    select profile_risk_scores.*, 'all' as stratum
+    from profile_risk_scores
 
     union all
 
-    select profile_cases.*, term as stratum
-    from profile_cases
+    select profile_risk_scores.*, term as stratum
+    from profile_risk_scores
     inner join shown_levels using (case_key, indicator)
     inner join profile_variables using (indicator, from_model, variable)
     where depth = 1 and volume_of is null

@@ -1,8 +1,9 @@
 -- Each case's level of each category of its profile: the risk group, then the patient and context terms.
 with risk_levels as (
-    select case_key, profile_cases.indicator, 1 as from_model, 'risk_group' as variable, level
-    from profile_cases
-    inner join profile_groups on profile_cases.indicator = profile_groups.indicator and depth = 0 and risk = amount
+    select case_key, profile_risk_scores.indicator, 1 as from_model, 'risk_group' as variable, level
+    from profile_risk_scores
+    inner join profile_groups
+        on profile_risk_scores.indicator = profile_groups.indicator and depth = 0 and risk = amount
 ),
 
 unit_tertiles as (
@@ -17,7 +18,7 @@ volume_levels as (
     select case_key, indicator, from_model, variable, level
     from (
         select case_key, indicator, unnest([1, 2]) as depth, unnest([outer_unit, inner_unit]) as unit
-        from profile_cases
+        from profile_risk_scores
     ) as case_units
     inner join unit_tertiles using (indicator, depth, unit)
 )
@@ -27,6 +28,6 @@ union all
 select * from volume_levels
 union all
 select case_key, indicator, from_model, variable, coalesce(categories[variable], 'unknown') as level
-from profile_cases
+from profile_risk_scores
 inner join profile_variables using (indicator)
 where volume_of is null

@@ -29,7 +29,7 @@ depths as (
             when count(distinct [inner_unit, level]) = count(distinct inner_unit) then 2
         end as depth
     from profile_case_levels
-    inner join profile_cases using (case_key, indicator)
+    inner join profile_risk_scores using (case_key, indicator)
     where from_model = 4
     group by all
 )

@@ -15,7 +15,7 @@ select
     count(*) as cases,
     sum(observed)::bigint as events,
     min(case_key) as example
-from profile_cases
+from profile_risk_scores
 inner join profiles using (indicator)
 left join level_patterns using (case_key)
 group by all

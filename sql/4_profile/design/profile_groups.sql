@@ -2,7 +2,7 @@
 -- made over cases, and a value equal to a cut falls in the lower group.
 with amounts as (
     select indicator, 0 as depth, risk_groups as wanted, risk as amount, count(*) as cases
-    from profile_cases
+    from profile_risk_scores
     inner join profiles using (indicator)
     where risk_groups > 0
     group by all

@@ -9,7 +9,7 @@ with examples as (
 ungrouped as (
     select indicator, profile_pattern, pattern_id, least(greatest(risk, 1e-12), 1 - 1e-12) as risk
     from examples
-    inner join profile_cases using (indicator, case_key)
+    inner join profile_risk_scores using (indicator, case_key)
     inner join profiles using (indicator)
     where risk_groups = 0
 ),

@@ -7,6 +7,6 @@ select
     outer_unit,
     count(*) as cases,
     sum(observed)::bigint as events
-from profile_cases
+from profile_risk_scores
 inner join profile_unit_types using (indicator)
 group by all

@@ -12,7 +12,7 @@ with renewed as (
         sum(observed) as observed,
         sum(exact_expected) as expected,
         sum(variance) as variance
-    from renewed_cases
+    from renewed_baseline_risks
     group by indicator, unit, diagnosis_group, baseline_id
 ),
 

@@ -75,6 +75,6 @@ select
     )
 from with_cases
 cross join last_chart
-semi join unit_pasts
-    on (with_cases.baseline_id, with_cases.unit) = (unit_pasts.baseline_id, unit_pasts.unit) and has_past
+semi join unit_baseline_effects as effects
+    on (with_cases.baseline_id, with_cases.unit) = (effects.baseline_id, effects.unit) and has_past
 where is_drawn and has_baseline and cases > 0 and compare = 'all_units'

@@ -4,25 +4,25 @@
 with own as (
     select chart_id, unit_id, baseline_id, diagnosis_group as own_group, odds_factor, compare = 'own_past' as is_shifted
     from charts
-    inner join chart_pasts using (chart_id)
+    inner join chart_baseline_effects using (chart_id)
     inner join numbered_units on base_indicator = numbered_units.indicator and charts.unit = numbered_units.unit
     where chart_id = cases_of
 ),
 
 charted as (
-    select chart_id, odds_factor * if(is_shifted, shared_odds, 1) as odds_factor, shifted_cases.*
-    from shifted_cases
+    select chart_id, odds_factor * if(is_shifted, shared_odds, 1) as odds_factor, period_adjusted_risks.*
+    from period_adjusted_risks
     inner join own using (unit_id, baseline_id)
     where own_group is null
 
     union all
 
-    select chart_id, odds_factor * if(is_shifted, shared_odds, 1) as odds_factor, shifted_cases.*
-    from shifted_cases
+    select chart_id, odds_factor * if(is_shifted, shared_odds, 1) as odds_factor, period_adjusted_risks.*
+    from period_adjusted_risks
     inner join own
         on
-            shifted_cases.unit_id = own.unit_id
-            and shifted_cases.baseline_id = own.baseline_id
+            period_adjusted_risks.unit_id = own.unit_id
+            and period_adjusted_risks.baseline_id = own.baseline_id
             and diagnosis_group = own_group
 ),
 

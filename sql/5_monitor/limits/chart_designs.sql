@@ -14,7 +14,7 @@ with medians as (
         any_value(mean) as mean,
         any_value(variance) as variance
     from volumes
-    left join unit_pasts using (baseline_id, unit)
+    left join unit_baseline_effects using (baseline_id, unit)
     group by all
 ),
 
@@ -55,7 +55,7 @@ described as (
     from listed
     inner join medians using (baseline_id)
     inner join case_mixes using (baseline_id)
-    left join chart_pasts using (chart_id)
+    left join chart_baseline_effects using (chart_id)
     left join group_sizes on cases_of = group_sizes.chart_id
     left join volumes on listed.baseline_id = volumes.baseline_id and listed.unit = volumes.unit
 )

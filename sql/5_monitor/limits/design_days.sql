@@ -9,7 +9,7 @@ with days as (
 case_days as (
     select baseline_id, day, coalesce(sum(cases), 0) as cases
     from days
-    left join design_cases using (baseline_id, day)
+    left join daily_volumes using (baseline_id, day)
     where day >= design_from
     group by all
 ),

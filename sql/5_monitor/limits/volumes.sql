@@ -34,7 +34,7 @@ case_days as (
         greatest(months_so_far - 1 / day(last_day(day)), 0) as months_before_today,
         lag(months_so_far, 1, 0) over (own order by day) as months_at_last_case,
         day = max(day) over own as is_last
-    from design_cases
+    from daily_volumes
     inner join design_days using (baseline_id, day)
     inner join periods using (baseline_id)
     window own as (partition by baseline_id, unit)
@@ -66,7 +66,7 @@ risks as (
         unit,
         sum(expected)::double / sum(cases) as mean_risk,
         sum(variance)::double / sum(cases) as mean_variance
-    from design_cases
+    from daily_volumes
     group by all
 ),
 

@@ -47,7 +47,7 @@ select
     from_date,
     to_date,
     if(
-        is_shared or not is_levelled,
+        is_shared or not is_recalibrated,
         concat(if(is_shared, 'this level at ', ''), compared_with),
         'all levels at ' || compared_with || ', as fewer than five have this one'
     ) as compared_with

@@ -45,5 +45,5 @@ select
 from pooled
 inner join checks using (indicator)
 inner join compared_units using (indicator, unit)
-where comparable and is_levelled and not (check_name = 'without_transfers' and transfer_out)
+where comparable and is_recalibrated and not (check_name = 'without_transfers' and transfer_out)
 group by all

@@ -35,6 +35,6 @@ inner join compared_periods as periods using (indicator)
 left join funnel_years using (indicator)
 inner join comparison_words as words
     on
-        (spans.indicator, spans.is_levelled) = (words.indicator, words.is_levelled)
+        (spans.indicator, spans.is_recalibrated) = (words.indicator, words.is_recalibrated)
         and spans.peer_group is not distinct from words.peer_group
 order by spans.indicator, unit, span, last_month

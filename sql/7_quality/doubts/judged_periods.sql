@@ -32,7 +32,7 @@ alert_windows as (
         expected
     from found_alerts
     inner join chart_definitions using (indicator)
-    inner join chart_pasts using (chart_id)
+    inner join chart_baseline_effects using (chart_id)
 ),
 
 periods as (
@@ -40,7 +40,7 @@ periods as (
     union all by name
     select
         'compared' as period,
-        not is_levelled as against_baseline,
+        not is_recalibrated as against_baseline,
         indicator as chart,
         indicator,
         unit,

@@ -9,7 +9,7 @@ select
     sum(observed) filter (where not in_baseline)::bigint as events_since,
     sum(expected) filter (where not in_baseline)::double as expected_since
 from chart_totals
-inner join unit_pasts using (baseline_id, indicator, unit)
+inner join unit_baseline_effects using (baseline_id, indicator, unit)
 where was_set_apart
 group by all
 having events_since >= greatest(5, expected_since / 3, 3 * expected_since * events_before / expected_before)

@@ -36,6 +36,6 @@ select
     check_data_first as explains,
     message as description,
     question
-from weighed_doubts
+from quantified_caveats
 semi join published using (indicator, unit)
 where period = 'compared'

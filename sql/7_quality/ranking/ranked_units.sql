@@ -21,7 +21,7 @@ with challenged as (
 ),
 
 not_comparable as (
-    select indicator, unit, message, question as asked from weighed_doubts
+    select indicator, unit, message, question as asked from quantified_caveats
     where period = 'compared' and doubt = 'not_comparable'
 ),
 

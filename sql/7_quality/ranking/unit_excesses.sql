@@ -15,7 +15,7 @@ with summed as (
         min(from_date) as from_date,
         max(to_date) as to_date,
         string_agg(distinct compared_with, ', or ' order by compared_with) as compared_with,
-        bool_and(is_levelled) as is_levelled,
+        bool_and(is_recalibrated) as is_recalibrated,
         sum(counted_excess order by indicator) as total,
         sqrt(sum(counted_share * (predicted - predicted_lower) ^ 2 order by indicator)) as below,
         sqrt(sum(counted_share * (predicted_upper - predicted) ^ 2 order by indicator)) as above,
@@ -73,7 +73,7 @@ select
     coalesce(from_date, period_from) as from_date,
     coalesce(to_date, period_to) as to_date,
     coalesce(compared_with, 'all comparable units') as compared_with,
-    is_levelled,
+    is_recalibrated,
     case
         when summed.comparable
             then least(

@@ -10,12 +10,12 @@ with reviewed as (
 ),
 
 matches as (
-    select alert_id, found_id, chart_id, shared_cases, state, is_in_hand
-    from shared_cases
+    select alert_id, found_id, chart_id, alert_overlaps, state, is_in_hand
+    from alert_overlaps
     inner join earlier_alerts using (alert_id)
     inner join found_alerts using (found_id)
     left join reviewed using (alert_id)
-    where 2 * shared_cases >= least(earlier_alerts.cases, found_alerts.cases)
+    where 2 * alert_overlaps >= least(earlier_alerts.cases, found_alerts.cases)
 ),
 
 -- When a merge comes undone, the alert that was merged away gets its own part back.
@@ -28,7 +28,7 @@ claims as (
     select * from beside_merged
     qualify
         row_number() over (
-            partition by alert_id order by came_by_merging asc, chart_id asc, shared_cases desc, found_id asc
+            partition by alert_id order by came_by_merging asc, chart_id asc, alert_overlaps desc, found_id asc
         ) = 1
 ),
 
@@ -52,6 +52,6 @@ select
     found_id,
     first_value(alert_id) over (
         partition by found_id
-        order by is_restored desc, state = 'active' desc, is_in_hand desc nulls last, shared_cases desc, alert_id asc
+        order by is_restored desc, state = 'active' desc, is_in_hand desc nulls last, alert_overlaps desc, alert_id asc
     ) as continued_id
 from restored

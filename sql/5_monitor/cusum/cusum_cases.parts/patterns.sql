@@ -7,6 +7,6 @@ select
     observed,
     risk * odds_factor * shared_odds / (1 + risk * (odds_factor * shared_odds - 1)) as expected
 from charts
-inner join chart_pasts using (chart_id)
+inner join chart_baseline_effects using (chart_id)
 inner join curves on cases_of = curves.chart_id
 where charts.chart_id <> cases_of

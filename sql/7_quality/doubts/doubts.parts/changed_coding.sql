@@ -3,7 +3,7 @@
 -- or the rate of its own cases, whichever would explain more. On a diagnosis group's chart it cannot be sized. There it
 -- counts for the code's own group, and for any whose gap the moved events could be a third of.
 -- Needs: risk.by_diagnosis.
-with unit_cases as (
+with unit_sizes as (
     select
         period_id,
         level as category,
@@ -34,7 +34,7 @@ windows as (
         avg(exact_expected) filter (where not has_code and observed = 0) as risk_without_event,
         coalesce(code_rate * risk_with_event, 0) + (1 - code_rate) * risk_without_event as other_risk,
         bool_or(has_code and is_charted) as is_own_group
-    from unit_cases
+    from unit_sizes
     group by period_id, category, changed_from, share_before
 ),
 

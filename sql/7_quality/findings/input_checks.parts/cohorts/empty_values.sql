@@ -29,5 +29,5 @@ select
     split_part(rule, ' ', 1) as subject,
     'The table exclusions lists them.' as advice
 from lost
-left join unit_cases using (indicator, unit)
+left join unit_sizes using (indicator, unit)
 where unit is not null and episodes >= greatest(5, cases / 50)

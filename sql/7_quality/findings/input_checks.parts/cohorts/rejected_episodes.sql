@@ -15,5 +15,5 @@ select
     ) as message,
     'The table rejected_rows lists them.' as advice
 from rejected
-left join unit_cases using (indicator, unit)
+left join unit_sizes using (indicator, unit)
 where unit is not null and episodes >= greatest(5, cases / 50)

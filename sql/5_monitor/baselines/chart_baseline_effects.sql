@@ -23,10 +23,12 @@ in_groups as (
 select
     chart_id,
     has_baseline and has_past is true as has_past,
-    coalesce(own_error + error_left * (unit_pasts.baseline_error + model_error), unit_pasts.baseline_error)
-    + adjustment_error as baseline_error,
+    coalesce(
+        own_error + error_left * (unit_baseline_effects.baseline_error + model_error),
+        unit_baseline_effects.baseline_error
+    ) + adjustment_error as baseline_error,
     coalesce(case when compare = 'own_past' then exp(past_log_odds + coalesce(group_log_odds, 0)) end, 1)
         as odds_factor
 from charts
-left join unit_pasts using (baseline_id, unit)
+left join unit_baseline_effects using (baseline_id, unit)
 left join in_groups using (cases_of)

@@ -8,7 +8,7 @@ from vladdb.statistics.comparison import FEWEST_UNITS, RiskCounts, added_to_give
 from vladdb.statistics.matrices import Floats, Ints
 from vladdb.statistics.multilevel import laplace
 from vladdb.statistics.multilevel.counts import Counts
-from vladdb.statistics.shifts import MONTH_SD, combinations
+from vladdb.statistics.period_effects import MONTH_SD, combinations
 
 MANY_UNITS = 20
 # Where most units are alike the fitted variance is near zero, and one that always differed would seem to have changed.

@@ -46,4 +46,4 @@ select
         when has_gap and coalesce(share_of_gap >= 1 / 5, true) then coalesce(weighed.question, usual_question)
     end as question
 from weighed
-left join doubt_questions using (doubt)
+left join caveat_questions using (doubt)

@@ -21,7 +21,7 @@ worded as (
             else defined_indicators.expected_from
         end as expected_from
     from charts
-    inner join chart_pasts using (chart_id)
+    inner join chart_baseline_effects using (chart_id)
     inner join baselines using (baseline_id)
     inner join defined_indicators on base_indicator = defined_indicators.indicator
     inner join risk_definitions on base_indicator = risk_definitions.indicator

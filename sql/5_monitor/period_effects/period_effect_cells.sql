@@ -9,7 +9,7 @@ with pooled as (
         diagnosis,
         is_new,
         { 'cases': count(*), 'events': sum(observed)::bigint, 'risk': sum(exact_expected)::double / count(*) } as counts
-    from monthly_cases
+    from case_months
     where is_monitored and not in_baseline
     group by unit_id, baseline_id, month, diagnosis, is_new, floor(risk_band / 10)
 ),
@@ -24,7 +24,7 @@ with_pasts as (
     select cells.*, indicator, unit, has_past, past_log_odds, past_variance
     from cells
     inner join numbered_units using (unit_id)
-    inner join unit_pasts using (baseline_id, indicator, unit)
+    inner join unit_baseline_effects using (baseline_id, indicator, unit)
 ),
 
 shifted_months as (

@@ -14,7 +14,7 @@ select
     inner_unit,
     pattern_id,
     round(risk, 12) as risk
-from profiled_cases
+from profile_memberships
 inner join candidates using (case_key, indicator)
 inner join value_sets using (value_set)
 inner join case_patterns using (case_key)

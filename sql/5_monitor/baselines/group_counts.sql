@@ -9,5 +9,5 @@ select
     1 / (1 + (1 - single_risk) / single_risk * exp(-past_log_odds)) as risk
 from group_sizes
 inner join charts using (chart_id)
-inner join unit_pasts using (baseline_id, unit)
+inner join unit_baseline_effects using (baseline_id, unit)
 where group_sizes.cases is not null and has_past

@@ -34,7 +34,7 @@ months as (
         sum(shifted - expected order by unit) as shared_gap,
         sqrt(sum(unit_totals.variance + unit_totals.variance ^ 2 * past_variance order by unit)) as spread
     from unit_totals
-    inner join unit_pasts using (baseline_id, indicator, unit)
+    inner join unit_baseline_effects using (baseline_id, indicator, unit)
     group by all
 ),
 

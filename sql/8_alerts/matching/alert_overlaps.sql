@@ -46,6 +46,6 @@ counted as (
     group by all
 )
 
-select alert_id, found_id, max(cases) as shared_cases
+select alert_id, found_id, max(cases) as alert_overlaps
 from counted
 group by all
