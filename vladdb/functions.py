@@ -18,6 +18,7 @@ from vladdb.text import literal
 
 _FOLDER = SQL / "functions"
 _COMMENT = re.compile(r"(?m)^ *--.*\n")
+_SINGLE = ("vlad_chart", "smr", "has_code")
 _INDEXES = ("charlson", "elixhauser", "frailty")
 
 
@@ -26,13 +27,17 @@ def functions() -> str:
     """The statements that create them all."""
     lettered = [{"category": code, "sorts_as": key} for code, key in LETTERED_CATEGORIES.items()]
     common = {"lettered_categories": _table(lettered)}
-    statements = [_filled(name, common) for name in ("vlad_chart", "smr", "has_code")]
+    statements = [_filled(name, common) for name in _SINGLE]
     for index in _INDEXES:
         conditions = index_conditions(Risk.model_validate({index: True}))
         ranges = _table(numbered_lists(conditions))
         lists = _table([{name: row[name] for name in ("list_id", "family", "weight")} for row in conditions])
         statements.append(_filled("index", common | {"name": index, "code_lists": lists, "code_ranges": ranges}))
     return "\n".join(statements)
+
+
+def names() -> list[str]:
+    return [*_SINGLE, *_INDEXES]
 
 
 def _filled(name: str, given: Mapping[str, str]) -> str:

@@ -1,4 +1,4 @@
--- Whom a unit may be compared with, in words.
+-- One row per indicator, peer group and way of comparing, which says in words whom a unit is compared with.
 with peer_groups as (
     select indicator, peer_group from unit_peers
     union
@@ -10,11 +10,13 @@ select
     peer_group,
     is_recalibrated,
     case
-        when not is_recalibrated then 'the risk model alone, as there are fewer than five comparable units'
-        when peers is null then 'all comparable units'
-        when peer_group is null then 'all comparable units, for want of five comparable peers'
-        else format('comparable units whose {} is {}', replace(peers, '_', ' '), peer_group)
+        when not is_recalibrated then 'the risk model alone, because fewer than five can be compared'
+        when peers is null then 'all ' || others
+        when peer_group is null then format('all {}, because fewer than five are like it', others)
+        else format('{} whose {} is {}', others, replace(peers, '_', ' '), peer_group)
     end as compared_with
 from peer_groups
 inner join monitor_definitions using (indicator)
+inner join unit_definitions using (indicator)
+cross join (select format('comparable {}s', replace(unit_type, '_', ' ')) as others) as words
 cross join unnest([true, false]) as either (is_recalibrated)

@@ -1,8 +1,8 @@
--- The reviews, with any that are being recorded. One `stands` unless it is retracted, or is a workbook's answer that
--- came in after a later one. Of two workbooks, the later is that of the later run, and then the one saved later. A
--- review that closed the alert is later if it was recorded after the workbook was saved. At a tie, closed stays closed.
--- A review belongs to the unit that it was recorded for. If a merger is undone and its alert goes back to another unit,
--- it no longer stands.
+-- One row per review of an alert, including any that are being recorded now. A review `stands` (is in force) unless:
+-- - it was retracted;
+-- - it was recorded for another hospital, as happens when a merger is undone or a surgeon moves; or
+-- - it is a workbook that was imported after a later response. Of two workbooks, the later is that of the later run, and
+--   then the one saved later. A review that closed the alert is later if it was recorded after the workbook was saved.
 with listed as (
     select * from stored_reviews
     union all by name
@@ -26,15 +26,27 @@ successors as (
         on key = 'merged_into' and starts_with(recorded_for || '/', mergers.unit || '/')
 ),
 
--- A hospital also answers for the units inside it, whose alerts never move unless they bear its identifier.
+-- A hospital also responds for its wards, and for a surgeon who works nowhere else.
 of_other_units as (
     select review_id
     from listed
     inner join relocated_alerts as alerts using (alert_id)
     inner join successors using (review_id)
-    where coalesce(unit_type, 'hospital') in ('hospital', 'ward')
+    left join hospitals_of_units as homes
+        on
+            unit_type not in ('hospital', 'ward')
+            and (split_part(alerts.indicator, '/', 1), alerts.unit) = (homes.indicator, homes.unit)
+    where
+        coalesce(unit_type, 'hospital') in ('hospital', 'ward')
+        or (
+            homes.hospital is not null
+            and recorded_for not in (
+                select unit from hospitals_of_units
+                where unit is distinct from hospital
+            )
+        )
     group by review_id
-    having not bool_or(starts_with(alerts.unit || '/', successors.unit || '/'))
+    having not bool_or(starts_with(coalesce(homes.hospital, alerts.unit) || '/', successors.unit || '/'))
 ),
 
 unretracted as (

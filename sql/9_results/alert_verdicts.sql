@@ -1,4 +1,5 @@
--- One row per open worse alert on a chart, with the verdict that it would give its unit, and the reason in words.
+-- One row per open alert of worse results on a chart, with the verdict that it would give its unit and the reason in
+-- words. priorities takes the first of each unit's.
 with problems as (
     select alert_id, arg_max(message, (share_of_gap, doubt)) as partial_problem
     from alert_doubts
@@ -21,7 +22,7 @@ select
         ' ',
         format(
             '{}: {} it had {:,} {}, against {:,.1f} expected.',
-            coalesce(title, indicator),
+            upper(left(heading, 1)) || substring(heading, 2),
             if(
                 strftime(from_date, '%B %Y') = strftime(to_date, '%B %Y'),
                 'in ' || strftime(to_date, '%B %Y'),
@@ -31,14 +32,16 @@ select
         ),
         case
             when check_data_first then check_data_reason
-            when pattern = 'changed' then 'It is doing worse than it did before, by more than the others have moved.'
+            when pattern = 'changed'
+                then 'That is worse than its own earlier results, even allowing for changes elsewhere.'
             when provisional then 'The records of these months are still coming in.'
-            when pattern = 'long_standing' then 'Its earlier results were also worse than the others''.'
-            when pattern = 'shared' then 'The others'' results rose in the same months.'
-            else 'The records cannot tell whether this is a change, and it could be chance.'
+            when pattern = 'long_standing' then 'Its earlier results were also worse than those elsewhere.'
+            when pattern = 'shared' then 'Results elsewhere were also worse in the same months.'
+            else 'It is not clear whether its results have changed, or whether this was chance.'
         end,
         case
-            when not check_data_first then 'Most of the gap is among patients with ' || main_diagnosis || '.'
+            when not check_data_first
+                then 'Most of the difference is among patients diagnosed with ' || main_diagnosis || '.'
         end,
         case
             when not check_data_first then 'A possible data problem explains only a part of it. ' || partial_problem
@@ -48,4 +51,6 @@ from alerts
 inner join alert_precedence using (alert_id)
 left join indicators using (indicator)
 left join problems using (alert_id)
+-- An indicator that was given no title has its key as one.
+cross join (select replace(coalesce(title, alerts.indicator), '_', ' ') as heading) as words
 where is_open and state = 'active' and direction = 'worse' and kind = 'signal'

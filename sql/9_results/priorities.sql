@@ -13,7 +13,7 @@ open_worse as (
     group by all
 ),
 
--- A unit's pattern outlasts its alerts' closing, and a flagged alert counts only where there is no other.
+-- A unit keeps its pattern after its alerts are closed. A flagged alert counts only where there is no other.
 patterns as (
     select event_name, unit, pattern, check_data_first as pattern_in_doubt, provisional as pattern_provisional
     from worse
@@ -55,9 +55,10 @@ select
     label as verdict_label,
     case
         when alert_verdict is null then comparison_reason
+        when comparison = 'high' and verdict <> comparison
+            then alert_reason || ' Over the latest months as a whole, its results were also worse than those elsewhere.'
         when verdict <> comparison then alert_reason
-        when alert_verdict = 'signal' then comparison_reason || ' It also has an open alert.'
-        else comparison_reason || ' It also has an open alert, which a data problem may explain.'
+        else comparison_reason
     end as reason,
     nullif(concat_ws(
         ' ', alert_question, if(verdict = comparison, nullif(comparison_question, alert_question), null)

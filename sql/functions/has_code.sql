@@ -23,7 +23,9 @@ create or replace macro has_code(diagnosis_codes, listed_ranges) as (
                 written,
                 side,
                 case
-                    when not regexp_full_match(prefix, '[A-Z]([0-9][0-9A-Z]{0,5})?|QA0[0-9]{0,4}') or written like '%-%-%'
+                    when
+                        regexp_full_match(prefix, '[A-Z]([0-9][0-9A-Z]{0,5})?|QA0[0-9]{0,4}') is not true
+                        or written like '%-%-%'
                         then error(concat('"', written, '" is not an ICD-10 code or range, such as I21.0 or I60-I69.'))
                     when length(prefix) < 3 then prefix
                     else coalesce(sorts_as, left(prefix, 3) || '.') || substring(prefix, 4)

@@ -212,8 +212,8 @@ def test_a_unit_s_pattern_is_that_of_its_unmarked_and_settled_alerts(alerts, fou
         alerts="\n".join([header, *(f"deaths,A,active,worse,signal,false,1,{alert}" for alert in alerts)]),
         alert_verdicts="event_name::varchar,unit::varchar,alert_id::integer,precedence::integer,alert_verdict::varchar,"
         "alert_reason::varchar,question::varchar",
-        ranked_units="event_name,unit,unit_type,name,rank,comparison,comparison_reason,comparison_question\n"
-        "deaths,A,hospital,A,1,as_expected,Why.,What?",
+        ranked_units="indicator,event_name,unit,unit_type,name,rank,comparison,comparison_reason,comparison_question\n"
+        "a,deaths,A,hospital,A,1,as_expected,Why.,What?",
     )
     assert rows(steps, "select verdict, alert_id from priorities") == [("as_expected", None)]
     assert rows(steps, "select pattern, pattern_in_doubt, pattern_provisional from priorities") == [found]

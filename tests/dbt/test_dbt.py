@@ -14,7 +14,7 @@ from helpers import run
 
 import vladdb
 from vladdb.commands.init import write_starter
-from vladdb.engine.catalogue import result_tables
+from vladdb.engine.catalogue import USERS_COLUMN, result_tables
 from vladdb.engine.database import attach, connect
 from vladdb.engine.steps import all_steps
 
@@ -120,7 +120,8 @@ def test_tables_and_columns_have_the_comments_of_a_build(built):
             built.sql(f"select table_name, {column}, comment from {listing} where {where} order by all").fetchall()
             for where in ("schema_name = 'main_vladdb'", "database_name = 'results'")
         )
-        assert ours == theirs
+        # The package is written before dbt reads the hospitals input, so it cannot describe the user's own columns.
+        assert ours == [(table, name, None if said == USERS_COLUMN else said) for table, name, said in theirs]
 
 
 def test_each_audit_and_key_is_a_test(built):

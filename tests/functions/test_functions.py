@@ -53,6 +53,9 @@ def test_a_cusum_resets_at_its_signal_and_case_numbers_may_have_gaps(bare):
         ("unit as unit", "vlad_chart('cases', 2, null)", "h must be"),
         ("unit as unit", "(select has_code(['I10'], ['I69-I60']))", "runs backwards"),
         ("unit as unit", "(select has_code(['I10'], ['stroke']))", "is not an ICD-10 code"),
+        ("unit as unit", "(select has_code(['I10'], [null]))", "is not an ICD-10 code"),
+        ("unit as unit", "(select charlson(['428.0']))", "looks like an ICD-9 code"),
+        ("'' as unit", "smr('cases')", "needs a unit"),
     ],
 )
 def test_bad_input_is_an_error(bare, changed, call, words):
@@ -62,7 +65,7 @@ def test_bad_input_is_an_error(bare, changed, call, words):
 
 @pytest.mark.parametrize("listed", ["I60-I69", "i6", "C43-C44", "C77-C80", "G30-G31.1", "I21.x", "C1-D4"])
 def test_has_code_matches_as_a_cohort_does(bare, listed):
-    codes = ["I60", "i69.9", "I70", "C4A.1", "C7A.0", "C78X", "G31.1", "G31.2", "I21.A1", "D49", "M8140/3", "410"]
+    codes = ["I60", "i69.9", "I70", "C4A.1", "C7A.0", "C78X", "G31.1", "G31.2", "I21.A1", "D49", "M8140/3", "0000"]
     extract = "\n".join(
         [
             "episode_id,hospital,discharged,died,principal_diagnosis",
@@ -97,7 +100,7 @@ def test_smr_over_compared_expected_gives_the_funnel(request, name):
         where compared_expected is not null
     ) select unit[1], unit[2], cases, observed, expected, ratio from smr('cases') order by 1, 2"""
     funnel = rows(results, "select indicator, unit, cases, observed, expected, ratio from funnel order by 1, 2")
-    assert rows(results, query) == [pytest.approx(row, rel=1e-9) for row in funnel]
+    assert rows(results, query) == [(*row[:2], *(pytest.approx(cell, rel=1e-9) for cell in row[2:])) for row in funnel]
 
 
 def test_the_indexes_are_those_of_a_build_for_every_episode_of_the_demo(demo, tmp_path):
@@ -125,7 +128,7 @@ def test_the_indexes_are_those_of_a_build_for_every_episode_of_the_demo(demo, tm
 def test_the_stored_functions_give_the_same_on_duckdb_1_4(demo):
     if not os.environ.get("VLADDB_OLD_DUCKDB"):
         pytest.skip("set VLADDB_OLD_DUCKDB to a folder with DuckDB 1.4 installed, as `make test` does")
-    script = "import sys, duckdb; print(duckdb.connect(sys.argv[1], read_only=True).sql(sys.argv[2]).fetchall())"
+    script = "import sys, duckdb; print(duckdb.connect(sys.argv[1], True).execute(sys.argv[2]).fetchall())"
     line = [sys.executable, "-c", script, demo.folder / "build" / "results.duckdb", CALLS]
     old, new = (
         subprocess.check_output(line, env=os.environ | {"PYTHONPATH": path}, text=True)

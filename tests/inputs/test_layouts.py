@@ -229,7 +229,8 @@ def test_sih_sample_gives_the_reference_totals(shared, tmp_path):
     # The reference has first bills only, and takes an administrative closure for a discharge.
     bills = pd.read_parquet(sample / "admissions.parquet").query("IDENT == '1'")
     bills.replace({"COBRANCA": {"51": "12"}}).to_parquet(tmp_path / "admissions.parquet")
-    text = settings.read_text(encoding="utf-8")
+    # It also has the paper's list for renal failure, to which the layout adds two codes.
+    text = settings.read_text(encoding="utf-8").replace('"N18.0", ', "").replace('"N18.8", ', "")
     for line in ("[baseline]", "from =", "to ="):
         text = text.replace(f"#{line}", line)
     settings.write_text(text, encoding="utf-8")

@@ -97,7 +97,8 @@ def designed(risks, odds_ratio, monthly=(10.0,), head_start=0.0, **purpose):
     ]
     sizes = pa.Table.from_pylist(charts)
     sizes = sizes.set_column(sizes.column_names.index("chart_id"), "chart_id", sizes["chart_id"].cast(pa.int32()))
-    found = limit_designs(*map(pa.Table.from_pylist, [[limit | {"odds_ratio": odds_ratio}], mix]), sizes).to_pylist()
+    limits = pa.Table.from_pylist([limit | {"odds_ratio": odds_ratio}])
+    found = limit_designs(limits, limits, pa.Table.from_pylist(mix), sizes).to_pylist()
     return sorted(found, key=lambda row: row["chart_id"] or 0)
 
 

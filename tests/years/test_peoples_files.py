@@ -56,6 +56,11 @@ def test_a_table_that_someone_added_to_the_results_survives(reported, tmp_path, 
         assert connection.execute(f"from {table}").fetchall() == [(7,)]
 
 
+def test_untouched_results_are_not_kept(reported, tmp_path):
+    run("build", project := shutil.copytree(reported, tmp_path / "project"))
+    assert not (project / "build" / "kept").exists()
+
+
 def test_results_are_created_under_their_destination(tmp_path):
     """On Windows a file keeps the permissions of the folder in which it was created."""
     with (home := ProjectFolder(tmp_path)).writing():

@@ -93,6 +93,26 @@ def test_a_response_stays_with_the_hospital_that_gave_it_when_a_merger_is_undone
     assert "Beside a case" not in letter(project, "C") + paper(project, "--with-notes")
 
 
+def test_a_review_of_a_surgeon_stays_with_the_hospital_when_the_surgeon_moves(tmp_path):
+    def build_with_surgeons(**moved):
+        found = [row | {"surgeon": f"s{row['hospital']}"} for row in records(count=2400)]
+        found = [row | {"hospital": moved.get(row["hospital"], row["hospital"])} for row in found]
+        build_project(tmp_path, settings() + '\nmonitor.unit = "surgeon"', episodes=as_csv(found)).close()
+
+    build_with_surgeons()
+    run("review", alert_of(tmp_path, "sB"), tmp_path, "--status", "investigating", "--note", "Private")
+    seen = "select hospital from reviews union all select hospital from alerts where note is not null"
+    assert query(tmp_path, seen) == [("B",), ("B",)]
+    build_with_surgeons(B="A")
+    assert query(tmp_path, seen) == [(None,)]
+
+
+def test_acknowledged_changes_keep_their_hospital(project):
+    before = query(project, "select change_id, hospital from changes")
+    run("changes", project, "--acknowledge")
+    assert query(project, "select change_id, hospital from changes") == before != []
+
+
 def test_an_unfinished_workbook_is_not_what_a_closed_review_found(project):
     answer(project, "B", "First thoughts", "Still investigating")
     answered = ",".join(str(alert_id) for (alert_id,) in query(project, "select alert_id from reviews"))

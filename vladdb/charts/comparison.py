@@ -10,7 +10,7 @@ import altair as alt
 from vladdb.charts import figure, labels
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
 from vladdb.charts.reading import chart_rows
-from vladdb.charts.words import NO_PROFILE, counted, day
+from vladdb.charts.words import NO_PROFILE, counted, day, noun
 from vladdb.definitions.schema import Funnel
 from vladdb.errors import check_choice, check_unit
 from vladdb.results.records import ResultTables, Row, grouped
@@ -26,11 +26,11 @@ _MARKS = {
     "not_comparable": ("Not comparable", "M-0.3,-1.2H0.3V1.2H-0.3Z", INK),
     "unsure": ("Outside, but too few cases to tell", "cross", "#97a1ad"),
 }
-_ANONYMOUS = "This unit's marks are ringed. Other units are not named."
+_ANONYMOUS = "Its own marks are ringed, and the others are not named."
 _ENDS = ("odds_ratio_lower", "odds_ratio_upper")
 _LIMITS = {"overdispersed": "allowing for usual variation", "poisson": "chance alone"}
 
-_DOUBTED = "(?) before a name marks a possible data problem: how episodes were recorded could explain its place."
+_FLAGGED = "A question mark before a name means that its records could explain its result."
 
 
 def funnel(results: ResultTables, indicator: Row, unit: str | None = None, also: Collection[str] = ()) -> Figure:
@@ -63,6 +63,7 @@ def _limits(names: list[str], is_smooth: bool) -> Any:
 
 def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: Collection[str] = ()) -> Figure:
     units, events = [dict(row) for row in units], indicator["event_name"]
+    kind = noun(indicator)
     flagged = [row for row in units if row["band"] in ("higher", "lower")]
     if unit is None:
         labelled = flagged if len(flagged) <= _MOST_LABELS else []
@@ -76,13 +77,13 @@ def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: C
     top = 1.12 * max([2, *ratios, *deciding])
     for row in units:
         row["height"] = min(row["ratio"], top)
-    doubted = _mark_doubts(units)
+    _mark_flagged(units)
     levels = Funnel(**json.loads(indicator["definition"])["monitor"].get("funnel", {}))
-    legend = {kind: f"{100 * getattr(levels, kind):g}%, {words}" for kind, words in _LIMITS.items()}
+    legend = {name: f"{100 * getattr(levels, name):g}%, {words}" for name, words in _LIMITS.items()}
     by_peers = grouped(units, "compared_with")
     limits = [
-        {"expected": row["expected"], "ratio": row[f"{kind}_{side}"], "limit": words, "line": f"{side} {number}"}
-        for kind, words in legend.items()
+        {"expected": row["expected"], "ratio": row[f"{name}_{side}"], "limit": words, "line": f"{side} {number}"}
+        for name, words in legend.items()
         for side in ("lower", "upper")
         for number, peers in enumerate(by_peers.values())
         for row in peers
@@ -95,14 +96,14 @@ def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: C
     ticks = [step * 10**power for power in range(8) for step in (1, 2, 5)]
     x = alt.X(
         "expected:Q",
-        title=f"Expected {events} (larger units to the right)",
+        title=f"Expected {events} (larger {kind}s to the right)",
         scale=alt.Scale(type="sqrt", domain=[0, widest], nice=False),
         axis=alt.Axis(values=[0, *(tick for tick in ticks if widest / 120 < tick < widest)], format=",d", grid=False),
     )
     y = alt.Y("height:Q", title=f"Observed ÷ expected {events}", scale=alt.Scale(domain=[0, top], nice=False))
     details = tooltips(
-        name="Unit", cases=("Cases", ","), observed=("Observed", ","), expected=("Expected", ",.1f"),
-        ratio=("Ratio", ".2f"),
+        name="Name", cases=("Cases", ","), observed=("Observed", ","), expected=("Expected", ",.1f"),
+        ratio=("Observed ÷ expected", ".2f"),
     )  # fmt: skip
     # Where there is no room for every name, those outside the limits come first.
     named_marks = sorted(labelled, key=lambda row: row not in flagged)[: labels.MOST]
@@ -115,23 +116,20 @@ def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: C
         _banded(source("units"), units, 60).encode(x=x, y=y, tooltip=details if unit is None else details[3:]),
         *labels.layers(source("labels").encode(x=x, y=y), "expected", "height"),
     )
-    against = next(iter(by_peers)) if len(by_peers) == 1 else "its own peer group, each of which has its own lines"
+    against = next(iter(by_peers)) if len(by_peers) == 1 else "its own peer group, which has its own lines"
     notes = [
-        f"Each mark is one {indicator['unit_type'].replace('_', ' ')}, from {day(units[0]['from_date'])} to"
-        f" {day(units[0]['to_date'])}. At 1, its {events} are as expected in those months from {against}."
-        f" The {'solid lines' if is_smooth else 'dark ticks above and below it'} decide whether it is higher or lower."
+        f"Each mark is one {kind}, from {day(units[0]['from_date'])} to {day(units[0]['to_date'])}, compared with"
+        f" {against}. At a height of 1 it had as many {events} as expected, and at 2 it had twice as many."
+        f" Nearly all would lie between the {'solid lines' if is_smooth else 'dark ticks'} through normal variation."
     ]
-    if apart := sum(not row["comparable"] for row in units):
-        notes.append(
-            f"An upright bar marks {counted(apart, 'units')} with so few {events} as to be not comparable: other"
-            " patients are treated there, or records are lacking."
-        )
+    if any(not row["comparable"] for row in units):
+        notes.append(f"An upright bar had too few {events} to be compared.")
     if any(row["band"] == "unsure" for row in units):
         notes.append("A cross is outside those limits, but with so few cases that chance could well explain it.")
     if above := sum(row["ratio"] > top for row in units):
-        notes.append(f"The top edge holds {counted(above, 'small units')} whose ratio is off the scale.")
-    if doubted and unit is None:
-        notes.append(_DOUBTED)
+        notes.append(f"The top edge holds {counted(above, f'small {kind}s')} whose results are off the scale.")
+    if unit is None and any(row["check_data_first"] for row in named_marks):
+        notes.append(_FLAGGED)
     if unit is not None:
         notes.append(_ANONYMOUS)
     named = ("unit", "name", "cases", "observed") if unit is None else ()
@@ -143,7 +141,7 @@ def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: C
         ),
         "limits": limits,
     }
-    return Figure("Each unit against what was expected (funnel)", notes, layout, datasets)
+    return Figure(f"Each {kind} against what was expected (funnel)", notes, layout, datasets)
 
 
 def league(results: ResultTables, indicator: Row, unit_type: str | None, own: Collection[str] | None = None) -> Figure:
@@ -154,7 +152,7 @@ def league(results: ResultTables, indicator: Row, unit_type: str | None, own: Co
     units, kind, events = by_type[unit_type], unit_type.replace("_", " "), indicator["event_name"]
     for place, row in enumerate(reversed(units)):
         row["place"] = place
-    doubted = _mark_doubts(units)
+    has_flagged = _mark_flagged(units)
     listed = own is None and len(units) <= _MOST_NAMED_ROWS
     labelled = [row for row in units if row["unit"] in (own or ())]
 
@@ -164,7 +162,7 @@ def league(results: ResultTables, indicator: Row, unit_type: str | None, own: Co
     padding = 0.7 if listed else len(units) / 40
     y = alt.Y("place:O", axis=None, scale=alt.Scale(type="point", padding=padding))
     details = tooltips(
-        name="Unit", rank="Rank", odds_ratio=("Odds ratio", ".2f"), odds_ratio_lower=("From", ".2f"),
+        name="Name", rank="Rank", odds_ratio=("Odds ratio", ".2f"), odds_ratio_lower=("From", ".2f"),
         odds_ratio_upper=("To", ".2f"),
     )  # fmt: skip
     each = source("units").encode(y=y, tooltip=details if own is None else details[2:])
@@ -187,12 +185,12 @@ def league(results: ResultTables, indicator: Row, unit_type: str | None, own: Co
     notes = [
         f"Each line is one {kind}'s 95% interval, in order of rank, with the most {events} for its patients at the"
         f" top. One that crosses 1 cannot be told from {against}, whatever its rank.",
-        "Small units are drawn towards 1.",
+        f"Small {kind}s are drawn towards 1.",
         f"It covers every case from {day(first)} to {day(indicator['monitor_to'])}, any baseline included, so it can"
         " differ from the funnel.",
     ]
-    if doubted and own is None:
-        notes.append(_DOUBTED)
+    if has_flagged and own is None:
+        notes.append(_FLAGGED)
     if own is not None:
         notes.append(_ANONYMOUS)
     named = ("unit", "name", "rank") if own is None else ()
@@ -203,22 +201,24 @@ def league(results: ResultTables, indicator: Row, unit_type: str | None, own: Co
         "labels": labels.placed(_only(named_marks, *drawn, "name"), depths),
     }
     layout = layered(*layers, width=520, height=17 * len(units) + 10 if listed else 380)
-    return Figure(f"League table by {kind}", notes, layout, datasets)
+    icc, lower, upper = (units[0][name] for name in ("icc", "icc_lower", "icc_upper"))
+    interval = "" if lower is None or upper is None else f" ({lower:.1%} to {upper:.1%})"
+    return Figure(f"League table by {kind}", notes, layout, datasets, "" if icc is None else f"ICC {icc:.1%}{interval}")
 
 
-def _mark_doubts(units: list[Row]) -> bool:
-    """Put a mark before each doubted unit's name, where no shortening cuts it off. Returns whether there are any."""
-    doubted = [row for row in units if row["check_data_first"]]
-    for row in doubted:
+def _mark_flagged(units: list[Row]) -> bool:
+    """Put a mark before each flagged unit's name, where no shortening cuts it off. Returns whether there are any."""
+    flagged = [row for row in units if row["check_data_first"]]
+    for row in flagged:
         row["name"] = f"(?) {row['name']}"
-    return bool(doubted)
+    return bool(flagged)
 
 
 def _banded(chart: alt.Chart, units: list[Row], size: int) -> alt.Chart:
     """A shape and a colour for each band that occurs."""
     bands = [band for band in _MARKS if any(row["band"] == band for row in units)]
     words, shapes, colours = zip(*(_MARKS[band] for band in bands), strict=True)
-    legend = alt.Legend(title="Units", labelExpr=f"{list(words)}[indexof({bands}, datum.value)]", symbolSize=90)
+    legend = alt.Legend(title=None, labelExpr=f"{list(words)}[indexof({bands}, datum.value)]", symbolSize=90)
     # At one size, a diamond covers half the area of a square.
     flagged = alt.when("datum.band == 'higher'").then(alt.value(size * 2.2)).when("datum.band == 'lower'")
     marks: alt.Chart = chart.mark_point(filled=True, opacity=0.85).encode(

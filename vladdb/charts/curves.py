@@ -9,7 +9,7 @@ import altair as alt
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, once, source, tooltips
 from vladdb.charts.reading import QUERIES, doubts
-from vladdb.charts.words import compared_with, expected_from, renewals, risk_settings
+from vladdb.charts.words import compared_with, expected_from, noun, renewals, risk_settings
 from vladdb.errors import VladdbError, check_choice, check_unit
 from vladdb.results.records import ResultTables, Row, batches, from_project, rows, unit_words
 
@@ -42,7 +42,7 @@ def vlad(results: ResultTables, indicator: Row, unit: str, style: str, along: st
         raise VladdbError('These cases have no dates to draw them by. Use x="case".')
     drawn = layout(indicator["event_name"], compared_with(indicator), style, along, bool(datasets["signals"]))
     notes = doubts(results, indicator, unit) + reading(indicator, datasets)
-    return Figure(unit_words(unit, names[unit]), notes, drawn, datasets)
+    return Figure(unit_words(unit, names[unit]), notes, drawn, datasets, anonymous_title="VLAD")
 
 
 def of_chart(indicator: Row, chart: Row) -> Row:
@@ -95,14 +95,23 @@ def _starts(cases: list[Row], renewed: list[str]) -> list[Row]:
     ]
 
 
+def in_brief(indicator: Row) -> list[str]:
+    """For a reader who has not met a VLAD."""
+    return [
+        f"{indicator['title']}, patient by patient. The solid line falls when there are more"
+        f" {indicator['event_name']} than expected, and rises when there are fewer.",
+        "A triangle marks where it reached a dashed limit, and the shaded patients are the ones to review.",
+    ]
+
+
 def reading(indicator: Row, datasets: dict[str, list[Row]]) -> list[str]:
     cases = datasets["cases"]
     notes = [
-        f"This variable life-adjusted display (VLAD) compares the unit with {expected_from(indicator)}.",
+        f"This variable life-adjusted display (VLAD) compares the {noun(indicator)} with {expected_from(indicator)}.",
         f"It falls with more {indicator['event_name']} than expected and rises with fewer.",
     ]
     if datasets["signals"]:
-        notes.append("A signal is a prompt to review the shaded cases, and not a finding of poor care.")
+        notes.append("A signal asks for a review of the shaded cases, and is not a finding of poor care.")
     else:
         notes.append("It has reached no limit. On a chart with few cases, that would be no reassurance.")
     if datasets["groups"]:

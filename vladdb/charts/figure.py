@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import altair as alt
 
@@ -35,16 +35,29 @@ class Figure:
     layout: alt.LayerChart
     """Marks and encodings over named datasets. It holds no rows."""
     datasets: dict[str, list[Row]]
+    statistics: str = ""
+    """Figures that a manuscript needs, which stay when the notes are left out."""
+    anonymous_title: str | None = None
+    """For a chart whose title names a hospital."""
 
-    def chart(self, subject: str, label: str | None) -> alt.LayerChart:
+    def chart(self, subject: str | None, label: str | None, with_notes: bool = True) -> alt.LayerChart:
         """The chart standing alone, with its rows and its words."""
         characters = int(self.layout["width"]) // 6 + 8
-        subtitle = textwrap.wrap(f"{label}. {subject}" if label else subject, characters)
-        subtitle += textwrap.wrap(" ".join(self.notes), characters)
+        subtitle = textwrap.wrap(". ".join(filter(None, [label, subject, self.statistics])), characters)
+        subtitle += textwrap.wrap(" ".join(self.notes), characters) * with_notes
         whole = self.layout.copy(deep=False)
         whole.title = alt.TitleParams(text=textwrap.wrap(self.title, characters * 2 // 3), subtitle=subtitle)
         whole.datasets = self.datasets
         return whole
+
+    def anonymous(self) -> "Figure":
+        """The same chart with no name or identifier, even in the data that a saved file carries."""
+        datasets = {
+            name: [row | dict.fromkeys(row.keys() & {"unit", "name", "episode_id"}, "") for row in rows]
+            for name, rows in self.datasets.items()
+        }
+        datasets |= {name: [] for name in datasets.keys() & {"labels"}}
+        return replace(self, title=self.anonymous_title or self.title, datasets=datasets)
 
 
 def as_dict(chart: alt.LayerChart) -> Row:

@@ -32,7 +32,7 @@ def doubts(results: ResultTables, indicator: Row, unit: str) -> list[str]:
     if not from_project(results):
         return []
     found = rows(results, QUERIES / "doubts.sql", indicator=indicator["indicator"], unit=unit)
-    return [f"POSSIBLE DATA PROBLEM: how episodes were recorded could explain {row['what']}" for row in found]
+    return [f"POSSIBLE DATA PROBLEM: the way that episodes were recorded could explain {row['what']}" for row in found]
 
 
 def check_results(indicator: Row) -> None:

@@ -99,15 +99,16 @@ def roc(results: ResultTables, indicator: Row) -> Figure:
 
 def profile_roc(results: ResultTables, indicator: Row) -> Figure:
     points = chart_rows(results, indicator, "profile_roc", NO_PROFILE)
-    notes = ["Curves that lie on one another mean that knowing the unit adds little to knowing the patient."]
-    return _roc("What knowing the unit adds (ROC)", points, notes)
+    notes = ["Curves that lie on one another mean that knowing who gave the care adds little to knowing the patient."]
+    return _roc("What each model adds (ROC)", points, notes)
 
 
 def _roc(title: str, points: list[Row], more_notes: list[str]) -> Figure:
     for point in points:
-        point["curve"] += f" (AUC {point.pop('auc'):.3f})"
+        auc, lower, upper = (point.pop(name) for name in ("auc", "auc_lower", "auc_upper"))
+        point["curve"] += f", AUC {auc:.3f}" + ("" if lower is None else f" ({lower:.3f} to {upper:.3f})")
     share = alt.Axis(format="%", tickCount=5)
-    legend = alt.Legend(title=None, symbolType="stroke", symbolSize=900, symbolStrokeWidth=2)
+    legend = alt.Legend(title=None, symbolType="stroke", symbolSize=900, symbolStrokeWidth=2, labelLimit=400)
     curves = (
         source("points")
         .mark_line(strokeWidth=1.8)
@@ -121,7 +122,7 @@ def _roc(title: str, points: list[Row], more_notes: list[str]) -> Figure:
     )
     notes = [
         "The further a curve bows above the grey diagonal, the better.",
-        "An area under the curve (AUC) of 0.5 is guessing, and 1 is perfect.",
+        "An area under the curve (AUC) of 0.5 is guessing, and 1 is perfect. Brackets hold 95% intervals.",
         *more_notes,
     ]
     return Figure(title, notes, layered(_diagonal(1), curves, width=400, height=360), {"points": points})

@@ -9,19 +9,20 @@ import altair as alt
 from vladdb.charts import figure
 from vladdb.charts.figure import BETTER, GREY, INK, WORSE, Figure, layered, once, source, tooltips
 from vladdb.charts.reading import QUERIES, chart_rows, doubts
-from vladdb.charts.words import counted, day
+from vladdb.charts.words import counted, day, renewals
 from vladdb.errors import check_unit
 from vladdb.results.records import ResultTables, Row, grouped, rows
 
 _MARKS = {
     "latest": ("The latest figure", "diamond", INK),
     "quarter": ("A quarter", "circle", GREY),
-    "apart": ("A quarter: not comparable", "cross", GREY),
+    "not_comparable": ("A quarter: not comparable", "cross", GREY),
     "worse": ("Worse alert", "triangle-down", WORSE),
     "better": ("Better alert", "triangle-up", BETTER),
     "review": ("Review", "square", INK),
+    "renewal": ("Baseline renewed", "wedge", INK),
 }
-_LINES = {"ratio": "This unit, last 12 months", "all_units": "All units, against the risk model"}
+_LINES = {"ratio": "Here, over the last 12 months", "all_units": "Everywhere, against the baseline"}
 _LATEST_MARK = timedelta(366)  # After the last discharge. A later one would squeeze the line.
 
 
@@ -43,6 +44,7 @@ def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
     years, quarters = ([row for row in spans if row["span"] == span] for span in ("year", "quarter"))
     # One event among a few cases gives a huge ratio, which would flatten the rest.
     top = 1.3 * max([1.6, *(row["ratio"] for row in spans if row["expected"] >= 5 or [row] == years[-1:])])
+    marks = marks + [{"day": on, "mark": "renewal", "what": "Baseline renewed"} for on in renewals(indicator)]
     shown = [row for row in marks if row["day"] <= indicator["monitor_to"] + _LATEST_MARK]
 
     def heights(row: Row, **columns: str) -> Row:
@@ -55,7 +57,11 @@ def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
             for row in years
         ],
         "quarters": [
-            {"day": str(row["day"]), "mark": "quarter" if row["comparable"] else "apart", "what": _in_words(row)}
+            {
+                "day": str(row["day"]),
+                "mark": "quarter" if row["comparable"] else "not_comparable",
+                "what": _in_words(row),
+            }
             | heights(row, ratio="ratio")
             for row in quarters
         ],
@@ -71,13 +77,10 @@ def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
     days = [row["day"] for name in ("quarters", "marks", "baseline") for row in datasets[name]]
     datasets["ends"] = [{"day": end(days)} for end in (min, max) if days]
     events, latest = indicator["event_name"], (years or quarters)[-1:]
-    notes = [
-        f"{_in_words(row)}{'' if row['comparable'] else ', which is too few to compare'}."
-        f" A ratio of 1 would mean as many {events} as were expected in the same months from {row['compared_with']}."
-        for row in latest
-    ]
+    notes = [f"{_in_words(row)}{'' if row['comparable'] else ', which is too few to compare'}." for row in latest]
     notes = notes or ["None was expected."]
-    notes.append("The band is a 95% interval. The dashed line is for every unit in the data together.")
+    notes.append(f"At a height of 1 there were as many {events} as expected, and at 2 there were twice as many.")
+    notes.append("The grey band shows how uncertain the solid line is.")
     if any(row["months"] < 12 for row in years):
         notes.append("In places, such as at its start and after a gap, the line rests on fewer than twelve months.")
     if any(row["ratio"] > top for row in quarters) or any(row["ratio_upper"] > top for row in years):
@@ -85,13 +88,14 @@ def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
     if later := len(marks) - len(shown):
         notes.append(f"Not marked: {counted(later, 'reviews')} from over a year after the last discharge.")
     name = spans[0]["name"] if spans else ""
-    return Figure(f"{name}: observed over expected {events}, over time", notes, layout(events), datasets)
+    title = f"{events} compared with expected, over time"
+    return Figure(f"{name}: {title}", notes, layout(events), datasets, anonymous_title=title.capitalize())
 
 
 def _in_words(row: Row) -> str:
     return (
         f"From {day(row['from_date'])} to {day(row['to_date'])} it had {row['observed']:,} against"
-        f" {row['expected']:,.1f} expected, a ratio of {row['ratio']:.2f}"
+        f" {row['expected']:,.1f} expected, which is {row['ratio']:.2f} times as many"
         f" ({row['ratio_lower']:.2f} to {row['ratio_upper']:.2f})"
     )
 

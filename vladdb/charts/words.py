@@ -19,6 +19,11 @@ def plain(name: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def noun(row: Row) -> str:
+    """What a row's unit is, such as "hospital" or "ward". `vladdb.monitor` is not told."""
+    return str(row.get("unit_type") or "hospital").replace("_", " ")
+
+
 def title_words(indicator: Row) -> str:
     """One that was given no title has its key as one."""
     title, key = str(indicator["title"]), indicator.get("parent_indicator") or indicator["indicator"]
@@ -61,9 +66,9 @@ def term_words(term: str, indicator: Row, per: str = ", per 1 more") -> str:
 
 def compared_with(indicator: Row) -> str:
     """What a unit's VLAD measures it against. `vladdb.monitor` is given its risks, and knows no more."""
-    if indicator.get("compare") == "own_past" and indicator.get("has_past") is False:
-        return "all units"
-    return {"all_units": "all units", "own_past": "its own past", None: "the risks given"}[indicator.get("compare")]
+    if indicator.get("compare") == "own_past" and indicator.get("has_past") is not False:
+        return "its own earlier results"
+    return f"all {noun(indicator)}s" if indicator.get("compare") else "the risks given"
 
 
 def expected_from(indicator: Row) -> str:

@@ -44,7 +44,7 @@ def _print(found: list[changes.Change], form: listing.Format) -> None:
     for heading, section in groupby(changes.said_once(found), _heading):
         lines += ["", heading]
         for unit, own in grouped(section, "unit").items():
-            lines += ["  All units" if unit is None else f"  {unit_words(unit, own[0]['name'])}"]
+            lines += ["  Everywhere" if unit is None else f"  {unit_words(unit, own[0]['name'])}"]
             lines += [f"    {_line(change)}" for change in own]
     print("\n".join(map(printable, lines[1:])) or "Nothing has changed.")
 

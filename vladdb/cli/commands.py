@@ -3,7 +3,6 @@
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
 
 import click
 
@@ -222,38 +221,51 @@ def functions() -> None:
     print(functions())
 
 
+# Each function of vladdb.charts, with the option that it requires and those that it may take.
+_CHART_KINDS: dict[str, tuple[str | None, list[str]]] = {
+    "vlad": ("unit", ["style", "x"]),
+    "trend": ("unit", []),
+    "funnel": (None, ["unit"]),
+    "league_table": (None, ["unit_type"]),
+    "spline": ("variable", []),
+    **{kind: (None, []) for kind in ("cohort_flow", "odds_ratios", "roc", "calibration", "profile_roc")},
+}
+
+
 @app.command()
 @project
 @click.option("--indicator", required=True, help="The indicator's key in vladdb.toml.")
-@click.option("--unit", required=True, help="The unit's identifier.")
+@click.option("--unit", help="The hospital, ward or surgeon of a vlad or trend, or the one to name in a funnel.")
 @click.option("--out", required=True, type=PATH, help="A .png, .svg, .pdf, .html or .json file.")
-@click.option("--kind", type=click.Choice(["vlad", "trend"]), default="vlad", help="Case by case, or by rolling year.")
+@click.option("--kind", type=click.Choice(list(_CHART_KINDS)), default="vlad", help="Which chart to draw.")
 @click.option(
     "--style", type=click.Choice(["limits", "signals"]), default="limits", help="Limit lines, or a shape per signal."
 )
 @click.option("--x", type=click.Choice(["case", "date"]), default="case", help="The horizontal axis.")
-def chart(
-    folder: Path,
-    indicator: str,
-    unit: str,
-    out: Path,
-    kind: str,
-    style: Literal["limits", "signals"],
-    x: Literal["case", "date"],
-) -> None:
-    """Draw one unit's VLAD or trend."""
-    from vladdb.charts import trend
+@click.option("--variable", help="The column of a spline.")
+@click.option("--unit-type", help="The level of a league table, such as ward.")
+@click.option("--names/--no-names", default=True, help="Whether to name hospitals.")
+@click.option("--caption/--no-caption", default=True, help="Whether to say how to read the chart.")
+def chart(folder: Path, indicator: str, out: Path, kind: str, names: bool, caption: bool, **given: str | None) -> None:
+    """Draw one chart."""
+    from vladdb import charts
     from vladdb.charts.files import save
 
-    results = vladdb.open(folder)
-    save(trend(results, indicator, unit) if kind == "trend" else results.chart(indicator, unit, style, x), out)
+    required, optional = _CHART_KINDS[kind]
+    if required and given[required] is None:
+        raise click.UsageError(f"--kind {kind} needs --{required}.")
+    chosen = {name: given[name] for name in (required, *optional) if name}
+    for name in ("unit", "variable", "unit_type"):
+        if given[name] is not None and name not in chosen:
+            raise click.UsageError(f"--kind {kind} takes no --{name.replace('_', '-')}.")
+    save(getattr(charts, kind)(vladdb.open(folder), indicator, **chosen, names=names, caption=caption), out)
     print(f"Wrote {out}")
 
 
 @app.command()
 @project
-@click.option("--unit", "units", multiple=True, help="Write a letter and workbook for this unit. May repeat.")
-@click.option("--alerted-units", is_flag=True, help="Write them for each unit with an open worse alert.")
+@click.option("--unit", "units", multiple=True, help="Write a letter and workbook for this hospital. May repeat.")
+@click.option("--alerted-units", is_flag=True, help="Write them for each hospital with an open worse alert.")
 @click.option("--with-better", is_flag=True, help="With --alerted-units: also for those with only better alerts.")
 @click.option("--board", is_flag=True, help="Write a dated paper for a committee.")
 @click.option("--with-notes", is_flag=True, help="With --board: quote the closing reviews' notes, in full.")
@@ -289,7 +301,7 @@ def report(
 @click.option("--note", help="What was found.")
 @click.option("--by", help="Who wrote it. Default: your login name.")
 @click.option("--owner", help='Who sees that it is answered. "" for no one.')
-@click.option("--notified", type=DAY, metavar="DATE", help="When the unit was told, as 2025-03-31.")
+@click.option("--notified", type=DAY, metavar="DATE", help="When the hospital was told, as 2025-03-31.")
 @click.option("--due", type=DAY, metavar="DATE", help="When its answer is due. Default: due_days after --notified.")
 @click.option("--retract", type=int, metavar="REVIEW", help="Take back a mistaken review. Its record stays.")
 def review(

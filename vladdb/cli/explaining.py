@@ -55,7 +55,7 @@ def _why_not(place: Row, faults: list[Row], has_unscored: bool) -> str | None:
 def _print_case(place: Row, steps: list[Row]) -> None:
     group = f", in the group {place['group_title']}" if place["group_title"] else ""
     outcome = "had" if place["observed"] else "did not have"
-    print(printable(f"{place['indicator']}: a case of unit {place['unit']}, discharged {place['discharged']}{group}."))
+    print(printable(f"{place['indicator']}: a case of {place['unit']}, discharged {place['discharged']}{group}."))
     print(printable(f"It {outcome} the event. Its risk is {steps[-1]['risk']:.2%}, by the model {place['model_id']}:"))
     lines = [
         [_words(step, place), step["odds_ratio"] and f"{step['odds_ratio']:.2f}", f"{step['risk']:.2%}"]

@@ -43,9 +43,7 @@ _BASES = f"""select event_name, from_date, to_date, compared_with,
     if(count(*) over (partition by event_name) > 1, string_agg(unit, ', ' order by rank), null)
     from {_LISTED}
     group by event_name, from_date, to_date, compared_with order by event_name, min(rank)"""
-_NO_EXCESS = (
-    "No unit has an excess: none had more events than expected, or units differ no more than chance would give."
-)
+_NO_EXCESS = "None has an excess: none had more events than expected, or they differ by no more than chance."
 
 
 def signals(folder: Path, indicator: str | None, unit: str | None, form: Format) -> None:
@@ -103,7 +101,7 @@ def priorities(folder: Path, form: Format) -> None:
         query(folder, "from priorities", form)
         return
     if not fetch(folder, "from priorities limit 1")[1]:
-        print("No unit is ranked. That needs an indicator that is monitored, and has cases.")
+        print("Nothing is ranked. That needs an indicator that is monitored, and has cases.")
         return
     if query(folder, _FIRST_PRIORITIES, form, _NO_EXCESS):
         print()
@@ -115,10 +113,10 @@ def priorities(folder: Path, form: Format) -> None:
         for events, first, last, compared_with, units in fetch(folder, _BASES)[1]:
             whose = f" of {units}" if units else ""
             print(printable(f"Expected {events}{whose} are from {compared_with}, {first} to {last}."))
-        print("The excess is observed less expected, shrunk for a small unit if five or more are compared.")
-        print("The ranking is by what is left under the strictest check. Excess events are not avoidable ones.")
+        print("The excess is observed less expected, reduced where there are few cases, if five or more are compared.")
+        print("The ranking is by what is left under the strictest check. An excess is not a count of avoidable events.")
     if apart := fetch(folder, "select count(distinct unit) from priorities where not comparable")[1][0][0]:
-        print(f"Units with too few events to be comparable, which are not ranked: {apart:,}. --format csv lists them.")
+        print(f"Not ranked, because they have too few events to be comparable: {apart:,}. --format csv lists them.")
 
 
 def query(folder: Path, sql: str, form: Format, if_none: str | None = None) -> int:

@@ -63,7 +63,7 @@ def _letters(results: Results, units: Sequence[str], alerted: bool, with_better:
             dates = f"--notified {date.today()} " * (due_on >= date.today()) + f"--due {due_on}"
             print(f"  Once it is sent, record that: vladdb review {numbers} {typed(results.folder)} {dates}")
     if not chosen:
-        print(f"No unit has an open {'alert' if with_better else 'worse alert'}, so no file was written.")
+        print(f"No hospital has an open {'alert' if with_better else 'worse alert'}, so no file was written.")
 
 
 def renew(folder: Path) -> None:

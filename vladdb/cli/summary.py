@@ -103,7 +103,7 @@ def _inputs(results: Results) -> None:
 def _findings(results: Results, source: str, heading: str) -> None:
     by_kind: dict[str, list[str]] = {}
     for kind, unit, message, indicators in _rows(results, _WARNINGS.format(source)):
-        about = ", ".join(filter(None, [indicators, unit and f"unit {unit}"]))
+        about = ", ".join(filter(None, [indicators, unit]))
         by_kind.setdefault(kind, []).append(f"{about}: {message}" if about else message)
     if by_kind:
         print(f"\n{heading}:")

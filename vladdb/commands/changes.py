@@ -26,6 +26,7 @@ def acknowledging(folder: Path) -> Iterator[list[Change]]:
     """Yields the changes, and acknowledges them once the block has shown them."""
     from vladdb.commands.review import recording
     from vladdb.engine.runner import run
+    from vladdb.engine.steps import published
 
     with recording(folder) as record:
         connection = record.connection
@@ -40,7 +41,8 @@ def acknowledging(folder: Path) -> Iterator[list[Change]]:
                     (select count(*) from changes) + row_number() over (order by alert_id) as change_id
                 )
                 from ({_query()}) where kind = 'fell_due';
-                update changes set acknowledged = true""")
+                update changes set acknowledged = true;
+                create or replace table changes as {published("changes", "from changes")}""")
             record.publish(["changes"], "changes")
 
 

@@ -38,11 +38,17 @@ def review(folder: Path, alert_ids: Sequence[int], said: Row) -> list[tuple[int,
         ((latest_run,),) = record.connection.execute("select max(run_id) from stored_runs").fetchall()
         reviews = [
             said
-            | {"alert_id": alert_id, "seen_run_id": latest_run, "recorded_for": alerts[alert_id]["unit"]}
+            | {"alert_id": alert_id, "seen_run_id": latest_run, "recorded_for": _responsible(alerts[alert_id])}
             | {"due_on": _due(folder, alerts[alert_id], said.get("notified_on"), said.get("due_on"))}
             for alert_id in alert_ids
         ]
         return [(added["review_id"], alert) for added, alert in record.add(reviews)]
+
+
+def _responsible(alert: Row) -> str:
+    """A ward's identifier holds its hospital's. A surgeon's does not, and a surgeon may move to another hospital."""
+    names_its_hospital = f"{alert['unit']}/".startswith(f"{alert['hospital']}/")
+    return str(alert["unit"] if names_its_hospital else alert["hospital"] or alert["unit"])
 
 
 def _check_retraction(connection: Connection, alert_ids: Sequence[int], review_id: int) -> None:
@@ -66,7 +72,7 @@ def _due(folder: Path, alert: Row, notified: date | None, due: date | None) -> d
         days = timedelta(load(folder).settings.responses.due_days)
         return notified + days
     if due and (since := notified or alert["notified_on"]) and due < since:
-        raise VladdbError(f"An answer cannot be due on {due}, before the unit was notified on {since}.")
+        raise VladdbError(f"A response cannot be due on {due}, before the letter was sent on {since}.")
     return due
 
 

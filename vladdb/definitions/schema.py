@@ -195,10 +195,10 @@ class Indicator(Table):
 
 
 class Responses(Table):
-    level_1: Text = "The unit's clinical lead checks the data and reviews the cases."
+    level_1: Text = "The clinical lead checks the data and reviews the cases."
     level_2: Text = "The hospital's quality committee reviews the cases and reports what it found."
-    level_3: Text = "The hospital's executive commissions a review, with someone from outside the unit."
-    better: Text = "The unit's clinical lead checks that every event was recorded, and shares what others could learn."
+    level_3: Text = "The hospital's executive commissions a review, with someone from outside the team."
+    better: Text = "The clinical lead checks that every event was recorded, and shares what others could learn."
     due_days: Annotated[int, Field(ge=1, le=3650)] = 30
 
     def by_direction(self) -> dict[str, list[str]]:

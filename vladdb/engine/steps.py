@@ -96,11 +96,14 @@ def all_steps() -> dict[str, Step]:
 
 
 def _as_published(step: Step) -> Step:
-    """A result table's step, with the filters and labels that many such tables share."""
-    for name in result_tables()[step.name].published if step.name in result_tables() else ():
-        query = (SQL / "publication" / f"{name}.sql").read_text(encoding="utf-8")
-        step = replace(step, source=query.replace("$rows", f"(\n{step.source})"))
-    return step
+    return replace(step, source=published(step.name, step.source)) if step.name in result_tables() else step
+
+
+def published(table: str, query: str) -> str:
+    """A query of a result table's rows, with the filters and labels that many such tables share."""
+    for name in result_tables()[table].published:
+        query = (SQL / "publication" / f"{name}.sql").read_text(encoding="utf-8").replace("$rows", f"(\n{query})")
+    return query
 
 
 def _step_in(path: Path, stage: str) -> Step:

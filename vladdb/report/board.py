@@ -6,6 +6,10 @@ from datetime import date
 from itertools import count
 from pathlib import Path
 
+import vl_convert
+
+from vladdb.charts import comparison
+from vladdb.charts.figure import as_dict
 from vladdb.charts.files import write_file
 from vladdb.report.contents import Contents
 from vladdb.report.rendering import STATIC, render
@@ -57,17 +61,53 @@ def _papers(results: Results, folders: list[Path]) -> dict[Path, Row]:
 
 
 def _values(contents: Contents, last: Row | None) -> Row:
-    alerts = contents.alerts
-    worse = [alert for alert in alerts if alert["is_current"] and alert["direction"] == "worse"]
-    overdue = sorted((alert for alert in alerts if alert["is_overdue"]), key=lambda alert: alert["due_on"])
+    listed = _listed(contents)
     return {
-        "verdicts": grouped(contents.priorities, "verdict"),
-        "overdue": _by_unit(overdue),
-        "unsent": _by_unit([row for row in worse if row["is_open"] and not row["notified_on"] and not row["due_on"]]),
+        "listed": listed,
+        "steps": {step: [own for own in listed if own[0]["step"] == step] for step in ("chase", "send", "ask")},
+        "funnel": _funnel(contents),
         "shared": shared_values(contents),
         "learnt": _learnt(contents),
-        "last": last and last | {"day": date.fromisoformat(last["day"])} | _since(contents, alerts, last),
+        "last": last and last | {"day": date.fromisoformat(last["day"])} | _since(contents, contents.alerts, last),
     }
+
+
+def _listed(contents: Contents) -> list[list[Row]]:
+    """Each hospital that needs attention, with its verdicts. Overdue responses come first, so that none is cut off."""
+    by_id = {alert["alert_id"]: alert for alert in contents.alerts}
+    waiting = grouped((row for row in contents.alerts if row["is_open"] and row["direction"] == "worse"), "unit")
+    # The figures are those that the verdict's reason quotes.
+    verdicts = [
+        row
+        | {"figures": row if row["verdict"] == row["comparison"] else by_id[row["alert_id"]]}
+        | _next_step(row, waiting.get(row["unit"], []))
+        for row in sorted(contents.priorities, key=lambda row: row["gravity"])
+    ]
+    by_unit = grouped(verdicts, "unit").values()
+    listed = ([row for row in own if row["gravity"] < 4] or own[:1] * (own[0]["step"] == "chase") for own in by_unit)
+    return sorted(filter(None, listed), key=lambda own: own[0]["step"] != "chase")
+
+
+def _next_step(verdict: Row, open_alerts: list[Row]) -> Row:
+    due_on = min((alert["due_on"] for alert in open_alerts if alert["due_on"]), default=None)
+    if any(alert["is_overdue"] for alert in open_alerts):
+        step = "chase"
+    elif any(not alert["notified_on"] and not alert["due_on"] for alert in open_alerts):
+        step = "send"
+    else:
+        step = "wait" if open_alerts else "ask" if verdict["verdict"] == "check_data" else "watch"
+    return {"step": step, "due_on": due_on}
+
+
+def _funnel(contents: Contents) -> Row | None:
+    """That of the indicator with the most deaths, or else events, as a picture that needs no script."""
+    monitored = (about for about in contents.defined if about["monitored"] and not about["problem"])
+    about = max(monitored, key=lambda about: (about["event_name"] == "deaths", about["events"]), default=None)
+    drawn = about and contents.figure(comparison.funnel, about)
+    if not about or not drawn:
+        return None
+    picture = as_dict(drawn.chart(None, None).properties(title=about["title"], width=600, height=220))
+    return {"notes": drawn.notes, "svg": vl_convert.vegalite_to_svg(picture)}
 
 
 def _by_unit(alerts: list[Row]) -> list[list[Row]]:
@@ -75,7 +115,7 @@ def _by_unit(alerts: list[Row]) -> list[list[Row]]:
 
 
 def _learnt(contents: Contents) -> list[list[Row]]:
-    """The reviews that closed alerts, the latest first. Those of one answer to several alerts go together."""
+    """The reviews that closed alerts, the latest first. Those of one response to several alerts go together."""
     closing = []
     for alert in contents.alerts:
         if alert["review_status"] == "closed":

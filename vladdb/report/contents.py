@@ -9,17 +9,18 @@ from pathlib import Path
 from vladdb.charts import curves, trends
 from vladdb.charts.figure import Figure
 from vladdb.charts.reading import NothingToDrawError
-from vladdb.charts.words import title_words
+from vladdb.charts.words import noun, title_words
 from vladdb.errors import VladdbError
 from vladdb.report.all_cases import packed_cases
 from vladdb.report.homes import Homes
 from vladdb.report.patients import Patients, factor_words
+from vladdb.report.requests import problems
 from vladdb.report.sketch import window_sketch
 from vladdb.results import Results
 from vladdb.results.records import Row, base_indicator, batches, from_project, grouped, rows
 
 QUERIES = Path(__file__).with_name("queries")
-MOST_CASES_OF_ALL_DIAGNOSES = 100  # In the site's files of an alert on all diagnoses, which can hold thousands.
+MOST_SURVIVORS_OF_ALL_DIAGNOSES = 100  # A better alert on all diagnoses can hold thousands of cases with no event.
 
 
 class Contents:
@@ -36,6 +37,9 @@ class Contents:
         }
         self.defined = [about for about in self.indicators.values() if not about["parent_indicator"]]
         """The indicators of vladdb.toml, without their diagnosis groups."""
+        nouns = sorted({noun(about) for about in self.defined}, key=lambda word: (word != "hospital", word))
+        self.kind, self.kinds = " or ".join(nouns), " and ".join(f"{word}s" for word in nouns)
+        """What is monitored, as in "hospital or ward" and "hospitals and wards"."""
         self.homes = Homes(results)
         self.patients = Patients(results)
         self.charts = {(row["indicator"], row["unit"]): row for row in self.placed(QUERIES / "charts.sql")}
@@ -54,8 +58,8 @@ class Contents:
         self.alerts = self.placed(QUERIES / "alerts/alerts.sql", today=self.today)
         by_audience = grouped(self.placed("from data_quality order by unit is not null, finding_id"), "audience")
         self.findings, self.analyst_notes = by_audience.get("reader", []), by_audience.get("analyst", [])
-        self.unit_doubts = grouped(self.placed("from unit_doubts order by all"), "indicator", "unit")
-        self.alert_doubts = grouped(rows(results, "from alert_doubts order by doubt"), "alert_id")
+        self.unit_caveats = grouped(self.placed("from unit_doubts order by all"), "indicator", "unit")
+        self._alert_caveats = grouped(rows(results, "from alert_doubts order by doubt"), "alert_id")
         self.reviews = grouped(rows(results, "from reviews order by review_id"), "alert_id")
         self.since_closed = {row["alert_id"]: row for row in rows(results, QUERIES / "alerts/since_closed.sql")}
         self._trends = cache(lambda key: trends.trends(results, self.indicators[key]))
@@ -77,14 +81,19 @@ class Contents:
     def group_title(self, indicator: str) -> str:
         return self.title(indicator).removeprefix(self.title(base_indicator(indicator))).lstrip(":, ")
 
+    def group_chart(self, group: Row, unit: str) -> Row | None:
+        """A diagnosis group has a chart in the report once it has had an alert."""
+        return self.charts.get((f"{group['indicator']}/{group['diagnosis_group']}", unit))
+
     def events(self, indicator: str) -> str:
         return str(self.indicators.get(indicator, {}).get("event_name", "events"))
 
-    def doubts(self) -> list[Row]:
-        """Every possible data problem that explains an alert or a comparison, with its unit and its question."""
+    def caveats(self) -> list[Row]:
+        """Every possible data problem that explains an alert or a comparison. Those of worse alerts come first."""
         flagged = (alert for alert in self.alerts if alert["is_current"] and alert["check_data_first"])
         of_alerts = [alert | {"message": alert["check_data_reason"]} for alert in flagged]
-        return of_alerts + [doubt | {"alert_id": None} for own in self.unit_doubts.values() for doubt in own]
+        of_alerts.sort(key=lambda alert: alert["direction"] != "worse")
+        return of_alerts + [caveat | {"alert_id": None} for own in self.unit_caveats.values() for caveat in own]
 
     def trend(self, indicator: str, unit: str) -> Figure | None:
         """A unit has one if it has a figure. A diagnosis group has neither."""
@@ -107,7 +116,7 @@ class Contents:
 
     def _review_cases(self, kind: str, units: list[str] | None) -> dict[int, list[Row]]:
         capped = [key for key, about in self.indicators.items() if about["settings"]["risk"].get("by_diagnosis")]
-        chosen = {"kind": kind, "units": units, "capped": capped, "most": MOST_CASES_OF_ALL_DIAGNOSES}
+        chosen = {"kind": kind, "units": units, "capped": capped, "most": MOST_SURVIVORS_OF_ALL_DIAGNOSES}
         return dict(batches(self.results, QUERIES / "alerts/review_cases.sql", "alert_id", **chosen))
 
     def _vlads(self, indicator: Row, units: list[str], cases: dict[int, list[Row]]) -> Iterator[Row]:
@@ -118,20 +127,20 @@ class Contents:
             chart, alerts = self.charts[key, code], by_chart.get((key, code), [])
             concerned = dict.fromkeys([(parent, code), (parent, chart["hospital"]), (None, chart["hospital"])])
             about = curves.of_chart(indicator, chart)
+            current = [self._investigated(row, cases[row["alert_id"]]) for row in alerts if row["is_charted"]]
             yield chart | {
                 "about": about,
                 "datasets": datasets,
                 "all_cases": all_cases.get(code),
                 "trend": self.trend(key, code),
-                "effect": self.effects.get((key, code)),
                 "notes": curves.reading(about, datasets),
-                "doubts": self.unit_doubts.get((key, code), []),
+                "caveats": self.unit_caveats.get((key, code), []),
                 "limits": self._limits.get((key, code), []),
                 "findings": [found for place in concerned if place[1] for found in findings.get(place, [])],
-                "alerts": [
-                    self._investigated(row, cases[row["alert_id"]]) | {"sketch": window_sketch(datasets["cases"], row)}
-                    for row in alerts
-                    if row["is_charted"]
+                "alerts": current,
+                "problems": [
+                    [first | {"sketch": window_sketch(datasets["cases"], first)}, *rest]
+                    for first, *rest in problems(current)
                 ],
                 "past_alerts": [row for row in alerts if not row["is_current"] and row["kind"] == "signal"],
             }
@@ -143,7 +152,7 @@ class Contents:
             cases = [{name: value for name, value in case.items() if name != "diagnosis_group"} for case in cases]
         return alert | {
             "context": self._context.get(alert["alert_id"], []),
-            "doubts": self.alert_doubts.get(alert["alert_id"], []),
+            "caveats": self._alert_caveats.get(alert["alert_id"], []),
             "since_closed": self.since_closed.get(alert["alert_id"]),
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),

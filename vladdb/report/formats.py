@@ -28,7 +28,7 @@ def p_value(value: float | None) -> str:
     return "<0.001" if value is not None and value < 0.001 else number(value, ".3f")
 
 
-def chance(probability: float | None) -> str:
+def frequency(probability: float | None) -> str:
     """A natural frequency, which readers of a sentence judge better than a small percentage."""
     if probability is None:
         return MISSING
@@ -38,6 +38,10 @@ def chance(probability: float | None) -> str:
         return "over 99 in 100"
     among = 100 if probability >= 0.01 else 1000
     return f"about {among * probability:.0f} in {among:,}"
+
+
+def run_length(cases: float | None) -> str:
+    return "over 1 billion" if cases is not None and cases > 1e9 else number(cases)
 
 
 def percentage(probability: float | None) -> str:

@@ -1,4 +1,4 @@
-"""What each hospital's page says: its standing, indicators, alerts, reviews and data, with those of its wards."""
+"""What each hospital's page says: its verdict, rank, indicators, alerts, reviews and data, with those of its wards."""
 
 from collections.abc import Collection, Iterator
 
@@ -12,7 +12,7 @@ def hospital_values(contents: Contents, pages: Collection[str] | None = None) ->
         "results": contents.placed(QUERIES / "side_by_side.sql"),
         "priorities": contents.priorities,
         "alerts": contents.alerts,
-        "doubts": contents.doubts(),
+        "caveats": contents.caveats(),
         "findings": contents.findings,
     }
     by_page = {part: grouped(found, "page") for part, found in parts.items()}
@@ -23,8 +23,6 @@ def hospital_values(contents: Contents, pages: Collection[str] | None = None) ->
         described = [
             (row, contents.patients_of(contents.indicators[row["indicator"]], row["unit"])) for row in own["results"]
         ]
-        effects = [contents.effects.get((row["indicator"], row["unit"]), {}) for row in own["results"]]
-        is_shrunk = any(effect.get("variance") is not None for effect in effects)
         # The page opens with the trend of the indicator that has the most cases.
         leading = max(own["results"], key=lambda row: (row["is_home"], row["cases"] or 0), default=None)
-        yield page, own | {"unit": unit, "leading": leading, "described": described, "is_shrunk": is_shrunk}
+        yield page, own | {"unit": unit, "leading": leading, "described": described}

@@ -2,7 +2,7 @@
 
 from vladdb.charts import cohort, comparison, risk
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
-from vladdb.charts.words import term_words
+from vladdb.charts.words import noun, term_words
 from vladdb.report.contents import QUERIES, Contents
 from vladdb.results.records import Row, grouped, rows
 
@@ -75,8 +75,13 @@ def _variables(about: Row, variables: list[Row]) -> list[Row]:
 def _profile(contents: Contents, about: Row) -> Row:
     key = about["indicator"]
     tables = {name.removeprefix("profile_"): _table(contents, name, key, by) for name, by in _PROFILE_ORDER.items()}
+    unconverged = [row["model"] for row in tables["models"] if not row["converged"]]
+    for name in ("models", "auc", "variances", "effects"):
+        tables[name] = [row for row in tables[name] if row["model"] not in unconverged]
     ranked = grouped(contents.placed(CHART_QUERIES / "league.sql", indicator=key), "unit_type")
     return tables | {
+        "unconverged": unconverged,
+        "kind": " or ".join(map(noun, tables["reading"])) or "hospital",
         "effects": grouped(tables["effects"], "term"),
         "strata": list(grouped(tables["characteristics"], "stratum")),
         "characteristics": grouped(tables["characteristics"], "position"),

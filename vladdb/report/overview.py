@@ -15,7 +15,7 @@ def overview_values(contents: Contents) -> Row:
         "shared": shared_values(contents),
         "priorities": _to_look_at(contents),
         "detection": rows(contents.results, QUERIES / "detection.sql"),
-        "set_apart": [row for row in contents.priorities if not row["comparable"]],
+        "not_comparable": [row for row in contents.priorities if not row["comparable"]],
         "charts": charts,
         "by_unit": by_unit,
         "by_name": {unit: place for place, unit in enumerate(by_name)},
@@ -32,7 +32,7 @@ def _to_look_at(contents: Contents) -> dict[tuple[str, str], list[Row]]:
 
 
 def _changes(contents: Contents) -> Row:
-    """All is new in a first run, so its changes are only counted. An overdue answer is shown until it comes."""
+    """All is new in a first run, so its changes are only counted. An overdue response is shown until it comes."""
     [first] = rows(contents.results, "select min(run_id) as run_id from runs")
     waiting = contents.placed(SQL / "queries" / "unacknowledged.sql", today=contents.today)
     worse = [row for row in contents.alerts if row["is_charted"] and row["direction"] == "worse"]

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from vladdb.charts import curves, trends, words
 from vladdb.charts.bundle import script_json
 from vladdb.charts.figure import Figure, as_dict
-from vladdb.report import formats, names
+from vladdb.report import formats, names, requests
 from vladdb.report.sketch import trend_sketch
 from vladdb.results.records import Row, unit_words
 from vladdb.text import csv_file
@@ -79,10 +79,14 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=jinja2.FileSystemBytecodeCache(),  # Compiling the templates would take a fifth of a review.
     )
-    shown = (formats.number, formats.interval, formats.p_value, formats.chance, formats.percentage, formats.place)
+    shown = (formats.number, formats.interval, formats.p_value, formats.frequency, formats.percentage, formats.place)
     worded = (
         formats.duration,
         formats.rise,
+        formats.run_length,
+        requests.problems,
+        requests.merged_cases,
+        words.noun,
         words.day,
         words.month,
         words.plain,

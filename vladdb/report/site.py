@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from itertools import chain
@@ -18,6 +18,7 @@ from vladdb.report.hospital import hospital_values
 from vladdb.report.indicator import indicator_values
 from vladdb.report.overview import overview_values
 from vladdb.report.rendering import STATIC, render, shared_layouts
+from vladdb.report.requests import merged_cases
 from vladdb.responses.writing import cases_workbook
 from vladdb.results import Results
 from vladdb.results.records import Row, grouped, rows
@@ -140,29 +141,27 @@ def _reviewable(contents: Contents, homes: Collection[str] | None = None) -> Ite
         "pages/quality.html",
         "quality.html",
         findings_by_page=sorted(grouped(of_units, "page").values(), key=len, reverse=True),
-        doubts_by_page=grouped(contents.doubts(), "page"),
+        caveats_by_page=grouped(contents.caveats(), "page"),
         counts=rows(results, "from row_counts order by rows_read desc"),
         sources=rows(results, "from source_counts"),
         rejections=rows(results, QUERIES / "rejections.sql"),
     )
     for name, values in hospital_values(contents, homes):
         yield _page(contents, f"pages/{name}", "hospital.html", **values)
-    by_unit = grouped(contents.charts.values(), "unit_type", "unit")
     units = None if homes is None else sorted({row["unit"] for row in contents.charts.values() if row["page"] in homes})
     for vlad in contents.vlads(units):
-        name, siblings = names.chart_page(vlad["indicator"], vlad["unit"]), by_unit[vlad["unit_type"], vlad["unit"]]
-        yield _page(contents, f"pages/{name}", "vlad.html", vlad=vlad, siblings=siblings)
+        yield _page(contents, f"pages/{names.chart_page(vlad['indicator'], vlad['unit'])}", "vlad.html", vlad=vlad)
         if packed := vlad["all_cases"]:
             script = names.all_cases_script(vlad["indicator"], vlad["unit"])
             yield f"pages/{script}", f'document.currentScript.dataset.allCases = "{packed}";'.encode()
-        if homes is None:
-            yield from _case_files(vlad["alerts"])
+        # A review can change which alerts are one problem, and so which file has their cases.
+        yield from _case_files(map(merged_cases, vlad["problems"]))
     if homes is None:
         yield from _case_files(contents.excess_alerts())
     yield _STAMP, json.dumps(_stamp(contents)).encode()
 
 
-def _case_files(alerts: list[Row]) -> Iterator[tuple[str, bytes]]:
+def _case_files(alerts: Iterable[Row]) -> Iterator[tuple[str, bytes]]:
     for alert in alerts:
         yield f"pages/{names.cases_file(alert['alert_id'])}", csv_file(alert["window"])
         yield f"pages/{names.cases_file(alert['alert_id'], 'xlsx')}", cases_workbook(alert)

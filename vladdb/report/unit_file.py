@@ -6,10 +6,11 @@ from datetime import timedelta
 from functools import cache
 from pathlib import Path
 
-from vladdb.charts import comparison
+from vladdb.charts import comparison, curves
 from vladdb.charts.bundle import vega_script
 from vladdb.charts.files import write_file
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
+from vladdb.charts.words import expected_from
 from vladdb.definitions.project import load
 from vladdb.definitions.schema import Responses
 from vladdb.errors import check_unit
@@ -21,6 +22,8 @@ from vladdb.responses.writing import unit_workbook
 from vladdb.results import Results
 from vladdb.results.records import Row, grouped, rows
 from vladdb.store import written
+
+_NOTHING_BEHIND: Row = dict.fromkeys(["about", "source", "alert", "vlad", "trend", "patients"])
 
 
 def write_unit_file(results: Results, unit: str, folder: str | os.PathLike[str]) -> Path:
@@ -71,8 +74,10 @@ class UnitFiles:
         due_on = contents.today + self._time_to_answer
         kinds = dict.fromkeys((row["unit_type"], row["unit"]) for row in (itself, *own))
         verdicts = [row for kind in kinds for row in contents.verdicts.get(kind, [])]
+        # Page one leads with the gravest verdict. Those of its wards are given only if they have alerts.
+        verdicts = sorted((row for row in verdicts if row["unit"] == unit or row["open_alerts"]), key=_gravest_first)
         investigated = [alert for vlad in vlads for alert in vlad["alerts"]] + contents.excess_alerts(unit_codes)
-        asked = requests(_open_alerts(contents, investigated), due_on, {row["alert_id"] for row in verdicts})
+        asked = requests(_open_alerts(contents, investigated), due_on, [row["alert_id"] for row in verdicts])
         first = [alert["indicator"] for request in asked for alert in request["alerts"]]
         order = {key: place for place, key in enumerate(dict.fromkeys(first))}
         sections.sort(key=lambda one: (order.get(one["about"]["indicator"], len(order)), one["about"]["title"]))
@@ -83,14 +88,10 @@ class UnitFiles:
             alone=True,
             unit=itself,
             sections=sections,
-            vlads=vlads,
+            leading=_behind(verdicts[0], contents, vlads) if verdicts else _NOTHING_BEHIND,
             asked=asked,
-            due_on=due_on,
             verdicts=verdicts,
             workbook=workbook.name,
-            alerts=[row for row in contents.alerts if row["state"] == "active"],
-            past_alerts=[row for row in contents.alerts if row["state"] != "active"],
-            findings=contents.findings,
             style=(STATIC / "report.css").read_text(encoding="utf-8"),
             scripts=[
                 vega_script(),
@@ -156,6 +157,31 @@ class UnitFiles:
                 if (kind := reading["unit_type"]) in ranked
             ],
         }
+
+
+def _gravest_first(verdict: Row) -> tuple[object, ...]:
+    return not verdict["open_alerts"], verdict["gravity"], verdict["event_name"] != "deaths"
+
+
+def _behind(verdict: Row, contents: Contents, vlads: list[Row]) -> Row:
+    """What page one shows with a verdict: the alert whose figures it quotes, or else the comparison with others."""
+    for vlad in vlads if verdict["verdict"] != verdict["comparison"] else []:
+        for alert in vlad["alerts"]:
+            if alert["alert_id"] == verdict["alert_id"]:
+                chart = vlad | {"all_cases": None, "notes": curves.in_brief(vlad["about"])}
+                return _NOTHING_BEHIND | {
+                    "about": vlad["about"],
+                    "source": expected_from(alert),
+                    "alert": alert,
+                    "vlad": chart,
+                }
+    about = contents.indicators[verdict["indicator"]]
+    return _NOTHING_BEHIND | {
+        "about": about,
+        "source": verdict["compared_with"],
+        "trend": contents.trend(verdict["indicator"], verdict["unit"]),
+        "patients": contents.patients_of(about, verdict["unit"]),
+    }
 
 
 def _open_alerts(contents: Contents, investigated: list[Row]) -> list[Row]:

@@ -61,7 +61,7 @@ def import_reviews(path: Path, folder: Path) -> Imported:
         elif review["status"] == "closed" and alert["review_status"] == "reopened":
             outcome.told.append(
                 f"  The alert has grown since this workbook was written, so the response does not close it. "
-                f"Send the unit a new file: vladdb report --unit {typed(alert['unit'])}"
+                f"Send them a new file: vladdb report --unit {typed(alert['unit'])}"
             )
     return outcome
 

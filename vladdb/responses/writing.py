@@ -16,16 +16,17 @@ _TEXT: Row = {"num_format": "@", "text_wrap": True, "valign": "top"}
 _HEADING: Row = _TEXT | {"bold": True, "bg_color": "#1c2530", "font_color": "white"}
 _ANSWER: Row = _TEXT | {"locked": False, "bg_color": "#fff9e5", "border": 1, "border_color": "#c9d1da"}
 _INSTRUCTIONS = (
-    "An alert is a prompt to review, and not a finding of poor care. Related alerts take one answer. The sheet Cases "
-    "says whose notes to pull, least expected first, each once. Answer in the yellow cells, working from step 1 "
-    "towards step 5, and name no patient. Notes typed beside the cases are recorded too. "
-    "Leave a part blank to answer it later. Then save this file and send it back."
+    "An alert asks for a review, and is not a finding of poor care. The sheet Cases lists the patients whose notes to "
+    "read, starting with the least expected. Fill in the yellow cells, working from step 1 towards step 5, and name no "
+    "patient. Notes typed beside the cases are recorded too. You may leave a part blank and return to it later. "
+    "Then save this file and send it back."
 )
 
 
 def cases_workbook(alert: Row) -> bytes:
     stream = io.BytesIO()
     with Workbook(stream, {"in_memory": True}) as book:
+        book.set_properties({"created": alert["to_date"]})  # So that the same cases give the same file.
         _cases(book, alert["window"])
     return stream.getvalue()
 
@@ -52,7 +53,7 @@ def _response(book: Workbook, unit: Row, run: Row, requests: Sequence[Row]) -> N
         sheet.set_column(column, column, width)
     title = f"Response from {unit_words(unit['unit'], unit['name'])}" + (f" ({run['label']})" if run["label"] else "")
     _banner(book, sheet, 0, title, {"bold": True, "font_size": 14})
-    _banner(book, sheet, 1, _INSTRUCTIONS if requests else "This unit has no open alert.", {})
+    _banner(book, sheet, 1, _INSTRUCTIONS if requests else "There is no open alert.", {})
     sheet.write_row(2, 0, form.HEADER, book.add_format(_HEADING))
     row = 3
     for request in requests:
@@ -77,17 +78,26 @@ def _summary(request: Row) -> str:
     lines = [
         f"Alert {alert['alert_id']}: {about['title']}, {unit_words(alert['unit'], alert['name'])}",
         " ".join(["There is a possible data problem."] * alert["check_data_first"] + request["questions"]),
-        f"{alert['direction'].capitalize()} than expected: "
+        _one_problem(request["alerts"])
+        if related
+        else f"{alert['direction'].capitalize()} than expected: "
         f"{counted(alert['observed'], about['event_name'])} where {alert['expected']:,.1f} were expected from "
         f"{expected_from(alert)}, in "
         f"{counted(alert['cases'], 'cases')} from {day(alert['from_date'])} to {day(alert['to_date'])}.",
         alert["reason"],
-        related and f"The same answer covers these alerts too: {_listed([other['alert_id'] for other in related])}.",
         _what_is_listed(request["alerts"], request["to_review"]),
         request["response"],
-        f"Please answer by {day(request['due_on'])}.",
+        f"Please respond by {day(request['due_on'])}.",
     ]
     return "\n".join(filter(None, lines))
+
+
+def _one_problem(alerts: list[Row]) -> str:
+    first, last = min(alert["from_date"] for alert in alerts), max(alert["to_date"] for alert in alerts)
+    return (
+        f"Results were {alerts[0]['direction']} than expected at times from {day(first)} to {day(last)}. "
+        f"One response covers all of these alerts: {_listed([alert['alert_id'] for alert in alerts])}."
+    )
 
 
 def _what_is_listed(alerts: list[Row], cases: int) -> str | None:

@@ -198,6 +198,7 @@ def _holds_users_work(results: Path, scratch: Path) -> bool:
     """Whether the file has a table, view or macro that vladdb did not publish."""
     import duckdb
 
+    from vladdb import functions
     from vladdb.engine.catalogue import result_tables
     from vladdb.engine.database import attach, connect
 
@@ -211,7 +212,8 @@ def _holds_users_work(results: Path, scratch: Path) -> bool:
         except duckdb.Error:  # A program that has it open for writing locks it, but not a copy of it.
             _copy_database(results, scratch / RESULTS)
             attach(connection, scratch / RESULTS, "results")
-        return any(schema != "main" or name not in result_tables() for schema, name in connection.sql(made).fetchall())
+        ours = {*result_tables(), *functions.names()}
+        return any(schema != "main" or name not in ours for schema, name in connection.sql(made).fetchall())
     return False
 
 

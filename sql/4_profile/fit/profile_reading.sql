@@ -87,7 +87,8 @@ select
         else format('{}, and {} {}: {}.', rate_words, format(finding, unit_type), evidence, format(advice, unit_type))
     end as reading,
     format(
-        'Particular units are singled out at an ICC of at least {:g}% together with an AUC gain of at least {:g}. {}',
+        'A {} is singled out only at an ICC of at least {:g}% together with an AUC gain of at least {:g}. {}',
+        unit_type,
         100 * icc_threshold,
         auc_gain_threshold,
         coalesce(format('A rate above {:g}% calls for action.', 100 * rate_threshold), 'No acceptable rate is set.')
@@ -100,8 +101,8 @@ select
             )
         end,
         case when depth = 2 then format('The ICC includes the share of the {}.', outer_type) end,
-        'The gain in AUC is in-sample, so it overstates what knowing the unit would add for new patients.',
-        'A low ICC never cancels a signal: one unit can depart from the rest while most are alike.'
+        'The gain in AUC was measured on the fitted cases, so it would be smaller for new patients.',
+        format('A low ICC never cancels a signal: one {} can differ from the rest while most are alike.', unit_type)
     ) as caveats,
     rate,
     rate_threshold,

@@ -1,7 +1,7 @@
--- Where the expected events of each drawn chart come from, in words. `all_expected_from` covers the unit's earlier
--- baselines too.
-with shifted as (
-    select distinct baseline_id, unit, ', moved each month as the other units'' results moved' as moved from shifts
+-- One row per chart that is drawn, saying in words where its expected events come from. `all_expected_from` also covers
+-- the unit's earlier baselines, for a sentence about the whole of its VLAD.
+with adjusted as (
+    select distinct baseline_id, unit, ', allowing for what has changed elsewhere' as adjustment from shifts
 ),
 
 worded as (
@@ -12,12 +12,14 @@ worded as (
         has_past,
         applies_from,
         format('results of {} to {}', baselines.baseline_from, baselines.baseline_to) as results,
+        format('all {}s'' ', replace(defined_indicators.unit_type, '_', ' ')) as everyones,
         case
-            when charts.compare = 'own_past' and has_past then concat('its own ', results, moved)
-            when charts.compare = 'own_past' then concat('all units'' ', results, moved, ', as it has no usable past')
+            when charts.compare = 'own_past' and has_past then concat('its own ', results, adjustment)
+            when charts.compare = 'own_past'
+                then concat(everyones, results, adjustment, ', because its own cannot be used')
             when is_supplied then 'the risks supplied with the data'
             when is_published and not recalibrate then 'a published model'
-            when rolling_months is null then 'all units'' ' || results
+            when rolling_months is null then everyones || results
             else defined_indicators.expected_from
         end as expected_from
     from charts
@@ -25,7 +27,7 @@ worded as (
     inner join baselines using (baseline_id)
     inner join defined_indicators on base_indicator = defined_indicators.indicator
     inner join risk_definitions on base_indicator = risk_definitions.indicator
-    left join shifted using (baseline_id, unit)
+    left join adjusted using (baseline_id, unit)
     where is_drawn and charts.cases > 0
 )
 

@@ -76,17 +76,19 @@ select
     case
         when cases = 0 then 'It had no cases in the months that are compared.'
         when comparison = 'not_comparable'
-            then figures || ' With so few, it either treats other patients or does not record them all.'
+            then figures || ' With so few, it must treat a different kind of patient, or not record them all.'
         when comparison = 'too_few_cases'
-            then figures || ' With so few patients, even tripled odds would not stand out.'
-        when survives and checks = 0 then figures || ' That gap is more than chance would give.'
+            then figures || ' It has so few patients that even a large rise would not show.'
+        when survives and checks = 0 then figures || ' The difference is too large to be chance.'
         when survives
             then concat_ws(
-                ' ', figures, 'That gap is more than chance would give, and remains so under every check that we made.',
-                'A part of it may have another cause. ' || partial_cause[1]
+                ' ',
+                figures,
+                'The difference is too large to be chance, and none of our checks accounts for all of it.',
+                partial_cause[1]
             )
-        when not survives then concat_ws(' ', figures, weakest_check)
-        else figures || ' That gap could be chance.'
+        when not survives then concat_ws(' ', figures, 'The difference may have another cause.', weakest_check)
+        else figures || ' The difference could be chance.'
     end as comparison_reason,
     if(check_data_first, coalesce(asked, question), partial_cause[2]) as comparison_question
 from judged

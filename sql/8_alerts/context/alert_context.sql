@@ -1,6 +1,7 @@
--- Each active alert's window beside its unit's past and the other units. A difference is marked if it is large (see
--- `measures`) and beyond chance at 1%. Shallow coding makes patients look healthier, and so outcomes worse; a change
--- in transfers, short stays or principal codes can bend a chart either way.
+-- One row per active alert and measure, which compares its review window with the same unit's earlier cases and with
+-- the other units. A measure `differs` if the difference is large (see `measures`) and significant at 1%. Fewer
+-- secondary diagnoses make patients look healthier, and so outcomes look worse. A change in transfers, short stays or
+-- principal codes can distort a chart in either direction.
 with measures (measure, listed, label, is_share, least_gap, least_ratio) as (
     values
     ('coding_depth', 1, 'Secondary diagnoses per case', false, 0, 0.25),
@@ -9,7 +10,7 @@ with measures (measure, listed, label, is_share, least_gap, least_ratio) as (
     ('principal_code', 4, 'Cases coded ', true, 0.15, 0),
     ('palliative_codes', 5, 'Cases coded for palliative care', true, 0.01, 0.25),
     ('symptom_codes', 6, 'Cases with a symptom as principal diagnosis', true, 0.03, 0.25),
-    ('expected_risk', 7, 'Mean expected risk', true, 0, 0.2),
+    ('expected_risk', 7, 'Mean risk from age and illness', true, 0, 0.2),
     ('age', 8, 'Mean age', false, 3, 0)
 ),
 
@@ -24,18 +25,7 @@ sums as (
 
 rivals as (
     select alert_id, measure, side, n, total, squares from sums
-    where side = 'past'
-    union all
-    select
-        alert_id,
-        measure,
-        'others' as side,
-        every.n - own.n as n,
-        every.total - own.total as total,
-        every.squares - own.squares as squares
-    from sums as every
-    inner join sums as own using (alert_id, measure)
-    where every.side = 'all' and own.side = 'window'
+    where side <> 'window'
 ),
 
 compared as (
@@ -66,7 +56,7 @@ judged as (
     select
         compared.*,
         case
-            when measure in ('transfers_out', 'short_stays', 'principal_code', 'symptom_codes') then side = 'past'
+            when measure in ('transfers_out', 'short_stays', 'principal_code', 'symptom_codes') then side = 'earlier'
             when measure <> 'coding_depth' then false
             when outcome_kind = 'diagnosis' then true
             else
@@ -75,7 +65,7 @@ judged as (
                     select indicator from risk_variables
                     where kind in ('comorbidity', 'index')
                 )
-        end as bends_chart
+        end as distorts_chart
     from compared
     inner join active_alerts using (alert_id)
     inner join indicators using (indicator)
@@ -93,10 +83,10 @@ select
     label,
     is_share,
     in_window,
-    max(rival) filter (where side = 'past') as own_past,
+    max(rival) filter (where side = 'earlier') as own_past,
     max(rival) filter (where side = 'others') as other_units,
     bool_or(departure is not null) as differs,
-    bool_or(departure is not null and bends_chart) as could_explain,
+    bool_or(departure is not null and distorts_chart) as could_explain,
     any_value(active_alerts.indicator) as indicator,
     any_value(active_alerts.unit) as unit
 from judged

@@ -1,26 +1,29 @@
--- For each alert, the principal code whose share of the cases differs most from the unit's past (the commonest, if
--- it has no past), with its cases on each side.
+-- For each alert, the principal code whose share of the cases differs most from the unit's earlier cases (or the
+-- commonest, if it has none). There is one row for each `side` of context_sums, with the cases that have that code.
 with own as (
     select
         alert_id,
         principal_code,
-        coalesce(sum(context_days.cases) filter (where discharged >= from_date), 0) as in_window,
-        coalesce(sum(context_days.cases) filter (where discharged < from_date), 0) as in_past
+        coalesce(sum(days.cases) filter (where (discharged, episode_id) between first_case and last_case), 0)
+            as in_window,
+        coalesce(sum(days.cases) filter (where (discharged, episode_id) < first_case), 0) as earlier,
+        coalesce(sum(days.cases) filter (where discharged >= ends.from_date), 0) as on_its_dates
     from active_alerts
-    inner join context_days using (indicator, unit)
-    where discharged <= to_date and principal_code is not null and context_days.cases > 0
+    inner join window_ends as ends using (found_id, indicator, unit)
+    inner join context_days as days using (indicator, unit)
+    where discharged <= ends.to_date and principal_code is not null and days.cases > 0
     group by all
 ),
 
-shifts as (
-    select *, in_window / nullif(sum(in_window) over alert, 0) - in_past / greatest(sum(in_past) over alert, 1) as rise
+rises as (
+    select *, in_window / nullif(sum(in_window) over alert, 0) - earlier / greatest(sum(earlier) over alert, 1) as rise
     from own
     window alert as (partition by alert_id)
 ),
 
 chosen as (
-    select alert_id, indicator, from_date, to_date, principal_code, in_window, in_past
-    from shifts
+    select alert_id, indicator, from_date, to_date, principal_code, in_window, earlier, on_its_dates
+    from rises
     inner join active_alerts using (alert_id)
     qualify
         row_number() over (partition by alert_id order by round(abs(rise), 9) desc, rise desc, principal_code asc) = 1
@@ -35,9 +38,9 @@ code_days as (
 select
     alert_id,
     principal_code,
-    unnest(['window', 'past', 'all']) as side,
-    unnest([in_window, in_past, sum(cases)])::double as total
+    unnest(['window', 'earlier', 'others']) as side,
+    unnest([in_window, earlier, sum(cases) - on_its_dates])::double as total
 from chosen
 inner join code_days using (indicator, principal_code)
 where discharged between from_date and to_date
-group by alert_id, principal_code, in_window, in_past
+group by alert_id, principal_code, in_window, earlier, on_its_dates

@@ -1,13 +1,19 @@
--- What alerts are compared on, by unit, day and principal code, for indicators with an alert. Transfers and short
--- stays count excluded episodes too, since leaving the cohort is how they bend a chart. Units with no alert are pooled,
--- under an empty unit. Palliative and symptom codes are compared where there are diagnosis groups.
+-- One row per indicator with an alert, unit, day and principal code, with the totals that alert_context compares.
+-- Transfers and short stays count excluded episodes too, because leaving the cohort is how they distort a chart. Units
+-- with no alert are pooled under an empty unit. On a day that begins or ends a window, each episode has its own row.
 with alerted as (
     select distinct indicator as chart, unit from found_alerts
+),
+
+end_days as (
+    select distinct indicator as chart, unit, unnest([from_date, to_date]) as discharged, true as is_end_day
+    from window_ends
 ),
 
 measured as (
     select
         indicator,
+        episode_id,
         grouped_codes.diagnosis_group as code_group,
         candidates.unit,
         candidates.discharged,
@@ -40,7 +46,8 @@ on_charts as (
 select
     chart as indicator,
     alerted.unit,
-    discharged,
+    on_charts.discharged,
+    if(is_end_day, episode_id, '') as episode_id,
     principal_code,
     count(exact_expected)::integer as cases,
     sum(codes)::integer as codes,
@@ -59,4 +66,5 @@ select
     sum(symptom)::integer as symptoms
 from on_charts
 left join alerted using (chart, unit)
+left join end_days using (chart, unit, discharged)
 group by all

@@ -1,38 +1,61 @@
--- Per alert and measure, a count and a total over its window's dates, its unit's past, and all units on those dates.
+-- One row per alert, measure and `side`, with a count, a total and a sum of squares. The sides are the alert's review
+-- window, the same unit's earlier cases, and the other units on the window's dates.
 with all_days as (
-    select indicator, discharged, sum(columns(* exclude (indicator, unit, discharged, principal_code)))
+    select indicator, discharged, sum(columns(* exclude (indicator, unit, discharged, episode_id, principal_code)))
     from context_days
     group by all
 ),
 
+own_days as (
+    select alert_id, first_case, last_case, ends.from_date, context_days.*
+    from active_alerts
+    inner join window_ends as ends using (found_id, indicator, unit)
+    inner join context_days using (indicator, unit)
+    where discharged <= ends.to_date
+),
+
 sides as (
     select
-        alert_id,
-        if(discharged < from_date, 'past', 'window') as side,
-        context_days.* exclude (indicator, unit, discharged, principal_code)
-    from active_alerts
-    inner join context_days using (indicator, unit)
-    where discharged <= to_date
+        * exclude (first_case, last_case, from_date, indicator, unit, discharged, episode_id, principal_code),
+        if((discharged, episode_id) < first_case, 'earlier', 'window') as side,
+        1 as counts_as
+    from own_days
+    where (discharged, episode_id) <= last_case
 
-    union all
+    union all by name
 
-    select alert_id, 'all' as side, all_days.* exclude (indicator, discharged)
+    -- The other units are all units, less this one.
+    select alert_id, all_days.* exclude (indicator, discharged), 'others' as side, 1 as counts_as
     from active_alerts
     inner join all_days using (indicator)
     where discharged between from_date and to_date
+
+    union all by name
+
+    select
+        * exclude (first_case, last_case, from_date, indicator, unit, discharged, episode_id, principal_code),
+        'others' as side,
+        -1 as counts_as
+    from own_days
+    where discharged >= from_date
+),
+
+summed as (
+    select alert_id, side, sum(counts_as * columns(* exclude (alert_id, side, counts_as)))
+    from sides
+    group by alert_id, side
 )
 
 select
     alert_id,
     side,
     unnest([  -- noqa: AL03
-        ('coding_depth', sum(cases), sum(codes), sum(codes_squared)),
-        ('expected_risk', sum(cases), sum(risk)::double, sum(risk_squared)::double),
-        ('age', sum(with_age), sum(years), sum(years_squared)),
-        ('transfers_out', sum(with_transfer), sum(transfers), sum(transfers)),
-        ('short_stays', sum(with_stay), sum(short_stays), sum(short_stays)),
-        ('palliative_codes', sum(in_groups), sum(palliative), sum(palliative)),
-        ('symptom_codes', sum(in_groups), sum(symptoms), sum(symptoms))
+        ('coding_depth', cases, codes, codes_squared),
+        ('expected_risk', cases, risk::double, risk_squared::double),
+        ('age', with_age, years, years_squared),
+        ('transfers_out', with_transfer, transfers, transfers),
+        ('short_stays', with_stay, short_stays, short_stays),
+        ('palliative_codes', in_groups, palliative, palliative),
+        ('symptom_codes', in_groups, symptoms, symptoms)
     ]::struct(measure varchar, n double, total double, squares double)[], recursive := true)
-from sides
-group by alert_id, side
+from summed

@@ -3,10 +3,10 @@ select * replace (try_cast(observed as double)::integer as observed, try_cast(ex
 from query_table(table_name)
 where
     case
-        when unit is null then error('Every case needs a unit, but one has none.')
+        when coalesce(unit::varchar, '') = '' then error('Every case needs a unit, but one has none.')
         when (try_cast(observed as double) in (0, 1)) is not true
             then error(concat(
-                'observed must be 0, 1, true or false, but unit ', unit, ' has ', coalesce(observed::varchar, 'null')
+                'observed must be 0, 1 or a boolean, but unit ', unit, ' has "', observed, '"'
             ))
         when (try_cast(expected as double) between 0 and 1) is not true
             then error(concat(

@@ -6,7 +6,12 @@ with cells as (
 
 written_codes as (
     select written from cells
-    where not is_plain
+    where case
+        when is_plain then false
+        when regexp_full_match(written, '[1-9][0-9][0-9](\.?[0-9][0-9]?)?')
+            then error(concat('"', written, '" looks like an ICD-9 code. These functions take ICD-10 codes.'))
+        else true
+    end
 ),
 
 principal_texts as (

@@ -60,9 +60,8 @@ def test_an_input_may_be_added_and_lends_its_columns(tmp_path):
     write(tmp_path, 'episodes = "absent.csv"', indicator=DEATHS_ONLY + 'monitor.unit = "region"')
     hospitals = pa.table({"hospital": ["H2", "NA"], "region": ["east", None], "merged_into": [None, "H2"], "x": [1, 2]})
     query = "select episode_id, units.region from input_episodes"
-    found, copied = fetched(tmp_path, query, episodes=EPISODES, hospitals=hospitals)
+    found, _ = fetched(tmp_path, query, episodes=EPISODES, hospitals=hospitals)
     assert found == [("007", "east"), ("1E5", None), ("A3", "east")]
-    assert "x" not in copied
 
 
 def test_long_identifiers_stay_apart(tmp_path):

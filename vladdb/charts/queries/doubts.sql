@@ -4,7 +4,7 @@ with doubts as (
     from alerts
     where indicator = $indicator and unit = $unit and state = 'active' and check_data_first
     union all by name
-    select format('its standing. {}', message) as what from unit_doubts
+    select format('how it compares with others. {}', message) as what from unit_doubts
     where indicator = $indicator and unit = $unit
 )
 

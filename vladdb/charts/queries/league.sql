@@ -1,6 +1,14 @@
--- Each unit's residual as an odds ratio, in order of rank, the outer unit type first.
+-- Each unit's residual as an odds ratio, in order of rank, the outer unit type first. A model that did not converge
+-- has no league table.
 with names as (
     select indicator, unit, name from units
+),
+
+converged as (
+    select indicator, unit_type, depth, icc, icc_lower, icc_upper
+    from profile_variances
+    inner join profile_models using (indicator, model)
+    where model = 3 and converged
 )
 
 select
@@ -16,11 +24,14 @@ select
     rank,
     band,
     check_data_first,
+    icc,
+    icc_lower,
+    icc_upper,
     exp(residual) as odds_ratio,
     exp(residual_lower) as odds_ratio_lower,
     exp(residual_upper) as odds_ratio_upper
 from league_table
 left join names using (indicator, unit)
-left join profile_reading using (indicator, unit_type)
-where indicator = $indicator
+left join converged using (indicator, unit_type)
+where indicator = $indicator and indicator in (select indicator from converged)
 order by depth, rank, unit

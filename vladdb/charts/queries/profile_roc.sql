@@ -5,14 +5,17 @@ select
         model,
         case
             when unit_type <> 'all' then replace(unit_type, '_', ' ') || ' alone'
-            else ['risk score', 'with patient terms', 'with units', 'with context'][model]
+            else ['risk score', 'with patient terms', 'with random effects', 'with context'][model]
         end
     ) as curve,
     point,
     false_positive_rate,
     true_positive_rate,
-    auc
+    auc,
+    auc_lower,
+    auc_upper
 from profile_roc
 inner join profile_auc using (indicator, model, unit_type)
-where indicator = $indicator and auc is not null
+inner join (select indicator, model, converged from profile_models) as models using (indicator, model)
+where indicator = $indicator and converged and auc is not null
 order by model, unit_type = 'all', unit_type, point

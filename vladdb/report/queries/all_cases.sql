@@ -27,7 +27,7 @@ listed as (
 ),
 
 lines as (
-    select unit, list(struct_pack(line, steps) order by level) as lines
+    select unit, list(struct_pack(line, steps) order by line, level) as lines
     from listed
     group by unit
 ),

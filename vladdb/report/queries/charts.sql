@@ -1,6 +1,6 @@
--- Each charted unit as it stands, worse before better. `concern` gives that order: a worse signal, the latest first;
--- then the whole percentage of the way to a worse limit, as the grid prints it; and at a tie, better last.
--- Of the charts by diagnosis group, the report has only those with an alert, and the whole chart takes their concern.
+-- Each chart that the report has, in order of `concern`: a worse signal, the latest first; then the whole percentage of
+-- the way to a worse limit, as the grid prints it; and at a tie, better last. A diagnosis group's chart is included once
+-- it has an alert, and its worse signal counts for the whole chart too.
 with last_signals as (
     select indicator, unit, direction as status, max(discharged) as signalled_on
     from signals
@@ -11,10 +11,11 @@ charts as (
     select
         unit_status.* replace (coalesce(unit_status.name, unit) as name),
         signalled_on,
-        if(
-            status = 'worse',
-            1000 + (coalesce(signalled_on, last_discharged) - date '0001-01-01'),
-            floor(100 * least(coalesce(nearness_worse, 0), 1)) + if(status = 'better', 0, 0.5)
+        dense_rank() over (
+            order by
+                case when status = 'worse' then coalesce(signalled_on, last_discharged) end nulls first,
+                case when status <> 'worse' then floor(100 * least(coalesce(nearness_worse, 0), 1)) end,
+                status <> 'better'
         ) as own_concern
     from unit_status
     left join last_signals using (indicator, unit, status)

@@ -2,6 +2,7 @@
 with ranks as (
     select indicator, unit_type, unit, rank, band, count(*) over (partition by indicator, unit_type) as ranked
     from league_table
+    semi join profile_models on league_table.indicator = profile_models.indicator and model = 3 and converged
 )
 
 select

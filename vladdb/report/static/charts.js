@@ -116,7 +116,7 @@
         return line;
       });
       const rest = found.length - lines.length;
-      this.readout.replaceChildren(...lines, rest ? `${rest} more are ringed.` : text && !found.length ? "No unit in this chart matches." : "");
+      this.readout.replaceChildren(...lines, rest ? `${rest} more are ringed.` : text && !found.length ? "Nothing in this chart matches." : "");
       return super.render(onPaper);
     }
 
@@ -251,12 +251,12 @@
   async function drawAll() {
     for (const chart of charts) {
       await new Promise((resolve) => setTimeout(resolve));
-      if (chart.room !== chart.holder.clientWidth) await chart.draw();
+      if (!chart.figure.closest("details:not([open])") && chart.room !== chart.holder.clientWidth) await chart.draw();
     }
   }
 
   let drawing = drawAll();
-  for (const change of ["resize", "afterprint"]) addEventListener(change, () => (drawing = drawing.then(drawAll)));
+  for (const change of ["resize", "afterprint", "toggle"]) addEventListener(change, () => (drawing = drawing.then(drawAll)), true);
   // Shrunk from a wide screen to the page, a chart's text would be too small to read.
-  addEventListener("beforeprint", () => charts.forEach((chart) => chart.draw(true)));
+  addEventListener("beforeprint", () => charts.forEach((chart) => chart.figure.closest(".screen") || chart.draw(true)));
 })();

@@ -39,7 +39,7 @@
   function sayFound(found) {
     const links = new Map(found.flatMap((row) => all("a.unit", row)).map((link) => [link.textContent, link]));
     const named = [...links.values()].slice(0, MOST_LINKS).flatMap((link) => [" · ", link.cloneNode(true)]);
-    const count = `Units found: ${links.size.toLocaleString("en")}`;
+    const count = `Found: ${(links.size || found.length).toLocaleString("en")}`;
     searched.textContent = search.value.trim() && `The lists on this page are filtered: “${search.value.trim()}”.`;
     document.getElementById("found").replaceChildren(...(search.value.trim() ? [count, ...named] : []));
   }
@@ -66,7 +66,7 @@
     const reversed = Boolean(address.get("reversed"));
     const heading = headings.find((one) => one.dataset.column === address.get("sort"));
     const keys = (row) => (heading ? [row.cells[heading.cellIndex]] : all("td", row)).map((cell) => cell.dataset.sort);
-    // A unit with no chart goes last either way.
+    // A hospital with no chart goes last either way.
     const place = (row) => (keys(row).some(Boolean) ? (reversed ? 1 : -1) * Math.max(...keys(row).filter(Boolean)) : Infinity);
     const placed = [...grid.tBodies[0].rows].map((row) => [place(row), -row.cells[0].dataset.sort, row]);
     placed.sort((one, other) => one[0] - other[0] || one[1] - other[1]);

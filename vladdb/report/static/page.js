@@ -36,13 +36,15 @@ function matching(items, text, namesOf) {
 }
 
 (() => {
-  const sections = [...document.querySelectorAll("details")];
+  const sections = [...document.querySelectorAll("details:not(.screen)")];
   const panes = [document.scrollingElement, ...document.querySelectorAll(".scroll")];
+  const links = [...document.links];
   const opened = () => sections.map((section) => section.open);
   const open = (which) => sections.forEach((section, place) => (section.open = which[place]));
 
   function remember() {
-    history.replaceState({ open: opened(), scrolled: panes.map((pane) => [pane.scrollLeft, pane.scrollTop]) }, "");
+    const scrolled = panes.map((pane) => [pane.scrollLeft, pane.scrollTop]);
+    history.replaceState({ open: opened(), scrolled, focused: links.indexOf(document.activeElement) }, "");
   }
 
   // Read now, since the browser's own scrolling may end, and be remembered, before the other scripts have run.
@@ -51,6 +53,7 @@ function matching(items, text, namesOf) {
   addEventListener("DOMContentLoaded", () => {
     if (!left) return;
     open(left.open);
+    links[left.focused]?.focus({ preventScroll: true });
     panes.forEach((pane, place) => pane.scrollTo(...(left.scrolled[place] ?? [0, 0])));
   });
   addEventListener("scrollend", remember, { capture: true });

@@ -1,6 +1,6 @@
 -- Every alert in the order in which to read them: open before closed and worse before better, then new ones first,
 -- then by level, then by the gap between observed and expected.
-with set_apart as (
+with not_comparable as (
     select alert_id from alert_doubts
     where doubt = 'not_comparable'
 ),
@@ -21,10 +21,9 @@ select
     state = 'active' and not awaiting_data as is_current,
     is_current and kind = 'signal' as is_charted,
     is_open and coalesce(due_on < $today, false) as is_overdue,
-    alert_id in (select alert_id from set_apart) as is_set_apart,
-    cases_per_year,
+    alert_id in (select alert_id from not_comparable) as is_not_comparable,
+    if(check_data_first, 'flagged', direction) as tile,
     false_alarm_probability,
-    months_to_false_alarm,
     drifting_months
 from alerts
 left join unit_limits using (indicator, unit, direction, level)

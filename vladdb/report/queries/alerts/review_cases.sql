@@ -1,7 +1,7 @@
 -- The cases of each active alert of one $kind, least expected first: for a worse alert the events at the lowest risk, and
 -- for a better one the cases at the highest risk that had none. A signal has the cases of its window, and an excess has
 -- the events of its period. Each has the variables that raise its odds most, by a fifth or more. An indicator in $capped
--- has only the first $most, but a unit's own file has every event of a worse alert.
+-- has only the events of a worse alert, and the first $most cases of a better one.
 with chosen as (
     select * from alerts
     where
@@ -64,9 +64,8 @@ cases as (
         ) as place
     from listed
     qualify
-        place <= $most
-        or indicator not in (select unnest($capped::varchar[]))
-        or ($units::varchar[] is not null and direction = 'worse' and listed.observed::boolean)
+        indicator not in (select unnest($capped::varchar[]))
+        or if(direction = 'worse', listed.observed::boolean, place <= $most)
 ),
 
 scored as (

@@ -1,5 +1,5 @@
 -- For each unit, the diagnosis groups that add most to its excess over the compared months, with the least expected
--- events of each.
+-- events of each. A group is listed only if its excess is at least two, and at least two standard errors.
 with leading_groups as (
     select
         *,
@@ -9,7 +9,9 @@ with leading_groups as (
         / nullif(sum(cases) over (partition by indicator) - sum(cases) over (partition by indicator, unit), 0)
             as share_elsewhere
     from group_outcomes
-    qualify gap >= 0.5 and row_number() over (partition by indicator, unit order by gap desc, diagnosis_group asc) <= 8
+    qualify
+        gap >= 2 * sqrt(greatest(expected, 1))
+        and row_number() over (partition by indicator, unit order by gap desc, diagnosis_group asc) <= 8
 ),
 
 events as (

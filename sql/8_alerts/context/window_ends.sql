@@ -1,0 +1,13 @@
+-- One row per alert of this run, with the first and last episodes of its review window. Cases are in order of
+-- discharge and then of episode_id, so a window can begin or end part of the way through a day.
+select
+    found_id,
+    indicator,
+    unit,
+    from_date,
+    to_date,
+    min((discharged, episode_id)) as first_case,
+    max((discharged, episode_id)) as last_case
+from found_alerts
+inner join found_episodes using (found_id)
+group by all
