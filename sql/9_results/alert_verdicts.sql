@@ -21,12 +21,12 @@ select
     concat_ws(
         ' ',
         format(
-            '{}: {} it had {:,} {}, against {:,.1f} expected.',
+            '{}. {} it had {:,} {}, against {:,.1f} expected.',
             upper(left(heading, 1)) || substring(heading, 2),
             if(
                 strftime(from_date, '%B %Y') = strftime(to_date, '%B %Y'),
-                'in ' || strftime(to_date, '%B %Y'),
-                'from ' || strftime(from_date, '%B %Y') || ' to ' || strftime(to_date, '%B %Y')
+                'In ' || strftime(to_date, '%B %Y'),
+                'From ' || strftime(from_date, '%B %Y') || ' to ' || strftime(to_date, '%B %Y')
             ),
             observed, if(observed = 1, rtrim(indicators.event_name, 's'), indicators.event_name), expected
         ),

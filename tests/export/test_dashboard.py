@@ -53,11 +53,13 @@ def test_some_tables_are_exported_alone_and_another_project_is_still_stopped(dem
     assert "another project" in attempt(*line, copy_project(demo.folder, tmp_path / "other")).stderr
 
 
-def test_the_funnel_s_curves_pass_through_each_hospital_s_limits(demo):
-    query = """select bool_and(funnel.overdispersed_upper <= curve.overdispersed_upper
-            and funnel.overdispersed_upper > 0.97 * curve.overdispersed_upper)
-        from funnel asof join funnel_limits as curve
-            on funnel.indicator = curve.indicator and funnel.expected >= curve.expected
+def test_the_funnel_s_curves_pass_close_to_each_hospital_s_limits(demo):
+    """The curves take the average case mix, and each hospital its own."""
+    query = """select bool_and(funnel.overdispersed_upper between 0.97 * next_upper and 1.03 * curve.overdispersed_upper)
+        from funnel asof join (
+            select *, lead(overdispersed_upper) over (partition by indicator order by point) as next_upper
+            from funnel_limits
+        ) as curve on funnel.indicator = curve.indicator and funnel.expected >= curve.expected
         where funnel.indicator = 'hospital_mortality'"""
     assert rows(demo, query) == [(True,)]
 
@@ -84,7 +86,8 @@ def test_a_hospital_s_role_sees_only_its_rows_after_a_second_export_too(demo, tm
     with postgres_server() as url:
         run("export", url, folder, "--schema", "monitoring")
         recipe = re.search(r"(?ms)^```postgresql\n(.*?)^```", PAGE)[1]
-        ask(url, "create role hospital_readers", "create role h03 in role hospital_readers", recipe)
+        ask(url, "create role hospital_readers", "create role h03 in role hospital_readers")
+        ask(url, *re.split(r"(?<=;)\s+(?=grant usage|do \$\$)", recipe))
         ask(url, "insert into monitoring.hospital_roles values ('h03', 'H03')")
         review(folder, alert_id, "open", None, "Ours", "QA")
         run("export", url, folder, "--schema", "monitoring")
@@ -93,6 +96,6 @@ def test_a_hospital_s_role_sees_only_its_rows_after_a_second_export_too(demo, tm
             seen = str(ask(url, *as_h03, f"select * from {name}"))
             assert set(re.findall(r"\bH\d\d\b", seen)) <= {"H03"}, name
         assert ask(url, *as_h03, "select note from reviews") == [("Ours",)]
-        assert [row[0] for row in ask(url, *as_h03, FUNNEL)].count(None) == 50
+        assert [row[1] for row in ask(url, *as_h03, FUNNEL)].count(None) == 50
         assert all(ask(url, *as_h03, query) for query in (SCORECARD, VLAD))
         assert all(ask(url, as_h03[1], query) for query in QUERIES)

@@ -163,14 +163,14 @@ def test_the_grid_sorts_by_what_it_shows_and_says_so(page, demo_site):
 
 def test_the_search_takes_a_name_as_printed_or_any_part_of_it(page, site):
     show(page, site / "index.html")
-    page.get_by_label("Find a unit").fill(" Cedar Cottage (birch) ")
+    page.get_by_label("Find a hospital").fill(" Cedar Cottage (birch) ")
     assert grid_units(page) == ["Cedar Cottage (birch)"]
-    page.get_by_label("Find a unit").fill(f"Hospital {FORMULA}")
+    page.get_by_label("Find a hospital").fill(f"Hospital {FORMULA}")
     assert grid_units(page) == [FORMULA]
-    page.get_by_label("Find a unit").fill("clinica")
+    page.get_by_label("Find a hospital").fill("clinica")
     assert grid_units(page) == ["Clínica Birch (BIRCH)"]
     assert page.locator(".alerts tbody tr:visible").count() == 0
-    page.get_by_label("Find a unit").fill(FORMULA)
+    page.get_by_label("Find a hospital").fill(FORMULA)
     assert page.locator(".alerts tbody tr:visible").count() == 1
 
 
@@ -249,7 +249,7 @@ def test_a_hospital_is_picked_out_by_name_in_the_funnel_and_the_league_tables(pa
     assert len(wards) > 1
     assert all("(H09/" in ward for ward in wards)
     page.locator("#funnel input").fill("nowhere")
-    expect(page.locator("#funnel .readout")).to_have_text("No unit in this chart matches.")
+    expect(page.locator("#funnel .readout")).to_have_text("Nothing in this chart matches.")
     page.reload()
     assert [page.input_value(f"{figure} input")[:8] for figure in ("#funnel", "#league-1")] == ["nowhere", "Specimen"]
 
@@ -257,7 +257,7 @@ def test_a_hospital_is_picked_out_by_name_in_the_funnel_and_the_league_tables(pa
 def test_data_quality_is_searched_and_grouped_by_hospital(page, demo, demo_site):
     found = rows(demo, "select message from data_quality where unit = 'H04' and audience = 'reader'")
     show(page, demo_site / "pages" / "quality.html")
-    page.get_by_label("Find a unit").fill("h04")
+    page.get_by_label("Find a hospital").fill("h04")
     assert page.locator(".findings tbody tr:visible").count() == len(found) > 0
     page.get_by_label("Group by").select_option("hospital")
     row = page.locator(".findings tbody tr:visible")

@@ -39,7 +39,7 @@ def changed(page):
 
 
 def test_a_first_run_is_said_in_a_line_and_later_changes_are_listed_until_acknowledged(site, project):
-    assert "This is the first run, so all is new" in changed(site / "index.html")
+    assert "This is the first run, so everything is new" in changed(site / "index.html")
     assert "Appeared" not in changed(site / "index.html")
     worsened = [(code, name, cases, 3 if code == "BIRCH" else gap) for code, name, cases, gap in HOSPITALS]
     with build_awkward(project, worsened, WARDS) as results:
@@ -52,21 +52,23 @@ def test_a_first_run_is_said_in_a_line_and_later_changes_are_listed_until_acknow
     assert "Nothing since changes were last acknowledged" in changed(front(project))
 
 
-def test_an_overdue_answer_stays_on_the_front_once_acknowledged(project):
+def test_an_overdue_response_stays_on_the_front_once_acknowledged(project):
     run("review", "1", project, "--notified", "2021-01-04", "--due", "2021-02-01")
     run("changes", project, "--acknowledge")
-    assert re.search(r"the answer to 1 alert was overdue: .*, alert 1\.", changed(front(project)))
+    assert re.search(r"the response to 1 alert was overdue: .*, alert 1\.", changed(front(project)))
 
 
 def test_worse_comes_before_better_and_a_closed_alert_leaves_at_once(site, project):
     listed = re.findall(
-        r"Alert (\d+) .*?(Worse|Better|Too few)", part(site / "index.html", "Review window", "Units by")
+        r"Alert (\d+) .*?(Worse|Better|Too few)", part(site / "index.html", "Cases to review", "Hospitals and wards by")
     )
     ways = [way for _, way in listed]
     assert (ways == sorted(ways, reverse=True), set(ways)) == (True, {"Worse", "Too few"})
     top = listed[0][0]
     review(project, int(top), "closed", "none", None, "QA")
-    still_open, closed = part(front(project), "Review window", "Units by").split("Closed, withdrawn and merged")
+    still_open, closed = part(front(project), "Cases to review", "Hospitals and wards by").split(
+        "Closed, withdrawn and merged"
+    )
     assert (f"Alert {top} " in still_open, f"Alert {top} " in closed) == (False, True)
 
 
@@ -76,14 +78,14 @@ def test_each_kind_of_event_is_ranked_apart_and_excess_is_not_called_avoidable(d
         where event_name = ? and (excess >= 0.05 or open_alerts > 0) order by rank, unit
     """
     said = part(demo_site / "index.html", "Whom to look at first", "Open alerts")
-    assert "Excess events are not avoidable ones" in said
+    assert "An excess is not a count of avoidable events" in said
     for events, text in zip(("deaths", "readmissions"), said.split("Readmissions, by hospital"), strict=True):
         listed = re.findall(r"\d ([A-Z][a-zA-Z ]+) \((H\d\d)\) ([A-Za-z ]+?) (?:\d+ alerts? )?([-+][\d.]+|0\.0)", text)
         wanted = [(*said, round(excess, 1)) for *said, excess in rows(demo, ranked, [events])]
         assert [(*said, float(excess)) for *said, excess in listed] == wanted
 
 
-def test_a_hospitals_page_gives_its_standing_and_its_doubts(demo, demo_site):
+def test_a_hospitals_page_gives_its_rank_and_its_caveats(demo, demo_site):
     page = words(demo_site / "pages" / names.home_page("hospital", "H04"))
     [(rank, doubt)] = rows(demo, "select rank, doubt from priorities where unit = 'H04' and event_name = 'deaths'")
     assert f"Deaths: {rank} of 45 hospitals" in page
@@ -98,8 +100,11 @@ def test_a_hospitals_page_holds_its_wards_alerts_and_reviews_and_no_others(first
     review(project, own[0][0], "investigating", None, "Notes pulled.", "QA")
     pages = front(project).parent / "pages"
     page = pages / names.home_page("hospital", FORMULA)
+    listed = re.findall(
+        r'(?<=>Alert&nbsp;)\d+|(?<="small">with )[\d, ]+', page.read_text("utf-8").split('id="alerts"')[1]
+    )
     assert len(list(pages.glob("hospital.*"))) == len(HOSPITALS)
-    assert sorted({(int(alert),) for alert in re.findall(r"Alert (\d+)", words(page))}) == own
+    assert sorted((int(alert),) for alert in re.findall(r"\d+", " ".join(listed))) == own
     assert "Notes pulled." in words(page)
     for indicator, unit in (("deaths", FORMULA), ("by_ward", f"{FORMULA}/W0"), ("by_ward", f"{FORMULA}/W1")):
         assert f'href="{names.chart_page(indicator, unit)}"' in page.read_text("utf-8")

@@ -6,14 +6,17 @@ from datetime import date, timedelta
 
 import openpyxl
 import pytest
-from helpers import copy_project, rows, run
+from helpers import build_project, copy_project, rows, run
+from markupsafe import Markup
 from report_helpers import everything, words
 from step_helpers import Steps
+from synthetic import BASELINE_2020, HEART_FAILURE, as_csv, episodes
 
 import vladdb
 from vladdb.charts.words import day
 from vladdb.demo import WINTER
 from vladdb.paths import SQL
+from vladdb.responses.form import CASE_HEADINGS
 
 ALL_NO = {f"C{row}": "No" for row in range(5, 10)} | {"C10": "Notes read.", "C12": "Finished", "C13": "Audit lead"}
 
@@ -29,31 +32,37 @@ def part(path, start, end):
     return words(path).split(start, 1)[1].split(end)[0]
 
 
+def listed_in(board):
+    """The text of each hospital's row in a board paper."""
+    found = board.read_text("utf-8").split('class="listed')[1].split("</table>")[0].split("<tr>")[2:]
+    texts = [" ".join(Markup(row.replace("<td>", " ")).striptags().split()) for row in found]
+    assert len({re.search(r"H\d\d", text)[0] for text in texts}) == len(texts)
+    return {re.search(r"H\d\d", text)[0]: text for text in texts}
+
+
 def paper(folder, ending=""):
     return folder / f"board-{date.today():%Y-%m}{ending}.html"
 
 
-def test_the_letter_opens_with_what_was_seen_and_what_is_asked_by_when(demo, project):
-    letter = project / "outbox" / "unit-H04.html"
-    first = part(letter, "To the medical director", "The evidence follows")
-    [(observed, expected)] = rows(
-        demo, "select observed, expected from alerts where unit = 'H04' and indicator = 'hospital_mortality'"
-    )
-    assert " ".join(f"answer by {day(date.today() + timedelta(30))}".split()) in first
-    assert f"Possible data problem {observed} deaths where {expected:.1f} were expected" in first
-    assert "secondary diagnoses recorded as before" in first
-    assert not re.search("DRAFT|Got worse", first)
+def test_page_one_has_the_verdict_one_pair_of_figures_and_the_request(demo, project):
+    first = part(project / "outbox" / "unit-H09.html", "To the medical director", "Could something else explain it?")
+    [(reason,)] = rows(demo, "select reason from priorities where unit = 'H09' and event_name = 'deaths'")
+    assert f"Got worse Deaths. {reason}" in first
+    assert " ".join(f"respond by {day(date.today() + timedelta(30))}".split()) in first
+    assert len(re.findall(r"[\d.]+ (?:were )?expected", first)) == 1
 
 
-def test_the_workbook_lists_every_death_once(demo, project):
+def test_the_workbook_lists_every_death_once_and_the_least_expected_first(demo, project):
     events = """
         select distinct episode_id from alerts inner join vlad using (indicator, unit)
         where unit = 'H04' and direction = 'worse' and case_number between from_case and to_case and vlad.observed = 1
     """
     wanted = sorted(episode for (episode,) in rows(demo, events))
-    _, *listed = openpyxl.load_workbook(project / "outbox" / "unit-H04.xlsx")["Cases"].values
+    headings, *listed = openpyxl.load_workbook(project / "outbox" / "unit-H04.xlsx")["Cases"].values
     assert len(wanted) > 100
     assert sorted(row[1] for row in listed) == wanted
+    risks = [row[headings.index(CASE_HEADINGS["expected"])] for row in listed]
+    assert risks == sorted(risks)
     assert not any(episode in words(project / "outbox" / "unit-H04.html") for episode in wanted)
 
 
@@ -68,17 +77,19 @@ def test_the_board_paper_tells_the_demo_s_hospitals_apart(demo, project):
     first = paper(project / "outbox")
     winter = """select sum(observed) from shared_changes
         where indicator = 'hospital_mortality' and diagnosis_group = 'all' and month between ? and ?"""
-    assert f"{rows(demo, winter, [WINTER.starts, WINTER.ends])[0][0]} deaths" in part(
-        first, "What all hospitals share", "Since the last paper"
+    assert f"{rows(demo, winter, [WINTER.starts, WINTER.ends])[0][0]}" in part(
+        first, "Changes across all hospitals", "What was learnt"
     )
-    changed = part(first, "Got worse:", "Higher than expected:")
-    assert ("(H09)" in changed, "(H04)" in changed, "(H05)" in changed) == (True, False, False)
-    assert "(H05)" in part(first, "Signal to review:", "Check the data first:")
-    assert "(H04)" in part(first, "Check the data first:", "Overdue answers")
-    overdue = part(first, "Overdue answers: 1", "What was learnt")
-    assert re.search(r"\(H02\) was to answer by 8 Aug 2007\. Acute myocardial .*: \d+ deaths, [\d.]+ expected", overdue)
+    listed = listed_in(first)
+    assert "Got worse" in listed["H09"] and "Signal to review" in listed["H05"]
+    assert "Check the data first" in listed["H04"]
+    assert listed["H02"].endswith("Chase its response, which was due on 8 Aug 2007.")
+    unsent = sum("Send it a letter" in row for row in listed.values())
+    decisions = part(first, "Hospital outcomes The board is asked to:", "note the results")
+    assert "chase 1 hospital whose" in decisions and f"write to {unsent} hospitals" in decisions
     assert "explained by the process of care" in words(first).split("What was learnt")[1]
-    assert not re.search('VLAD|CUSUM|funnel|odds|[Ll]evel \\d|src=|href="(?!data)', words(first))
+    assert "Expected deaths (larger hospitals to the right)" in words(first)
+    assert not re.search('VLAD|CUSUM|odds|[Ll]evel \\d|src=|href="(?!data)', words(first))
 
 
 def test_one_answer_closes_related_alerts_and_shows_in_the_next_paper(demo, project, tmp_path):
@@ -99,8 +110,8 @@ def test_one_answer_closes_related_alerts_and_shows_in_the_next_paper(demo, proj
     second = paper(folder / "build" / "board-papers", "-2")
     assert len(list(second.parent.glob("*.html"))) == 2
     assert paper(second.parent).read_bytes() == first
-    assert "Reviews finished: Specimen Plains Hospital (H09)." in part(second, "Since the last paper, of", "Where")
-    assert re.search("no cause found. Asked .* data: no, .* staff: no. “Notes read.”", words(second))
+    assert "Reviews finished: Specimen Plains Hospital (H09)." in part(second, "Since the last paper, of", "What was")
+    assert "no cause found. “Notes read.”" in words(second)
 
 
 def test_nothing_says_got_worse_once_a_review_blames_the_data(project, tmp_path):
@@ -118,10 +129,9 @@ def test_nothing_says_got_worse_once_a_review_blames_the_data(project, tmp_path)
         assert all(line.endswith("possible data problem") and "changed" not in line for line in lines)
     run("report", folder, "--board", "--unit", "H09", "--out", tmp_path)
     assert "Got worse" not in words(tmp_path / "unit-H09.html").split("The verdict")[0]
-    assert "a review found at fault" in part(tmp_path / "unit-H09.html", "What is asked", "How to answer")
+    assert "a review found at fault" in part(tmp_path / "unit-H09.html", "Please review", "How to respond")
     [written] = tmp_path.glob("board-*.html")
-    assert "(H09)" not in part(written, "Got worse:", "Higher than expected:")
-    assert re.search(r"\(H09\)[^(]* a review found at fault", part(written, "Check the data first:", "Overdue answers"))
+    assert "Check the data first" in listed_in(written)["H09"] and "Got worse" not in listed_in(written)["H09"]
 
 
 def test_no_login_name_is_sent(project, tmp_path, monkeypatch):
@@ -138,3 +148,19 @@ def test_only_worse_alerts_choose_a_unit_unless_better_ones_are_asked_for(with_w
     for options, has_alder in (([], False), (["--with-better"], True)):
         run("report", with_wards.folder, "--alerted-units", *options, "--out", tmp_path)
         assert (tmp_path / "unit-ALDER.html").exists() == has_alder
+
+
+@pytest.mark.slow
+def test_a_rise_at_every_hospital_reaches_the_board_as_shared(tmp_path):
+    def odds(_, day):
+        return 4 if date(2021, 6, 1) <= day <= date(2021, 8, 31) else 1
+
+    toml = f"{HEART_FAILURE}{BASELINE_2020}[monitor]\nlimits = [{{ odds_ratio = 2, false_alarm.probability = 0.01 }}]"
+    extract = as_csv(episodes(9600, 1, "ABCDEFGH", days=731, odds=odds))
+    with build_project(tmp_path, toml, episodes=extract) as results:
+        shared = "select unit, verdict, priorities.reason from priorities inner join alerts using (alert_id, unit)"
+        (unit, verdict, reason), *_ = rows(results, f"{shared} where alerts.pattern = 'shared' order by rank, unit")
+    assert (verdict, "Results elsewhere were also worse in the same months." in reason) == ("signal", True)
+    run("report", tmp_path, "--board", "--unit", unit, "--out", tmp_path / "out")
+    assert reason in words(tmp_path / "out" / f"unit-{unit}.html")
+    assert reason in words(paper(tmp_path / "out")) and "Changes across all hospitals" in words(paper(tmp_path / "out"))

@@ -14,6 +14,7 @@ from vladdb.report import names
 
 VERDICT_LABELS = dict(rows(Steps(), "from verdict_labels"))
 LABELS = "|".join(VERDICT_LABELS.values())
+LISTED = ("got_worse", "high", "signal", "check_data")
 ONLY_VERDICTS = "Got worse|Higher than expected|Signal to review|Check the data first|Lower than expected"
 
 
@@ -66,12 +67,14 @@ def check_every_output(folder, out, letters):
     assert [path.name for path in site.glob("pages/vlad-*.html") if stray_labels(path.read_text("utf-8"))] == []
 
     paper = max(out.glob("board-*.html"), key=lambda path: path.stat().st_mtime_ns).read_text("utf-8")
-    for verdict in ("got_worse", "high", "signal", "check_data"):
-        units = [unit for unit, _, each, _ in published if each == verdict]
-        assert f"<h3>{VERDICT_LABELS[verdict]}: {len(units) or 'none'}</h3>" in paper
-        section = " ".join(re.findall(rf'(?s)data-verdict="{verdict}">(.*?)</(?:ul|p)>', paper))
-        named = {unit for unit in wanted if re.search(rf"\b{unit}\b", section)}
-        assert set(units[:2]) <= named <= set(units)
+    to_list = [(unit, verdict) for unit, _, verdict, _ in published if verdict in LISTED]
+    shown = [
+        (re.search(r"<b>.*?(\w+)\)?</b>", row)[1], tags(row))
+        for row in paper.split('class="listed')[1].split("</table>")[0].split("<tr>")[2:]
+    ]
+    assert len(dict(shown)) == len(shown) == min(len(dict(to_list)), 40)
+    for unit, labels in shown:
+        assert labels == sorted(VERDICT_LABELS[verdict] for each, verdict in to_list if each == unit)
     return wanted
 
 

@@ -45,7 +45,8 @@ def test_each_document_keeps_to_its_pages_and_can_be_read(page, request, source,
         assert pages[-1] != f"Page{len(pages)}of{len(pages)}"
         assert smallest >= 7
     pages, smallest = printed(page, tmp_path / f"unit-{unit}.html")
-    assert all(words in pages[0] for words in ("answerby", "Whatwasseen", "Whatisasked", "Theevidencefollows"))
+    assert all(words in pages[0] for words in ("expected.", "respondby")) and "Howtorespond" in pages[-1]
+    assert len(pages) <= 4
     assert smallest >= 7
 
 
@@ -80,5 +81,43 @@ def test_stacked_cells_keep_their_headings_on_a_phone(page, demo_site):
     show(page, demo_site / "index.html")
     cells = page.locator("#open tbody tr").first.locator("td")
     shown = cells.evaluate_all("cells => cells.map(cell => getComputedStyle(cell, '::before').content)")
-    assert shown[2:] == ['"Signal"', '"Review window"', '"Review"']
+    assert shown[2:] == ['"Signal"', '"Cases to review"', '"Review"']
     assert page.locator(".priorities caption").first.bounding_box()["width"] > 300
+
+
+def test_a_tile_filters_the_list_to_its_own_count(page, demo_site):
+    show(page, demo_site / "index.html")
+    counts = [int(text) for text in page.locator(".tiles strong").all_inner_texts()]
+    assert sum(counts) == page.locator("#open tbody tr").count()
+    for place, count in enumerate(counts):
+        page.locator(".tiles a").nth(place).click()
+        page.wait_for_load_state()
+        assert page.locator("#open tbody tr:not([hidden])").count() == count
+
+
+def test_by_keyboard_there_is_a_skip_link_and_back_returns_to_the_row(page, demo_site):
+    show(page, demo_site / "index.html")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    assert page.evaluate("document.activeElement.id") == "main"
+    link = page.locator("#ranking-1 a.unit").nth(2)
+    name = link.inner_text()
+    link.press("Enter")
+    page.wait_for_url("**/hospital.*")
+    page.go_back()
+    show(page)
+    assert page.evaluate("document.activeElement.textContent") == name
+
+
+def test_the_models_can_be_searched(page, demo_site):
+    show(page, demo_site / "pages" / "models-hospital_mortality.html")
+    page.fill("#search", "sepsis")
+    assert [text.split()[0] for text in page.locator("summary:visible").all_inner_texts()] == ["A41"]
+
+
+def test_a_hospital_picked_in_the_funnel_shows_its_band_and_limits(page, demo, demo_site):
+    limits = "select overdispersed_lower, overdispersed_upper from funnel where indicator = ? and unit = 'H04'"
+    [(lower, upper)] = rows(demo, limits, ["hospital_mortality"])
+    show(page, demo_site / "pages" / "indicator-hospital_mortality.html")
+    page.fill("#funnel input", "H04")
+    assert f"above its limits of {lower:.2f} to {upper:.2f}" in page.locator("#funnel .readout span").inner_text()

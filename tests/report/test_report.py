@@ -43,8 +43,8 @@ def test_an_alert_says_what_happened_and_what_to_do(awkward, site):
     text = words(site / "pages" / names.chart_page("deaths", MARKUP))
     assert f"Over cases {first} to {last}, discharged from" in text
     assert f"{observed} deaths where {expected:.1f} were expected" in text
-    assert "Level 3 calls forCall the <b>director</b>." in text
-    assert "units with these patients would give this signal" in text
+    assert "What it calls forCall the <b>director</b>." in text
+    assert "charts like this one would give such a signal" in text
     assert "Not yet reviewed" in text
 
 
@@ -217,5 +217,5 @@ def test_sao_paulo_fits_in_40_mb_and_doubts_the_data_where_it_should(sao_paulo, 
     ("probability", "said"),
     [(0.0004, "under 1 in 1,000"), (0.0062, "about 6 in 1,000"), (0.25, "about 25 in 100"), (0.999, "over 99 in 100")],
 )
-def test_chances_are_natural_frequencies(probability, said):
-    assert formats.chance(probability) == said
+def test_probabilities_are_natural_frequencies(probability, said):
+    assert formats.frequency(probability) == said

@@ -1,14 +1,15 @@
 """Each sentence that is chosen by a sign or a ratio follows from the figures beside it."""
 
 import re
-from datetime import date
+from types import SimpleNamespace
 
+import duckdb
 import pytest
 from markupsafe import Markup
 
+from vladdb.report import formats
+from vladdb.report.contents import QUERIES
 from vladdb.report.rendering import _environment
-
-MONTHS = {"from_date": date(2020, 1, 1), "to_date": date(2020, 12, 31), "compared_with": "all comparable units"}
 
 
 def said(template, macro, *arguments):
@@ -16,26 +17,36 @@ def said(template, macro, *arguments):
     return re.sub(r"\s+", " ", Markup(made).striptags())
 
 
-@pytest.mark.parametrize(("risk", "answer"), [(0.06, "Yes"), (0.04, "No, less sick"), (0.0502, "No, much the same")])
 @pytest.mark.parametrize(
-    ("observed", "gap"), [(120, "20.0 more than the 100.0"), (80, "20.0 fewer than the 100.0"), (100, "just the 100.0")]
+    ("cases", "risk", "answer"),
+    [
+        (1000, 0.2, "Yes"),
+        (1000, 0.05, "No, they are less sick"),
+        (1000, 0.101, "Not clearly"),
+        (3, 0.13, "Not clearly"),
+    ],
 )
-def test_are_our_patients_sicker(risk, answer, observed, gap):
-    rates = {"expected_rate": risk, "expected_rate_elsewhere": 0.05, "observed": observed, "expected": 100.02}
-    text = said("patients.html", "sicker", rates | MONTHS | {"comparable": True}, "deaths")
-    assert text.startswith(answer) and f"{observed} deaths, {gap} expected from all comparable units" in text
-    assert ("does not account for" in text) == (observed > 100)
+def test_patients_are_called_sicker_only_beyond_chance(cases, risk, answer):
+    with duckdb.connect() as connection:
+        connection.execute(f"""
+            create table case_risks as
+            select 'a' as indicator, unit, mean * (range % 3) as compared_expected
+            from (values ('own', {cases}, {risk}), ('other', 3000, 0.1)) as units (unit, cases, mean), range(cases);
+            create table funnel as
+            select indicator, unit, count(*) as cases, sum(compared_expected)::double as expected,
+                true as comparable, null as peer_group
+            from case_risks group by all""")
+        found = connection.sql((QUERIES / "patients/expected_rates.sql").read_text("utf-8")).filter("unit = 'own'")
+        [rates] = found.to_arrow_table().to_pylist()
+    assert said("patients.html", "sicker", rates, "deaths").startswith(answer)
 
 
-@pytest.mark.parametrize(("observed", "moved"), [(9, "fell by 4.0"), (1, "rose by 4.0")])
-def test_a_window_s_sketch(observed, moved):
-    alert = {"observed": observed, "expected": 5, "from_case": 1, "to_case": 9}
-    assert moved in said("monitoring.html", "sketch", alert | {"sketch": {"left": 0, "right": 9, "lines": []}})
+def test_a_run_length_has_no_more_digits_than_a_reader_can_use():
+    assert [formats.run_length(cases) for cases in (1234.4, 1e27)] == ["1,234", "over 1 billion"]
 
 
-@pytest.mark.parametrize(("gap", "heading"), [(4, "Deaths beyond those"), (-4, "Deaths short of those")])
+@pytest.mark.parametrize(("gap", "heading"), [(4, "Deaths above the"), (-4, "Deaths below the")])
 def test_a_list_of_diagnoses(gap, heading):
     group = {"title": "I63", "cases": 90, "observed": 10 + gap, "expected": 10, "gap": gap, "to_pull": []}
-    assert heading in said(
-        "patients.html", "group_chart", [group], {"cases": 99, "observed": 20, "expected": 9}, "deaths"
-    )
+    whole = {"indicator": "a", "cases": 99, "observed": 20, "expected": 9}
+    assert heading in said("patients.html", "group_chart", [group], whole, SimpleNamespace(events=lambda _: "deaths"))

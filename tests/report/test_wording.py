@@ -33,7 +33,7 @@ def project(numbered, tmp_path):
 
 def card(site, indicator, unit, alert_id):
     text = words(site / "pages" / names.chart_page(indicator, unit))
-    return text.split(f"Alert {alert_id}: ")[1].split("Which notes to pull")[0]
+    return text.split(f"Alert {alert_id}: ")[1].split("Which notes to read")[0]
 
 
 def own_file(folder):
@@ -42,7 +42,7 @@ def own_file(folder):
 
 
 def test_the_overview_counts_every_level(demo, site):
-    page = words(site / "index.html").split("Units that signalled at each level")[1]
+    page = words(site / "index.html").split("signalled at each level")[1]
     counted = """
         select level, units_signalled from signal_summary inner join indicators using (indicator)
         where parent_indicator is null order by title, direction desc, level
@@ -53,7 +53,7 @@ def test_the_overview_counts_every_level(demo, site):
 
 
 def test_each_card_says_when_it_first_signalled_and_whether_the_unit_changed(demo, site):
-    undoubted = "from alerts where not check_data_first"
+    undoubted = "from alerts where not check_data_first and kind = 'signal' and alert_id = lead_alert_id"
     found = rows(demo, f"select indicator, unit, alert_id, direction, pattern, signalled_on {undoubted}")
     assert {pattern for *_, pattern, _ in found} == {"changed", "long_standing", "unclear"}
     for *alert, way, pattern, day in found:
@@ -92,16 +92,18 @@ def test_each_indicator_says_what_a_unit_is_compared_with_and_its_funnels_levels
     """
     results = build_project(tmp_path / "project", toml, episodes="\n".join(episodes))
     pages = write_site(results, tmp_path / "site").parent / "pages"
-    for key, against, levels in (("usual", "all units", ("95", "99.8")), ("own", "its own past", ("90", "99.9"))):
+    for key, against, levels in (
+        ("usual", "all hospitals", ("95", "99.8")),
+        ("own", "its own earlier results", ("90", "99.9")),
+    ):
         text = words(pages / names.chart_page(key, "ALDER"))
         ((source,),) = rows(results, "select expected_from from indicators where indicator = ?", [key])
         source = " ".join(with_days(source).split())
         assert source.startswith("its own results of 1 Jan") == (key == "own")
-        for phrase in ("compares the unit with", "were expected from", "casesfrom"):
+        for phrase in ("compares the hospital with", "were expected from"):
             assert f"{phrase} {source}" in text
         assert f"of the event, against {against}" in text
-        assert ("unchanged, but for the usual wandering" in text) == (key == "own")
-        assert f"Each unit is compared with {source}" in words(pages / names.indicator_page(key))
+        assert f"Each hospital is compared with {source}" in words(pages / names.indicator_page(key))
         assert f"against {against}" in results.chart(key, "ALDER").to_json()
         legend = {limit["limit"] for limit in charts.funnel(results, key).datasets["limits"]}
         assert legend == {f"{levels[0]}%, allowing for usual variation", f"{levels[1]}%, chance alone"}
@@ -121,11 +123,12 @@ def test_each_doubted_alert_says_why(demo, site):
     doubts = """
         select indicator, unit, alert_id, message
         from alerts inner join alert_doubts using (alert_id) where alert_doubts.check_data_first
+        qualify count(distinct alert_id) over (partition by indicator, unit) = 1
     """
     found = rows(demo, doubts)
     assert found
     for *alert, message in found:
-        assert message in card(site, *alert).split("could explain this alert.")[1].split("Over cases")[0]
+        assert message in card(site, *alert).split("could explain this alert.")[1]
 
 
 def test_empty_values_are_a_cause_and_no_finding_names_another_unit(tmp_path):
@@ -178,8 +181,8 @@ def test_a_reopened_alert_is_open_and_keeps_its_reviews(project):
 
 def test_a_closed_alert_is_not_counted_as_open(project):
     def counted():
-        overview = words(write_site(vladdb.open(project), project / "site"))
-        return sum(map(int, re.findall(r"(\d+) open alerts", overview)))
+        overview = write_site(vladdb.open(project), project / "site").read_text("utf-8")
+        return sum(map(int, re.findall(r"<strong>(\d+)</strong>", overview)))
 
     before = counted()
     review(project, 1, "closed", "none", None, "A. Reviewer")

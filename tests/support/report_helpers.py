@@ -121,4 +121,4 @@ def show(page, path=None):
     if path:
         page.goto(path.as_uri())
     page.wait_for_load_state()
-    page.wait_for_function("!document.querySelector('figure:not([data-drawn])')")
+    page.wait_for_function("!document.querySelector('figure:not([data-drawn], details:not([open]) *)')")

@@ -98,9 +98,10 @@ def _starts(cases: list[Row], renewed: list[str]) -> list[Row]:
 def in_brief(indicator: Row) -> list[str]:
     """For a reader who has not met a VLAD."""
     return [
-        f"{indicator['title']}, patient by patient. The solid line falls when there are more"
+        f"{indicator['title']}, patient by patient. The line falls when there are more"
         f" {indicator['event_name']} than expected, and rises when there are fewer.",
-        "A triangle marks where it reached a dashed limit, and the shaded patients are the ones to review.",
+        "A triangle marks where the difference grew large enough to raise an alert.",
+        "The shaded months are the ones to review.",
     ]
 
 

@@ -10,7 +10,7 @@ from vladdb.results.records import grouped, unit_words
 from vladdb.text import printable, typed
 
 _HEADINGS = {
-    "shared": "Shared by all units",
+    "shared": "Shared by all",
     "verdict": "Changes of verdict",
     "worse": "Worse than expected",
     None: "About the data",

@@ -14,7 +14,7 @@ const address = {
 
   // Fills a text box or a menu from the address, and records each change before `changed` acts on it.
   keep(control, name, changed) {
-    const usual = control.options?.[0].value ?? "";
+    const usual = (control.querySelector("[selected]") ?? control.options?.[0])?.value ?? "";
     control.value = this.get(name) || usual;
     if (control.selectedIndex < 0) control.value = usual;
     control.addEventListener("input", () => {

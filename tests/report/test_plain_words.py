@@ -1,0 +1,86 @@
+"""Readers get everyday words, and each problem once. All data is synthetic."""
+
+import csv
+import io
+import re
+import shutil
+
+import duckdb
+import pytest
+from helpers import copy_project, rows, run
+from report_helpers import words
+
+import vladdb
+from vladdb import charts
+from vladdb.report import names, write_site
+
+PRIVATE_WORDS = re.compile(
+    r"(?i).{0,40}\b(units?|own pasts?|its past|wander\w*|levelled|set apart|promises?|doubt(s|ed)?|its standing"
+    r"|a ratio of|answer (by|due))\b.{0,40}"
+)
+
+
+def private_words(pages):
+    # Notes for the analyst quote the keys of vladdb.toml.
+    return sorted({found[0] for page in pages for found in PRIVATE_WORDS.finditer(for_readers(page))})
+
+
+def for_readers(page):
+    return re.sub(r"unit-\w+\.xlsx", "", words(page).split("Notes for the analyst")[0])
+
+
+def test_the_demo_s_pages_have_no_private_word(demo, demo_site, tmp_path):
+    folder = copy_project(demo.folder, tmp_path / "project")
+    run("report", folder, "--board", "--unit", "H04", "--unit", "H06", "--out", tmp_path / "out")
+    assert private_words([*demo_site.rglob("*.html"), *tmp_path.glob("out/*.html")]) == []
+
+
+def test_a_chart_s_related_alerts_are_one_problem_with_one_file_of_every_death(demo, demo_site):
+    related = """select indicator, unit, list(alert_id), sum(observed) from alerts
+        where direction = 'worse' and kind = 'signal' and state = 'active' group by indicator, unit, lead_alert_id"""
+    found = rows(demo, related)
+    assert any(alert_ids[1:] for _, _, alert_ids, _ in found) and any(observed > 100 for *_, observed in found)
+    for indicator, unit, alert_ids, observed in found:
+        page = (demo_site / "pages" / names.chart_page(indicator, unit)).read_text("utf-8")
+        [first] = [one for one in alert_ids if f'<section class="alert worse" id="alert-{one}"' in page]
+        assert all(f'id="alert-{one}"' in page for one in alert_ids)
+        cases = csv.DictReader(io.StringIO((demo_site / "pages" / names.cases_file(first)).read_text("utf-8-sig")))
+        assert sum(int(case["observed"]) for case in cases) == observed
+
+
+def test_a_window_s_context_counts_its_own_cases_and_not_whole_days(demo):
+    both = """select in_window, alerts.expected / alerts.cases
+        from alert_context inner join alerts using (alert_id) inner join indicators using (indicator)
+        where measure = 'expected_risk' and compare = 'all_units'"""
+    context, alert = zip(*rows(demo, both), strict=True)
+    assert context == pytest.approx(alert)
+
+
+def test_a_hospital_s_page_says_that_it_has_improved_and_links_a_diagnosis_to_its_chart(demo_site):
+    assert "Its results have improved" in words(demo_site / "pages" / "hospital.H01.html")
+    assert "Its results have improved" not in words(demo_site / "pages" / "hospital.H02.html")
+    diagnoses = (demo_site / "pages" / "hospital.H10.html").read_text("utf-8").split('id="diagnoses"')[1]
+    assert names.chart_page("hospital_mortality/K56", "H10") in diagnoses.split('id="sicker"')[0]
+
+
+def test_data_quality_puts_flagged_worse_alerts_first(demo_site):
+    rows_asked = (demo_site / "pages" / "quality.html").read_text("utf-8").split('id="flagged"')[1].split("</table>")[0]
+    has_worse = ["(worse)" in row for row in rows_asked.split("<tr ")[1:]]
+    assert has_worse[0] and has_worse == sorted(has_worse, reverse=True)
+
+
+def test_a_definition_gives_the_index_the_look_back_and_the_groups(demo_site):
+    page = words(demo_site / "pages" / names.indicator_page("hospital_mortality"))
+    assert all(said in page for said in ("weights of England", "with no look-back", "is a group if it had 50 deaths"))
+
+
+def test_a_profile_that_did_not_converge_is_quoted_nowhere(with_wards, tmp_path):
+    shutil.copytree(with_wards.folder, folder := tmp_path / "project")
+    with duckdb.connect(folder / "build" / "results.duckdb") as connection:
+        connection.execute("update profile_models set converged = false where model = 3")
+    with vladdb.open(folder) as results:
+        pages = write_site(results, tmp_path / "site").parent / "pages"
+        with pytest.raises(vladdb.VladdbError, match="no profile"):
+            charts.league_table(results, "by_ward")
+    assert "Model 3 did not converge" in words(pages / names.indicator_page("by_ward"))
+    assert not any(re.search("League table|Model 3,", words(page)) for page in pages.glob("[hi]*.html"))
