@@ -11,6 +11,8 @@ import pytest
 import tomli_w
 from helpers import run
 
+from vladdb.cli.commands import app
+
 ROOT = Path(__file__).parents[2]
 PAGES = [
     ROOT / "README.md",
@@ -36,6 +38,21 @@ def in_demo(demo, tmp_path, monkeypatch):
 @pytest.mark.parametrize("code", examples("sql"))
 def test_sql_runs(demo, code):
     assert demo.sql(code).num_columns
+
+
+def test_the_readme_shows_what_its_query_gives(demo):
+    query, shown = re.search(r"(?s)```sql\n(.*?)```\s+```text\n(.*?)```", PAGES[0].read_text("utf-8")).groups()
+    found = demo.sql(query)
+    rows = [[str(value) for value in row.values()] for row in found.to_pylist()]
+    assert [line.split() for line in shown.splitlines()] == [found.column_names, *rows]
+
+
+def test_every_command_and_option_is_listed():
+    table = [line for line in (ROOT / "docs" / "commands.md").read_text("utf-8").splitlines() if line.startswith("|")]
+    for name, command in app.commands.items():
+        (row,) = [line for line in table if re.search(rf"`{name}[` ]", line.split("|")[1])]
+        options = {option for parameter in command.params for option in parameter.opts if option.startswith("--")}
+        assert options - {"--format"} <= set(re.findall(r"--[\w-]+", row))
 
 
 @pytest.mark.slow
