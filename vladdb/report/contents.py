@@ -127,7 +127,7 @@ class Contents:
             chart, alerts = self.charts[key, code], by_chart.get((key, code), [])
             concerned = dict.fromkeys([(parent, code), (parent, chart["hospital"]), (None, chart["hospital"])])
             about = curves.of_chart(indicator, chart)
-            current = [self._investigated(row, cases[row["alert_id"]]) for row in alerts if row["is_charted"]]
+            current = [self._investigated(row, cases.get(row["alert_id"], [])) for row in alerts if row["is_charted"]]
             yield chart | {
                 "about": about,
                 "datasets": datasets,
@@ -148,7 +148,7 @@ class Contents:
     def _investigated(self, alert: Row, cases: list[Row]) -> Row:
         about, is_worse = self.indicators[alert["indicator"]], alert["direction"] == "worse"
         cases = [case | {"risk_factors": factor_words(case["risk_factors"], about)} for case in cases]
-        if not cases[0]["diagnosis_group"]:
+        if not about["settings"]["risk"].get("by_diagnosis"):
             cases = [{name: value for name, value in case.items() if name != "diagnosis_group"} for case in cases]
         return alert | {
             "context": self._context.get(alert["alert_id"], []),

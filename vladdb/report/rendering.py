@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import jinja2
+from altair.utils.schemapi import debug_mode
 from markupsafe import Markup
 
 from vladdb.charts import curves, trends, words
@@ -28,9 +29,11 @@ def shared_layouts(indicators: Iterable[Row]) -> str:
     indicators = list(indicators)
     charts = [about | {"has_past": each} for about in indicators if about["monitored"] for each in (True, False)]
     kinds = sorted({(about["event_name"], words.compared_with(about)) for about in charts})
-    layouts = {name: layout for kind in kinds for name, layout in _layouts(*kind).items()}
     events = sorted({about["event_name"] for about in indicators})
-    layouts |= {f"{name} trend": _trend_layout(name) for name in events}
+    # Altair would check each part against Vega-Lite's schema, which is slow. The tests do that.
+    with debug_mode(False):
+        layouts = {name: layout for kind in kinds for name, layout in _layouts(*kind).items()}
+        layouts |= {f"{name} trend": _trend_layout(name) for name in events}
     return f"const layouts = {script_json(layouts)};"
 
 

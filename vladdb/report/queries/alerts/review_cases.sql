@@ -1,7 +1,7 @@
 -- The cases of each active alert of one $kind, least expected first: for a worse alert the events at the lowest risk, and
 -- for a better one the cases at the highest risk that had none. A signal has the cases of its window, and an excess has
--- the events of its period. Each has the variables that raise its odds most, by a fifth or more. An indicator in $capped
--- has only the events of a worse alert, and the first $most cases of a better one.
+-- the events of its period. Each case has the variables that raise its odds most, by a fifth or more.
+-- An indicator in $capped has only the events of a worse alert, and the first $most cases of a chart's better alerts.
 with chosen as (
     select * from alerts
     where
@@ -12,6 +12,7 @@ with chosen as (
 listed as (
     select
         alert_id,
+        lead_alert_id,
         indicator,
         chosen.base_indicator as scored_by,
         unit,
@@ -30,6 +31,7 @@ listed as (
 
     select
         alert_id,
+        lead_alert_id,
         ranked.indicator,
         ranked.indicator as scored_by,
         chosen.unit,
@@ -57,9 +59,10 @@ listed as (
 
 cases as (
     select
-        * exclude (direction) replace (observed::integer as observed, round(expected::double, 6) as expected),
+        * exclude (direction, lead_alert_id)
+        replace (observed::integer as observed, round(expected::double, 6) as expected),
         row_number() over (
-            partition by alert_id
+            partition by lead_alert_id, indicator, unit, case_number is null
             order by (listed.expected - listed.observed) * if(direction = 'worse', 1, -1), case_number, episode_id
         ) as place
     from listed
