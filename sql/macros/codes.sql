@@ -1,4 +1,4 @@
--- An episode's codes, which are handed on as one text. The intake steps split it.
+-- Macros that prepare an episode's diagnosis or procedure codes as one text, which the intake steps later split.
 
 create macro list_as_codes(codes) as array_to_string(codes, ';');
 
@@ -7,7 +7,7 @@ create macro unless_principal(code, principal) as case when trim(code) is distin
 
 create macro most_codes() as 1000;
 
--- Each code is counted by the letter that it loses, since a list of them could exhaust the memory.
+-- Counts the letters that are followed by a digit, because splitting a huge text into a list could exhaust the memory.
 create macro count_codes(codes) as strlen(codes) - strlen(regexp_replace(codes, '[A-Za-z]([0-9])', '\1', 'g'));
 
 create macro if_few_codes(codes) as

@@ -1,6 +1,6 @@
--- Dates. `day_order` is the format of dates such as 05/03/2020, where the column has proved it, and otherwise NULL.
--- `quick` is what a quick reading made of the cell. It is passed in so that it is worked out once, and may be NULL:
--- as_date('5 March 2020', null, null).
+-- Macros that read a date from a `cell` of text in an extract, and give NULL if they cannot. `day_order` is the format
+-- of dates such as 05/03/2020, if the column's values have settled it, and otherwise NULL. `quick` is the result of a
+-- fast first attempt, passed in so that it is calculated once. It may be NULL: as_date('5 March 2020', null, null).
 
 create macro without_time(cell) as
 regexp_replace(
@@ -10,7 +10,7 @@ regexp_replace(
 -- DuckDB takes 05-03-20 for the year 5. The list lets the date be named twice and worked out once.
 create macro if_full_year(parsed) as list_filter([parsed], lambda found: year(found) >= 1000)[1];
 
--- It also takes the word "epoch" for a day in 1970, and "infinity" for a date.
+-- Whether the fast attempt can be trusted. DuckDB also takes "epoch" for a day in 1970, and "infinity" for a date.
 create macro is_beyond_doubt(quick) as quick between date '1971-01-01' and date '9999-12-31';
 
 create macro date_in_format(cell, date_format) as try_strptime(cell, date_format)::date;
@@ -56,7 +56,7 @@ case
         )
 end;
 
--- Five digits, which are the years 1927 to 2173, and perhaps a time as a fraction of the day: 43895.75.
+-- A spreadsheet's day number: five digits, which are the years 1927 to 2173, and perhaps a fraction, as in 43895.75.
 create macro day_number(cell) as try_cast(regexp_extract(stripped(cell), '^(\d{5})([.,]\d*)?$', 1) as integer);
 
 -- With date_format = "excel", day 0 is 1899-12-30. Old Mac workbooks count from 1904-01-01: "excel_1904".

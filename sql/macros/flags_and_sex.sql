@@ -1,4 +1,5 @@
--- Values that are one of a few words. The usual spellings are tried first, as that is quicker.
+-- Macros that read a yes-or-no flag, or a sex, from a `cell` of text in an extract, and give NULL if they cannot. The
+-- usual spellings are tried first, because that is quicker.
 
 -- DuckDB's own words, in any case: true, t, yes, y and 1, and false, f, no, n and 0.
 create macro as_flag(cell) as

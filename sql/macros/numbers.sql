@@ -1,4 +1,5 @@
--- Numbers. `decimal_mark` is '.' or ',' where the column or a setting has shown which, and otherwise NULL.
+-- Macros that read a number from a `cell` of text in an extract, and give NULL if they cannot. `decimal_mark` is '.' or
+-- ',' if the column's values or a setting have shown which, and otherwise NULL.
 
 -- A pattern for what may stand between thousands: a space, an apostrophe, or the mark that is not the decimal one.
 create macro thousands_mark(decimal_mark) as

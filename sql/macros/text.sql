@@ -1,16 +1,17 @@
--- Names, identifiers and categories, and the words that mean "no value".
+-- Macros that tidy a name, an identifier or a category from a `cell` of text in an extract, so that equal values match.
+-- They give NULL for the words that mean "no value".
 
 -- What R, pandas, SAS, spreadsheets and databases write in an empty cell, in lower case.
 create macro empty_words() as ['', 'na', 'n/a', '#n/a', 'null', 'nan', '<na>', '\n', '.'];
 
--- Those that could not be the code of a hospital, as NA could.
+-- The words for empty that cannot be a real name. NA is not among them, because it could be a hospital's code.
 create macro never_names() as ['', 'null', '#n/a', '<na>', '\n'];
 
 -- Without spaces at either end, among them no-break and zero-width ones.
 create macro stripped(cell) as
 regexp_replace(cell, '^[\s\x{A0}\x{200B}\x{FEFF}]+|[\s\x{A0}\x{200B}\x{FEFF}]+$', '', 'g');
 
--- For a date, a number or a flag. As text, NAT could be a hospital's code.
+-- Whether a date, a number or a flag is empty. NaT counts only here, because as text it could be a hospital's code.
 create macro is_empty(cell) as
 case when cell is null or cell = '' then true else list_contains(empty_words() || ['nat'], lower(stripped(cell))) end;
 
@@ -52,7 +53,7 @@ end;
 -- The identifier of an episode or a hospital, or a cell on its way to a mapping. NA is a name like any other.
 create macro as_name(cell) as tidied(cell, never_names());
 
--- Any other text, in which NA means no value. Were NA a patient or a ward, all who lack one would be taken as one.
+-- Any other text, in which NA means no value. Otherwise all episodes with NA would be one patient, or one ward.
 create macro as_label(cell) as tidied(cell, empty_words());
 
 -- Patient 12.0 must link with patient 12: as_patient_id(as_label('12.0')).

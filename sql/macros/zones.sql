@@ -1,5 +1,5 @@
--- Times written with a zone, such as 2020-06-04T23:00:00Z, which in London is the 5th of June. Names such as BST or
--- EST are left alone: they are ambiguous, and whoever writes one is writing local time.
+-- Macros that find the local date of a time written with a zone: 2020-06-04T23:00:00Z is the 5th of June in London.
+-- Names such as BST or EST are left alone: they are ambiguous, and whoever writes one is writing local time.
 
 create macro clock_and_zone(cell) as
 regexp_extract(
