@@ -38,18 +38,20 @@ class Counts:
         return self if is_whole else Counts(self.design[:, columns], self.cases, self.events)
 
     def newton(self, start: Floats | None = None, firth: bool = False, offset: Floats | float = 0.0) -> Fit:
-        """Climb the likelihood, halving any step that would lower it. The first column is the intercept."""
+        """Newton's method, halving any step that would lower the likelihood. The first column is the intercept."""
         if start is None:
             start = self._intercept_only(offset)
-        estimates, (height, step, covariance) = start, self._at(start, firth, offset)
+        estimates, (log_likelihood, step, covariance) = start, self._at(start, firth, offset)
         for _ in range(500 if firth else 50):
             if (longest := np.abs(step).max()) < 1e-9:
-                return Fit(estimates, covariance, height, True)
+                return Fit(estimates, covariance, log_likelihood, True)
             step = step * min(1, 5 / longest)
-            while (reached := self._at(estimates + step, firth, offset))[0] < height - 1e-11 * abs(height):
+            while (reached := self._at(estimates + step, firth, offset))[0] < log_likelihood - 1e-11 * abs(
+                log_likelihood
+            ):
                 step = step / 2
-            estimates, (height, step, covariance) = estimates + step, reached
-        return Fit(estimates, covariance, height, False)
+            estimates, (log_likelihood, step, covariance) = estimates + step, reached
+        return Fit(estimates, covariance, log_likelihood, False)
 
     def _intercept_only(self, offset: Floats | float = 0.0) -> Floats:
         start = np.zeros(self.design.shape[1])
@@ -62,17 +64,17 @@ class Counts:
         log_odds = self.design @ estimates + offset
         log_risk = -np.logaddexp(0, -log_odds)
         risk, rest, others = np.exp(log_risk), np.exp(log_risk - log_odds), self.cases - self.events
-        height = float(self.cases @ log_risk - others @ log_odds)
+        log_likelihood = float(self.cases @ log_risk - others @ log_odds)
         information = crossed(self.design, self.cases * risk * rest)
         covariance = np.asarray(np.linalg.pinv(information, hermitian=True), np.float64)
         residuals = self.events * rest - others * risk
         if not firth:
-            return height, covariance @ (self.design.T @ residuals), covariance
+            return log_likelihood, covariance @ (self.design.T @ residuals), covariance
         # Firth's penalty adds each row's leverage to its cases, half of it as events.
         leverage = self.cases * risk * rest * np.maximum(quadratic_forms(self.design, covariance), 0)
         curvature = information + crossed(self.design, leverage * risk * rest)
         step = np.linalg.lstsq(curvature, self.design.T @ (residuals + leverage * (0.5 - risk)))[0]
-        return height + float(np.linalg.slogdet(information)[1]) / 2, step, covariance
+        return log_likelihood + float(np.linalg.slogdet(information)[1]) / 2, step, covariance
 
     def finite_maximum(self, start: Floats | None = None) -> Fit | None:
         """The likelihood's maximum, or None if some terms separate events from non-events."""
@@ -92,7 +94,7 @@ class Counts:
         )
 
     def _separable(self) -> bool:
-        """Whether a direction raises the likelihood for ever (Konis 2007): a linear programme."""
+        """Whether the data are separated, so that the likelihood has no maximum: Konis's (2007) linear programme."""
         from scipy.optimize import linprog
 
         side = (self.events == self.cases).astype(float) - (self.events == 0)
@@ -101,15 +103,15 @@ class Counts:
         found = linprog(-pure.sum(axis=0), -pure, zeros[0], mixed, zeros[1], bounds=(-1, 1))
         return bool(found.success and found.fun < -1e-6)
 
-    def fit(self, climbed: Fit | None = None, quickly: bool = False) -> tuple[str, Fit]:
+    def fit(self, selected_fit: Fit | None = None, quickly: bool = False) -> tuple[str, Fit]:
         """The method and the fit: maximum likelihood where that is finite, and otherwise Firth's.
 
-        `climbed` is the fit that backward selection has made of these counts already.
+        `selected_fit` is the fit that backward selection has made of these counts already.
         """
         if self._one_term_separates():
             found = None
-        elif climbed:
-            found = self._if_finite(climbed)
+        elif selected_fit:
+            found = self._if_finite(selected_fit)
         elif quickly or not is_dense(self.design):
             found = self._if_finite(self.newton())
         else:
@@ -128,7 +130,8 @@ class Counts:
         return float(alone.newton(offset=log_odds).estimates[0])
 
     def _by_statsmodels(self) -> Fit | None:
-        """None if its steps, which it never shortens, overshoot or lead to risks too near 0 or 1 for its arithmetic."""
+        """The fit by statsmodels, or None if that fails. It never shortens a Newton step, so it can overshoot, or reach
+        risks too near 0 or 1 for its arithmetic."""
         from statsmodels.genmod.families import Binomial
         from statsmodels.genmod.generalized_linear_model import GLM
 
@@ -152,8 +155,8 @@ class Counts:
             except (OverflowError, np.linalg.LinAlgError):
                 return None
         log_odds = self.design @ found.params
-        height = float(self.events @ log_odds - self.cases @ np.logaddexp(0, log_odds))
-        return Fit(found.params, found.cov_params(), height, True) if found.mle_retvals["converged"] else None
+        log_likelihood = float(self.events @ log_odds - self.cases @ np.logaddexp(0, log_odds))
+        return Fit(found.params, found.cov_params(), log_likelihood, True) if found.mle_retvals["converged"] else None
 
 
 def independent_columns(design: Matrix, weights: Floats) -> list[int]:
@@ -173,10 +176,11 @@ def select_backward(
     threshold: float = 0.10,
     parts_of: Sequence[tuple[list[int], list[int]]] = (),
 ) -> tuple[list[int], Fit]:
-    """Drop variables (lists of columns), the weakest first, while a likelihood-ratio p is above the threshold.
+    """Backward selection: drop variables (lists of columns), the weakest first, while a likelihood-ratio p-value is
+    above the threshold.
 
-    Returns the columns that are left, and their fit. `parts_of` pairs a variable with an interaction that it is in,
-    and it stays for as long as that does.
+    Returns the columns that are left, and their fit. `parts_of` pairs a variable with an interaction that it is in. The
+    variable stays in the model for as long as that interaction does.
     """
     from scipy.special import chdtrc
 

@@ -1,4 +1,4 @@
-"""A design is dense, or sparse where that would take too much memory. These work on both."""
+"""Operations on a regression's design matrix, which is dense, or sparse where that would take too much memory."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -23,7 +23,7 @@ def dense_if_small(design: Matrix) -> Matrix:
 
 
 def crossed(design: Matrix, weights: Floats) -> Floats:
-    """X'WX."""
+    """X'WX, where X is the design and W is the diagonal matrix of the weights."""
     if is_dense(design):
         weighted = design * np.sqrt(weights)[:, None]
         return np.asarray(weighted.T @ weighted)
@@ -35,7 +35,7 @@ def crossed(design: Matrix, weights: Floats) -> Floats:
 
 
 def quadratic_forms(design: Matrix, square: Floats) -> Floats:
-    """x'Sx for each row x."""
+    """x'Sx for each row x of the design, where S is `square`."""
     parts = [design] if is_dense(design) else (design[rows] for rows in _blocks(design))
     return np.concatenate([(part * (part @ square)).sum(axis=1) for part in parts])
 
@@ -50,7 +50,7 @@ def columns_of(design: Matrix) -> Iterator[Floats]:
 
 
 def standardised(design: Matrix, weights: Floats) -> tuple[Matrix, Floats, Floats]:
-    """A column of ones, and then the columns less their centres and over their standard deviations; and those two.
+    """The design with an intercept column added and its other columns centred and scaled, then the centres and scales.
 
     This keeps the equations well conditioned whatever a number's unit. A sparse design centres only its full columns.
     """

@@ -1,4 +1,5 @@
-"""An indicator's risk patterns as a design, and the samples of it that models are fitted on."""
+"""Builds the design matrices of an indicator's risk models. A row is a risk pattern: the cases that have the same value
+of every term. A window is the dates, and perhaps the diagnosis group, that one model is fitted on."""
 
 from dataclasses import dataclass, replace
 
@@ -13,7 +14,7 @@ from vladdb.steps.tables import rows_of
 
 @dataclass(frozen=True)
 class Term:
-    """A row of risk_terms."""
+    """One term of a risk model, such as an age band or a comorbidity: a row of risk_terms."""
 
     term: str
     variable: str | None  # None for a year, which selection never drops.
@@ -24,6 +25,8 @@ class Term:
 
 @dataclass(frozen=True)
 class Sample:
+    """The counts that one model is fitted on, with the term of each column of their design."""
+
     terms: list[Term]
     counts: Counts
 
@@ -32,7 +35,7 @@ class Sample:
         return bool(0 < self.counts.events.sum() < self.counts.cases.sum())
 
     def log_odds(self, terms: list[Row]) -> Matrix:
-        """Under these fitted terms, without their intercept."""
+        """Each pattern's log odds under these fitted terms, without their intercept."""
         estimates = {term["term"]: term.get("estimate") or 0 for term in terms}
         return self.counts.design @ np.array([estimates.get(term.term, 0) for term in self.terms], float)
 

@@ -1,4 +1,5 @@
-"""The profile's steps: its four models, and the normal tail that gives POOR."""
+"""The Python steps of a profile, which measures how much of the variation in outcomes lies between units. They fit its
+four models, and calculate the proportion of opposed odds ratios (POOR)."""
 
 import math
 
@@ -56,7 +57,8 @@ def profile_fits(
 
 @step("profile", "profile")
 def profile_opposed_shares(profile_opposed_scores: pa.Table) -> pa.Table:
-    """One row per context term of a unit type: the normal tail beyond its z, and beyond each end of z's interval."""
+    """One row per term that describes units, with its POOR and interval: the share of pairs of units in which the odds
+    ratio goes the other way from the overall one. That is the normal tail beyond the term's z."""
     rows = [
         row | {share: math.erfc(row[z] / math.sqrt(2)) / 2 for share, z in _SHARES.items()}
         for row in profile_opposed_scores.to_pylist()

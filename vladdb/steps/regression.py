@@ -1,4 +1,4 @@
-"""One risk model's regression: which terms get a coefficient, and the coefficients."""
+"""Fits one risk model by logistic regression: decides which terms get a coefficient, and estimates those."""
 
 import math
 from collections import defaultdict
@@ -13,27 +13,28 @@ from vladdb.steps.patterns import Sample
 
 
 def regression(sample: Sample, backward: bool, is_resample: bool = False) -> Row:
-    """The `method`, and the `terms` with their status."""
+    """The fitting `method`, and the `terms`, each with its estimate or with a status that says why it has none.
+    `backward` asks for backward selection."""
     terms, counts = sample.terms, sample.counts
-    status = _set_aside(sample)
+    status = _unfitted_columns(sample)
     free = [column for column in range(len(terms)) if column not in status]
     design, centre, scale = standardised(counts.with_columns(free).design, counts.cases)
     independent = independent_columns(design, counts.cases)
     standard, kept = replace(counts, design=design).with_columns(independent), [place - 1 for place in independent[1:]]
     del design
     status |= {column: "collinear" for place, column in enumerate(free) if place not in kept}
-    climbed = None
+    selected_fit = None
     if backward:
         variables = defaultdict(list)
         for column, place in enumerate(kept, 1):
             variables[terms[free[place]].variable].append(column)
         pairs = [(variables[part], variables[term.variable]) for term in terms for part in term.parts or ()]
         droppable = [columns for name, columns in variables.items() if name and columns]
-        selected, climbed = select_backward(standard, droppable, parts_of=pairs)
+        selected, selected_fit = select_backward(standard, droppable, parts_of=pairs)
         status |= {free[place]: "not selected" for column, place in enumerate(kept, 1) if column not in selected}
         kept, standard = [kept[column - 1] for column in selected[1:]], standard.with_columns(selected)
 
-    method, fit = standard.fit(climbed, quickly=is_resample)
+    method, fit = standard.fit(selected_fit, quickly=is_resample)
     to_units = np.diag([1, *(1 / scale[kept])])
     to_units[0, 1:] = -centre[kept] / scale[kept]
     names = ["intercept", *(terms[free[place]].term for place in kept)]
@@ -42,8 +43,9 @@ def regression(sample: Sample, backward: bool, is_resample: bool = False) -> Row
     return {"method": method, "terms": fitted + unfitted}
 
 
-def _set_aside(sample: Sample) -> dict[int, str | None]:
-    """The columns that get no coefficient, with the reason. A level with no cases has none: the model never saw it."""
+def _unfitted_columns(sample: Sample) -> dict[int, str | None]:
+    """The columns that get no coefficient, with the reason. That is None for a level with no cases, which is not
+    reported."""
     cases = sample.counts.cases @ sample.counts.design
     status: dict[int, str | None] = {}
     seen = defaultdict(list)
@@ -60,6 +62,7 @@ def _set_aside(sample: Sample) -> dict[int, str | None]:
 
 
 def wald(names: list[str], estimates: Floats, errors: Floats) -> list[Row]:
+    """A row for each fitted term, with the two-sided p-value of Wald's test."""
     return [
         {"term": name, "status": "fitted", "estimate": estimate, "std_error": error}
         | {"p_value": math.erfc(abs(estimate / error) / math.sqrt(2))}
@@ -68,7 +71,8 @@ def wald(names: list[str], estimates: Floats, errors: Floats) -> list[Row]:
 
 
 def pooled_rate(sample: Sample, overall_rate: float) -> Row:
-    """For a diagnosis group with no events, or no others: its own rate, with one event added at that of all groups."""
+    """An intercept-only model for a diagnosis group in which no case, or every case, had the event. The group's rate is
+    pulled towards `overall_rate` by adding one event, and as many cases as give one event at that rate."""
     rate = (sample.counts.events.sum() + 1) / (sample.counts.cases.sum() + 1 / overall_rate)
     intercept = {"term": "intercept", "status": "fitted", "estimate": math.log(rate / (1 - rate))}
     others = [{"term": term.term, "status": "not selected"} for term in sample.terms]

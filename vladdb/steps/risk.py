@@ -1,4 +1,5 @@
-"""Gives each risk model its coefficients: fitted on the counts of its risk patterns, stored, or published."""
+"""Gives each risk model its coefficients: by fitting it, by reusing those stored in an earlier run, or from a published
+model."""
 
 import pyarrow as pa
 
@@ -29,7 +30,8 @@ def fits(
     published_terms: pa.Table,
     periods: pa.Table,
 ) -> pa.Table:
-    """One row per model. `method` is empty where there is nothing to fit: no events, or nothing else."""
+    """One row per risk model, with its terms. `method` is empty if there is nothing to fit, because no case or every
+    case had the event."""
     stored = {(fit["indicator"], fit["model_id"]): fit for fit in reusable_fits.to_pylist()}
     published = grouped(published_terms.to_pylist(), "indicator", "diagnosis_group")
     found = []
@@ -54,6 +56,7 @@ def fits(
 
 
 def _described(sample: Sample) -> Row:
+    """The sample's size, and a hash by which a later run can tell whether the model's records have changed."""
     counts = sample.counts
     cases, events = int(counts.cases.sum()), int(counts.events.sum())
     # The likelihood depends on the outcomes only through these sums.

@@ -1,4 +1,4 @@
-"""How sure each spline's curve is."""
+"""The covariances of spline coefficients, from which each spline's curve gets its confidence band."""
 
 import numpy as np
 import pyarrow as pa
@@ -23,8 +23,8 @@ def term_covariances(
     risk_terms: pa.Table,
     pattern_matrix: pa.Table,
 ) -> pa.Table:
-    """For each pair of terms of one spline. The state keeps no covariances, so they come from the baseline's records,
-    and a model whose records have changed or gone has none."""
+    """One row per model and pair of terms of one spline. The state stores no covariances, so they are calculated from
+    the baseline's records, and a model whose records have changed or gone has none."""
     fitted = {(fit["indicator"], fit["model_id"]): fit for fit in fits.to_pylist()}
     found = []
     for indicator, knots in grouped(spline_knots.to_pylist(), "indicator").items():

@@ -1,4 +1,4 @@
-"""Takes rows and arrays from the Arrow tables that steps are given."""
+"""Helpers that convert between the Arrow tables that steps exchange and the NumPy arrays that the statistics use."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -28,7 +28,8 @@ def numbered(table: pa.Table, column: str) -> tuple[Ints, pa.Array]:
 def counts_by(
     table: pa.Table, column: str, key: str, *within: str
 ) -> Iterator[tuple[Any, pa.Table, pa.Array, RiskCounts]]:
-    """Each value of a column, its rows in an order that the extract's cannot change, their keys and their counts."""
+    """For each value of `column`: that value, its rows, their distinct values of `key`, and their counts numbered by
+    key. The rows are sorted, so that the order of the extract cannot change any sum."""
     for value in sorted(pc.unique(table[column]).to_pylist()):
         rows = rows_of(table, value, column).sort_by([(name, "ascending") for name in (key, *within, "risk")])
         unit, keys = numbered(rows, key)
@@ -36,7 +37,7 @@ def counts_by(
 
 
 def table_of(schema: pa.Schema, **columns: object) -> pa.Table:
-    """Each column is an array, in which NaN is empty, or one value for every row."""
+    """A table from its columns. Each is an array, in which NaN means null, or one value for every row."""
     arrays = {name: each for name, each in columns.items() if isinstance(each, np.ndarray | pa.Array | pa.ChunkedArray)}
     size = len(next(iter(arrays.values())))
     repeated = {name: [value] * size for name, value in columns.items() if name not in arrays}

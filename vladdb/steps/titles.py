@@ -11,6 +11,7 @@ SCHEMA = pa.schema([(name, pa.string()) for name in ("indicator", "diagnosis_gro
 
 @step("risk", "risk.by_diagnosis")
 def group_titles(model_groups: pa.Table, group_lookups: pa.Table) -> pa.Table:
+    """One row per indicator and diagnosis group, with its title."""
     listed = grouped(group_lookups.sort_by("prefix").to_pylist(), "indicator", "diagnosis_group")
     groups = model_groups.to_pylist()
     for row in groups:

@@ -1,4 +1,5 @@
-"""Harrell's bootstrap. Optimism is a model's score on the resample that it was fitted to, less that on the original."""
+"""Validates each risk model by Harrell's bootstrap. A model refitted on a resample scores better on that resample than
+on the original data. The mean difference, its optimism, is subtracted from the model's apparent performance."""
 
 from dataclasses import replace
 
@@ -26,7 +27,8 @@ SCHEMA = pa.schema(
 def model_validation(
     validated_windows: pa.Table, pattern_counts: pa.Table, risk_terms: pa.Table, pattern_matrix: pa.Table
 ) -> pa.Table:
-    """The models of diagnosis groups are refitted one by one, and scored together."""
+    """One row per indicator and measure of performance, with its apparent and optimism-corrected values. The models of
+    diagnosis groups are refitted one by one, and scored together."""
     found = []
     for indicator, windows in sorted(grouped(validated_windows.sort_by("model_id").to_pylist(), "indicator").items()):
         patterns = Patterns(indicator, pattern_counts, risk_terms, pattern_matrix)
@@ -60,7 +62,8 @@ def _validated(samples: list[Sample], backward: bool, resamples: int) -> list[Ro
 
 
 def _log_odds(samples: list[Sample], cases: Floats, events: Floats, backward: bool) -> Floats:
-    """Of every pattern, under models fitted on these counts of them. A term that they lack has no effect."""
+    """The log odds of every risk pattern, under models fitted on these counts. A term that the counts lack has no
+    effect."""
     starts = np.cumsum([len(sample.counts.cases) for sample in samples])[:-1]
     parts = []
     for sample, own, own_events in zip(samples, np.split(cases, starts), np.split(events, starts), strict=True):
@@ -74,7 +77,7 @@ def _log_odds(samples: list[Sample], cases: Floats, events: Floats, backward: bo
 
 
 def _scores(log_odds: Floats, cases: Floats, events: Floats) -> Floats:
-    """Each of MEASURES. The slope is not a number where all risks are equal, or they separate the outcomes."""
+    """The value of each of MEASURES. The slope is NaN if all risks are equal, or if they separate the outcomes."""
     distinct, position = np.unique(log_odds[cases > 0].round(12), return_inverse=True)
     cases, events = (np.bincount(position, each[cases > 0]).astype(float) for each in (cases, events))
     others, risk = cases - events, np.exp(-np.logaddexp(0, -distinct))

@@ -111,7 +111,8 @@ class Layout:
 
 
 def distinct_rows(x: Floats) -> tuple[Floats, Ints]:
-    """Units share few risk patterns. A checked hash finds them far faster than `np.unique(axis=0)`."""
+    """The distinct rows of x, and each row's index among them. A hash, whose result is checked, finds them far faster
+    than `np.unique(axis=0)`."""
     key = np.einsum("ij,j->i", x, np.random.default_rng(0).random(x.shape[1]))
     _, first, index = np.unique(key, return_index=True, return_inverse=True)
     return (x[first], index) if np.array_equal(x[first][index], x) else (x, np.arange(len(x)))

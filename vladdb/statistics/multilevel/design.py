@@ -1,4 +1,5 @@
-"""One profile's counts and terms, as the matrices of its models."""
+"""Builds the design matrices of a profile's four models from its counts and terms. Models 1 and 2 are ordinary logistic
+regressions. Model 3 adds the units' random intercepts, and model 4 adds terms that describe the units."""
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,8 @@ FIRST_MULTILEVEL = 3
 
 
 class Design:
-    """Rows, terms and units are sorted, so the fits do not depend on the order in which the database returns them."""
+    """The data of one profile. Rows, terms and units are sorted, so that the fits do not depend on the order in which
+    the database returns them."""
 
     def __init__(self, cells: pa.Table, terms: pa.Table, pattern_terms: pa.Table) -> None:
         cells = cells.sort_by([(column, "ascending") for column in ("outer_unit", "inner_unit", "profile_pattern")])

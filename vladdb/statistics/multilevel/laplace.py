@@ -1,7 +1,9 @@
-"""Maximum likelihood by the Laplace approximation, with profile-likelihood intervals for the variances.
+"""Fits a logistic model with nested random intercepts by maximum likelihood, using the Laplace approximation. The
+variances get profile-likelihood intervals.
 
-Nesting makes the residuals' Hessian an arrow for each outer unit, so every solve is a few sums. The formulas never
-divide by a variance, which makes zero an ordinary value.
+A "residual" is a unit's random intercept. Inner units, such as wards, are nested in outer ones, such as hospitals. So
+the residuals' Hessian is an arrowhead matrix for each outer unit, and every solve takes only a few sums. The formulas
+never divide by a variance, which makes zero an ordinary value.
 """
 
 from dataclasses import dataclass, field
@@ -148,7 +150,8 @@ class _Model:
 
 
 class Arrow:
-    """The normal distribution of the residuals, given the variances and each inner unit's weight of data."""
+    """The normal distribution of the residuals, given the variances and each inner unit's information (`weight`). Its
+    precision is an arrowhead matrix for each outer unit."""
 
     def __init__(self, layout: Layout, variances: Floats, weight: Floats) -> None:
         self.layout, self.weight = layout, weight

@@ -1,8 +1,9 @@
-"""Exact MCMC, with flat priors on the coefficients and Gamma(0.001, 0.001) on the precisions.
+"""Samples the posterior of a logistic model with nested random intercepts ("residuals") by Markov chain Monte Carlo.
+The priors are flat on the coefficients, and Gamma(0.001, 0.001) on the precisions.
 
-A quadratic stand-in for the log-likelihood makes the coefficients and residuals normal given the variances, and the
-chain moves in the coordinates that whiten this normal. There the variances hardly depend on the rest, even near zero.
-The stand-in only chooses coordinates: every move is accepted or refused on the true posterior.
+A quadratic approximation to the log-likelihood makes the coefficients and residuals normal given the variances. The
+chain moves in the "white" coordinates in which that normal is standard. There the variances hardly depend on the rest,
+even near zero. The approximation only chooses coordinates: every move is accepted or refused on the true posterior.
 """
 
 import math
@@ -62,7 +63,7 @@ def sample(
     """Keep `draws` draws from each chain, after a warm-up. `advance(1)` is called at each of the `iterations`."""
     layout = Layout(counts)
     tuning = _Tuning(counts, layout, start)
-    walkers = [_Chain(tuning, rng) for rng in np.random.default_rng(seed).spawn(chains)]
+    all_chains = [_Chain(tuning, rng) for rng in np.random.default_rng(seed).spawn(chains)]
 
     def iterate(chain: _Chain, rate: float) -> _State:
         stop_if_asked()
@@ -71,13 +72,13 @@ def sample(
         return chain.state
 
     for length in _WARM_UP:
-        for chain in walkers:
+        for chain in all_chains:
             for iteration in range(length):
                 state = iterate(chain, rate=1 / math.sqrt(iteration + 4))
                 if iteration >= length // 4:
                     tuning.observe(state)
         tuning.retune()
-        for chain in walkers:
+        for chain in all_chains:
             chain.reframe(chain.state.frame.variances)
 
     kept = chains * draws
@@ -86,7 +87,7 @@ def sample(
     residuals = np.empty((sum(layout.sizes), math.ceil(kept / stride)), np.float32)
     mean_log_odds, mean_log_likelihood = np.zeros(len(layout.cases)), 0.0
     for draw in range(kept):
-        state = iterate(walkers[draw // draws], rate=0.0)
+        state = iterate(all_chains[draw // draws], rate=0.0)
         coefficients[draw], variances[draw] = state.coefficients, state.frame.variances
         mean_log_odds += state.log_odds / kept
         mean_log_likelihood += state.log_likelihood / kept
@@ -109,7 +110,7 @@ def sample(
 
 
 class _Tuning:
-    """What the chains share and warm-up improves: the stand-in, and where the log variances lie."""
+    """What the chains share and warm-up improves: the approximation, and where the log variances lie."""
 
     def __init__(self, counts: Counts, layout: Layout, start: LaplaceFit) -> None:
         self.layout = layout
@@ -138,7 +139,7 @@ class _Tuning:
         return np.array([log_odds, risks, risks * (1 - risks)])
 
     def _expand(self, moments: Floats) -> None:
-        """The stand-in is the sum over rows of linear * log odds - weight * log odds² / 2."""
+        """The approximation is the sum over rows of linear * log odds - weight * log odds² / 2."""
         layout = self.layout
         log_odds, risks, slopes = moments
         self.weights: Floats = layout.cases * slopes
@@ -209,7 +210,7 @@ class _Frame:
         return np.concatenate([self.root @ (coefficients - self.mean), outer, inner])
 
     def force(self, log_odds: Floats) -> Floats:
-        """The gradient, in white coordinates, of what the stand-in misses of the log-likelihood."""
+        """The gradient, in white coordinates, of what the approximation misses of the log-likelihood."""
         layout, tuning = self.layout, self.tuning
         missed = tuning.remainder + tuning.weights * log_odds - layout.cases * layout.risks(log_odds)
         units = layout.by_inner(missed)
@@ -258,11 +259,11 @@ class _Chain:
 
     def advance(self, rate: float) -> None:
         """One iteration. A positive `rate` also steers the step sizes towards good acceptance rates."""
-        self.leap = min(self.leap * math.exp(rate * (self._glide() - 0.8)), math.pi / 2)
+        self.leap = min(self.leap * math.exp(rate * (self._hamiltonian_move() - 0.8)), math.pi / 2)
         tuning, rng, levels = self.tuning, self.rng, len(self.tuning.free)
         if not levels:
             return
-        # A fresh draw crosses the whole posterior, while the two local moves still work where the stand-in is poor.
+        # A fresh draw crosses the whole posterior, and the two local moves still work where the approximation is poor.
         fresh = rng.standard_normal(levels) * math.sqrt(_TAIL / rng.chisquare(_TAIL))
         current = (self._log_variances() - tuning.centre) / tuning.spread
         ratio = (_TAIL + levels) / 2 * math.log((_TAIL + _square(fresh)) / (_TAIL + _square(current)))
@@ -274,7 +275,7 @@ class _Chain:
             self._gibbs()
 
     def reframe(self, variances: Floats) -> None:
-        """Keep the coefficients and residuals under new variances or a new stand-in."""
+        """Keep the coefficients and residuals under new variances or a new approximation."""
         state, frame = self.state, _Frame(self.tuning, variances)
         outer = state.outer * (state.frame.outer_sd / frame.outer_sd if frame.outer_sd else 1)
         inner = state.inner * (state.frame.inner_sd / frame.inner_sd if frame.inner_sd else 1)
@@ -284,14 +285,14 @@ class _Chain:
         return np.log(self.state.frame.variances[self.tuning.free])
 
     def _consider(self, proposal: _State, log_ratio: float) -> float:
-        """The Metropolis-Hastings test. Returns the chance of acceptance."""
+        """The Metropolis-Hastings test. Returns the probability of acceptance."""
         log_ratio += proposal.log_density() - self.state.log_density()
-        chance = math.exp(min(log_ratio, 0)) if math.isfinite(log_ratio) else 0.0
-        if self.rng.random() < chance:
+        probability = math.exp(min(log_ratio, 0)) if math.isfinite(log_ratio) else 0.0
+        if self.rng.random() < probability:
             self.state = proposal
-        return chance
+        return probability
 
-    def _glide(self) -> float:
+    def _hamiltonian_move(self) -> float:
         """Hamiltonian Monte Carlo for a quarter turn. The normal part is an exact rotation, so few leaps are needed."""
         state, frame = self.state, self.state.frame
         leaps = min(math.ceil(math.pi / 2 / self.leap), _MAX_LEAPS)

@@ -1,4 +1,4 @@
-"""Fit a profile's models by its method, and lay each out as a row for the SQL to unpack."""
+"""Fits a profile's models, by the Laplace approximation or by MCMC, and lays each out as a row for SQL to unpack."""
 
 from typing import Any
 
@@ -24,7 +24,8 @@ def fitted_models(profile: Row, design: Design) -> list[Row]:
 def _fitted(profile: Row, design: Design, model: int) -> Row:
     counts = design.counts(model)
     fit = laplace.fit(counts)
-    # Each model has its own random stream: PCV's interval takes their draws as independent.
+    # Each model has its own random stream, because the interval for the proportional change in variance between two
+    # models takes their draws as independent.
     seed = CONTEXT_MODEL * profile["seed"] + model
     if profile["method"] == "mcmc":
         row, coefficients = _sampled(profile, counts, fit, model, seed)
