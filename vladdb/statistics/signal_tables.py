@@ -1,8 +1,9 @@
-"""How soon one control limit signals on a chart, looked up from Markov chains that all charts share.
+"""How soon a control limit signals on each chart, looked up in tables from Markov chains that all charts share.
 
-A chart is described by two numbers. Its `information` is V, the sum of E(1 - E) over its cases. Its `risk` is
-1 - V / E, the single risk at which cases would give events of the same mean and variance. The chains are run for
-typical case mixes with a range of such risks, and a chart takes the nearest mix at its own information.
+Running a chain for every chart would be too slow, so a chart is described by two numbers. Its `information` is V, the
+sum of E(1 - E) over its cases, where E is a case's risk. Its `risk` is 1 - V / (the sum of E), the single risk at which
+cases would give events of the same mean and variance. Chains are run for typical case mixes with a range of such risks,
+and a chart takes the nearest mix at its own information.
 """
 
 import math
@@ -14,7 +15,7 @@ import numpy as np
 
 from vladdb.engine.stopping import stop_if_asked
 from vladdb.statistics import markov
-from vladdb.statistics.markov import Weights
+from vladdb.statistics.markov import RunLengths, Weights
 from vladdb.statistics.matrices import Floats, Ints, Mask
 
 MIX_RISKS = np.linspace(0.02, 0.92, 16)
@@ -28,30 +29,33 @@ CHANGES = np.array([-1.2, -0.6, -0.25, 0, 0.12, 0.25, 0.4, 0.6, 0.85, 1.2, 1.7, 
 
 @dataclass(frozen=True)
 class SignalTables:
+    """The tables of one control limit, which detects `odds_ratio` with a CUSUM that starts at `head_start` times its
+    threshold h."""
+
     odds_ratio: float
     head_start: float
     multiplicative: float = 1.0
-    """φ. Events that vary φ times as much as chance gives behave as if both h and the information were divided by φ."""
+    """The overdispersion φ. Events with φ times the binomial variance act as if h and V were both divided by φ."""
 
     def scores(self, h: Floats, risk: Floats, information: Floats) -> Floats:
         """The normal score of the probability of a signal, with a row for each chart and a column for each change."""
         found = np.empty((len(h), len(CHANGES)))
-        for value, mix, chosen in _alike((h / self.multiplicative).round(9), risk):
+        for value, mix, chosen in _charts_by_table((h / self.multiplicative).round(9), risk):
             cases = information[chosen] / (self.multiplicative * _case_variance(mix))
             doublings = 4 * math.ceil(math.log2(max(cases.max(), 2)) / 4)  # Rounded, so that tables are used again.
             counts, table = _score_table(self.odds_ratio, self.head_start, value, mix, doublings)
-            found[chosen] = _between(counts, table, cases)
+            found[chosen] = _interpolated_scores(counts, table, cases)
         return found
 
-    def run_lengths(self, h: Floats, risk: Floats) -> Floats:
-        """The mean information to a signal from zero: a row in control, and a row at the limit's odds ratio."""
+    def run_lengths(self, h: Floats, risk: Floats) -> RunLengths:
+        """Each chart's average run lengths from a CUSUM of zero, measured in information and not in cases."""
         found = np.empty((2, len(h)))
-        for value, mix, chosen in _alike((h / self.multiplicative).round(9), risk):
+        for value, mix, chosen in _charts_by_table((h / self.multiplicative).round(9), risk):
             found[:, chosen] = _run_lengths(self.odds_ratio, value, mix)[:, None] * _case_variance(mix)
-        return self.multiplicative * found
+        return RunLengths(*self.multiplicative * found)
 
 
-def _alike(h: Floats, risk: Floats) -> Iterator[tuple[float, int, Mask]]:
+def _charts_by_table(h: Floats, risk: Floats) -> Iterator[tuple[float, int, Mask]]:
     """Each h and typical mix that is in use, with the charts that have them."""
     nearest: Ints = np.searchsorted((MIX_RISKS[1:] + MIX_RISKS[:-1]) / 2, risk)
     for mix in np.unique(nearest):
@@ -61,8 +65,9 @@ def _alike(h: Floats, risk: Floats) -> Iterator[tuple[float, int, Mask]]:
             yield float(value), int(mix), has_mix & (h == value)
 
 
-def _between(counts: Floats, table: Floats, cases: Floats) -> Floats:
-    """Under one case, a chart has that share of one case's probability."""
+def _interpolated_scores(counts: Floats, table: Floats, cases: Floats) -> Floats:
+    """The table's scores at each chart's number of cases. Under one case, a chart has that share of one case's
+    probability."""
     from scipy.special import ndtr, ndtri
 
     position = np.interp(cases, counts, np.arange(len(counts)))
@@ -91,6 +96,7 @@ def _weights(odds_ratio: float, mix: int, true_odds_ratio: float) -> Weights:
 
 @cache
 def _typical_mix(mix: int) -> Floats:
+    """The risks of a typical case mix, centred so that their equivalent single risk is MIX_RISKS[mix]."""
     from scipy.optimize import brentq
     from scipy.special import expit
 

@@ -1,4 +1,5 @@
-"""Each limit's h, its false-alarm probabilities and its detection times, for every chart."""
+"""Designs the control limits: the threshold h at which each chart's CUSUM signals, and its false alarms and detection
+times at that h."""
 
 import math
 from dataclasses import replace
@@ -31,8 +32,8 @@ SCHEMA = pa.schema(
 
 @step("monitor")
 def limit_designs(limits: pa.Table, reported_limits: pa.Table, case_mix: pa.Table, chart_sizes: pa.Table) -> pa.Table:
-    """One row per limit and chart with cases. A further row with no chart describes the indicator's case mix, at the
-    volume of its median unit."""
+    """One row per control limit and chart with cases, with its h and how it performs. A further row with no chart
+    describes the indicator's case mix, at the volume of its median unit."""
     tables, chart_sizes = [SCHEMA.empty_table()], chart_sizes.sort_by("chart_id")
     reported = reported_limits.to_pylist()
     for limit in limits.to_pylist():
@@ -46,7 +47,7 @@ def limit_designs(limits: pa.Table, reported_limits: pa.Table, case_mix: pa.Tabl
 
 
 def _designs(limit: Row, sizes: pa.Table, weights: Weights, is_reported: bool) -> pa.Table:
-    """For the charts of one baseline. `weights` are those of the indicator's case mix."""
+    """The rows of one limit for the charts of one baseline. `weights` are the CUSUM's for the indicator's case mix."""
     tables = SignalTables(limit["odds_ratio"], *(sizes[name][0].as_py() for name in ("head_start", "variance_factor")))
     thresholds = _thresholds(limit, tables, sizes, weights)
     figures = {"h": thresholds.h}
@@ -54,7 +55,8 @@ def _designs(limit: Row, sizes: pa.Table, weights: Weights, is_reported: bool) -
         figures |= _performance(limit, tables, thresholds, sizes)
         is_case_mix = sizes["chart_id"].is_null().to_numpy()
         exact = markov.run_lengths(weights, thresholds.h[is_case_mix])
-        figures["in_control"][is_case_mix], figures["out_of_control"][is_case_mix] = exact
+        figures["in_control"][is_case_mix] = exact.in_control
+        figures["out_of_control"][is_case_mix] = exact.out_of_control
     columns = {name: sizes[name] for name in ("base_indicator", "baseline_id", "chart_id", "cases_per_month")}
     columns |= {name: pa.repeat(limit[name], len(sizes)) for name in ("direction", "listed", "odds_ratio")}
     columns |= dict.fromkeys(_FIGURES, pa.nulls(len(sizes)))
@@ -69,6 +71,7 @@ def _charts(sizes: pa.Table, risk: str, information: str) -> Charts:
 
 
 def _thresholds(limit: Row, tables: SignalTables, sizes: pa.Table, weights: Weights) -> Thresholds:
+    """Each chart's h: as the limit gives it, or as needed for its run length or its false-alarm target."""
     if limit["alarm_probability"] is None:
         return Thresholds.fixed(limit["h"] or _h_for_run_length(limit, weights), len(sizes))
     if sizes["design_information"].null_count:
@@ -92,29 +95,33 @@ def _thresholds(limit: Row, tables: SignalTables, sizes: pa.Table, weights: Weig
 
 
 def _performance(limit: Row, tables: SignalTables, thresholds: Thresholds, sizes: pa.Table) -> dict[str, Floats]:
-    """At each chart's present case mix and volume. Run lengths are in the chart's own cases."""
+    """Each chart's run lengths, false-alarm probabilities and detectable odds ratio, at its present case mix and
+    volume. Run lengths are in the chart's own cases."""
     charts = _charts(sizes, "risk", "information")
-    case_variance, case_months = numbers(sizes, "case_variance", "cases_per_month")
+    case_variance, cases_per_month = numbers(sizes, "case_variance", "cases_per_month")
 
     def within(months: int) -> Floats:
         hazards = thresholds.interpolated(lambda h: control_limits.false_alarm_hazards(tables, h, charts, months))
-        return np.where(np.isnan(case_months), np.nan, _probability(hazards))
+        return np.where(np.isnan(cases_per_month), np.nan, _probability(hazards))
 
     with np.errstate(divide="ignore"):  # Cases that are all certain never signal.
-        run_lengths = thresholds.interpolated(lambda h: tables.run_lengths(h, charts.risk)) / case_variance
-    figures = dict(zip(("in_control", "out_of_control"), run_lengths, strict=True))
+        in_control = thresholds.interpolated(lambda h: tables.run_lengths(h, charts.risk).in_control)
+        out_of_control = thresholds.interpolated(lambda h: tables.run_lengths(h, charts.risk).out_of_control)
+        figures = {"in_control": in_control / case_variance, "out_of_control": out_of_control / case_variance}
     figures["false_alarm_probability"] = within(12)
     if months := limit["alarm_months"]:
         figures["target_period_probability"] = figures["false_alarm_probability"] if months == 12 else within(months)
     if limit["direction"] == "worse":
         change = thresholds.interpolated(lambda h: control_limits.detectable_changes(tables, h, charts))
         figures["detectable_odds_ratio"] = np.exp(change)
-    return figures | _so_far(tables, thresholds, sizes, charts)
+    return figures | _false_alarms_so_far(tables, thresholds, sizes, charts)
 
 
-def _so_far(tables: SignalTables, thresholds: Thresholds, sizes: pa.Table, charts: Charts) -> dict[str, Floats]:
-    """The probability of a false alarm in any segment of each chart: as designed, and if units differed as much as
-    they did in the baseline."""
+def _false_alarms_so_far(
+    tables: SignalTables, thresholds: Thresholds, sizes: pa.Table, charts: Charts
+) -> dict[str, Floats]:
+    """The probability of a false alarm in any segment of each chart, over the cases that it has had. It is given as the
+    limit was designed, and also if units differed from one another as much as they did in the baseline."""
     segments = sizes["segment_cases"].combine_chunks()
     chart, cases = segments.value_parent_indices().to_numpy(), segments.flatten().to_numpy()
     case_variance, between_units, mean = (each[chart] for each in numbers(sizes, "case_variance", "variance", "mean"))
@@ -140,6 +147,7 @@ def _so_far(tables: SignalTables, thresholds: Thresholds, sizes: pa.Table, chart
 
 
 def _probability(hazards: Floats) -> Floats:
+    """The probability of a signal, from its cumulative hazard."""
     return np.where(hazards > 1e10 * markov.NEGLIGIBLE, -np.expm1(-hazards), 0)
 
 
@@ -152,7 +160,7 @@ def _unreachable(limit: Row, key: str, problem: str) -> VladdbError:
 def _h_for_run_length(limit: Row, weights: Weights) -> float:
     if not len(weights.values):
         raise _unreachable(limit, "run_length", "cannot be met: every baseline risk is 0 or 1. Check the risks.")
-    target, shortest = limit["run_length"], 1 / weights.chances[weights.values > 0].sum()
+    target, shortest = limit["run_length"], 1 / weights.probabilities[weights.values > 0].sum()
     if target < shortest:
         problem = f"cannot be as short as {target:g} cases at this indicator's risks. Write {shortest + 1:.0f} or more."
         raise _unreachable(limit, "run_length", problem)
