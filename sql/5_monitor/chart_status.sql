@@ -1,4 +1,6 @@
--- One row per chart, with its totals and its latest signal. unit_status adds what these mean.
+-- One row per indicator and unit with a VLAD, which summarises the chart for the published unit_status: its totals, its
+-- signals, and its position at the latest case. `nearness_worse` and `nearness_better` are the highest CUSUM on that
+-- side as a share of its threshold h, so 1 means a signal.
 with totals as (
     select
         chart_totals.indicator,

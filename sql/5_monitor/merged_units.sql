@@ -1,4 +1,5 @@
--- Each unit that the state knows, and that has merged into another since: a hospital, or one of its wards.
+-- One row per unit in the stored state that has since merged into another, with its new name, so that its stored
+-- baseline and alerts can follow it. A ward, named "hospital/ward", moves with its hospital.
 with stored as (
     select unit from stored_volumes
     union

@@ -1,4 +1,6 @@
--- One row per monitored case: the VLAD curve.
+-- One row per monitored case on a published chart, with the VLAD (variable life-adjusted display): the unit's expected
+-- minus observed events so far, in order of discharge. The curve falls with excess events, and a restart takes it back
+-- to zero.
 -- Ignores: validation_periods and reported_limits.
 select
     indicator,

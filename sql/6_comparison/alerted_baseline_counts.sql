@@ -1,4 +1,7 @@
--- The baselines of each indicator or diagnosis group that has an alert, pooled as in compared_counts.
+-- One row per baseline, unit and band of similar risks, with its cases, events and mean risk, for each indicator or
+-- diagnosis group that compares a unit with all units and has an alert. Units are compared on these counts to tell
+-- whether an alerted unit already differed in the baseline. The columns are those that the comparison takes from
+-- compared_counts.
 -- Needs: baseline.
 with pooled as (
     select

@@ -1,5 +1,6 @@
--- A figure that its own counts would refute: an excess that is not between 0 and observed less expected, or comparable
--- units whose expected events do not add up to their observed.
+-- Stops the build if the comparison between units contradicts its own counts. A unit's shrunken estimate of its events
+-- (`predicted`) must lie between its observed and expected events. After recalibration, the expected events of the
+-- comparable units must add up to their observed events.
 select format('The excess of {} in {} contradicts its counts. Please report this fault.', unit, indicator) as problem
 from compared_units
 where (abs(2 * predicted - observed - expected) <= abs(observed - expected) + 1e-6) is not true

@@ -1,4 +1,6 @@
--- One row per scored case, the baseline's included: its risk, and the model and the pattern of terms that gave it.
+-- One row per scored case, the baseline's included, so that analysts can add up any set of cases. `expected` is its
+-- risk under the risk model, and `compared_expected` is that risk recalibrated to the comparison period. Where a unit
+-- is compared with its own baseline, `own_past_odds_ratio` is its baseline effect times the period effect.
 with own_odds as (
     select baseline_id, unit, exp(past_log_odds) as factor
     from unit_baseline_effects
@@ -6,7 +8,8 @@ with own_odds as (
     where compare = 'own_past'
 ),
 
--- The funnel recalibrates each band of like risks as a whole, so each case takes its share of its band's.
+-- The funnel recalibrates each band of similar risks as a whole, by adding `levelled_by` to its log odds. Each case's
+-- risk is multiplied by the same factor as its band's, so that cases add up to the funnel's expected events.
 recalibrated as (
     select
         indicator,

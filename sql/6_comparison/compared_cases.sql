@@ -1,4 +1,5 @@
--- The scored cases of the compared months.
+-- One row per scored case discharged in the comparison period: the months over which units are compared with one
+-- another.
 -- Kept as: a view.
 select scored_cases.*
 from scored_cases

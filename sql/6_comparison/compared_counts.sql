@@ -1,6 +1,7 @@
--- Cases and events of the compared months, by unit and risk. Risks within 0.05 in log odds are pooled at their mean.
--- An episode can be a case of several indicators in one ranking. It is a `counted` case only of the narrowest, which is
--- the one with the fewest cases.
+-- One row per indicator, unit and band of risk, with its cases, events and mean risk in the comparison period. Units
+-- are compared on these counts. Bands are 0.05 wide in log odds.
+-- An episode can be a case of several indicators that are added up in one ranking. So that it counts once there, the
+-- `counted_` columns include it only under the indicator with the fewest cases.
 with sharing as (
     select * from ranked_indicators
     qualify count(*) over (partition by event_kind, unit_type) > 1

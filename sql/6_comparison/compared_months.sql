@@ -1,5 +1,6 @@
--- Each unit's figure in the funnel, divided by month. `modelled` is what the risk model expects, and `expected` is the
--- month's share of the unit's recalibrated expected events. The state keeps these, for the next run's unit_moves.
+-- One row per indicator, unit and month of the comparison period. `modelled` is the events that the risk model expects,
+-- and `expected` is the month's share of the unit's recalibrated expected events in the funnel. The state stores these
+-- rows, so that the next run can explain why a unit's figure moved.
 with months as (
     select
         indicator,

@@ -1,6 +1,7 @@
--- One row per indicator: the months over which units are compared. They are the last `comparison_months` monitored
--- ones that are not provisional, or all if there are fewer, or the baseline until there is one. Unlike a review window,
--- they are fixed before the outcomes are seen, so intervals over them are fair.
+-- One row per indicator, with its comparison period: the months over which units are compared with one another. They
+-- are the last `comparison_months` monitored months that are not provisional, or all of those if there are fewer. Until
+-- there is such a month, the baseline is used. The period does not depend on the outcomes, unlike a signal's review
+-- window, so intervals over it are valid.
 with begun as (
     select indicator, bool_or(is_monitored and (month >= provisional_from) is not true) as has_begun
     from unit_months

@@ -1,6 +1,7 @@
--- One row per unit and comparison that it takes part in. `is_own` marks the one that gives the unit its figure: that of
--- its peer group, or else that of all units. Where over 10% of cases have the event, the outcome `is_common`, and
--- Poisson limits would be too wide.
+-- One row per unit and comparison that it takes part in (with its peer group, or with all units), with its observed and
+-- recalibrated expected events and its shrunken effect. `is_own` marks the comparison that is published for the unit.
+-- `levelled_by` is what recalibration adds to every case's log odds. An outcome `is_common` if it is expected in over
+-- 10% of cases, where Poisson limits would be too wide.
 select
     comparisons.*,
     from_date,

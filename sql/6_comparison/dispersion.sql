@@ -1,6 +1,8 @@
--- Spiegelhalter's additive overdispersion, as in the SHMI: the variance between units on the funnel's scale. It rests
--- on the comparable ones with events and at least 10 expected, less the tenth at each end. Equal z share their mean
--- rank. Under five units cannot show it, and an outlier among them would hide behind its own variation.
+-- One row per indicator and peer group, with `tau_squared`: the variance between units beyond chance, which widens the
+-- funnel's limits. This is Spiegelhalter's additive overdispersion, as in England's SHMI. It uses comparable units that
+-- have events and at least 10 expected, without the tenth with the highest and the tenth with the lowest z-scores. Ties
+-- share their mean rank. There is no row among fewer than five comparable units, where an outlier would widen the
+-- limits enough to hide itself.
 with scores as (
     select indicator, peer_group, unit, weight, sqrt(weight) * departure as z
     from funnel_scales

@@ -1,5 +1,6 @@
--- One row per charted indicator, with the kind of event under which priorities add it up. That is its event_name, but
--- two columns of the user's own, or two lists of complications, may not be one kind.
+-- One row per charted indicator, with the kind of event, such as deaths, under which it is added up in the ranking of
+-- units. That is normally its event_name. Outcomes defined by different columns, or by different lists of
+-- complications, are separate kinds even if they have one name.
 with described as (
     select *, if(outcome_kind in ('column', 'diagnosis'), outcome, '') as own_kind from indicators
     where monitored

@@ -1,5 +1,6 @@
--- One row per unit of the funnel. The overdispersed limits are too narrow for a small unit, so a band also needs the
--- exact tail probability.
+-- One row per indicator and unit in the funnel plot, with its `ratio` of observed to expected events (the SMR, for
+-- deaths), its limits and its `band`. The overdispersed limits are too narrow for a small unit, so a unit is `higher`
+-- or `lower` only if its exact tail probability is also small enough.
 select
     indicator,
     unit,
@@ -23,5 +24,5 @@ select
     from_date,
     to_date,
     compared_with
-from limited_points
+from overdispersed_limits
 where is_own

@@ -1,4 +1,5 @@
--- The funnel's limit curves, which anyone who may see only one hospital still needs to draw it.
+-- One row per point on the limit curves of each funnel plot. They name no unit, so someone who may see only one
+-- hospital's results can still draw the funnel.
 select
     indicator,
     compared_with,
@@ -9,6 +10,6 @@ select
     poisson_upper,
     overdispersed_lower,
     overdispersed_upper
-from limited_points
+from overdispersed_limits
 where point is not null
 order by indicator, compared_with, point

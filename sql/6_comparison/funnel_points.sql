@@ -1,5 +1,6 @@
--- The points at which the funnel's limits are worked out: each unit, and 50 more for the curves, which have a `point`
--- number and no unit. Those take the average case mix, and reach a tenth beyond the largest unit.
+-- One row per point at which the funnel plot's limits are calculated: each unit, and 50 more points for the limit
+-- curves. Those have a `point` number and no unit. They take the average case mix, and reach a tenth beyond the largest
+-- unit.
 with funnels as (
     select
         indicator,
@@ -23,10 +24,10 @@ union all by name
 select
     funnels.* exclude (widest, cases_per_event, variance_per_event),
     point::integer as point,
-    -- Two digits keep the largest unit's size from showing.
+    -- Rounding to two significant digits keeps the curves from revealing the largest unit's size.
     round(widest, 1 - floor(log(widest))::integer) * (point / 50) ^ 2 as expected,
     ceil(expected * cases_per_event)::bigint as cases,
     expected * variance_per_event as information,
     0 as observed
 from funnels
-cross join range(1, 51) as points (point)
+cross join range(1, 51) as points (point)  -- noqa: AL05

@@ -1,6 +1,7 @@
--- One row per unit and comparison, on the scale of the overdispersed funnel limits. That is the log of observed over
--- expected, as in England's SHMI. For a common outcome it is the log odds ratio, with the binomial variance, so that no
--- limit can pass 100% of cases. `weight` is the inverse of the variance that chance gives on that scale.
+-- One row per point of the funnel plot, on the scale on which overdispersion is estimated. `departure` is the log of
+-- observed over expected events, as in England's SHMI. For a common outcome it is the log odds ratio instead, so that
+-- no limit can pass 100% of cases. `weight` is the inverse of the variance that chance alone gives the departure.
+-- `rate` is the expected share of cases with the event, or 0 for a rare outcome.
 select
     *,
     if(is_common, expected / cases, 0) as rate,

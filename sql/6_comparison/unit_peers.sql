@@ -1,4 +1,5 @@
--- With monitor.peers, each unit's peer group. A unit whose cases differ in it takes that of its latest.
+-- One row per indicator and unit, with its peer group: the units that it is compared with, which share its value of the
+-- column named in monitor.peers. If a unit's episodes differ in that column, the latest one decides.
 -- Needs: monitor.peers.
 select indicator, unit, arg_max(categories[peers], (discharged, episode_id)) as peer_group
 from monitor_definitions

@@ -41,10 +41,10 @@ def with_new_disease(records):
     ]
 
 
-def test_a_months_shift_is_the_mode_of_the_other_units():
+def test_a_months_period_effect_is_the_mode_of_the_other_units():
     events, one = np.array([25.0, 30, 28, 35, 22, 26]), np.ones(6)
     counts, each, none = RiskCounts(np.arange(6), 100 * one, events, 0.2 * one), np.arange(6), np.zeros(6, int)
-    found = Cells(counts, each, none, none, none > 0, none == 0, 0 * one, 0 * one).shifts()
+    found = Cells(counts, each, none, none, none > 0, none == 0, 0 * one, 0 * one).period_effects()
 
     def mode(events):
         def depth(shift):
@@ -52,8 +52,8 @@ def test_a_months_shift_is_the_mode_of_the_other_units():
 
         return minimize_scalar(depth).x
 
-    assert found["month_shift"] == pytest.approx(mode(events), abs=1e-6)
-    assert found["shift"] == pytest.approx([mode(np.delete(events, unit)) for unit in each], abs=0.006)
+    assert found["month_effect"] == pytest.approx(mode(events), abs=1e-6)
+    assert found["period_effect"] == pytest.approx([mode(np.delete(events, unit)) for unit in each], abs=0.006)
 
 
 @pytest.fixture(scope="module")

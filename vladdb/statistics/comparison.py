@@ -1,4 +1,9 @@
-"""Is a unit different? Units are set apart, their risks are levelled, and their effects are shrunk."""
+"""Compares units with one another over one period, in three steps.
+
+First, a unit with far too few events is marked as not comparable. Second, the risks are recalibrated: one intercept is
+added to all log odds, so that the comparable units' expected events equal their observed events. Third, a
+random-effects model gives each unit an effect, which is shrunk towards zero the fewer events the unit has.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +16,7 @@ from vladdb.statistics.multilevel import laplace
 from vladdb.statistics.multilevel.counts import Counts
 
 FEWEST_UNITS = 5
-_FAR = 100.0  # In log odds. It takes any risk to 0 or 1.
+_EXTREME_LOG_ODDS = 100.0  # Adding or subtracting this takes any risk to 1 or 0.
 
 
 @dataclass(frozen=True)
@@ -46,40 +51,43 @@ class RiskCounts:
         return self.by_unit(self.cases * self.risks_with(added))
 
     def modes(self, added: float, variance: float) -> tuple[Floats, Floats]:
-        """Each unit's most likely effect on top of `added`, given the variance of all, and its conditional variance."""
+        """Each unit's shrunken effect (its conditional mode) and conditional variance. The effects are in log odds on
+        top of `added`, and have a normal prior with this `variance`."""
         effect, observed = np.zeros(self.unit.max() + 1), self.by_unit(self.events)
         for _ in range(200):  # Newton's steps, shortened so that none overshoots far.
             risk = self.risks_with(added + effect)
-            left = 1 / (1 + variance * self.by_unit(self.cases * risk * (1 - risk)))
-            step = left * (variance * (observed - self.by_unit(self.cases * risk)) - effect)
+            shrinkage = 1 / (1 + variance * self.by_unit(self.cases * risk * (1 - risk)))
+            step = shrinkage * (variance * (observed - self.by_unit(self.cases * risk)) - effect)
             effect = effect + np.clip(step, -0.5, 0.5)
             if np.abs(step).max() < 1e-10:
                 break
-        return effect, variance * left
+        return effect, variance * shrinkage
 
 
 @dataclass(frozen=True)
-class Levelled:
-    """Steps 1 and 2 for one set of units. With too few comparable ones, nothing is added to their log odds."""
+class Recalibration:
+    """Which of a set of units are comparable, and the `intercept` that recalibrates their risks. With too few
+    comparable units, the risks are not recalibrated and the intercept is 0."""
 
     counts: RiskCounts
     comparable: Mask
     is_recalibrated: bool
-    levelled_by: float
+    intercept: float
 
     @classmethod
-    def of(cls, counts: RiskCounts) -> "Levelled":
+    def of(cls, counts: RiskCounts) -> "Recalibration":
         kept = comparable(counts)
         return cls.among(counts, kept) if kept.sum() >= FEWEST_UNITS else cls(counts, kept, False, 0.0)
 
     @classmethod
-    def among(cls, counts: RiskCounts, kept: Mask) -> "Levelled":
+    def among(cls, counts: RiskCounts, kept: Mask) -> "Recalibration":
         others = counts.of(kept)
-        return cls(counts, kept, True, added_to_give(others, others.events.sum()))
+        return cls(counts, kept, True, calibrating_intercept(others, others.events.sum()))
 
 
 def comparable(counts: RiskCounts) -> Mask:
-    """False for a unit with at most a quarter of the events that the others' rate would give it, beyond chance."""
+    """Whether each unit is comparable. One is not if it has at most a quarter of the events that the results of all
+    units would give it, and so few have a Poisson probability under 0.001."""
     from scipy.special import pdtr
 
     observed, expected = counts.by_unit(counts.events), counts.expected_with(0)
@@ -89,56 +97,58 @@ def comparable(counts: RiskCounts) -> Mask:
     return np.asarray((observed > usual / 4) | (pdtr(observed, usual) >= 0.001))
 
 
-def added_to_give(counts: RiskCounts, events: float) -> float:
-    """What to add to every row's log odds, so that so many events are expected."""
+def calibrating_intercept(counts: RiskCounts, events: float) -> float:
+    """The number to add to every row's log odds so that the expected events equal `events`."""
     from scipy.optimize import brentq
     from scipy.special import expit
 
     if not 0 < events < counts.cases.sum():
-        return _FAR if events else -_FAR
+        return _EXTREME_LOG_ODDS if events else -_EXTREME_LOG_ODDS
     log_odds = counts.log_odds
 
     def gap(added: float) -> float:  # On this scale it is nearly straight, so few steps are needed.
         expected = counts.cases @ expit(log_odds + added)
         return float(np.log(expected / events))
 
-    return float(brentq(gap, -_FAR, _FAR, xtol=1e-13))
+    return float(brentq(gap, -_EXTREME_LOG_ODDS, _EXTREME_LOG_ODDS, xtol=1e-13))
 
 
-def comparisons(counts: RiskCounts, peers: list[str | None]) -> Iterator[tuple[str | None, Mask, Mask, Levelled]]:
-    """Each peer group, the units in it, those that take their figure from it, and their levelling.
+def comparisons(counts: RiskCounts, peers: list[str | None]) -> Iterator[tuple[str | None, Mask, Mask, Recalibration]]:
+    """For each comparison: its peer group, the units in it, the units whose published result it gives, and its
+    recalibration.
 
-    A unit with no peer group, or one with too few comparable units, takes its figure from all units together.
+    A unit with no peer group, or whose group has too few comparable units, is compared with all units together.
     """
-    groups, left = np.array(peers, object), np.ones(len(peers), bool)
+    groups, ungrouped = np.array(peers, object), np.ones(len(peers), bool)
     for group in sorted({group for group in peers if group is not None}):
         inside = groups == group
-        if (levelled := Levelled.of(counts.of(inside))).is_recalibrated:
-            left &= ~inside
-            yield group, inside, inside, levelled
-    if left.any():
-        yield None, np.ones(len(peers), bool), left, Levelled.of(counts)
+        if (recalibration := Recalibration.of(counts.of(inside))).is_recalibrated:
+            ungrouped &= ~inside
+            yield group, inside, inside, recalibration
+    if ungrouped.any():
+        yield None, np.ones(len(peers), bool), ungrouped, Recalibration.of(counts)
 
 
 def exact_interval(observed: Floats) -> tuple[Floats, Floats]:
-    """The 95% interval of a Poisson count's mean."""
+    """The exact 95% confidence interval for the mean of each Poisson count."""
     from scipy.special import gammaincinv
 
     return np.nan_to_num(gammaincinv(observed, 0.025)), gammaincinv(observed + 1, 0.975)
 
 
-def effects(levelled: Levelled) -> dict[str, Floats]:
-    """Step 3: each unit's effect in log odds, and the events that it predicts, both with 95% intervals."""
-    return _shrunken(levelled) if levelled.is_recalibrated else _unshrunken(levelled.counts)
+def effects(recalibration: Recalibration) -> dict[str, Floats]:
+    """Each unit's effect in log odds, and the events that this effect predicts, both with 95% intervals."""
+    return _shrunken(recalibration) if recalibration.is_recalibrated else _unshrunken(recalibration.counts)
 
 
-def _shrunken(levelled: Levelled) -> dict[str, Floats]:
-    """There is no intercept, which would make the reference the unweighted average unit: mostly a small one."""
+def _shrunken(recalibration: Recalibration) -> dict[str, Floats]:
+    """Effects from a random-intercept model. It has no fixed intercept, because that would compare each unit with the
+    unweighted average unit, which is usually a small one."""
     from scipy.special import ndtr
 
-    counts, kept, added = levelled.counts, levelled.comparable, levelled.levelled_by
+    counts, kept, added = recalibration.counts, recalibration.comparable, recalibration.intercept
     fitted, fit = counts.of(kept), None
-    if abs(added) < _FAR:
+    if abs(added) < _EXTREME_LOG_ODDS:
         no_terms = np.zeros((len(fitted.unit), 0))
         fit = laplace.fit(Counts(no_terms, fitted.cases, fitted.events, (fitted.unit,), fitted.log_odds + added))
     variance = float(fit.variances[0]) if fit else 0.0
@@ -157,7 +167,8 @@ def _shrunken(levelled: Levelled) -> dict[str, Floats]:
 
 
 def _unshrunken(counts: RiskCounts) -> dict[str, Floats]:
-    """The unit's own count, with an exact interval. Its probability of being worse rests on Jeffreys's prior."""
+    """Effects from each unit's own count, with exact intervals, where units are too few for a random-effects model. The
+    probability of being worse than expected uses Jeffreys's prior."""
     from scipy.special import gammaincc
 
     observed = counts.by_unit(counts.events)
@@ -168,6 +179,6 @@ def _unshrunken(counts: RiskCounts) -> dict[str, Floats]:
         "variance": np.full(len(observed), np.nan),
         "reliability": np.full(len(observed), np.nan),
         "probability_worse": gammaincc(observed + 0.5, counts.expected_with(0)),
-        **{f"effect{end}": np.array(list(map(added_to_give, alone, values))) for end, values in ends.items()},
+        **{f"effect{end}": np.array(list(map(calibrating_intercept, alone, values))) for end, values in ends.items()},
         **{f"predicted{end}": values for end, values in ends.items()},
     }

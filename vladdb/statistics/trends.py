@@ -1,4 +1,8 @@
-"""Is it getting better? Units are set apart and levelled in each rolling year and each calendar quarter."""
+"""Each unit's observed and expected events over time, in spans: each rolling year and each calendar quarter.
+
+Each span is treated as the funnel's comparison period is. Units that are not comparable are found, and the risks are
+recalibrated to the others' results in that span.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,15 +11,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from vladdb.statistics.comparison import FEWEST_UNITS, Levelled, RiskCounts, comparisons, exact_interval
+from vladdb.statistics.comparison import FEWEST_UNITS, Recalibration, RiskCounts, comparisons, exact_interval
 from vladdb.statistics.matrices import Floats, Ints, Mask
 
 
 @dataclass(frozen=True)
 class Months:
-    """One row per month, unit and risk, in that order. Months are counted from January 1970.
+    """Counts with one row per month, unit and band of risk, in that order. Months are numbered from January 1970.
 
-    The rows of one unit and risk share a number in `pool`. A span adds them up, as the funnel's months are.
+    The rows of one unit and band share a number in `pool`, by which a span adds up its months. `is_compared` marks the
+    rows that are in the funnel's comparison period.
     """
 
     pool: Ints
@@ -40,32 +45,35 @@ class Months:
 
 
 def spans(counts: Months, peers: list[str | None], funnel_month: int | None) -> Iterator[dict[str, object]]:
-    """The figures of some units in one span. A quarter has the comparisons of the year that ends with it.
+    """Yield the figures of each span and comparison (a peer group, or all units), with a value for each of its units.
 
-    The year that ends with `funnel_month` has only the funnel's cases.
+    A quarter takes its peer groups and comparable units from the year that ends with it. The year that ends with
+    `funnel_month` has only the cases of the funnel's comparison period.
     """
     months = np.unique(counts.month).tolist()
     quarter_ends = {month // 3: month for month in months}.values()
 
     @lru_cache(1)
-    def compared(last: int, is_funnel: bool) -> tuple[Mask, list[tuple[str | None, Mask, Mask, Levelled]]]:
-        year, filled = counts.between(last - 11, last, is_funnel)
-        present = filled > 0
+    def compared(last: int, is_funnel: bool) -> tuple[Mask, list[tuple[str | None, Mask, Mask, Recalibration]]]:
+        year, months_with_cases = counts.between(last - 11, last, is_funnel)
+        present = months_with_cases > 0
         return present, list(comparisons(year.of(present), [peers[unit] for unit in np.flatnonzero(present)]))
 
     wanted = [(last, "year", last - 11) for last in {*months, funnel_month} if last is not None]
     for last, span, first in sorted(wanted + [(last, "quarter", last - last % 3) for last in quarter_ends]):
         is_funnel = (span, last) == ("year", funnel_month)
-        (whole, filled), (present, found) = counts.between(first, last, is_funnel), compared(last, is_funnel)
+        (whole, months_with_cases), (present, found) = counts.between(first, last, is_funnel), compared(last, is_funnel)
         about = {
             "span": span,
             "last_month": _first_day(last),
             "covered_month": _first_day(min((month for month in months if month >= first), default=first)),
             "all_units_ratio": whole.events.sum() / total if (total := whole.cases @ whole.risk) else None,
         }
-        for peer_group, inside, is_own, levelled in found:
-            figures = _figures(levelled if span == "year" else _in_quarter(whole.of(present).of(inside), levelled))
-            figures |= {"unit": np.flatnonzero(present)[inside], "months": filled[present][inside]}
+        for peer_group, inside, is_own, recalibration in found:
+            figures = _figures(
+                recalibration if span == "year" else _in_quarter(whole.of(present).of(inside), recalibration)
+            )
+            figures |= {"unit": np.flatnonzero(present)[inside], "months": months_with_cases[present][inside]}
             shown = is_own[inside] & (figures["cases"] > 0)
             yield about | {name: values[shown] for name, values in figures.items()} | {"peer_group": peer_group}
 
@@ -74,13 +82,15 @@ def _first_day(month: int) -> date:
     return date(1970 + month // 12, 1 + month % 12, 1)
 
 
-def _in_quarter(counts: RiskCounts, year: Levelled) -> Levelled:
+def _in_quarter(counts: RiskCounts, year: Recalibration) -> Recalibration:
     enough = (year.comparable & (counts.by_unit(counts.cases) > 0)).sum() >= FEWEST_UNITS
-    return Levelled.among(counts, year.comparable) if enough else Levelled(counts, year.comparable, False, 0.0)
+    return (
+        Recalibration.among(counts, year.comparable) if enough else Recalibration(counts, year.comparable, False, 0.0)
+    )
 
 
-def _figures(levelled: Levelled) -> dict[str, np.ndarray]:
-    counts = levelled.counts
+def _figures(recalibration: Recalibration) -> dict[str, np.ndarray]:
+    counts = recalibration.counts
     observed = counts.by_unit(counts.events)
     lower, upper = exact_interval(observed)
     return {
@@ -88,7 +98,7 @@ def _figures(levelled: Levelled) -> dict[str, np.ndarray]:
         "observed": observed,
         "observed_lower": lower,
         "observed_upper": upper,
-        "expected": counts.expected_with(levelled.levelled_by),
-        "comparable": levelled.comparable,
-        "is_recalibrated": np.full(len(observed), levelled.is_recalibrated),
+        "expected": counts.expected_with(recalibration.intercept),
+        "comparable": recalibration.comparable,
+        "is_recalibrated": np.full(len(observed), recalibration.is_recalibrated),
     }

@@ -1,4 +1,4 @@
-"""The fits behind the sensitivity checks, which ask whether a unit's excess survives its objections."""
+"""The fits behind the sensitivity checks, which ask whether a unit's excess remains under other models of its risks."""
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +23,11 @@ SIMILAR = pa.schema(
 
 @step("comparison")
 def refitted_cells(check_cells: pa.Table) -> pa.Table:
-    """Each cell's risk under the model that its check refits."""
+    """One row per cell (cases that a check's model gives one risk), with its risk under that model once refitted.
+
+    `basic_model` starts from the overall rate, and fits intercepts for diagnosis group, age and sex. The other checks
+    start from the risk model, and fit a shrunken intercept for each diagnosis group.
+    """
     tables = [REFITTED.empty_table()]
     for fit_id in pc.unique(check_cells["fit_id"]):
         cells = rows_of(check_cells, fit_id, "fit_id").sort_by("cell_id")
@@ -42,8 +46,8 @@ def refitted_cells(check_cells: pa.Table) -> pa.Table:
 
 @step("comparison", "risk.by_diagnosis")
 def similar_units(checked_groups: pa.Table) -> pa.Table:
-    """For each unit, the observed and expected events of the ten that are most like it. Among twenty or fewer units,
-    those would be half of all, so there is no row."""
+    """One row per unit, with the total observed and expected events of the ten units most like it in case mix and size.
+    Among twenty or fewer units, those would be half of all, so there are no rows."""
     tables, current = [SIMILAR.empty_table()], rows_of(checked_groups, "current_rates", "check_name")
     for comparison in current.group_by(["indicator", "peer_group"]).aggregate([]).to_pylist():
         rows = rows_of(rows_of(current, comparison["indicator"]), comparison["peer_group"], "peer_group")
@@ -62,7 +66,8 @@ def similar_units(checked_groups: pa.Table) -> pa.Table:
 
 
 def _nearest(expected: Floats) -> Ints:
-    """A unit's coordinates are the square roots of its shares of expected events by diagnosis group, and its size."""
+    """The indices of each unit's most similar units, by Euclidean distance. A unit's coordinates are the square roots
+    of its shares of expected events by diagnosis group, and the weighted log of its total."""
     totals = expected.sum(axis=1, keepdims=True)
     points = np.hstack([np.sqrt(expected / totals), SIZE_WEIGHT * np.log(totals)])
     lengths, nearest = (points**2).sum(axis=1), []

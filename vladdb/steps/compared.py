@@ -1,4 +1,4 @@
-"""The steps that compare units with one another."""
+"""The steps that compare each unit's observed and expected events with those of other units in the same period."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from vladdb.engine.steps import step
 from vladdb.statistics import comparison
-from vladdb.statistics.comparison import Levelled, RiskCounts
+from vladdb.statistics.comparison import Recalibration, RiskCounts
 from vladdb.steps.tables import counts_by, rows_of, table_of
 
 SCHEMA = pa.schema(
@@ -23,8 +23,11 @@ SCHEMA = pa.schema(
 
 @step("comparison")
 def comparisons(compared_counts: pa.Table) -> pa.Table:
-    """One row per unit and comparison that it takes part in. `modelled` is what the risk model expects before it is
-    recalibrated to the comparison period, and `information` is the variance of the unit's events."""
+    """One row per unit and comparison that it takes part in: with its peer group, or with all units.
+
+    `modelled` is the events that the risk model expects. `expected` is the same after recalibration to the comparison
+    period, which adds `levelled_by` to every log odds. `information` is the variance of the unit's events.
+    """
     tables = [SCHEMA.empty_table()]
     for indicator, rows, units, counts in counts_by(compared_counts, "indicator", "unit"):
         tables += _compared(indicator, rows, units, counts)
@@ -33,7 +36,8 @@ def comparisons(compared_counts: pa.Table) -> pa.Table:
 
 @step("comparison", "baseline")
 def baseline_comparisons(alerted_baseline_counts: pa.Table) -> pa.Table:
-    """The same over each baseline, which tells whether a unit always differed."""
+    """One row per baseline, unit and comparison, for indicators with an alert. It compares units in the baseline, to
+    tell whether an alerted unit already differed then."""
     tables = [SCHEMA.empty_table().append_column("baseline_id", pa.array([], pa.int32()))]
     for baseline_id in pc.unique(alerted_baseline_counts["baseline_id"]):
         compared = comparisons(rows_of(alerted_baseline_counts, baseline_id, "baseline_id"))
@@ -44,22 +48,25 @@ def baseline_comparisons(alerted_baseline_counts: pa.Table) -> pa.Table:
 def _compared(indicator: str, rows: pa.Table, units: pa.Array, counts: RiskCounts) -> list[pa.Table]:
     peers = rows["peer_group"].take(np.unique(counts.unit, return_index=True)[1]).to_pylist()
     tables = []
-    for peer_group, inside, is_own, levelled in comparison.comparisons(counts, peers):
-        own, risks = levelled.counts, levelled.counts.risks_with(levelled.levelled_by)
+    for peer_group, inside, is_own, recalibration in comparison.comparisons(counts, peers):
+        own, risks = recalibration.counts, recalibration.counts.risks_with(recalibration.intercept)
         counted_cases, counted_events = (
             rows[f"counted_{name}"].to_numpy()[inside[counts.unit]] for name in ("cases", "events")
         )
         counted = replace(own, cases=counted_cases.astype(float), events=counted_events.astype(float))
-        # What is left of an indicator that overlaps others is recalibrated again, so that it too adds up.
-        is_cut = levelled.is_recalibrated and counted.cases.sum() < own.cases.sum()
-        counted_risks = own.risks_with(Levelled.among(counted, levelled.comparable).levelled_by) if is_cut else risks
+        # If some cases count under another indicator in the ranking, the rest are recalibrated again so that their
+        # expected events still add up to their observed.
+        is_partial = recalibration.is_recalibrated and counted.cases.sum() < own.cases.sum()
+        counted_risks = (
+            own.risks_with(Recalibration.among(counted, recalibration.comparable).intercept) if is_partial else risks
+        )
         shared = {
             "indicator": indicator,
             "peer_group": peer_group,
-            "is_recalibrated": levelled.is_recalibrated,
-            "levelled_by": levelled.levelled_by,
+            "is_recalibrated": recalibration.is_recalibrated,
+            "levelled_by": recalibration.intercept,
         }
-        figures = comparison.effects(levelled) | {
+        figures = comparison.effects(recalibration) | {
             "cases": own.by_unit(own.cases),
             "observed": own.by_unit(own.events),
             "modelled": own.expected_with(0),
@@ -69,6 +76,6 @@ def _compared(indicator: str, rows: pa.Table, units: pa.Array, counts: RiskCount
             "counted_observed": own.by_unit(counted_events),
             "counted_expected": own.by_unit(counted_cases * counted_risks),
         }
-        flags = {"is_own": is_own[inside], "comparable": levelled.comparable}
+        flags = {"is_own": is_own[inside], "comparable": recalibration.comparable}
         tables.append(table_of(SCHEMA, unit=units.filter(inside), **shared, **figures, **flags))
     return tables

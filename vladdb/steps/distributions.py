@@ -1,4 +1,4 @@
-"""Tests and limits that need a distribution function, of which DuckDB has none."""
+"""The calibration tests and funnel limits that need a probability distribution function, which DuckDB lacks."""
 
 import numpy as np
 import pyarrow as pa
@@ -49,6 +49,7 @@ def tested_calibration(test_risk_counts: pa.Table) -> pa.Table:
 
 
 def _calibration(risk: Floats, cases: Floats, events: Floats) -> dict[str, float]:
+    """The calibration intercept (with the slope held at 1) and slope, from regressing events on the risks' log odds."""
     finite = (risk > 0) & (risk < 1)
     log_odds, cases, events = np.log(risk[finite] / (1 - risk[finite])), cases[finite], events[finite]
     if not 0 < events.sum() < cases.sum():
@@ -64,8 +65,11 @@ def _calibration(risk: Floats, cases: Floats, events: Floats) -> dict[str, float
 
 @step("comparison")
 def chance_limits(funnel_points: pa.Table) -> pa.Table:
-    """Each point of the funnel with the limits that chance alone gives its ratio, the exact probabilities of at least
-    and at most its events, and the normal score of the overdispersed limits."""
+    """One row per point of the funnel plot, with the limits that chance alone gives its observed over expected events.
+
+    The limits are Poisson, or binomial for a common outcome. The row also has the exact probabilities of at least and
+    of at most its observed events, and the normal quantile at which the overdispersed limits are drawn.
+    """
     from scipy.special import ndtri
 
     observed, expected, cases, variance = numbers(funnel_points, "observed", "expected", "cases", "information")
@@ -91,8 +95,8 @@ def _poisson(observed: Floats, expected: Floats, tail: Floats) -> dict[str, Floa
 
 
 def _binomial(observed: Floats, expected: Floats, tail: Floats, cases: Floats, variance: Floats) -> dict[str, Floats]:
-    """The limits are for the binomial with the events' own mean and variance. The tails take every case at the mean
-    risk, which can only overstate them."""
+    """The limits are those of a binomial distribution with the events' own mean and variance. The tail probabilities
+    take every case at the mean risk, which can only overstate them."""
     from scipy.special import betainc, betaincc, betaincinv
 
     risk = np.clip(1 - variance / expected, 1e-12, 1 - 1e-12)

@@ -1,4 +1,5 @@
-"""The steps that divide a unit's figure: over time, and by kind of patient."""
+"""The steps that divide a unit's observed and expected events over time (trends) and by kind of patient
+(breakdowns)."""
 
 import numpy as np
 import pyarrow as pa
@@ -19,8 +20,9 @@ LEVEL = ["indicator", "peer_group", "dimension", "level"]
 
 
 @step("comparison")
-def levelled_spans(trend_counts: pa.Table) -> pa.Table:
-    """One row per unit and span in which it had cases."""
+def recalibrated_spans(trend_counts: pa.Table) -> pa.Table:
+    """One row per unit and span (a quarter or a rolling year) in which it had cases, with its observed events, and its
+    expected events recalibrated to that span."""
     tables = [SPANS.empty_table()]
     for indicator in pc.unique(trend_counts["indicator"]).to_pylist():
         rows = rows_of(trend_counts, indicator).sort_by(
@@ -44,11 +46,12 @@ def levelled_spans(trend_counts: pa.Table) -> pa.Table:
 
 @step("comparison", "monitor.breakdowns")
 def level_constants(shared_levels: pa.Table) -> pa.Table:
-    """What each level adds to the log odds of its cases, so that as many events are expected as there were."""
+    """One row per peer group and level of a breakdown, such as weekend admissions. `added` is the intercept that
+    recalibrates the level: added to its cases' log odds, it makes their expected events equal the observed."""
     tables = [shared_levels.select(LEVEL).slice(0, 0).append_column("added", pa.array([], pa.float64()))]
     for _, rows, levels, counts in counts_by(shared_levels, "indicator", "level_id"):
         each = (counts.of(np.arange(len(levels)) == level) for level in range(len(levels)))
-        added = [comparison.added_to_give(own, own.events.sum()) for own in each]
+        added = [comparison.calibrating_intercept(own, own.events.sum()) for own in each]
         firsts = rows.select(LEVEL).take(np.unique(counts.unit, return_index=True)[1])
         tables.append(firsts.append_column("added", pa.array(added)))
     return pa.concat_tables(tables)
@@ -56,7 +59,8 @@ def level_constants(shared_levels: pa.Table) -> pa.Table:
 
 @step("comparison", "monitor.breakdowns")
 def level_tails(unit_levels: pa.Table) -> pa.Table:
-    """Each level with the exact interval of its events, and the smaller of their two binomial tails."""
+    """One row per unit and level of a breakdown, with the exact Poisson interval of its events. `tail` is the smaller
+    binomial tail probability of those events, given the unit's total (`among`) and the level's expected `share`."""
     from scipy.special import bdtr, bdtrc
 
     observed, among, share = (unit_levels[name].to_numpy() for name in ("observed", "among", "share"))

@@ -1,5 +1,7 @@
--- Cases and events of each baseline, by unit, quarter and risk, pooled as in compared_counts. They are needed for a
--- reported indicator, and for a sensitivity check that compares units with their own past.
+-- One row per baseline, unit, quarter and band of similar risks, with its cases, events and mean risk. Each unit's
+-- baseline effect (how far its results then differed from the risk model) is fitted to these counts. A baseline whose
+-- stored effects are reused is left out, as is a variation of an indicator that does not compare units with their own
+-- baseline.
 select
     baseline_id,
     unit,

@@ -1,5 +1,6 @@
--- Each unit's effect in the baseline: see fitted_baseline_effects and baseline_errors. The row with no unit stands
--- for any that had no cases then: it has the level of all units together.
+-- One row per baseline and unit, with its baseline effect: how far its log odds of the event differed from the risk
+-- model's in the baseline. The effect is fitted in this run, or taken from the stored state if the baseline's records
+-- have left the extract. A row with no unit gives the level of all units together, for units that had no cases then.
 select * from kept_baseline_effects
 
 union all by name

@@ -1,13 +1,13 @@
--- One row per row of fitted_baseline_effects, with what its control limits must allow for. `effect_error` is the
--- variance of the error in the unit's baseline effect, given the overdispersion. `adjustment_error` is that of the
--- lasting error in the state-wide adjustment: chance in the other units' baselines, and their own variation between
--- quarters, which only many units average away.
+-- One row per baseline and unit, with its fitted baseline effect and the uncertainty that its control limits allow for.
+-- `multiplicative` and `additive` are the overdispersion: how much results vary between quarters beyond chance.
+-- `effect_error` is the variance of the error in the unit's baseline effect. `adjustment_error` is the variance of the
+-- lasting error in the period effects, which are estimated from the other units and so inherit their baselines' errors.
 with quarters as (
     select
         baseline_id,
         unit,
         count(distinct quarter) as quarters,
-        -- This is the sum of E(1 - E), once the baseline effect has moved each risk.
+        -- The information is the sum of E(1 - E) over cases, where E is a case's risk with the baseline effect applied.
         sum((
             baseline_quarters.cases * risk * (1 - risk) * exp(mean + effect) / (1 + risk * (exp(mean + effect) - 1)) ^ 2
         )::decimal(38, 12))::double as information
@@ -22,25 +22,28 @@ with_others as (
         quarters,
         information,
         count(information) over all_units as units,
-        sum(information::decimal(38, 12)) over all_units::double - coalesce(information, 0) as others,
-        sum((information ^ 2)::decimal(38, 12)) over all_units::double - coalesce(information ^ 2, 0) as others_squared
+        sum(information::decimal(38, 12)) over all_units::double - coalesce(information, 0) as others_information,
+        sum((information ^ 2)::decimal(38, 12)) over all_units::double - coalesce(information ^ 2, 0) as others_squares
     from fitted_baseline_effects
     left join quarters using (baseline_id, unit)
     window all_units as (partition by baseline_id)
 )
 
 select
-    with_others.* exclude (quarters, information, units, others, others_squared),
+    with_others.* exclude (quarters, information, units, others_information, others_squares),
     coalesce(multiplicative, 1) as multiplicative,
     coalesce(additive, 0) as additive,
-    -- With a correlation of 0.5 between successive quarters, this share of σ² is left in the baseline's mean.
+    -- Successive quarters have a correlation of 0.5, so this share of the additive variance remains in their mean.
     (3 - 4 * (1 - 0.5 ^ quarters) / quarters) / quarters as share_left,
     -- Effects are shrunk as if units differed by a standard deviation of at least 0.5.
     coalesce(
         1 / (information / (multiplicative + additive * share_left * information) + 1 / greatest(variance, 0.25)),
         conditional_variance
     ) as effect_error,
-    if(units >= 5 and others > 0, multiplicative / others + additive * others_squared / others ^ 2, 0)
-        as adjustment_error
+    if(
+        units >= 5 and others_information > 0,
+        multiplicative / others_information + additive * others_squares / others_information ^ 2,
+        0
+    ) as adjustment_error
 from with_others
 left join fitted_overdispersion using (baseline_id)

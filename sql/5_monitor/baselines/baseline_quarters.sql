@@ -1,5 +1,6 @@
--- One row per comparable unit, calendar quarter and diagnosis group of each baseline, from which overdispersion is
--- estimated. The real cases are replaced by `cases` of one `risk`, whose events have the same mean and variance.
+-- One row per baseline, comparable unit, calendar quarter and diagnosis group, from which overdispersion is estimated.
+-- To keep the table small, the real cases are replaced by a number of `cases` that all have one `risk`, chosen so that
+-- their events have the same mean and variance.
 with comparable as (
     select baseline_id, unit from fitted_baseline_effects
     where not set_apart

@@ -1,4 +1,6 @@
--- Each unit's totals by diagnosis group over each design period, for indicators with charts by group.
+-- One row per baseline, unit and diagnosis group, with the totals from which that group's chart gets its baseline
+-- effect and control limits. They come from the stored state if the baseline's records have left the extract, and from
+-- the monitored cases if the indicator has no baseline cases.
 -- Needs: monitor.by_group.
 with kept as (
     select
@@ -16,7 +18,7 @@ with kept as (
     group by all
 ),
 
-found as (
+kept_or_current as (
     select * from kept
 
     union all
@@ -37,6 +39,6 @@ found as (
     group by all
 )
 
-select found.*, indicator, model_id, unit_type
-from found
+select kept_or_current.*, indicator, model_id, unit_type
+from kept_or_current
 inner join design_periods using (baseline_id)

@@ -1,8 +1,10 @@
--- The baseline of each chart by group as one row of counts, at its risk as the whole unit's past moves it.
+-- One row per diagnosis group's chart, with its baseline cases and events, to which the unit's effect in that group is
+-- fitted. `risk` already includes the unit's overall baseline effect, so the fit finds only what is special to the
+-- group.
 select
     baseline_id,
     chart_id,
-    -- Cases of this one risk have events with the mean and variance of the real ones.
+    -- Cases that all had this risk would give events with the same mean and variance as the real case mix.
     least(greatest(1 - mean_variance / mean_risk, 1e-6), 0.999) as single_risk,
     greatest(group_sizes.cases * mean_risk / single_risk, observed) as cases,
     observed as events,

@@ -1,5 +1,6 @@
--- One row per chart by diagnosis group, with its baseline's cases a month and their means of E and E(1 - E). A chart
--- with no baseline takes its group's risks and median volume.
+-- One row per diagnosis group's chart, with the volume and case mix for which its control limits are designed: the
+-- baseline's cases a month, and the means of E and E(1 - E), where E is a case's risk. A chart with no baseline cases
+-- takes the group's mean risks and median volume over all units.
 -- Needs: monitor.by_group.
 with in_baselines as (
     select

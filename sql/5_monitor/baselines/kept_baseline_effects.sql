@@ -1,5 +1,6 @@
--- The stored effects of baselines whose records have left the extract. A unit that has taken over another since has no
--- past, as its own was of other patients.
+-- One row per baseline and unit, with the baseline effect that an earlier run stored. It is used once the baseline's
+-- records have left the extract and cannot be fitted again. A unit that has since absorbed another is left out, because
+-- its stored effect describes different patients.
 with kept as (
     select baseline_id, stored_baseline_effects.*
     from stored_baseline_effects
@@ -7,11 +8,11 @@ with kept as (
     where is_kept
 ),
 
-grown as (
+enlarged_units as (
     select baseline_id, merged_unit as unit
     from kept
     inner join merged_units using (unit)
 )
 
 select * from kept
-anti join grown using (baseline_id, unit)
+anti join enlarged_units using (baseline_id, unit)

@@ -1,4 +1,5 @@
--- Each chart's cases in order, with its running totals.
+-- One row per chart and case, numbered in order of discharge, with the running totals of observed and expected events
+-- from which the VLAD is drawn. The sums are decimal, so that later cases cannot change an earlier total's last digits.
 select
     monitored_cases.* exclude (tie_break),
     (cases_before + row_number() over so_far)::integer as case_number,

@@ -1,4 +1,5 @@
--- One row per indicator under which charts stand. A diagnosis group is charted as its `base_indicator` is.
+-- One row per name under which charts are published, with its monitoring settings and dates. That is each indicator,
+-- and each diagnosis group that has charts of its own. A group takes the settings of its `base_indicator`.
 with charted as (
     select indicator, indicator as base_indicator, null as diagnosis_group from monitor_definitions
     union all

@@ -1,4 +1,6 @@
--- Each chart's totals with those of its unit's later charts, and of all its unit's charts.
+-- One row per chart, with totals up to its unit's latest case. A unit starts a new chart whenever the baseline is
+-- renewed. So `all_` columns add up all its charts for the indicator, and `_onwards` columns add up this chart and
+-- later ones.
 with ends as (
     select chart_id, max(last_case) as last_case, max(observed) as observed, max(expected) as expected
     from segments

@@ -1,5 +1,6 @@
--- The scored cases of each unit and diagnosis group that is charted: in each baseline, and in the monitored days that
--- it applies to.
+-- Total cases, observed and expected events by indicator, unit and baseline, with separate rows for the baseline's own
+-- cases and for the monitored ones. A diagnosis group that has charts appears as an indicator too. These totals decide
+-- which charts exist, and describe their baselines.
 with renewed as (
     select
         indicator,

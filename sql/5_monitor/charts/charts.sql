@@ -1,7 +1,11 @@
--- One row per chart. Its `chart_kind` is a `unit`'s VLAD, that of a diagnosis `group`, a `sensitivity` check, or the
--- chart against the unit's own past that gives an alert its `pattern`. It runs on the cases of the chart `cases_of`,
--- under the limits of the chart `limits_of`. A group that a unit had only in the baseline has no cases, but shares its
--- promise. A unit has a chart for each baseline, whose cases are numbered on from the `cases_before` it.
+-- One row per chart: one unit's cases in order, against the expected risks of one baseline. Its `chart_kind` is:
+--   unit         the unit's published VLAD
+--   group        the published VLAD of one of its diagnosis groups
+--   sensitivity  a variation of the indicator, which checks whether a signal depends on the definition
+--   pattern      the same cases against the unit's own baseline, which tells whether an alert shows a change
+-- A chart runs on the cases of chart `cases_of`, under the limits of chart `limits_of`. After a renewed baseline, case
+-- numbers continue from `cases_before`. A group that a unit had only in the baseline has a chart with no cases, because
+-- it still shares the unit's false-alarm target.
 with sizes as (
     select indicator, unit, baseline_id, cases from chart_totals
     where is_monitored

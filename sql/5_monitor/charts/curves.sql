@@ -1,5 +1,5 @@
--- One row per charted case. The VLAD is expected minus observed events so far in the segment, so it falls with excess
--- events.
+-- One row per chart and case, with the VLAD: expected minus observed events so far, which falls with excess events. It
+-- starts from zero in each segment, which is a run of cases between restarts.
 -- Kept as: a view.
 select
     chart_cases.*,

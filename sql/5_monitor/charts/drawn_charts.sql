@@ -1,4 +1,5 @@
--- The charts that are published, with the labels that sql/publication gives to smaller tables.
+-- One row per published chart, with the labels that vlad and vlad_limits carry: its hospital, and its diagnosis group
+-- if it has one. Those tables are large, so they join these labels by chart_id instead of through sql/publication.
 select
     chart_id,
     charts.indicator,

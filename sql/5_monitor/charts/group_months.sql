@@ -1,5 +1,6 @@
--- Scored cases by unit, diagnosis group and month of discharge. A month in which the baseline ends has a row for each
--- part.
+-- One row per indicator, unit, diagnosis group and month of discharge, with its cases and its observed and expected
+-- events. Later steps add up these totals instead of reading every case. If a baseline or the monitored period begins
+-- or ends within a month, each part has a row.
 select
     indicator,
     unit,

@@ -1,8 +1,15 @@
--- One row per case on a chart. With by_group a case is on its diagnosis group's chart too. Each restart or renewal
--- begins a new segment, and a hospital's restart is its wards' too. Against a unit's own past, the odds of each risk
--- are moved as that past had them, and as the other units' moved.
-with own as (
-    select chart_id, unit_id, baseline_id, diagnosis_group as own_group, odds_factor, compare = 'own_past' as is_shifted
+-- One row per chart and monitored case. With monitor.by_group, a case is also on its diagnosis group's chart. `risk` is
+-- the risk model's, and `expected` is the chart's. They differ where a unit is compared with its own baseline: the odds
+-- are then multiplied by its baseline effect (`odds_factor`) and by the period effect (`shared_odds`).
+-- Each restart date or renewed baseline begins a new `segment`, and a hospital's restart also applies to its wards.
+with own_charts as (
+    select
+        chart_id,
+        unit_id,
+        baseline_id,
+        diagnosis_group as own_group,
+        odds_factor,
+        compare = 'own_past' as is_adjusted
     from charts
     inner join chart_baseline_effects using (chart_id)
     inner join numbered_units on base_indicator = numbered_units.indicator and charts.unit = numbered_units.unit
@@ -10,19 +17,19 @@ with own as (
 ),
 
 charted as (
-    select chart_id, odds_factor * if(is_shifted, shared_odds, 1) as odds_factor, period_adjusted_risks.*
+    select chart_id, odds_factor * if(is_adjusted, shared_odds, 1) as odds_factor, period_adjusted_risks.*
     from period_adjusted_risks
-    inner join own using (unit_id, baseline_id)
+    inner join own_charts using (unit_id, baseline_id)
     where own_group is null
 
     union all
 
-    select chart_id, odds_factor * if(is_shifted, shared_odds, 1) as odds_factor, period_adjusted_risks.*
+    select chart_id, odds_factor * if(is_adjusted, shared_odds, 1) as odds_factor, period_adjusted_risks.*
     from period_adjusted_risks
-    inner join own
+    inner join own_charts
         on
-            period_adjusted_risks.unit_id = own.unit_id
-            and period_adjusted_risks.baseline_id = own.baseline_id
+            period_adjusted_risks.unit_id = own_charts.unit_id
+            and period_adjusted_risks.baseline_id = own_charts.baseline_id
             and diagnosis_group = own_group
 ),
 

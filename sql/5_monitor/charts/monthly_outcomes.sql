@@ -1,4 +1,5 @@
--- One row per unit and month with cases.
+-- One row per indicator, unit and month of discharge with cases, the baseline's months included. It publishes observed
+-- events beside those that the risk model expects, for simple time series.
 select
     indicator,
     unit,

@@ -1,4 +1,6 @@
--- One row per segment of a chart, with the chart's totals at its end, and the VLAD that earlier segments had reached.
+-- One row per segment of a chart: a run of cases between restarts, in which the VLAD starts from zero. `observed` and
+-- `expected` are the chart's running totals at the segment's end. `vlad_before` is expected minus observed events in
+-- the chart's earlier segments, which is subtracted to restart the curve.
 select
     chart_id,
     segment,

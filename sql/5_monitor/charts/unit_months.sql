@@ -1,4 +1,5 @@
--- The same, for all of a unit's diagnoses together: see group_months.
+-- One row per indicator, unit and month of discharge, with its cases and its observed and expected events over all
+-- diagnosis groups. If a baseline or the monitored period begins or ends within a month, each part has a row.
 select
     * exclude (diagnosis_group) replace (
         sum(cases)::bigint as cases,

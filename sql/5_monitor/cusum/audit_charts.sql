@@ -1,4 +1,5 @@
--- A chart on which some case lacks a limit or a finite CUSUM, and so could hide a signal.
+-- Stops the build if any case on a published chart lacks a finite CUSUM or limit value, which could hide a signal. It
+-- returns one problem for each indicator that has the wrong number of them.
 with wanted as (
     select charts.indicator, sum(cases) as points
     from charts

@@ -1,4 +1,5 @@
--- One row per crossing of one limit.
+-- One row per case at which a CUSUM reaches its threshold h, on any chart, published or not. `review_from` is the first
+-- case of the run that led to the crossing.
 select series.*, case_number, cusum, review_from
 from cusums
 inner join series using (series_id, chart_id)

@@ -1,7 +1,11 @@
--- One row per case and limit: the risk-adjusted CUSUM, C = max(0, previous C + O ln ρ - ln(1 + (ρ - 1) E)). It signals
--- at C >= h and shows that value; the next case starts from 0, h / 2 or C - h. Each segment begins at the head start.
--- The review window opens after C was last zero or signalled. The rows are kept narrow, since a recursion does not
--- spill to disk. The function vlad_chart runs this query too, so it avoids if(), and its arguments' bare names.
+-- One row per case and series (one chart under one limit), with the risk-adjusted CUSUM:
+--   C = max(0, previous C + O ln ρ - ln(1 + (ρ - 1) E))
+-- O is 1 if the case had the event and 0 if not, E is its expected risk, and ρ is the odds ratio that the limit
+-- detects. A case signals if C reaches the threshold h, and the next starts from 0, h / 2 or C - h, as `reset` says.
+-- Each segment begins at `head_start` times h. A signal's `review_from` is the first case since C was last zero or
+-- signalled.
+-- The rows are kept narrow, because a recursion does not spill to disk. The SQL function vlad_chart also runs this
+-- query, so it avoids if(), and qualifies the columns that have the names of that function's arguments.
 with recursive outcomes as materialized (
     select chart_id, case_number, opens_segment, observed::tinyint as observed, expected from cusum_cases
 ),
@@ -13,6 +17,7 @@ walk as (
         series.odds_ratio,
         series.h,
         series.head_start,
+        -- After a signal, the CUSUM restarts from this many halves of h. It is null for `carry`.
         (case series.reset when 'zero' then 0 when 'half' then 1 end)::tinyint as halves_kept,
         cases_before as case_number,
         0::double as cusum,

@@ -1,5 +1,5 @@
--- This run's alerts, before they have ids: each group of signals, with the totals of its review window and of its
--- chart's cases since.
+-- One row per alert found in this run, before it is matched to a stored alert and given an id. An alert is a group of
+-- signals whose review windows overlap. The row has the totals of that combined window, and of the unit's cases since.
 with totals as (
     select
         found_id,

@@ -1,4 +1,4 @@
--- One row per case in the review window of each of this run's alerts.
+-- One row per alert found in this run and case in its review window: the cases that a reviewer should look at.
 with windows as (
     select found_id, chart_id, unnest(range(from_case, to_case + 1))::integer as case_number
     from signal_groups

@@ -1,4 +1,6 @@
--- One row per unit and direction with a signal, and variation of the indicator that could be fitted.
+-- Does a signal depend on how the indicator is defined? One row per unit and direction with a signal, and per
+-- variation: the indicator with one rule changed. It says whether the unit still signals. A variation that could not be
+-- fitted is left out.
 -- Needs: monitor.sensitivity.
 with tallies as (
     select base_indicator as indicator, unit, direction, variation, count(*) as crossed

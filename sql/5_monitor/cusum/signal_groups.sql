@@ -1,4 +1,5 @@
--- Each group of a unit's signals in one direction whose review windows overlap.
+-- One row per group of a unit's signals in one direction whose review windows overlap. (A review window is the run of
+-- cases that led to a signal.) Such signals are about the same cases, so each group becomes one alert.
 with ordered as (
     select signals.*, chart_id, coalesce(review_from_case > max(case_number) over earlier, true) as opens_group
     from signals
@@ -35,7 +36,8 @@ select
     max(discharged) as to_date,
     min(discharged) as signalled_on,
     arg_max(provisional, (level, -case_number)) as provisional,
-    -- Free of case numbers, which every late case before the window changes, and of ids, which a new extract may.
+    -- These keys recognise the same signals in a later run. They use no case number, because a late record changes
+    -- those, and no episode id, because a new extract may change those.
     list(
         concat_ws('|', level, review_from_date, case_number - review_from_case + 1, window_observed)
         order by case_number, level

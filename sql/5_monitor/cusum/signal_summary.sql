@@ -1,4 +1,6 @@
--- One row per limit: the units that signalled, beside the number that would by chance over the same cases.
+-- One row per indicator and control limit, with the number of units that signalled, beside the number expected to
+-- signal over the same cases if none had changed. `units_by_chance` is that number under the chart's own assumptions.
+-- `units_by_variation` also lets units differ from one another as much as they did in the baseline.
 with crossed as (
     select indicator, unit, direction, level, count(*) as crossed
     from signals

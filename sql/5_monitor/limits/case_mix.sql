@@ -1,4 +1,6 @@
--- Cases by risk, as the limits are designed for. It is kept with its model, so that an h derived from it holds still.
+-- One row per baseline and distinct risk, with its number of cases over all units. Run lengths are calculated for this
+-- case mix. It is stored with the risk model and reused with it, so that a threshold h derived from it does not change
+-- between runs.
 with kept as (
     select baseline_id, indicator, model_id, risk, stored_case_mix.cases
     from stored_case_mix

@@ -1,6 +1,9 @@
--- One row per chart that has limits of its own, as its baseline describes it. Its h is calibrated on these figures, so
--- that later months never move it. A row with no chart stands for a unit of median volume with the indicator's case
--- mix, and a unit with no cases in the baseline takes that volume and case mix.
+-- One row per chart that has its own control limits, with the volume, case mix and uncertainty that they are designed
+-- for. All come from the baseline, so later months never move the threshold h. A row with no chart describes a unit of
+-- median volume with the indicator's case mix, and a unit with no baseline cases takes those too.
+-- `design_information` is a month's sum of E(1 - E), where E is a case's expected risk. The last four columns apply
+-- where a unit is compared with its own baseline: the variance of the lasting error in its log odds, the additive and
+-- multiplicative overdispersion, and the relative variance that estimating period effects from other units adds.
 with medians as (
     select
         baseline_id,
@@ -62,7 +65,7 @@ described as (
 
 select
     described.* exclude (median_volume, median_error, all_volume, is_adjusted, unit_volume, lasting_error),
-    -- Cases of this one risk have events with the mean and variance of the real ones. The baseline effect moves it.
+    -- Cases that all had this risk would give events with the same mean and variance as the real case mix.
     greatest(1 - modelled_variance / nullif(modelled_risk, 0), 1e-12) as single_risk,
     single_risk * odds_factor / (1 + single_risk * (odds_factor - 1)) as design_risk,
     modelled_risk / single_risk * design_risk as design_mean_risk,

@@ -1,6 +1,7 @@
--- One row per row of chart_designs, with the figures from which its false alarms and detection times are stated. Those
--- are the baseline's, unless the charted cases or their expected events differ by three standard deviations.
--- `information` is a month's sum of E(1 - E), and `risk` is the one risk that would give the same mean and variance.
+-- One row per chart that has its own control limits, with the volume and case mix at which its false-alarm probability
+-- and detection time are reported. Those are the baseline's, unless the charted cases or their expected events differ
+-- from it by over three standard deviations (`has_moved`). `information` is a month's sum of E(1 - E), where E is a
+-- case's expected risk. `risk` is the single risk that would give events with the same mean and variance.
 with segmented as (
     select chart_id as cases_of, list(cases order by segment) as segment_cases from segments
     group by chart_id
@@ -27,7 +28,7 @@ charted as (
 select
     chart_designs.*,
     segment_cases,
-    -- A unit with no volume of its own is counted from when it joined.
+    -- A unit with no cases in the baseline is counted from the month of its first charted case.
     if(has_volume, charted_from, greatest(charted_from, date_trunc('month', first_day)::date)) as joined,
     (last_day + 1 - joined) * 12 / 365.25 as months,
     designed_per_month * months as designed_cases,

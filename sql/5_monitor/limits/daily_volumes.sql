@@ -1,4 +1,5 @@
--- The cases of each design period, by unit and day. A stray date counts on the period's nearest day.
+-- One row per baseline, unit and day with cases, over the period for which control limits are designed. Each unit's
+-- cases a month are worked out from these. A discharge outside the period counts on the period's nearest day.
 with chosen as (
     select baseline_id, unit, discharged, exact_expected, variance from baseline_cases
 

@@ -1,6 +1,7 @@
--- One row per day of each design period, with the months that have counted towards volumes by its end. A day does not
--- count if exclude_dates leaves it out, or if it lies in a run of 14 or more with no case at any unit that chance would
--- give less than once in a thousand times, as when a flag leaves out whole months.
+-- One row per day of the period for which control limits are designed. `months_so_far` is the time that has counted by
+-- the end of that day, which is the denominator of a unit's cases a month. A day does not count if exclude_dates leaves
+-- it out. Nor does a run of 14 or more days with no case at any unit, if its probability by chance is under 0.001, as
+-- when a cohort rule leaves out whole months.
 with days as (
     select baseline_id, unnest(generate_series(design_from - 1, design_to, interval 1 day))::date as day, design_from
     from design_periods

@@ -1,12 +1,13 @@
--- One row per baseline of a charted indicator: the discharges that its limits and its units' pasts rest on. Those are
--- the baseline's, or the ones that it applies to if none of its own is scored.
--- Pasts and volumes are worked out from the records in every run, under the stored model, so a correction or a merger
--- moves a unit's past as it moves its chart. The stored ones are used (`is_kept`) only once records have left the
--- extract: it has fewer cases than the model was fitted on, and either begins later or has under half of them.
+-- One row per baseline of a charted indicator, with the period on which its control limits and baseline effects are
+-- based: `design_from` to `design_to`. That is the baseline itself, or the monitored period if the baseline has no
+-- cases.
+-- Baseline effects and volumes are recalculated from the records in every run, under the stored risk model, so that a
+-- correction or a merger changes them as it changes the chart. The stored ones are used (`is_kept`) only once records
+-- have left the extract: it has fewer cases than the model was fitted on, and either begins later or has under half.
 with first_models as (
     select
         baseline_id,
-        -- Of the models of diagnosis groups, the one that is always there stands for all.
+        -- With a model for each diagnosis group, that of `other` identifies the set, because it always exists.
         any_value(model_id) filter (where coalesce(diagnosis_group, 'other') = 'other') as model_id,
         bool_or(fits.reused) as reused,
         bool_or(data_changed) as data_changed,

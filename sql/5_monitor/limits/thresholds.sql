@@ -1,4 +1,6 @@
--- Each limit's design with its level: 1 is nearest to an odds ratio of 1, and then has the lowest h.
+-- One row per chart and control limit, with the threshold h at which its CUSUM signals, and how the limit performs. A
+-- row with no chart describes the indicator's whole case mix. `level` numbers the limits on each side, from the odds
+-- ratio nearest to 1, and then from the lowest h. `is_current` marks the latest baseline.
 with levels as (
     select
         baseline_id,

@@ -1,7 +1,8 @@
--- One row per charted unit and limit, with what that limit can do at the unit's own case mix and volume.
--- It could have signalled if, since its last restart, an event in every case (or in none, for a better limit) would
--- have taken the CUSUM to h. It meets its target unless false alarms are over a quarter more probable than the target
--- says, which happens when a unit has outgrown its baseline. Charts that share a target are judged together.
+-- One row per charted unit and control limit, with its false alarms and detection time at the unit's own case mix and
+-- volume. `could_signal` says whether the most extreme outcomes since the last restart (an event in every case, or in
+-- none for a "better" limit) would have taken the CUSUM to its threshold h.
+-- `meets_target` is false if the false-alarm probability is over 1.25 times its target, as when a unit has outgrown its
+-- baseline. Charts that share a false-alarm target are judged together.
 with reachable as (
     select
         chart_id,
@@ -28,7 +29,7 @@ select
     h,
     12 * cases_per_month as cases_per_year,
     false_alarm_probability,
-    -- A run length takes the expected odds as true, so the first year's rate is used where that is the more frequent.
+    -- A run length assumes that the expected odds are exact, so use the first year's false-alarm rate if it is higher.
     least(in_control / cases_per_month, 12 / nullif(-ln(1 - false_alarm_probability), 0)) as months_to_false_alarm,
     -- A limit cannot be said to detect its change if a false alarm would come sooner.
     if(out_of_control / cases_per_month > months_to_false_alarm, null, out_of_control / cases_per_month)

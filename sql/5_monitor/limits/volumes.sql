@@ -1,6 +1,7 @@
--- One row per unit and baseline, as its limits are designed for: its cases a month, and their means of E and E(1 - E).
--- A stretch of a month or more with none of the unit's cases does not count, if chance would give it less than once in
--- a thousand times: the unit joined late, closed, sent no records, or was left out by a rule.
+-- One row per baseline and unit, with the volume and case mix for which its control limits are designed: its cases a
+-- month, and the means of E and E(1 - E), where E is a case's risk. A gap of a month or more in the unit's cases does
+-- not count as time, if its probability by chance is under 0.001: the unit joined late, closed, sent no records, or was
+-- left out by a rule.
 with kept as (
     select
         baseline_id,
@@ -83,7 +84,8 @@ found as (
     inner join risks using (baseline_id, unit)
 )
 
--- A late record must not move a limit, and with it an old signal.
+-- A late record must not move a limit, and with it an old signal. So if the baseline's records have changed, the stored
+-- figures are held as long as the new ones are within 10% of them.
 select
     baseline_id,
     unit,

@@ -1,5 +1,5 @@
--- Each scored case with its month, and the `diagnosis` with which it shares that month's shift: its group, or a new
--- one.
+-- One row per scored case, with the `month` and `diagnosis` that decide which period effect (the change that all units
+-- share) applies to it. The diagnosis is its diagnosis group, unless it has a new diagnosis that the baseline lacked.
 -- Kept as: a view.
 select
     scored_cases.*,

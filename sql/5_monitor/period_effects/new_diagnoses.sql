@@ -1,5 +1,6 @@
--- Each diagnosis that the baseline did not have, from the month by which it has brought half the events that a group
--- needs for a model, or ten cases for each event that it needs.
+-- One row per indicator and diagnosis that the baseline lacked, such as a new disease, once it is common enough for a
+-- period effect of its own. That is from the month (`new_from`) by which it has had half of `min_group_events`, the
+-- events that a diagnosis group needs for a model, or ten times that number of cases.
 -- Needs: risk.by_diagnosis.
 with months as (
     select

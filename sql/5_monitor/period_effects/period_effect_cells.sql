@@ -1,5 +1,6 @@
--- One row per unit, monitored month and diagnosis, with its cases pooled within 0.5 in log odds. A month in which fewer
--- than five units with a past have cases has no rows, and so no shift.
+-- One row per unit, monitored month and diagnosis: the counts from which period effects, the changes that all units
+-- share, are estimated. `risks` lists its cases and events in bands of 0.5 in log odds. A month has no rows, and so no
+-- period effect, unless five or more units with a usable baseline effect (`has_past`) have cases in it.
 -- Needs: baseline.
 with pooled as (
     select
@@ -20,20 +21,20 @@ cells as (
     group by all
 ),
 
-with_pasts as (
-    select cells.*, indicator, unit, has_past, past_log_odds, past_variance
+with_baseline_effects as (
+    select cells.*, indicator, unit, has_past, past_log_odds, predictive_variance
     from cells
     inner join numbered_units using (unit_id)
     inner join unit_baseline_effects using (baseline_id, indicator, unit)
 ),
 
-shifted_months as (
-    select indicator, month from with_pasts
+adjusted_months as (
+    select indicator, month from with_baseline_effects
     where has_past
     group by all
     having count(distinct unit_id) >= 5
 )
 
 select (row_number() over (order by indicator, month, unit, diagnosis))::integer as cell_id, *
-from with_pasts
-semi join shifted_months using (indicator, month)
+from with_baseline_effects
+semi join adjusted_months using (indicator, month)

@@ -1,5 +1,7 @@
--- What all units with a past share, by monitored month and diagnosis. A month stands out if its shifts, and its events
--- too, are a tenth or more from what those pasts predict, by three times what chance and units' wandering would give.
+-- The published period effects: changes that all units share, such as an epidemic. There is one row per indicator,
+-- monitored month and diagnosis, and a row `all` for the whole month. Only units with a usable baseline effect count,
+-- and `expected` is what those effects predict. A month `stands_out` if both the period effects and the observed events
+-- differ from that by a tenth or more, and by three standard deviations, allowing for variation between quarters.
 -- Needs: baseline.
 with cells as (
     select * from shifts
@@ -12,11 +14,11 @@ unit_totals as (
         month,
         unit,
         baseline_id,
-        any_value(month_shift) as month_shift,
+        any_value(month_effect) as month_effect,
         sum(cases) as cases,
         sum(events) as events,
         sum(expected order by diagnosis) as expected,
-        sum(shifted order by diagnosis) as shifted,
+        sum(adjusted_expected order by diagnosis) as adjusted_expected,
         sum(variance order by diagnosis) as variance
     from cells
     group by all
@@ -27,22 +29,23 @@ months as (
         indicator,
         month,
         'all' as diagnosis_group,
-        exp(any_value(month_shift)) as odds_ratio,
+        exp(any_value(month_effect)) as odds_ratio,
         sum(cases)::bigint as cases,
         sum(events)::bigint as observed,
         sum(expected order by unit) as expected,
-        sum(shifted - expected order by unit) as shared_gap,
-        sqrt(sum(unit_totals.variance + unit_totals.variance ^ 2 * past_variance order by unit)) as spread
+        sum(adjusted_expected - expected order by unit) as shared_excess,
+        sqrt(sum(unit_totals.variance + unit_totals.variance ^ 2 * predictive_variance order by unit))
+            as standard_deviation
     from unit_totals
     inner join unit_baseline_effects using (baseline_id, indicator, unit)
     group by all
 ),
 
-found as (
+months_and_diagnoses as (
     select
-        * exclude (shared_gap, spread),
-        least(abs(shared_gap), sign(shared_gap) * (observed - expected)) >= greatest(expected / 10, 3 * spread)
-            as stands_out
+        * exclude (shared_excess, standard_deviation),
+        least(abs(shared_excess), sign(shared_excess) * (observed - expected))
+        >= greatest(expected / 10, 3 * standard_deviation) as stands_out
     from months
 
     union all by name
@@ -51,7 +54,7 @@ found as (
         indicator,
         month,
         if(diagnosis = 'all', 'all (a group)', diagnosis) as diagnosis_group,
-        exp(any_value(diagnosis_shift)) as odds_ratio,
+        exp(any_value(diagnosis_effect)) as odds_ratio,
         sum(cases)::bigint as cases,
         sum(events)::bigint as observed,
         sum(expected order by unit) as expected
@@ -60,7 +63,7 @@ found as (
     group by all
 )
 
-select found.*, coalesce(month >= provisional_from, false) as provisional
-from found
+select months_and_diagnoses.*, coalesce(month >= provisional_from, false) as provisional
+from months_and_diagnoses
 inner join indicator_dates using (indicator)
 order by indicator asc, month asc, diagnosis_group <> 'all' asc, diagnosis_group asc

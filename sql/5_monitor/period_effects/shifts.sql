@@ -1,4 +1,9 @@
--- What the other units' results add to the log odds of each unit's cases, by month and diagnosis.
-select period_effect_cells.* exclude (cell_id, risks), fitted_shifts.* exclude (cell_id), exp(shift) as shared_odds
+-- One row per unit, monitored month and diagnosis, with its period effect: how the other units' log odds changed from
+-- their own baselines. `shared_odds` is the same as an odds ratio. Charts against a unit's own baseline apply it, so
+-- that a change at all hospitals, such as an epidemic, is not taken for a change at one.
+select
+    period_effect_cells.* exclude (cell_id, risks),
+    fitted_period_effects.* exclude (cell_id),
+    exp(period_effect) as shared_odds
 from period_effect_cells
-inner join fitted_shifts using (cell_id)
+inner join fitted_period_effects using (cell_id)

@@ -1,5 +1,5 @@
--- A column that cannot be a breakdown: it has over 200 values, or it identifies patients. It does if most of its
--- values, and ten or more, belong to one episode each.
+-- Stops the build if a column named in monitor.breakdowns has over 200 values, or could identify patients. It could if
+-- most of its values, and at least ten, belong to a single episode each.
 -- Needs: monitor.breakdowns.
 with counted as (
     select

@@ -1,4 +1,5 @@
--- The events behind each level of a breakdown.
+-- One row per breakdown and case that had the event in the comparison period. It lets a reviewer list the events behind
+-- any level of a breakdown, such as a hospital's deaths among weekend admissions.
 -- Needs: monitor.breakdowns.
 select indicator, unit, dimension, level, episode_id, case_levels.discharged, expected as risk
 from case_levels

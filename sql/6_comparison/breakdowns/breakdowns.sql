@@ -1,5 +1,6 @@
--- Where does a unit's figure lie? A level stands out if its events, given the unit's total, have a two-sided binomial
--- tail under 0.01 divided by the unit's number of levels in all breakdowns.
+-- In which patients does a unit's excess lie? One row per unit, breakdown (`dimension`) and `level` of it, such as
+-- weekend admissions, with observed and expected events. A level `stands_out` if its share of the unit's events fails a
+-- two-sided binomial test at 0.01, with a Bonferroni correction for the unit's number of `levels` in all breakdowns.
 -- Needs: monitor.breakdowns.
 select
     indicator,
@@ -9,7 +10,7 @@ select
     cases,
     observed,
     expected,
-    -- Next to nothing is expected of a level that had no event anywhere.
+    -- A level that had no event at any unit has almost no expected events, so its ratio would mean nothing.
     case when expected > 1e-6 then observed / expected end as ratio,
     case when expected > 1e-6 then observed_lower / expected end as ratio_lower,
     case when expected > 1e-6 then observed_upper / expected end as ratio_upper,

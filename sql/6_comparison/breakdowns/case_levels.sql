@@ -1,6 +1,7 @@
--- Each compared case's level in each breakdown. Ages are banded as in the risk model, or else as in the whole-hospital
--- built-ins. A derived breakdown is left out if the extract lacks its column. Rare values are pooled, as one
--- could point to a patient.
+-- One row per case of the comparison period and breakdown (`dimension`), with the `level` that the case falls in, such
+-- as weekend for admission_day. Ages are banded as in the risk model, or else as in the built-in whole-hospital
+-- indicators. A breakdown by day or age is left out if the extract lacks that column. Values that under five episodes
+-- have are pooled as "(rare)", because they could identify a patient.
 -- Kept as: a view.
 -- Needs: monitor.breakdowns.
 with derived_from as (

@@ -1,4 +1,6 @@
--- Each value of each column that is a breakdown, with the candidates that have it.
+-- One row per indicator, column named in monitor.breakdowns (`dimension`) and value set, which is a distinct
+-- combination of episodes' values. It has the column's value as `written`, and the number of the indicator's candidate
+-- episodes with that value, so that rare values can be hidden.
 -- Needs: monitor.breakdowns.
 with set_sizes as (
     select indicator, value_set, count(*) as episodes from candidates

@@ -1,4 +1,6 @@
--- Cases and events by unit, level and risk. Risks within 0.25 in log odds are pooled at their mean.
+-- One row per unit, level of a breakdown (such as weekend admissions) and band of risk, with its cases and its observed
+-- and expected events in the comparison period. Bands are 0.25 wide in log odds, which keeps the table small for
+-- recalibration.
 -- Needs: monitor.breakdowns.
 with pooled as (
     select

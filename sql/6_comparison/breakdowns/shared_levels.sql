@@ -1,4 +1,6 @@
--- The counts of each level at all comparable units together, where five or more of them have it.
+-- One row per peer group, level of a breakdown (such as weekend admissions) and band of risk, with the cases and events
+-- of all comparable units together. Each level is recalibrated on these counts, so a level needs five or more such
+-- units.
 -- Needs: monitor.breakdowns.
 with compared as (
     select level_counts.*, peer_group

@@ -1,6 +1,8 @@
--- Each unit's figure by level. A level is levelled on its own, so that a weekend is compared with others' weekends, and
--- the levels are then scaled to add up to the unit. One that too few units have is levelled as its unit is, and is not
--- tested. `share` is a level's part of the expected events of those that are.
+-- One row per unit and level of a breakdown, with its observed and expected events. Each level is recalibrated
+-- separately, so that a unit's weekends are compared with other units' weekends. The levels are then scaled to add up
+-- to the unit's expected events. A level that under five units have takes the unit's overall recalibration
+-- (`levelled_by`) and is not tested. For the test, `among` is the events of all tested levels, and `share` is this
+-- level's expected part of them.
 -- Needs: monitor.breakdowns.
 with own as (
     select * from compared_units
@@ -12,7 +14,7 @@ risks as (
         level_counts.*,
         added is not null as is_shared,
         level_counts.expected::double / level_counts.cases as risk,
-        exp(-coalesce(added, levelled_by)) as against
+        exp(-coalesce(added, levelled_by)) as inverse_odds_ratio
     from level_counts
     inner join own using (indicator, unit)
     left join level_constants as constants
@@ -22,7 +24,7 @@ risks as (
             and own.peer_group is not distinct from constants.peer_group
 ),
 
-levelled as (
+recalibrated as (
     select
         indicator,
         unit,
@@ -31,18 +33,18 @@ levelled as (
         is_shared,
         sum(cases)::bigint as cases,
         sum(events)::bigint as observed,
-        -- Never quite 0, or a unit whose levels had no events anywhere could not be scaled.
-        sum(greatest(cases * risk / (risk + (1 - risk) * against), 1e-15)::decimal(38, 18)) as unscaled
+        -- This must stay above 0, so that a unit can be scaled even if its levels had no events anywhere.
+        sum(greatest(cases * risk / (risk + (1 - risk) * inverse_odds_ratio), 1e-15)::decimal(38, 18)) as unscaled
     from risks
     group by all
 )
 
 select
-    levelled.* exclude (is_shared, unscaled),
+    recalibrated.* exclude (is_shared, unscaled),
     own.expected * (unscaled / sum(unscaled) over in_dimension) as expected,
     is_shared and comparable as is_tested,
     unscaled / sum(unscaled) over alike as share,
-    (sum(levelled.observed) over alike)::bigint as among,
+    (sum(recalibrated.observed) over alike)::bigint as among,
     count(*) over (partition by indicator, unit) as levels,
     from_date,
     to_date,
@@ -51,7 +53,7 @@ select
         concat(if(is_shared, 'this level at ', ''), compared_with),
         'all levels at ' || compared_with || ', as fewer than five have this one'
     ) as compared_with
-from levelled
+from recalibrated
 inner join own using (indicator, unit)
 window
     in_dimension as (partition by indicator, unit, dimension),

@@ -1,5 +1,7 @@
--- The cells of each model that a sensitivity check refits, over all units. Those with a `baseline_id` are for the basic
--- model of that baseline, which judges alerts.
+-- One row per cell of each model that a sensitivity check refits (`fit_id`), with its cases and events over all units.
+-- A cell is a set of cases to which the refitted model gives one risk. Cells with a `baseline_id` are for that
+-- baseline's basic model (diagnosis group, age and sex alone), which is used to check alerts. The others are of the
+-- comparison period.
 with in_baselines as (
     select
         'basic_model' as check_name,

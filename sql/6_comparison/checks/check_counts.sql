@@ -1,6 +1,7 @@
--- Cases and events of the comparison period for each check that refits a model, by comparable unit and by the cell
--- that the refitted model gives one risk. `current_rates` and `without_transfers` start from the risk model, and
--- `basic_model` knows only the diagnosis group, age and sex. Nothing is refitted among fewer than five units.
+-- Cases and events of the comparison period for each sensitivity check that refits a model, with one row per comparable
+-- unit and cell. A cell is a set of cases to which the refitted model gives one risk. `current_rates` and
+-- `without_transfers` start from the risk model's risks, and `basic_model` uses only the diagnosis group, age and sex.
+-- Nothing is refitted among fewer than five comparable units.
 with pooled as materialized (
     select
         indicator,

@@ -1,4 +1,5 @@
--- One row per check, comparable unit and diagnosis group, with its expected events under that check's refitted model.
+-- One row per sensitivity check, comparable unit and diagnosis group, with its observed events in the comparison
+-- period, and its expected events and their variance under the model that the check refits.
 select
     check_name,
     indicator,

@@ -1,6 +1,7 @@
--- One row per comparable unit and sensitivity check, with its observed and expected events under the check.
--- `similar_hospitals` multiplies the expected events of `current_rates` by the pooled O/E of the ten most similar
--- units, and its variance includes the error in that ratio.
+-- Does a unit's excess depend on the risk model? One row per comparable unit and sensitivity check, with its observed
+-- and expected events under that check. `similar_hospitals` multiplies the expected events of `current_rates` by the
+-- pooled observed over expected events of the ten most similar units, and its variance includes the error in that
+-- ratio.
 with totals as (
     select
         check_name,

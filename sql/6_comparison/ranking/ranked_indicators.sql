@@ -1,6 +1,7 @@
--- The indicators whose figures make up the ranking of each kind of event. If one covers the whole hospital, the ranking
--- is that one's alone, so that a hospital has one observed and one expected figure. It has no rule on diagnoses,
--- procedures or other columns, and its ages overlap those of every other indicator. Of several, the largest is taken.
+-- One row per indicator that counts in the ranking of units for its kind of event. If an indicator covers the whole
+-- hospital, it is used alone, so that a hospital has one observed and one expected figure. An indicator does so if it
+-- has no rule on diagnoses, procedures or other columns, and its ages overlap those of every other. If several do, the
+-- largest is used.
 with described as (
     select
         event_kinds.*,

@@ -1,6 +1,6 @@
--- One row per unit and indicator of its ranking, with the cases that count there. The gap between their observed and
--- expected events is shrunk as the unit's whole gap in that indicator is. An indicator in which the unit is not
--- comparable is left out, unless the unit is comparable in none.
+-- One row per unit and indicator that counts in its ranking. `counted_excess` is observed minus expected events in the
+-- cases that count under this indicator, shrunk by the same factor as the unit's whole excess in it. An indicator in
+-- which the unit is not comparable is left out, unless the unit is comparable in none.
 select
     compared_units.*,
     event_kind as event_name,

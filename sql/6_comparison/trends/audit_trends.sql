@@ -1,4 +1,5 @@
--- A unit whose last rolling year is missing, or is not its figure in the funnel.
+-- Stops the build if a unit's trend contradicts the funnel plot. Where the comparison period is the last rolling year,
+-- the two must give the unit the same observed and expected events, and agree on whether it is comparable.
 with years as (
     select * from unit_trends
     where span = 'year'

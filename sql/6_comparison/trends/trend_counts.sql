@@ -1,5 +1,6 @@
--- Cases and events by unit, month and risk, pooled as in compared_counts. They end where the compared months do, since
--- provisional months look better than they are.
+-- One row per unit, month and band of similar risks, with the cases and the observed and expected events from which
+-- trends are calculated. They end with the comparison period, because later months are provisional and look better than
+-- they are.
 with pooled as (
     select
         unit_id,

@@ -1,14 +1,14 @@
--- Each unit's observed over expected events, unshrunk, in each calendar quarter and in the twelve months that end with
--- each month. A span in which it had no cases has no row.
--- One that begins in a gap of all units is dated from its end.
+-- One row per unit and span in which it had cases, with its `ratio` of observed to expected events, recalibrated to
+-- that span and not shrunk. A span is a calendar quarter, or the rolling year that ends with each month. If no unit has
+-- cases in a span's first months, its `from_date` is the first month in which one does.
 with spans as (
     select
         indicator,
         unit,
-        levelled_spans.* exclude (unit_id),
+        recalibrated_spans.* exclude (unit_id),
         if(span = 'year', last_month - interval 11 months, date_trunc('quarter', last_month))::date as first_month,
         least(baseline_from, monitor_from) as first_day
-    from levelled_spans
+    from recalibrated_spans
     inner join numbered_units using (unit_id)
     inner join indicator_dates using (indicator)
 )

@@ -1,4 +1,6 @@
--- The cases of each chart that runs on another's: against its unit's past, moved as the other units' results moved.
+-- The cases that the CUSUMs run on, for each `pattern` chart: one row per chart and case. Such a chart tells whether an
+-- alert shows a change, by running a published chart's cases against the unit's own baseline. So the odds of each risk
+-- are multiplied by the unit's baseline effect (`odds_factor`) and by the period effect (`shared_odds`).
 -- Needs: baseline.
 select
     charts.chart_id,

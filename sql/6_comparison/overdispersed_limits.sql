@@ -1,4 +1,7 @@
--- Each point of the funnel, with its overdispersed limits.
+-- One row per point of the funnel plot, with its overdispersed limits for observed over expected events. They allow for
+-- chance (1 / `weight`) and for the usual variance between units (`tau_squared`). `factor` is the upper limit as an
+-- odds ratio, which the expected `rate` of events turns into a ratio of events. For a rare outcome the rate is taken as
+-- 0.
 with widened as (
     select
         funnel_scales.*,
