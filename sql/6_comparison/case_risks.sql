@@ -8,7 +8,7 @@ with own_odds as (
     where compare = 'own_past'
 ),
 
--- The funnel recalibrates each band of similar risks as a whole, by adding `levelled_by` to its log odds. Each case's
+-- The funnel recalibrates each band of similar risks as a whole, by adding `added_log_odds` to it. Each case's
 -- risk is multiplied by the same factor as its band's, so that cases add up to the funnel's expected events.
 recalibrated as (
     select
@@ -17,7 +17,7 @@ recalibrated as (
         risk_band,
         from_date,
         to_date,
-        exp(levelled_by) / (1 - risk + risk * exp(levelled_by)) as recalibration
+        exp(added_log_odds) / (1 - risk + risk * exp(added_log_odds)) as recalibration
     from compared_counts
     inner join compared_units using (indicator, unit)
     where is_own

@@ -1,6 +1,6 @@
 -- One row per unit and comparison that it takes part in (with its peer group, or with all units), with its observed and
 -- recalibrated expected events and its shrunken effect. `is_own` marks the comparison that is published for the unit.
--- `levelled_by` is what recalibration adds to every case's log odds. An outcome `is_common` if it is expected in over
+-- `added_log_odds` is what recalibration adds for every case. An outcome `is_common` if it is expected in over
 -- 10% of cases, where Poisson limits would be too wide.
 select
     comparisons.*,

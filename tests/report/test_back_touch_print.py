@@ -88,7 +88,7 @@ def test_tapping_near_a_funnels_mark_names_its_hospital(reader, demo, demo_site)
     )
     reader.open(demo_site / "pages" / "indicator-stroke_mortality.html", width=500)
     reader.tap(f"#funnel path[aria-label*='{name}']", beside=8)
-    assert reader.until(READOUT.format("#funnel")).startswith(f"{name} ({unit}): {observed} deaths where")
+    assert reader.until(READOUT.format("#funnel")).startswith(f"{name} ({unit}): {observed} deaths against")
     reader.until("document.querySelector('#funnel svg')")
     reader.follow("#funnel .readout a")
     assert reader.texts("h1") == [f"{name} ({unit})"]

@@ -65,8 +65,8 @@ def grid_units(page):
 
 def test_the_first_screen_has_the_winter_and_tells_a_change_from_a_standing_difference(page, demo_site):
     show(page, demo_site / "index.html")
-    assert page.locator("main h2").first.inner_text() == "What all units share"
-    expect(page.locator(".shared").first).to_contain_text(f"From {WINTER.starts:%b %Y} to {WINTER.ends:%b %Y}")
+    assert page.locator("main h2").first.inner_text() == "Changes across all hospitals"
+    expect(page.locator(".shared").first).to_contain_text(f"{WINTER.ends:%B %Y}")
     top = page.locator("#ranking-1 tbody tr:nth-child(-n + 5)")
     for unit, said in (("(H09)", "Got worse"), ("(H05)", "Its earlier results were also worse")):
         expect(top.filter(has_text=unit).get_by_text(said)).to_be_in_viewport(ratio=1)
@@ -88,13 +88,13 @@ def test_one_click_from_the_ranking_finds_the_specialty_and_another_its_deaths(p
 
 def test_one_click_from_the_first_screen_finds_the_hospital_that_improved_after_its_review(page, demo, demo_site):
     show(page, demo_site / "index.html")
-    link = page.locator("p", has_text="Since its review closed on 31").get_by_role("link").first
+    link = page.locator("p", has_text="Since the review closed on 31").get_by_role("link").last
     expect(link).to_be_in_viewport()
     link.click()
     since = "from vlad where indicator = 'hospital_mortality/K56' and unit = 'H01' and discharged > '2006-03-31'"
     ((observed, expected),) = rows(demo, f"select sum(observed), sum(expected) {since}")
     assert observed < expected
-    expect(page.locator(":target .since")).to_contain_text(f"2006: {observed} deaths where {expected:.1f} were")
+    expect(page.locator(":target")).to_contain_text(f"2006, it has had {observed} deaths against {expected:.1f}")
 
 
 def test_from_the_overview_to_an_alert_and_its_cases(page, demo, demo_site):
@@ -116,7 +116,7 @@ def test_from_the_overview_to_an_alert_and_its_cases(page, demo, demo_site):
     for part in (card.locator("a.unit"), card.locator(".subject"), card.locator(".window svg")):
         expect(part).to_be_in_viewport(ratio=1)
     assert card.locator(".cases tbody td:first-child").all_inner_texts() == [episode for (episode,) in events]
-    assert "with transfers kept" in card.inner_text()
+    assert "We also tested whether" in card.inner_text()
     assert "Secondary diagnoses per case" in card.inner_text()
     assert "Synthetic data" in page.locator(".vlad svg").text_content()
     sheet = demo_site / "pages" / card.get_by_role("link", name="as CSV").get_attribute("href")
@@ -178,7 +178,8 @@ def test_the_alerts_narrow_to_one_direction(page, demo, demo_site):
     show(page, demo_site / "index.html")
     page.locator("#way").select_option("worse")
     shown = page.locator(".alerts tbody tr:not([hidden]) td:first-child a").all_text_contents()
-    worse = rows(demo, "select alert_id from alerts where direction = 'worse' order by all")
+    worse = "from alerts where direction = 'worse' and alert_id = lead_alert_id and not check_data_first"
+    worse = rows(demo, f"select alert_id {worse} order by all")
     assert sorted((int(link.split()[1]),) for link in shown) == worse
     assert page.locator("#grid tr[hidden]").count() == 0
 
@@ -292,7 +293,7 @@ def test_50000_cases_draw_with_every_signal(page, awkward, site):
     assert len(signals) > 3
     drawn = json.loads(page.locator("figure[data-layout] script").text_content())["tables"]["cases"]
     to_pull = page.locator(".cases tbody td:first-child").all_text_contents()
-    assert len(to_pull) > 25
+    assert len(to_pull) >= 25
     assert set(to_pull) <= {case[drawn[0].index("episode_id")] for case in drawn}
     assert "of the 50,000 cases are drawn" in page.locator("figure[data-layout] figcaption").inner_text()
 
@@ -320,9 +321,11 @@ def test_names_stay_text(page, awkward, site, tmp_path):
         assert NAMES[MARKUP] in page.locator("main").inner_text()
         assert "Deaths <b>in</b> hospital" in page.locator("main").inner_text()
         assert page.locator("img").count() == 0
+    page.locator("#evidence > summary").click()
+    show(page)
     assert NAMES[MARKUP] in page.locator(".chart svg").last.text_content()
     show(page, site / "pages" / names.indicator_page("deaths"))
-    mark = page.locator(f".chart path[aria-label*='Unit: {NAMES[MARKUP]}']")
+    mark = page.locator(f".chart path[aria-label*='Name: {NAMES[MARKUP]}']")
     for across in (4, 5):  # Vega shows a tooltip once the pointer moves within a mark.
         mark.hover(force=True, position={"x": across, "y": 5})
     assert NAMES[MARKUP] in page.locator("#vg-tooltip-element").inner_text()

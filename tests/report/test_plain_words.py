@@ -4,11 +4,14 @@ import csv
 import io
 import re
 import shutil
+from datetime import date
 
 import duckdb
 import pytest
-from helpers import copy_project, rows, run
+from helpers import build_project, copy_project, rows, run
 from report_helpers import words
+from synthetic import as_csv
+from years_helpers import hospitals, records, settings
 
 import vladdb
 from vladdb import charts
@@ -84,3 +87,12 @@ def test_a_profile_that_did_not_converge_is_quoted_nowhere(with_wards, tmp_path)
             charts.league_table(results, "by_ward")
     assert "Model 3 did not converge" in words(pages / names.indicator_page("by_ward"))
     assert not any(re.search("League table|Model 3,", words(page)) for page in pages.glob("[hi]*.html"))
+
+
+def test_a_trend_and_the_table_of_fit_mark_a_renewal(tmp_path):
+    toml = settings(renew=[date(2022, 1, 1)])
+    with build_project(tmp_path / "project", toml, episodes=as_csv(records()), hospitals=hospitals()) as results:
+        marks = charts.trend(results, "hf", "A").datasets["marks"]
+        site = write_site(results, tmp_path / "site").parent
+    assert [mark["day"] for mark in marks if mark["mark"] == "renewal"] == ["2022-01-01"]
+    assert re.findall(r"Year (\d), model renewed", words(site / "pages" / names.indicator_page("hf"))) == ["2"]

@@ -108,7 +108,10 @@ def _roc(title: str, points: list[Row], more_notes: list[str]) -> Figure:
         auc, lower, upper = (point.pop(name) for name in ("auc", "auc_lower", "auc_upper"))
         point["curve"] += f", AUC {auc:.3f}" + ("" if lower is None else f" ({lower:.3f} to {upper:.3f})")
     share = alt.Axis(format="%", tickCount=5)
-    legend = alt.Legend(title=None, symbolType="stroke", symbolSize=900, symbolStrokeWidth=2, labelLimit=400)
+    two_lines = "split(datum.label, ', ')"
+    legend = alt.Legend(
+        title=None, symbolType="stroke", symbolSize=900, symbolStrokeWidth=2, labelExpr=two_lines, clipHeight=30
+    )
     curves = (
         source("points")
         .mark_line(strokeWidth=1.8)

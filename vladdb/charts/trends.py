@@ -20,7 +20,7 @@ _MARKS = {
     "worse": ("Worse alert", "triangle-down", WORSE),
     "better": ("Better alert", "triangle-up", BETTER),
     "review": ("Review", "square", INK),
-    "renewal": ("Baseline renewed", "wedge", INK),
+    "renewal": ("New baseline", "triangle-right", INK),
 }
 _LINES = {"ratio": "Here, over the last 12 months", "all_units": "Everywhere, against the baseline"}
 _LATEST_MARK = timedelta(366)  # After the last discharge. A later one would squeeze the line.

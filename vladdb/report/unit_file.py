@@ -168,7 +168,7 @@ def _behind(verdict: Row, contents: Contents, vlads: list[Row]) -> Row:
     for vlad in vlads if verdict["verdict"] != verdict["comparison"] else []:
         for alert in vlad["alerts"]:
             if alert["alert_id"] == verdict["alert_id"]:
-                chart = vlad | {"all_cases": None, "notes": curves.in_brief(vlad["about"])}
+                chart = vlad | {"notes": curves.in_brief(vlad["about"])}
                 return _NOTHING_BEHIND | {
                     "about": vlad["about"],
                     "source": expected_from(alert),

@@ -15,7 +15,7 @@ SCHEMA = pa.schema(
     dict.fromkeys(["indicator", "peer_group", "unit"], pa.string())
     | dict.fromkeys(["is_own", "comparable", "is_recalibrated"], pa.bool_())
     | dict.fromkeys(["cases", "observed", "counted_cases", "counted_observed"], pa.int64())
-    | dict.fromkeys(["levelled_by", "modelled", "expected", "information", "counted_expected"], pa.float64())
+    | dict.fromkeys(["added_log_odds", "modelled", "expected", "information", "counted_expected"], pa.float64())
     | dict.fromkeys(["variance", "reliability", "probability_worse"], pa.float64())
     | {name + end: pa.float64() for name in ("effect", "predicted") for end in ("", "_lower", "_upper")}
 )
@@ -26,7 +26,7 @@ def comparisons(compared_counts: pa.Table) -> pa.Table:
     """One row per unit and comparison that it takes part in: with its peer group, or with all units.
 
     `modelled` is the events that the risk model expects. `expected` is the same after recalibration to the comparison
-    period, which adds `levelled_by` to every log odds. `information` is the variance of the unit's events.
+    period, which adds `added_log_odds` to every log odds. `information` is the variance of the unit's events.
     """
     tables = [SCHEMA.empty_table()]
     for indicator, rows, units, counts in counts_by(compared_counts, "indicator", "unit"):
@@ -64,7 +64,7 @@ def _compared(indicator: str, rows: pa.Table, units: pa.Array, counts: RiskCount
             "indicator": indicator,
             "peer_group": peer_group,
             "is_recalibrated": recalibration.is_recalibrated,
-            "levelled_by": recalibration.intercept,
+            "added_log_odds": recalibration.intercept,
         }
         figures = comparison.effects(recalibration) | {
             "cases": own.by_unit(own.cases),

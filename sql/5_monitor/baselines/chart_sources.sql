@@ -1,7 +1,7 @@
 -- One row per chart that is drawn, saying in words where its expected events come from. `all_expected_from` also covers
 -- the unit's earlier baselines, for a sentence about the whole of its VLAD.
 with adjusted as (
-    select distinct baseline_id, unit, ', allowing for what has changed elsewhere' as adjustment from shifts
+    select distinct baseline_id, unit, ', allowing for what has changed elsewhere' as adjustment from period_effects
 ),
 
 worded as (

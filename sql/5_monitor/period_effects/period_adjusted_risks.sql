@@ -3,4 +3,4 @@
 -- Kept as: a view.
 select case_months.*, coalesce(shared_odds, 1) as shared_odds
 from case_months
-left join shifts using (unit_id, month, diagnosis)
+left join period_effects using (unit_id, month, diagnosis)

@@ -4,7 +4,7 @@
 -- differ from that by a tenth or more, and by three standard deviations, allowing for variation between quarters.
 -- Needs: baseline.
 with cells as (
-    select * from shifts
+    select * from period_effects
     where has_past
 ),
 

@@ -1,7 +1,7 @@
 -- One row per unit and level of a breakdown, with its observed and expected events. Each level is recalibrated
 -- separately, so that a unit's weekends are compared with other units' weekends. The levels are then scaled to add up
 -- to the unit's expected events. A level that under five units have takes the unit's overall recalibration
--- (`levelled_by`) and is not tested. For the test, `among` is the events of all tested levels, and `share` is this
+-- (`added_log_odds`) and is not tested. For the test, `among` is the events of all tested levels, and `share` is this
 -- level's expected part of them.
 -- Needs: monitor.breakdowns.
 with own as (
@@ -14,7 +14,7 @@ risks as (
         level_counts.*,
         added is not null as is_shared,
         level_counts.expected::double / level_counts.cases as risk,
-        exp(-coalesce(added, levelled_by)) as inverse_odds_ratio
+        exp(-coalesce(added, added_log_odds)) as inverse_odds_ratio
     from level_counts
     inner join own using (indicator, unit)
     left join level_constants as constants

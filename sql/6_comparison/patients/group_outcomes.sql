@@ -1,5 +1,5 @@
 -- Each unit's cases of the compared months by diagnosis group: which diagnoses drive its figure. Their risks are
--- levelled as the unit's are, and the groups add up to it.
+-- recalibrated as the unit's are, and the groups add up to it.
 -- Needs: risk.by_diagnosis.
 with risks as (
     select indicator, unit, diagnosis_group, expected as risk, count(*) as cases, sum(observed) as events
@@ -8,7 +8,7 @@ with risks as (
     group by all
 ),
 
-levelled as (
+recalibrated as (
     select
         indicator,
         unit,
@@ -18,7 +18,7 @@ levelled as (
         expected as unit_expected,
         sum(risks.cases)::bigint as cases,
         sum(events)::bigint as observed,
-        sum((risks.cases * risk / (risk + (1 - risk) * exp(-levelled_by)))::decimal(38, 18)) as expected
+        sum((risks.cases * risk / (risk + (1 - risk) * exp(-added_log_odds)))::decimal(38, 18)) as expected
     from risks
     inner join compared_units using (indicator, unit)
     where is_own
@@ -34,5 +34,5 @@ select
     coalesce(unit_expected * (expected / nullif(sum(expected) over (partition by indicator, unit), 0)), 0) as expected,
     from_date,
     to_date
-from levelled
+from recalibrated
 order by indicator, unit, diagnosis_group
