@@ -343,7 +343,7 @@ def test_a_unit_file_stands_alone_and_prints_on_a4(page, awkward, tmp_path):
     assert not page.get_by_role("button", name="Zoom in").is_visible()
 
 
-def test_printed_comparisons_name_their_indicator_and_keep_wards_apart(page, tmp_path):
+def test_a_letter_s_comparisons_name_their_indicator_and_keep_wards_apart(page, tmp_path):
     episodes = ["episode_id,hospital,ward,discharged,died,risk"] + [
         f"{hospital}-{ward}-{case},{hospital},Ward {ward},2020-01-01,{case % (9 + place) == 0:d},0.1"
         for place, hospital in enumerate(["ALDER", "BIRCH", "CEDAR"])
@@ -359,9 +359,9 @@ def test_printed_comparisons_name_their_indicator_and_keep_wards_apart(page, tmp
         monitor.unit = "ward"
     """
     show(page, write_unit_file(build_project(tmp_path, toml, episodes="\n".join(episodes)), "ALDER", tmp_path))
-    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.locator("#evidence > summary").click()
+    show(page)
     funnel = page.locator("figure", has_text="(funnel): Deaths by ward")
-    funnel.locator("svg[width='680']").wait_for()
     boxes = funnel.locator(".mark-text text[aria-label]").evaluate_all(
         "names => names.map(name => name.getBoundingClientRect()).map(box => [box.top, box.bottom])"
     )
