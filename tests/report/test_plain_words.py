@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import shutil
-from datetime import date
+from datetime import date, timedelta
 
 import duckdb
 import pytest
@@ -38,17 +38,34 @@ def test_the_demo_s_pages_have_no_private_word(demo, demo_site, tmp_path):
     assert private_words([*demo_site.rglob("*.html"), *tmp_path.glob("out/*.html")]) == []
 
 
-def test_a_chart_s_related_alerts_are_one_problem_with_one_file_of_every_death(demo, demo_site):
-    related = """select indicator, unit, list(alert_id), sum(observed) from alerts
-        where direction = 'worse' and kind = 'signal' and state = 'active' group by indicator, unit, lead_alert_id"""
-    found = rows(demo, related)
-    assert any(alert_ids[1:] for _, _, alert_ids, _ in found) and any(observed > 100 for *_, observed in found)
-    for indicator, unit, alert_ids, observed in found:
-        page = (demo_site / "pages" / names.chart_page(indicator, unit)).read_text("utf-8")
-        [first] = [one for one in alert_ids if f'<section class="alert worse" id="alert-{one}"' in page]
-        assert all(f'id="alert-{one}"' in page for one in alert_ids)
-        cases = csv.DictReader(io.StringIO((demo_site / "pages" / names.cases_file(first)).read_text("utf-8-sig")))
-        assert sum(int(case["observed"]) for case in cases) == observed
+def deaths_in_download(site, alert_id):
+    cases = csv.DictReader(io.StringIO((site / "pages" / names.cases_file(alert_id)).read_text("utf-8-sig")))
+    return sum(int(case["observed"]) for case in cases)
+
+
+def test_a_chart_s_alerts_are_one_problem_with_one_download(tmp_path):
+    extract = ["episode_id,hospital,discharged,died,risk"] + [
+        f"{case:04},A,{date(2020, 1, 1) + timedelta(case // 3)},{case % 300 < 15 or case % 11 == 0:d},0.1"
+        for case in range(900)
+    ]
+    toml = """inputs.episodes = "episodes.csv"
+        [indicators.deaths]
+        outcome.kind = "in_hospital_death"
+        risk.expected = "risk"
+        monitor.limits = [{ odds_ratio = 4, h = 4 }]"""
+    with build_project(tmp_path / "project", toml, episodes="\n".join(extract)) as results:
+        [(lead, alerts, deaths)] = rows(results, "select lead_alert_id, count(*), sum(observed) from alerts group by 1")
+        site = write_site(results, tmp_path / "site").parent
+    assert alerts >= 3 and f"{alerts} alerts, which take one response" in words(site / "index.html")
+    page = (site / "pages" / names.chart_page("deaths", "A")).read_text("utf-8")
+    assert (page.count('<section class="alert'), page.count('id="alert-')) == (1, alerts)
+    assert deaths_in_download(site, lead) == deaths
+
+
+def test_the_download_of_an_alert_on_all_diagnoses_has_every_death(demo, demo_site):
+    largest = "select alert_id, observed from alerts where indicator = 'hospital_mortality' order by observed desc"
+    alert_id, deaths = rows(demo, largest)[0]
+    assert deaths_in_download(demo_site, alert_id) == deaths > 100
 
 
 def test_a_window_s_context_counts_its_own_cases_and_not_whole_days(demo):

@@ -3,13 +3,16 @@
 from datetime import date
 from math import inf
 
-from vladdb.results.records import Row, grouped
+from vladdb.results.records import Row
 
 
 def problems(alerts: list[Row]) -> list[list[Row]]:
-    """Each problem's alerts, with its lead alert first."""
-    related = grouped(alerts, "lead_alert_id").values()
-    return [sorted(each, key=lambda alert: alert["alert_id"] != alert["lead_alert_id"]) for each in related]
+    """Each problem's alerts, with its lead alert first. Those that ended in different ways are kept apart."""
+    related: dict[object, list[Row]] = {}
+    for alert in alerts:
+        ending = None if alert["is_open"] else (alert["state"], alert["reason"], alert["finding"])
+        related.setdefault((alert["lead_alert_id"], ending), []).append(alert)
+    return [sorted(each, key=lambda alert: alert["alert_id"] != alert["lead_alert_id"]) for each in related.values()]
 
 
 def merged_cases(alerts: list[Row]) -> Row:
