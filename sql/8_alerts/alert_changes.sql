@@ -1,4 +1,5 @@
--- What this run did to each alert, of either kind.
+-- One row per change that this run made to an alert, whether the alert is for a chart's signals or for an excess. These
+-- rows extend alert_history and are announced in changes.
 select * from signal_changes
 
 union all

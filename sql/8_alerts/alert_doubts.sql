@@ -1,5 +1,6 @@
--- Each active alert's doubts, whether or not they could explain it.
-select alert_id, doubts.* exclude (period, found_id, variance, z)
+-- One row per active alert and data caveat (`doubt`), with the alert's figures after correcting for it. A caveat is
+-- listed whether or not it explains the alert.
+select alert_id, caveats.* exclude (period, found_id, variance, z)
 from active_alerts
-inner join quantified_caveats as doubts using (found_id)
+inner join quantified_caveats as caveats using (found_id)
 order by alert_id, doubt

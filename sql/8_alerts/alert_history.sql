@@ -1,4 +1,4 @@
--- Each change to an alert, with this run's added.
+-- One row per change to an alert in any run: the stored history, with this run's changes added.
 select * from stored_alert_history
 union all by name
 select * from alert_changes

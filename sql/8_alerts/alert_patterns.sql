@@ -1,10 +1,12 @@
--- Did it change? An alert's pattern is the first of these that holds.
--- `unclear`: its unit has no past, or it is a better alert of a unit that is set apart.
--- `changed`: its chart is against the unit's own baseline, or such a chart signals the same way within its window. The
--- signal must come before any provisional months, and the baseline must have had five expected events. A signal on a
--- second chart does not count if the unit had moved that way within its baseline.
--- `long_standing`: the unit's baseline effect lay that way with a probability of 0.9 or more, as did its counts.
--- `shared`: what the other units share closes half its gap or more. Otherwise it is `unclear`.
+-- One row per alert found in this run, with a `pattern` that says whether its unit changed. The first that holds is
+-- used.
+-- `unclear`: the unit has no usable baseline, or the alert is for better results at a unit that is not comparable.
+-- `changed`: a chart against the unit's own baseline signals in the same direction within the alert's window, before
+-- any provisional months. The baseline must have five expected events. A chart that is run only for this test does not
+-- count if the unit's results had already moved that way during the baseline.
+-- `long_standing`: the unit's baseline effect lay in that direction with probability 0.9 or more, and its counts agree.
+-- `shared`: the period effect, the change across the other units, explains half or more of observed minus expected.
+-- Otherwise the pattern is `unclear`.
 with baseline_sizes as (
     select indicator, unit, baseline_id, expected::double as expected from chart_totals
     where in_baseline
@@ -24,16 +26,16 @@ with baseline_sizes as (
     where is_drawn and if(is_group, in_baseline, has_volume)
 ),
 
-sound_baselines as (
+large_baselines as (
     select indicator, unit, baseline_id from baseline_sizes
     group by all
     having sum(expected) >= 5
 ),
 
-own_past_signals as (
+own_baseline_signals as (
     select indicator, unit, direction, crossings.case_number
     from crossings
-    semi join sound_baselines using (indicator, unit, baseline_id)
+    semi join large_baselines using (indicator, unit, baseline_id)
     inner join chart_cases
         on crossings.cases_of = chart_cases.chart_id and crossings.case_number = chart_cases.case_number
     where
@@ -45,7 +47,7 @@ own_past_signals as (
         )
 ),
 
-set_apart as (
+not_comparable as (
     select indicator, unit from compared_units
     where is_own and not comparable
 ),
@@ -53,7 +55,7 @@ set_apart as (
 changed as (
     select found_id
     from found_alerts
-    inner join own_past_signals using (indicator, unit, direction)
+    inner join own_baseline_signals using (indicator, unit, direction)
     where case_number between from_case and to_case
 ),
 
@@ -67,7 +69,7 @@ long_standing as (
         )
 ),
 
-shared_gaps as (
+period_effects as (
     select found_id, sum((risk * shared_odds / (1 + risk * (shared_odds - 1)) - risk)::decimal(18, 17)) as shared_gap
     from signal_groups
     inner join chart_cases using (chart_id)
@@ -79,7 +81,8 @@ select
     found_id,
     case
         when not has_past then 'unclear'
-        when direction = 'better' and (base_indicator, unit) in (select (indicator, unit) from set_apart) then 'unclear'
+        when direction = 'better' and (base_indicator, unit) in (select (indicator, unit) from not_comparable)
+            then 'unclear'
         when found_id in (select found_id from changed) then 'changed'
         when long_standing.unit is not null then 'long_standing'
         when shared_gap / (observed - expected) >= 0.5 then 'shared'
@@ -88,5 +91,5 @@ select
 from found_alerts
 inner join charts using (chart_id, indicator, unit)
 inner join chart_baseline_effects using (chart_id)
-inner join shared_gaps using (found_id)
+inner join period_effects using (found_id)
 left join long_standing using (baseline_id, indicator, unit, direction)

@@ -1,6 +1,7 @@
--- The order in which alerts speak for their unit, from 1. Those that still stand and that no data problem explains come
--- first, and among them a change, then an excess, and then a long-standing difference. The clearest breaks a tie, so
--- that size alone puts none first.
+-- One row per alert, with its `precedence` from 1, which decides the alert that leads a group or gives a unit its
+-- verdict. Active alerts that no data caveat flags come first. Among them a change comes before an excess, and that
+-- before a long-standing difference. Ties go to the largest standardised difference, so that size alone puts no alert
+-- first.
 select
     alert_id,
     (row_number() over (

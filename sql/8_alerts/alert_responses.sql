@@ -1,28 +1,28 @@
--- One row per alert with a response in force. A workbook is a whole response, so it replaces the finding, note and
--- action before it, even with blanks. So does a reviewer who opens a closed alert again. Only a Yes explains an alert.
--- A response `blames_data` if it gives no cause in care too, until cases that it never saw reopen the alert.
-with counted as (
+-- One row per alert that has a response, with the finding, note and action that now apply. A returned workbook replaces
+-- all three, even with blanks, and so does opening a closed alert again. Only a Yes in a workbook counts as a cause.
+-- `blames_data` is true if the response finds a fault in the data and none in care, until new cases reopen the alert.
+with valid_reviews as (
     select
         *,
         answered_at is not null or answers is not null or (
             status <> 'closed' and lag(status ignore nulls) over (partition by alert_id order by review_id) = 'closed'
         ) as starts_afresh,
-        -- What was said during an investigation is not what the closed review found.
+        -- Notes made during an investigation are not the conclusion of the review that closed it.
         arg_max(status, review_id) over (partition by alert_id) = 'closed'
         and review_id < max(review_id) filter (where status = 'closed') over (partition by alert_id) as is_interim
     from reviews
     where stands
 ),
 
-in_force as (
-    select * from counted
+current_reviews as (
+    select * from valid_reviews
     qualify
         review_id >= coalesce(max(review_id) filter (where starts_afresh) over (partition by alert_id), 0)
-        -- A finding that was recorded with no status is the first half of closing the alert.
+        -- Keep a finding that was recorded with no status, since a reviewer may close the alert in two steps.
         and (is_interim and status <> 'closed') is not true
 ),
 
-said as (
+latest_responses as (
     select
         alert_id,
         arg_max(finding, review_id) as finding,
@@ -34,7 +34,7 @@ said as (
             review_id
         ) filter (where finding is not null) as causes,
         arg_max(seen_run_id, review_id) filter (where finding is not null) as finding_run_id
-    from in_force
+    from current_reviews
     group by alert_id
 ),
 
@@ -45,9 +45,9 @@ reopenings as (
 )
 
 select
-    said.* exclude (causes, finding_run_id),
+    latest_responses.* exclude (causes, finding_run_id),
     case when finding <> 'none' then array_to_string(causes, ', ') end as explained_by,
     finding = 'data' and not list_has_any(causes, ['resources', 'process', 'staff'])
     and (finding_run_id < reopened_in) is not true as blames_data
-from said
+from latest_responses
 left join reopenings using (alert_id)

@@ -1,5 +1,5 @@
--- Every alert there has been, with its review. Alerts that are linked, directly or through others, take one response,
--- and the first of them in precedence is their lead alert.
+-- One row per alert ever raised, with its review, as published. Alerts that are linked, directly or through others,
+-- take one response. They share a `lead_alert_id`, which is the first of them in alert_precedence.
 with recursive reached as (
     select alert_id, alert_id as reached_id from reviewed_alerts
 

@@ -1,4 +1,5 @@
--- Every alert there has been, as the state keeps it. The first, empty, query gives the columns the state's order.
+-- One row per alert ever raised, for signals or for an excess, as it is stored for the next run. The first query is
+-- empty, and only puts the columns in the stored order.
 select * from stored_alerts
 where false
 union all by name

@@ -1,7 +1,7 @@
--- One row per alert whose latest status is closed, with how many of its cases no reviewer saw. A review closes only the
--- window that the alert had in the run that its writer saw, but it does so for any closed alert of the same chart.
--- For a worse alert the cases that count are its events, each known by its id, or else by its day. For a better alert
--- they are those outside the dates that were reviewed, since a late record of a survivor is no news.
+-- One row per alert whose latest status is closed, with the number of its cases that no reviewer saw, which reopen it.
+-- A review covers the window that the alert had in the run that the reviewer saw, and counts for every closed alert on
+-- that chart. A worse alert counts unseen events, matched by episode_id or else by day. A better alert counts unseen
+-- cases outside the reviewed dates, since a late record of a survivor changes nothing.
 with closed as (
     select alert_id, indicator, unit, direction, max(review_id) as closed_by_review
     from reviews
@@ -36,7 +36,7 @@ seen_dates as (
     group by review_id, indicator, unit, direction
 ),
 
-held as (
+current_cases as (
     select
         alert_id,
         indicator,
@@ -58,7 +58,7 @@ held as (
 
 unseen as (
     select alert_id, least(count_if(not is_seen), greatest(count(*) - coalesce(any_value(seen_events), 0), 0)) as cases
-    from held
+    from current_cases
     left join seen_events using (indicator, unit, direction, discharged)
     where direction = 'worse' and observed is distinct from 0
     group by alert_id, discharged
@@ -66,10 +66,11 @@ unseen as (
     union all
 
     select alert_id, count(*) as cases
-    from held
+    from current_cases
     anti join seen_dates
         on
-            (held.indicator, held.unit, held.direction) = (seen_dates.indicator, seen_dates.unit, seen_dates.direction)
+            (current_cases.indicator, current_cases.unit, current_cases.direction)
+            = (seen_dates.indicator, seen_dates.unit, seen_dates.direction)
             and discharged between first_day and last_day
     where direction = 'better' and not is_seen
     group by alert_id

@@ -1,6 +1,7 @@
--- Every alert there has been, with where its review stands, who owns it and when its answer is due. One that
--- someone has worked on is open until a person closes it, even if it is withdrawn or merged: a hospital holds a letter.
-with counted as (
+-- One row per alert ever raised, with its review status, its owner and the date when its response is due. An alert that
+-- someone has worked on stays open until a person closes it, even if it is withdrawn or merged, because the hospital
+-- may already have a letter about it.
+with valid_reviews as (
     select * from reviews
     where stands
 ),
@@ -10,23 +11,23 @@ latest as (
         alert_id,
         arg_max(status, review_id) as status,
         max(review_id) filter (where status = 'closed') as last_closed_id
-    from counted
+    from valid_reviews
     group by alert_id
 ),
 
-standing as (
+statuses as (
     select
         alert_id,
         merged_into,
         if(unseen_cases > 0, 'reopened', coalesce(status, 'unreviewed')) as review_status,
-        -- Once an alert is open again, the dates of the round that closed it no longer bind anyone.
+        -- Once a closed alert is open again, the dates that were set before it closed no longer apply.
         if(review_status = 'closed', 0, coalesce(last_closed_id, 0)) as dates_after_id
     from all_alerts
     left join latest using (alert_id)
     left join closed_alerts using (alert_id)
 ),
 
-recorded as (
+assignments as (
     select
         alert_id,
         merged_into,
@@ -35,15 +36,15 @@ recorded as (
         arg_max(owner, review_id) as owner,
         arg_max(notified_on, review_id) filter (where review_id > dates_after_id) as notified_on,
         arg_max(due_on, review_id) filter (where review_id > dates_after_id) as due_on
-    from standing
-    left join counted using (alert_id)
+    from statuses
+    left join valid_reviews using (alert_id)
     group by all
 ),
 
--- An answer that was awaited for a merged alert is still awaited, for the alert that took it over.
+-- A response that was due for a merged alert is still due, for the alert that took it over.
 taken_over as (
     select merged_into as alert_id, min(owner) as owner, min(notified_on) as notified_on, min(due_on) as due_on
-    from recorded
+    from assignments
     where review_status <> 'closed'
     group by merged_into
 )
@@ -56,9 +57,9 @@ select
     ) replace (check_data_first or blames_data is true as check_data_first),
     review_status,
     finding,
-    nullif(coalesce(recorded.owner, taken_over.owner), '') as owner,
-    coalesce(recorded.notified_on, taken_over.notified_on) as notified_on,
-    coalesce(recorded.due_on, taken_over.due_on) as due_on,
+    nullif(coalesce(assignments.owner, taken_over.owner), '') as owner,
+    coalesce(assignments.notified_on, taken_over.notified_on) as notified_on,
+    coalesce(assignments.due_on, taken_over.due_on) as due_on,
     awaiting_data,
     pattern,
     cases_since,
@@ -79,6 +80,6 @@ select
     note,
     action
 from all_alerts
-inner join recorded using (alert_id)
+inner join assignments using (alert_id)
 left join taken_over using (alert_id)
 left join alert_responses using (alert_id)

@@ -1,10 +1,11 @@
--- Every alert that a chart's signals have raised: this run's, and the others as they last stood.
-with set_apart as (
+-- One row per alert ever raised by a chart's signals, with its pattern, data caveats and the response that it calls
+-- for. An alert that this run did not find keeps the figures that it last had.
+with not_comparable as (
     select alert_id from alert_doubts
     where doubt = 'not_comparable'
 ),
 
-problems as (
+caveats as (
     select
         alert_id,
         string_agg(message, ' ' order by share_of_gap desc, doubt asc) filter (where check_data_first)
@@ -29,12 +30,12 @@ found as (
         units.name,
         units.unit_type,
         'signal' as kind,
-        problems.check_data_reason is not null as check_data_first,
-        problems.check_data_reason,
-        problems.question,
+        caveats.check_data_reason is not null as check_data_first,
+        caveats.check_data_reason,
+        caveats.question,
         if(
-            alert_id in (select alert_id from set_apart),
-            'Check that every event is recorded, and whether the unit treats other patients than the rest.',
+            alert_id in (select alert_id from not_comparable),
+            'Check that every outcome is recorded, and whether its patients are of a different kind from the others''.',
             responses.response
         ) as response,
         coalesce(kept.first_run_id, run_id) as first_run_id,
@@ -43,7 +44,7 @@ found as (
     from active_alerts
     inner join alert_patterns using (found_id)
     left join main_diagnoses using (found_id)
-    left join problems using (alert_id)
+    left join caveats using (alert_id)
     inner join chart_sources using (chart_id)
     inner join units using (indicator, unit)
     inner join responses

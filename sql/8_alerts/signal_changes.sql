@@ -1,28 +1,32 @@
--- What this run did to each alert that comes from signals. One alert can change in several ways at once.
+-- One row per change that this run made to an alert from a chart's signals, with the change in words as `detail`. One
+-- alert can change in several ways at once.
 with compared as (
     select
         alert_id,
         found.level,
         kept.level as old_level,
         kept.state as old_state,
-        -- A limit that is added or removed renumbers the levels, but moves no alert.
+        -- Adding or removing a limit renumbers the levels, which is not a change in the alert.
         (kept.odds_ratio = found.odds_ratio and kept.h = found.h) is not true as has_other_limit,
         list_has_all(found.signal_keys, kept.signal_keys)
         and (found.signals > kept.signals or found.to_date = kept.to_date) as keeps_signals,
         found.signals > kept.signals and (keeps_signals or found.to_date > kept.to_date) as signals_again,
         unseen_cases,
         unseen_cases > 0 and coalesce(kept.reopened_after, 0) < closed_by_review as reopens,
+        coalesce(described.event_name, 'events') as events,
         format(
-            '{} to {}, {} cases, {} observed against {:.1f} expected from {}',
-            found.from_date, found.to_date, found.cases, found.observed, found.expected, chart_sources.expected_from
+            '{:,} cases from {} to {}, with {:,} {} against {:,.1f} expected from {}',
+            found.cases, strftime(found.from_date, '%-d %B %Y'), strftime(found.to_date, '%-d %B %Y'), found.observed,
+            if(found.observed = 1, rtrim(events, 's'), events), found.expected, chart_sources.expected_from
         ) as now,
         format(
-            '{} to {}, {} cases, {} observed against {:.1f} expected',
-            kept.from_date, kept.to_date, kept.cases, kept.observed, kept.expected
+            '{:,} cases from {} to {}, with {:,} {} against {:,.1f} expected',
+            kept.cases, strftime(kept.from_date, '%-d %B %Y'), strftime(kept.to_date, '%-d %B %Y'), kept.observed,
+            if(kept.observed = 1, rtrim(events, 's'), events), kept.expected
         ) as was,
         coalesce(
             ' Earlier records of ' || array_to_string(corrected_units[:5], ', ')
-            || if(len(corrected_units) > 5, ' and others', '') || ' have changed, which can move its expected events.',
+            || if(len(corrected_units) > 5, ' and others', '') || ' have changed, which can alter the number expected.',
             ''
         ) as cause
     from active_alerts as found
@@ -30,6 +34,7 @@ with compared as (
     left join closed_alerts using (alert_id)
     left join chart_sources using (chart_id)
     left join corrected_records on split_part(found.indicator, '/', 1) = corrected_records.indicator
+    left join outcome_descriptions as described on split_part(found.indicator, '/', 1) = described.indicator
 ),
 
 changes as (
@@ -75,14 +80,15 @@ select
     direction,
     level,
     case change
-        when 'appeared' then format('Appeared at level {}: {}.{}', level, now, cause)
-        when 'returned' then format('Returned at level {}: {}.{}', level, now, cause)
-        when 'rose' then format('Rose from level {} to {}: {}.', old_level, level, now)
-        when 'fell' then format('Fell from level {} to {}: {}.', old_level, level, now)
-        when 'extended' then format('Signalled again: {}.', now)
-        when 'moved' then format('Its signals moved. It was {}. It is now {}.{}', was, now, cause)
-        when 'reopened' then format('Reopened: no reviewer has seen {:,} of its cases.{}', unseen_cases, cause)
-        when 'merged' then format('Its review window joined that of alert {}.', merged_into)
+        when 'appeared' then format('An alert was raised at level {}. It covers {}.{}', level, now, cause)
+        when 'returned' then format('The alert has returned at level {}. It covers {}.{}', level, now, cause)
+        when 'rose' then format('The alert rose from level {} to {}. It covers {}.', old_level, level, now)
+        when 'fell' then format('The alert fell from level {} to {}. It covers {}.', old_level, level, now)
+        when 'extended' then format('The chart signalled again. The alert now covers {}.', now)
+        when 'moved' then format('The alert''s signals moved. It covered {}. It now covers {}.{}', was, now, cause)
+        when 'reopened'
+            then format('The alert was reopened, as no reviewer has seen {:,} of its cases.{}', unseen_cases, cause)
+        when 'merged' then format('The alert was merged into alert {}, which now covers its cases.', merged_into)
         else reason
     end as detail
 from changes

@@ -1,5 +1,6 @@
--- A ranked figure that its own counts would refute. An excess must lie between 0 and observed less expected. Where all
--- units are recalibrated together, the ranking's expected events must add up to its observed ones.
+-- An audit: one row per ranked figure that contradicts its own counts, which stops the build. An excess must lie
+-- between 0 and observed minus expected. Where all units are recalibrated together, their expected events must sum to
+-- the observed.
 with totals as (
     select event_name, unit_type, sum(observed) as observed, sum(expected) as expected, count(*) as units
     from ranked_units

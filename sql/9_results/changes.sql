@@ -1,5 +1,6 @@
--- All that someone must be told, in this run and before it. It is told until it is acknowledged. An alert that only
--- moved or fell is left to alert_history, and so is one that grew and is still closed.
+-- One row per change that someone must be told of, from this run or an earlier one: to an alert, to a verdict, or a new
+-- finding. `vladdb changes` lists it until it is acknowledged. An alert that only moved or fell, or that grew and is
+-- still closed, appears only in alert_history.
 with names as (
     select unit, min(name) as name from units
     group by unit
@@ -8,15 +9,15 @@ with names as (
 new_findings as (
     select if(found.kind = 'shared_change', 'shared', 'finding') as kind, indicator, unit, message, affected
     from reader_findings as found
-    anti join stored_findings as kept
+    anti join stored_findings as stored
         on
-            found.kind = kept.kind
-            and found.subject = kept.subject
-            and found.indicator is not distinct from kept.indicator
-            and found.unit is not distinct from kept.unit
+            found.kind = stored.kind
+            and found.subject = stored.subject
+            and found.indicator is not distinct from stored.indicator
+            and found.unit is not distinct from stored.unit
 ),
 
-news as (
+new_changes as (
     select change as kind, alert_id, indicator, unit, name, direction, alert_changes.level, detail as message
     from alert_changes
     inner join alerts using (alert_id, indicator, unit, direction)
@@ -55,8 +56,8 @@ select
         + row_number() over (order by alert_id, kind, -size, unit nulls first, indicator nulls first, message)
     )::integer as change_id,
     run_id,
-    news.* exclude (size),
+    new_changes.* exclude (size),
     false as acknowledged
-from news
+from new_changes
 cross join this_run
 order by change_id

@@ -1,7 +1,7 @@
--- Every finding, those about all units first. Each kind is a file under 7_quality/findings, and takes its name. A file
--- leaves out the columns that it has no use for. A `message` must be known before acting on the results, so it is in a
--- clinician's words, and what the analyst can do stands apart as `advice`. A `note` is for the analyst alone.
--- Where a unit can have several of one kind, `subject` tells them apart: a column, a code or a month.
+-- One row per finding about the data or the models, those about all units first. Each `kind` is the name of a file
+-- under 7_quality/findings. The file gives a `message` in everyday words, for anyone who acts on the results, or a
+-- `note` for the analyst alone. What the analyst can do goes in `advice`. Where a unit can have several findings of one
+-- kind, `subject` (a column, a code or a month) tells them apart. A file leaves out the columns that it does not need.
 with findings as (
     select * from input_findings
     union all by name

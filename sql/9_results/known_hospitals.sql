@@ -1,4 +1,5 @@
--- Every hospital that the inputs name, whether or not it has cases, with the further columns of the hospitals input.
+-- One row per hospital that the inputs name, with or without cases, and with the further columns of the hospitals
+-- input.
 with named as (
     select hospital, name from hospital_rows
     union all by name

@@ -1,3 +1,4 @@
--- Does a unit's excess survive its objections? One row per comparable unit and check: see checks_of_units.
+-- One row per indicator, comparable unit and check, as published: its comparison with other units under each
+-- sensitivity check, and corrected for each data caveat. It shows whether an excess is robust.
 select * exclude (variance) from checks_of_units
 order by indicator, unit, check_name <> 'as_published', check_name

@@ -1,4 +1,6 @@
--- Is a unit different? Its shrunken effect over the compared months, in logit P = logit E + c + u.
+-- One row per indicator and unit, with its shrunken (empirical Bayes) effect u over the comparison period, where
+-- logit(risk) = logit(expected risk) + intercept + u. `robust_excess` is the part of its excess that survives every
+-- check.
 with surviving as (
     select
         indicator,

@@ -1,6 +1,6 @@
--- One row per chart, with its status. A chart is worse for as long as a worse alert is open, whatever has come since: a
--- better signal, a restart or a renewed baseline. A quiet chart has too few cases to tell if it could not detect
--- tripled odds within a year, or if even the worst outcomes so far could not have signalled.
+-- One row per chart, with its current status. A chart stays worse while a worse alert is open, even after a better
+-- signal, a restart or a renewed baseline. A chart with no signal has too few cases to tell if it could not detect
+-- tripled odds within a year, or could not have signalled yet whatever the outcomes.
 with alerted as (
     select
         indicator,

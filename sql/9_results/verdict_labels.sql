@@ -1,4 +1,4 @@
--- What readers are shown for each verdict.
+-- One row per verdict that a unit can be given, with the words that readers are shown for it.
 select * from (
     values
     ('got_worse', 'Got worse'),

@@ -1,5 +1,5 @@
--- What `vladdb.monitor` gives the steps in place of a project, from the caller's rows in `given`.
--- With no baseline, the limits are designed for the rows themselves.
+-- Makes the tables that the monitoring steps read, from the cases that a caller passes to `vladdb.monitor` (`given`),
+-- so that the steps run without a project. There is no baseline, so the limits are designed for those cases themselves.
 
 insert into keys_in_use values ('monitor');
 

@@ -1,5 +1,5 @@
--- A review can open, close or flag an alert, which unit_status and priorities show. Their steps are run again on what
--- was published.
+-- Makes the tables that unit_status and priorities read, from the published results. A review can open, close or flag
+-- an alert, so those two steps are run again after it, without a build.
 
 create table chart_status as
 select * exclude (status, check_data_first, detectable_odds_ratio, hospital, base_indicator, chart_group)

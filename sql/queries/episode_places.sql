@@ -1,5 +1,5 @@
--- Where the episode $episode_id stands in each indicator: a case, excluded by a `rule`, or neither. Then it was
--- rejected, or failed one of the rules in `outside`, whose episodes the results do not list.
+-- One row per indicator, saying whether the episode $episode_id is a case of it or is excluded by a `rule`. If neither,
+-- the episode was rejected, or failed one of the rules in `outside`, whose exclusions the results do not list.
 with first_rules as (
     select indicator, string_agg(rule, ', or ' order by step) as outside
     from cohort_flow

@@ -1,5 +1,5 @@
--- How the risk of the episode $episode_id adds up, under each indicator of which it is a case. It starts from that of a
--- reference patient, whose odds are multiplied by each variable's odds ratio in turn. The last risk is vlad.expected.
+-- One row per indicator and step in working out the risk of the episode $episode_id. The first step is a reference
+-- patient, whose odds are then multiplied by each variable's odds ratio in turn. The last risk equals vlad.expected.
 with own as (
     select * from case_risks
     where episode_id = $episode_id

@@ -1,5 +1,5 @@
--- What `vladdb history` lists: each figure that a run published, with the parts of its move since the run before.
--- A run in which a unit lost its figure has only the move.
+-- One row per run, indicator and unit, for `vladdb history`: the published figures, and why they moved since the run
+-- before. If a unit had no figure in a run, its row has only the `moves`.
 select
     run_id,
     started_at,

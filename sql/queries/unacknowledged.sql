@@ -1,6 +1,5 @@
--- What `vladdb changes` lists: the changes that are not acknowledged, and the responses that have fallen due since.
--- What all units share comes first, then changes of verdict, then worse alerts, then findings about the data, and
--- then better alerts.
+-- One row per item that `vladdb changes` lists: each change that is not acknowledged, and each response that has fallen
+-- due. Changes across all units come first, then verdicts, worse alerts, findings about the data, and better alerts.
 with fallen_due as (
     select
         'fell_due' as kind,
@@ -10,7 +9,9 @@ with fallen_due as (
         name,
         direction,
         level,
-        format('Its response was due on {}.', due_on) as message
+        format('Its response was due on {}.', strftime(due_on, '%-d %B %Y')) as message,
+        -- An acknowledged reminder is recognised by its message, which may be stored with the date in digits.
+        format('Its response was due on {}.', due_on) as message_in_digits
     from alerts
     where is_open and due_on < $today
 ),
@@ -19,8 +20,11 @@ waiting as (
     select * exclude (acknowledged) from changes
     where not acknowledged
     union all by name
-    select * from fallen_due
-    anti join changes using (kind, alert_id, message)
+    select * exclude (message_in_digits) from fallen_due
+    anti join changes
+        on
+            (fallen_due.kind, fallen_due.alert_id) = (changes.kind, changes.alert_id)
+            and changes.message in (fallen_due.message, message_in_digits)
 )
 
 select waiting.*, state = 'active' and check_data_first as check_data_first

@@ -1,5 +1,5 @@
--- The totals of each baseline, for each indicator or diagnosis group that is a `chart`. They are of the unit that a
--- period is `compared_with`, or of all units where that is empty: see judged_periods.
+-- One row per indicator or diagnosis group (`chart`), baseline and unit, with the baseline's cases and events. Data
+-- caveats compare a period with these. The unit is in `compared_with`, which is empty in the row for all units.
 select
     indicator as chart,
     baseline_id,

@@ -1,23 +1,24 @@
--- What to ask a hospital about each kind of data problem. A file of doubts.parts may give a more exact question.
+-- One row per kind of data caveat (`doubt`), with the question that a letter asks the hospital about it. A file in
+-- doubts.parts may give a more exact question.
 select * from (
     values
-    ('baseline_moved', 'Was every outcome recorded throughout the baseline, and what changed during it?'),
+    ('baseline_moved', 'What changed in that earlier period, and was every outcome recorded throughout it?'),
     (
         'basic_model',
-        'Are emergencies, transfers and secondary diagnoses recorded as before, and as at other hospitals?'
+        'Do you record emergencies, transfers and secondary diagnoses as you did before, and as other hospitals do?'
     ),
     ('began_recording', 'Since when has every outcome been recorded, and were earlier ones left out?'),
     ('current_rates', 'Do you choose the principal diagnosis in the same way as other hospitals do now?'),
-    ('exclusions', 'Are the flags and diagnoses that leave patients out recorded as they are elsewhere?'),
+    ('exclusions', 'Do you record the details that exclude patients from these figures as other hospitals do?'),
     ('few_deaths', 'Is every death recorded, and has the way of recording them changed?'),
-    ('length_of_stay', 'Are very short and very long stays recorded as they are elsewhere?'),
-    ('lost_episodes', 'Can the episodes with empty or unreadable values be completed?'),
-    ('missing_episodes', 'Have the records of all patients been sent, survivors included?'),
-    ('not_comparable', 'Is every outcome recorded, or are the patients of another kind than elsewhere?'),
+    ('length_of_stay', 'Do you record very short and very long stays as other hospitals do?'),
+    ('lost_episodes', 'Can you complete the records that have missing or unreadable details?'),
+    ('missing_episodes', 'Have you sent the records of all patients, including those who survived?'),
+    ('not_comparable', 'Is every outcome recorded, and do you treat a different kind of patient from the others?'),
     ('patient_ids', 'Does each patient have one identifier, written the same way on every stay?'),
     ('similar_hospitals', 'Do you take patients who are sicker, or less sick, than their diagnoses show?'),
-    ('transfers', 'Which patients are transferred out, where to, and is that recorded as it is elsewhere?'),
-    ('uncoded_deaths', 'Can the deaths with no principal diagnosis be given one?'),
-    ('unlinked_deaths', 'Are deaths after discharge still linked to the stays?'),
-    ('without_transfers', 'Which patients are transferred out, where to, and is that recorded as it is elsewhere?')
+    ('transfers', 'Which patients do you transfer to other hospitals, and how do you record that?'),
+    ('uncoded_deaths', 'Can you supply the principal diagnosis of the patients who died without one recorded?'),
+    ('unlinked_deaths', 'Are deaths after discharge still being matched to your patients'' records?'),
+    ('without_transfers', 'Which patients do you transfer to other hospitals, and how do you record that?')
 ) as questions (doubt, usual_question)  -- noqa: AL05

@@ -1,5 +1,6 @@
--- One row per judged period and change in recording that it reaches past, at its unit's hospital or at all. The `role`
--- says what the indicator reads the column for: its cohort, its risk or its outcome.
+-- One row per judged period (an alert's window, or a unit's comparison period) and change in recording that began
+-- before it ended, at its hospital or at all hospitals. Such a change may explain the period's result. `role` says what
+-- the indicator uses the changed column for: its cohort, its risk model or its outcome.
 with roles as (
     select distinct indicator, column_name, split_part(used_by, '.', 1) as role from used_columns
 )
@@ -10,7 +11,10 @@ select distinct
     changes.* exclude (indicator, unit, from_date, to_date),
     changes.from_date as changed_from,
     changes.unit is null as is_everywhere,
-    format('What changed in the recording of {} in {}?', column_name, strftime(changed_from, '%B %Y')) as question
+    format(
+        'What changed in {} in the way that "{}" is recorded?',
+        strftime(changed_from, '%B %Y'), replace(column_name, '_', ' ')
+    ) as question
 from judged_periods
 inner join unit_hospitals using (indicator, unit)
 inner join recording_changes as changes using (indicator)
@@ -18,5 +22,5 @@ inner join roles using (indicator, column_name)
 where
     stretch = 'since' and judged_periods.to_date >= changes.from_date
     and (changes.unit <> coalesce(hospital, judged_periods.unit)) is not true
-    -- A change at all hospitals moves none of them against the others.
+    -- A change at all hospitals does not affect how they compare with each other.
     and (changes.unit is not null or against_baseline)

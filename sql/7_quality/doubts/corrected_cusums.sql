@@ -1,7 +1,7 @@
--- One row per alert and quantified data problem: would its corrected cases still reach one of the chart's limits?
--- The correction is spread evenly over the alert's cases. A lasting rise gives a series of alerts that each only just
--- reach a limit, so the corrected CUSUM runs on from one alert to the next, through the cases between them.
-with alerts_in_turn as (
+-- One row per alert and quantified data caveat, saying whether the CUSUM would still reach a limit with the data
+-- corrected. The correction is spread evenly over the alert's cases. A lasting rise gives a series of alerts that each
+-- only just reach a limit, so the corrected CUSUM runs on from one alert to the next, through the cases between them.
+with ordered_alerts as (
     select
         period_id,
         doubt,
@@ -18,11 +18,11 @@ with alerts_in_turn as (
     inner join found_alerts using (found_id)
     where share_of_gap is not null
     window in_turn as (partition by chart_id, direction, doubt order by from_case)
-    -- Only a problem that closes a third of some gap could explain an alert.
+    -- A caveat can explain an alert only if it removes a third of the difference between observed and expected.
     qualify max(share_of_gap) over (partition by chart_id, direction, doubt) >= 1 / 3
 ),
 
-stretches as (
+segment_weights as (
     select
         period_id,
         doubt,
@@ -32,22 +32,23 @@ stretches as (
         max(case_number) as last_case,
         if(is_window, corrected_observed, observed_factor * sum(observed)) * ln(odds_ratio)
         - expected_factor * sum(ln(1 + (odds_ratio - 1) * expected)::decimal(18, 15)) as weight
-    from alerts_in_turn
+    from ordered_alerts
     inner join series using (chart_id, direction)
     inner join chart_cases using (chart_id)
     where case_number between lead_in_from and to_case
     group by period_id, doubt, series_id, h, is_window, corrected_observed, observed_factor, expected_factor, odds_ratio
 ),
 
-walked as (
-    select *, sum(weight) over (partition by series_id, doubt order by last_case) as walk from stretches
+cumulative_weights as (
+    select *, sum(weight) over (partition by series_id, doubt order by last_case) as total from segment_weights
 ),
 
-corrected as (
-    select *, walk - least(min(walk) over (partition by series_id, doubt order by last_case), 0) as cusum from walked
+segment_cusums as (
+    select *, total - least(min(total) over (partition by series_id, doubt order by last_case), 0) as cusum
+    from cumulative_weights
 )
 
 select period_id, doubt, bool_or(weight > 0 and cusum >= h) as reaches_limit
-from corrected
+from segment_cusums
 where is_window
 group by all

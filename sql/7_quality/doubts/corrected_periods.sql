@@ -1,5 +1,6 @@
--- One row per judged period and possible data problem, with the observed and expected events that there would be
--- without the problem. They are empty where it cannot be quantified.
+-- One row per judged period (an alert's window, or a unit's comparison period) and data caveat, with the observed and
+-- expected events after correcting for it. `share_of_gap` is the share of observed minus expected that the correction
+-- removes. The figures are empty if the caveat cannot be quantified.
 select
     period_id,
     doubt,

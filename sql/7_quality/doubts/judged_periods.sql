@@ -1,9 +1,8 @@
--- One row per period over which a unit is judged: each alert's review window, and each unit's compared months.
--- `compared_with` is the unit whose baseline sets what is expected, or empty for all units.
--- `chart` is the indicator under which it is published, which differs from `indicator` for a diagnosis group.
--- Its expected events are `against_baseline` unless they are recalibrated to the comparison period.
--- `gap` is the events that are in question, and is negative where there are too few. An episode that is put back takes
--- the chart's indicator's mean risk of the cases that ended as it did.
+-- One row per period whose result is tested for data caveats: each alert's review window, and each unit's comparison
+-- period. `gap` is observed minus expected events. `chart` is the published indicator, which differs from `indicator`
+-- for a diagnosis group. `compared_with` is the unit whose baseline gives the expected events, or empty for all units.
+-- `against_baseline` is false if they are recalibrated to the comparison period. A caveat that adds an episode gives it
+-- the mean risk of cases with the same outcome: `risk_with_event` or `risk_without_event`.
 with mean_risks as (
     select
         chart_totals.indicator as chart,

@@ -1,6 +1,6 @@
--- One row per candidate of an indicator that follows patients, with whether its patient_id has found what the outcome
--- looks for, at any time: a record in the deaths input, or else another stay. `id_form` has a 9 for each digit and an A
--- for each letter.
+-- One row per candidate episode of an indicator that follows patients, for the checks on record linkage. `has_link`
+-- says whether its patient_id matches a death record (if the outcome is death) or else another stay, at any time.
+-- `id_form` is the patient_id with 9 for each digit and A for each letter.
 -- Needs: patient_id.
 with linking as (
     select indicator, outcome_kind = 'death_within' as seeks_deaths from outcome_descriptions

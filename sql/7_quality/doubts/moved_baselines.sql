@@ -1,7 +1,7 @@
--- Each unit whose results moved within a baseline, so that its past is no one level. From some quarter on, its observed
--- over expected events are twice or half what they were, by four standard errors, after allowing for the other units'.
--- The lower of the two is at most two thirds, as when events go unrecorded: a rise from the usual level is a change.
--- `later_factor` is the later ratio over that of the whole baseline.
+-- One row per unit and baseline in which its results changed, so that the baseline is no steady level to compare with.
+-- From the quarter `moved_from`, its observed/expected ratio (O/E) doubled or halved, by four standard errors, after
+-- allowing for the other units. The lower O/E must be at most 2/3, as when events go unrecorded, because a rise from
+-- the usual level is a real change. `later_factor` is the later O/E divided by that of the whole baseline.
 -- Needs: baseline.
 with quarters as (
     select
@@ -10,7 +10,7 @@ with quarters as (
         quarter,
         sum(events) as observed,
         sum((cases * risk)::decimal(38, 9)) as modelled,
-        -- Ten events are added to the others', so that a few of them move nothing.
+        -- Adding ten events to the other units' observed and expected keeps their ratio stable when counts are small.
         modelled * ((sum(observed) over all_units - observed + 10) / (sum(modelled) over all_units - modelled + 10))
             as expected
     from baseline_counts
@@ -18,7 +18,7 @@ with quarters as (
     window all_units as (partition by baseline_id, quarter)
 ),
 
-divided as (
+split_points as (
     select
         baseline_id,
         unit,
@@ -38,7 +38,7 @@ divided as (
 )
 
 select *, if(z > 0, 'worse', 'better') as direction, ratio_after / ratio as later_factor
-from divided
+from split_points
 where
     isfinite(z) and abs(z) >= 4
     and least(ratio_before, ratio_after) <= least(2 / 3, greatest(ratio_before, ratio_after) / 2)

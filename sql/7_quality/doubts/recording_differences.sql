@@ -1,8 +1,8 @@
--- One row per unit and `side` on which its recording of risk factors plainly differs, with that as a sentence. Side 1
--- makes its patients look healthier, and -1 sicker. It is the likely cause when the basic model moves the unit's
--- expected events that way. A fall in secondary diagnoses comes first. Otherwise it is the risk factor that moves the
--- unit's log odds most, if that is by 0.1 or more, described by the level whose share is furthest from other units'.
-with fallen as (
+-- One row per unit and `side`, with a sentence on how its recording of risk factors differs from other units'. Side 1
+-- makes its patients look healthier, and -1 sicker. The sentence gives the likely cause when a model without those
+-- factors changes the unit's expected events. A fall in secondary diagnoses is preferred. Otherwise it describes the
+-- risk factor that moves the unit's log odds most, by at least 0.1, at the level whose share differs most.
+with coding_falls as (
     select unit_hospitals.indicator, unit_hospitals.unit, 1 as side, 99 as weight, message as difference
     from input_checks
     inner join unit_hospitals on input_checks.unit = hospital
@@ -22,7 +22,10 @@ factors as (
         arg_max(
             case
                 when is_mean
-                    then format('Its mean {} score is {:.1f}, against {:.1f} elsewhere.', term, in_unit, in_other_units)
+                    then format(
+                        'Its patients'' average score for other illnesses is {:.1f}, against {:.1f} elsewhere.',
+                        in_unit, in_other_units
+                    )
                 else format(
                     'It records {} for {:.0f}% of its patients, against {:.0f}% elsewhere.',
                     case
@@ -43,7 +46,7 @@ factors as (
 ),
 
 differences as (
-    select * from fallen
+    select * from coding_falls
     union all
     select indicator, unit, sign(log_odds) as side, abs(log_odds) as weight, difference from factors
     where abs(log_odds) >= 0.1

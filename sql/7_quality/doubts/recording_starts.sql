@@ -1,5 +1,6 @@
--- Each unit that was set apart in the baseline for having next to no events, and has since had a third or more of the
--- usual number, three times its earlier ratio, and at least five.
+-- One row per unit and baseline after which it seems to have begun recording events. It was not comparable in the
+-- baseline, for having almost none. Since then it has had at least five, a third of those expected, and three times its
+-- earlier observed/expected ratio.
 select
     baseline_id,
     indicator,

@@ -1,4 +1,5 @@
--- Episodes whose principal diagnosis is empty or not an ICD-10 code, where a cohort depends on one.
+-- One row per episode whose principal diagnosis is empty or not an ICD-10 code, so that no cohort can select it by
+-- diagnosis. There are no rows unless some cohort does select by principal diagnosis.
 with leading_codes as (
     select written, is_icd10, regexp_full_match(code, '[0-9]{3,5}') as is_icd9
     from code_dictionary

@@ -1,5 +1,5 @@
--- The findings about the extract. A file of input_checks gives its own words. One of doubtful_links or
--- contradicted_deaths gives a row for each episode, with its `fault`, and those are counted by hospital.
+-- One row per finding about the extract, on its way to data_quality. The files of input_checks write whole findings.
+-- Those of doubtful_links and contradicted_deaths give a row per episode, which are counted here by hospital and fault.
 with faults as (
     select file, if(is_everywhere, null, hospital) as hospital, episode_key, episode_id, fault, advice
     from doubtful_links
@@ -19,8 +19,11 @@ select
     file as kind,
     hospital as unit,
     count(distinct episode_key) as affected,
-    format('{:,} {}episodes, such as {}, {}.', affected, if(hospital is null, '', 'of its '), min(episode_id), fault)
-        as message,
+    format(
+        '{:,} {} ({}record {}) {}.',
+        affected, case when hospital is not null then 'of its stays' when affected = 1 then 'stay' else 'stays' end,
+        if(affected = 1, '', 'such as '), min(episode_id), fault
+    ) as message,
     true as for_reader,
     advice
 from faults

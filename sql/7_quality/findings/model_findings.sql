@@ -1,12 +1,13 @@
--- The findings about the models that score cases. One that holds for many models is given once.
-with found as (
+-- One row per finding about an indicator's risk models, on its way to data_quality. A finding that holds for several
+-- models is given once. The models are named to the analyst only: in a note, or in the advice beside a message.
+with grouped_findings as (
     select
         * exclude (model_id),
         case
             when min(model_id) = 'baseline' then ''
-            when count(*) = 1 then format('Model {}: ', min(model_id))
-            else format('{} models from {} to {}: ', count(*), min(model_id), max(model_id))
-        end as named
+            when count(*) = 1 then format(' This applies to the model {}.', min(model_id))
+            else format(' This applies to {:,} models, from {} to {}.', count(*), min(model_id), max(model_id))
+        end as which_models
     from model_checks
     group by all
 )
@@ -15,7 +16,7 @@ select
     file as kind,
     indicator,
     subject,
-    named || coalesce(message, note) as message,
+    coalesce(message, note || which_models) as message,
     note is null as for_reader,
-    advice
-from found
+    advice || which_models as advice
+from grouped_findings

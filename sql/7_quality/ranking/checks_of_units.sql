@@ -1,5 +1,5 @@
--- One row per comparable unit and way of working out its comparison with the others: as published, under each
--- sensitivity check, and without each possible data problem.
+-- One row per indicator, comparable unit and check, with its observed and expected events in the comparison period: as
+-- published, under each sensitivity check, and corrected for each data caveat. They show whether an excess is robust.
 -- Ignores: found_alerts and corrected_cusums.
 with published as (
     select
@@ -12,7 +12,7 @@ with published as (
         (observed - expected) / sqrt(nullif(information, 0)) as z,
         false as explains,
         format(
-            'As published, it had {:,} {} against {:,.1f} expected.',
+            'In the main comparison, it had {:,} {} against {:,.1f} expected.',
             observed, if(observed = 1, rtrim(event_name, 's'), event_name), expected
         ) as description
     from compared_units

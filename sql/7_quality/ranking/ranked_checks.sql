@@ -1,12 +1,13 @@
--- One row per comparable unit, kind of event and check, summed over the indicators of the ranking. An indicator to
--- which the check does not apply adds its published figures. A problem that cannot be quantified `is_unquantified`.
-with named as (
+-- One row per comparable unit, kind of event and check, with observed minus expected (`gap`) and its z, summed over the
+-- indicators that are ranked. An excess must survive all of these. An indicator to which a check does not apply adds
+-- its published figures.
+with unit_check_names as (
     select distinct event_name, unit_type, unit, check_name
     from ranked_parts
     inner join checks_of_units using (indicator, unit)
 ),
 
-parts as (
+indicator_checks as (
     select
         event_name,
         unit_type,
@@ -25,7 +26,7 @@ parts as (
         )) as moved_by,
         count(*) over (partition by event_name, unit_type, unit, check_name) as indicators
     from ranked_parts as ranked
-    inner join named using (event_name, unit_type, unit)
+    inner join unit_check_names using (event_name, unit_type, unit)
     left join checks_of_units as checks using (indicator, unit, check_name)
 )
 
@@ -37,11 +38,11 @@ select
     sum(checked_observed - checked_expected order by indicator) as gap,
     gap / sqrt(nullif(sum(checked_variance order by indicator), 0)) as z,
     bool_or(is_unquantified) is true as is_unquantified,
-    -- Its words are those of the indicator in which it matters most.
+    -- The description and question come from the indicator that the check changes most.
     arg_max(
         if(indicators > 1, title || ': ' || description, description), (moved_by, indicator)
     ) as description,
     arg_max(question, (moved_by, indicator)) as question
-from parts
+from indicator_checks
 inner join indicator_definitions using (indicator)
 group by event_name, unit_type, unit, check_name

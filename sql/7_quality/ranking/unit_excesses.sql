@@ -1,8 +1,8 @@
--- One row per unit and kind of event: its figures over the comparison period, summed over the ranking's indicators.
--- Gaps of both signs can shrink unequally, so the excess is held between 0 and observed less expected. The indicators'
--- errors are taken as independent. `robust_excess` is the excess under the check that brings it nearest to zero.
--- A unit with a chart and no compared cases has a row too, since it needs a verdict.
-with summed as (
+-- One row per unit and kind of event, with the figures that rank it: those of the comparison period, summed over the
+-- ranked indicators, whose errors are taken as independent. The shrunken excess is held between 0 and observed minus
+-- expected, because differences of opposite sign can shrink unequally. `robust_excess` is the excess under the check
+-- that brings it nearest to zero. A charted unit with no cases in the period has a row too, since it needs a verdict.
+with totals as (
     select
         event_name,
         unit_type,
@@ -24,7 +24,7 @@ with summed as (
     group by event_name, unit_type, unit, comparable
 ),
 
-listed as (
+charted_units as (
     select
         event_kind as event_name,
         event_kinds.unit_type,
@@ -40,7 +40,7 @@ listed as (
     group by all
 ),
 
-weakest as (
+surviving_shares as (
     select
         event_name,
         unit_type,
@@ -60,32 +60,32 @@ select
     coalesce(top_indicator, any_indicator) as indicator,
     comparable is not false as comparable,
     coalesce(cases, 0) as cases,
-    coalesce(summed.observed, 0) as observed,
-    coalesce(summed.expected, 0) as expected,
+    coalesce(totals.observed, 0) as observed,
+    coalesce(totals.expected, 0) as expected,
     coalesce(variance, 0) as variance,
     z,
-    -- The events that tripled odds would give, with all cases at the one risk that has their mean and variance.
-    3 * summed.expected / (3 - 2 * summed.variance / nullif(summed.expected, 0)) as tripled,
-    ((tripled - summed.expected) / sqrt(nullif(summed.variance, 0)) >= 3) is not true as has_too_few_cases,
-    -- With so few, z overstates. An excess then needs three events, and as small a Poisson tail, by Byar's formula.
-    3 * sqrt(summed.observed) * (1 - 1 / (9 * summed.observed) - cbrt(summed.expected / summed.observed)) as poisson_z,
-    (abs(z) >= 3 and (not has_too_few_cases or (summed.observed >= 3 and poisson_z >= 3))) is true as is_beyond_chance,
+    -- The events expected if the odds tripled, taking all cases to have one risk that gives the same mean and variance.
+    3 * totals.expected / (3 - 2 * totals.variance / nullif(totals.expected, 0)) as tripled,
+    ((tripled - totals.expected) / sqrt(nullif(totals.variance, 0)) >= 3) is not true as has_too_few_cases,
+    -- With few cases z is too large, so an excess also needs three events and a Poisson z of 3 (Byar's approximation).
+    3 * sqrt(totals.observed) * (1 - 1 / (9 * totals.observed) - cbrt(totals.expected / totals.observed)) as poisson_z,
+    (abs(z) >= 3 and (not has_too_few_cases or (totals.observed >= 3 and poisson_z >= 3))) is true as is_beyond_chance,
     coalesce(from_date, period_from) as from_date,
     coalesce(to_date, period_to) as to_date,
-    coalesce(compared_with, 'all comparable units') as compared_with,
+    coalesce(compared_with, format('all comparable {}s', replace(unit_type, '_', ' '))) as compared_with,
     is_recalibrated,
     case
-        when summed.comparable
+        when totals.comparable
             then least(
-                greatest(total, least(summed.observed - summed.expected, 0)),
-                greatest(summed.observed - summed.expected, 0)
+                greatest(total, least(totals.observed - totals.expected, 0)),
+                greatest(totals.observed - totals.expected, 0)
             )
     end as excess,
     excess - below as excess_lower,
     excess + above as excess_upper,
     excess * coalesce(share_surviving, 0) + 0 as robust_excess
-from listed
-left join summed using (event_name, unit_type, unit)
-left join weakest using (event_name, unit_type, unit)
--- An identifier that a hospital shares with another type of unit means the hospital.
+from charted_units
+left join totals using (event_name, unit_type, unit)
+left join surviving_shares using (event_name, unit_type, unit)
+-- If a hospital and another type of unit have the same identifier, keep the hospital.
 qualify row_number() over (partition by event_name, unit order by unit_type <> 'hospital', unit_type) = 1

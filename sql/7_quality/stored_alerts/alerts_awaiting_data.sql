@@ -1,6 +1,7 @@
--- Each active alert and month of its window whose records have gone from the extract: the hospital now has under half
--- as many episodes of any kind as the alert had cases. For a unit that belongs to no hospital, its candidates count.
--- Records that have only moved to another hospital, as when a merger or a change of identifier is undone, are not gone.
+-- One row per active alert and month of its window whose records have gone from the extract. Such an alert is kept, and
+-- not withdrawn. Records are gone if the hospital now has under half as many episodes as the alert had cases, unless
+-- they have only moved to another hospital, as when a merger is undone. A unit in no hospital counts its candidate
+-- episodes.
 with months as (
     select
         alert_id,
@@ -20,7 +21,7 @@ with months as (
     group by all
 ),
 
-arrived as (
+present_episodes as (
     select alert_id, month, episodes
     from months
     inner join hospital_months using (month)
@@ -47,12 +48,12 @@ arrived as (
 short_months as (
     select alert_id, indicator, unit, month, cases
     from months
-    left join arrived using (alert_id, month)
+    left join present_episodes using (alert_id, month)
     group by alert_id, indicator, unit, month, cases
     having 2 * coalesce(sum(episodes), 0) < cases
 ),
 
-moved as (
+moved_episodes as (
     select alert_id, month, count(*) as moved_cases
     from short_months
     inner join stored_alert_episodes using (alert_id)
@@ -63,5 +64,5 @@ moved as (
 
 select alert_id, indicator, unit, month
 from short_months
-left join moved using (alert_id, month)
+left join moved_episodes using (alert_id, month)
 where 2 * coalesce(moved_cases, 0) < cases

@@ -1,13 +1,13 @@
--- The stored alerts, with those of a hospital that has merged into another, and of its wards, under their new unit.
--- If the unit that an alert began under has cases again, the merger was undone, and the alert goes back.
-with based as (
+-- One row per alert from earlier runs, under the unit that it now belongs to. Alerts of a merged hospital and its wards
+-- move to the successor. If an alert's first unit has cases again, the merger was undone and the alert moves back.
+with stored as (
     -- Read from the published name, since the indicator may have left vladdb.toml.
     select *, split_part(indicator, '/', 1) as base_indicator from stored_alerts
 ),
 
 unmerged as (
-    select based.* replace (coalesce(units.unit, based.unit) as unit, coalesce(first_unit, based.unit) as first_unit)
-    from based
+    select stored.* replace (coalesce(units.unit, stored.unit) as unit, coalesce(first_unit, stored.unit) as first_unit)
+    from stored
     left join cohort_units as units on base_indicator = units.indicator and first_unit = units.unit
 )
 

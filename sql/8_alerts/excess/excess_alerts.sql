@@ -1,5 +1,6 @@
--- Every alert for an excess, as the state keeps it, with what this run did to it as `change`. Its figures are those of
--- the ranking. One that this run does not continue is withdrawn, and is shown as it last stood.
+-- One row per alert ever raised for an excess of events over the comparison period, with what this run did to it as
+-- `change`. Its figures come from the ranking. An alert that this run does not continue is withdrawn, and keeps its
+-- last figures.
 with first_raised as (
     select alert_id, signalled_on from stored_alerts
 ),
@@ -31,7 +32,8 @@ continued as (
         first_run_id,
         first_unit,
         case when old_state is null then 'appeared' when old_state <> 'active' then 'returned' end as change,
-        'Higher than expected. ' || comparison_reason as detail
+        'An alert was raised for more ' || split_part(event_name, ' (', 1) || ' than expected. ' || comparison_reason
+            as detail
     from surviving_excesses
     left join first_raised using (alert_id)
     -- An excess over a whole period calls for the quality committee.
@@ -44,9 +46,9 @@ ended as (
             'withdrawn' as state,
             case
                 when earlier.state <> 'active' then earlier.reason
-                when comparison = 'high' then 'Withdrawn: the excess goes on, and another alert now covers it.'
-                when comparison is null then 'Withdrawn: these results are no longer monitored.'
-                else 'Withdrawn: the excess is no longer clear. ' || comparison_reason
+                when comparison = 'high' then 'The alert was withdrawn, because another alert now covers it.'
+                when comparison is null then 'The alert was withdrawn, because these results are no longer monitored.'
+                else 'The alert was withdrawn, as the results are no longer clearly worse. ' || comparison_reason
             end as reason
         ),
         case when earlier.state = 'active' then 'withdrawn' end as change

@@ -1,5 +1,5 @@
--- One row per stored alert whose latest status is closed. The closing `is_recent` until twelve months have passed,
--- either on the calendar or in the data, so that the comparison period holds no month that the reviewer saw.
+-- One row per alert whose latest status is closed. The closing `is_recent`, and holds back a new alert for an excess,
+-- until twelve months have passed on the calendar or in the data. By then the comparison period has only new months.
 with closed as (
     select alert_id, arg_max(reviewed_at, review_id) as closed_at, arg_max(seen_run_id, review_id) as run_id
     from reviews

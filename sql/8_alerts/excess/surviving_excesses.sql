@@ -1,6 +1,6 @@
--- One row per unit whose excess survives every check and that has, or now gets, an alert for it. An alert keeps its id
--- as the comparison period moves on, and a closed one stays closed for twelve months. No new alert is raised while
--- another worse alert on those events is open, or was closed in the last twelve months.
+-- One row per unit and kind of event whose excess survives every check, and which has or now gets an alert for it. The
+-- alert keeps its id as the comparison period moves on, and once closed it stays closed for twelve months. No new alert
+-- is raised while another worse alert on those events is open, or was closed in the last twelve months.
 with earlier as (
     select alert_id, event_name, unit, state, first_run_id, first_unit, is_recent is not null as is_closed, is_recent
     from relocated_alerts
@@ -9,7 +9,7 @@ with earlier as (
     qualify row_number() over (partition by event_name, unit order by state <> 'active', alert_id desc) = 1
 ),
 
-in_hand as (
+already_alerted as (
     select event_name, unit
     from signal_alerts
     left join settled_alerts using (alert_id)
@@ -42,5 +42,5 @@ where
     comparison = 'high'
     and (
         earlier.state = 'active'
-        or (is_closed is not true and (event_name, unit) not in (select (event_name, unit) from in_hand))
+        or (is_closed is not true and (event_name, unit) not in (select (event_name, unit) from already_alerted))
     )

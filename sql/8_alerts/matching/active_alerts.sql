@@ -1,4 +1,4 @@
--- This run's alerts with their ids: carried over where a stored alert claims them, and otherwise new.
+-- One row per alert found in this run, with its `alert_id`: that of the stored alert which it continues, or a new one.
 with continued as (
     select distinct found_id, continued_id from alert_claims
 )

@@ -1,16 +1,17 @@
--- Each stored alert claims the found alert that shares most of its cases, if that is at least half of the smaller of
--- the two. Of several claims on one, the id that carries on is an active alert's, then that of one which someone is
--- working on, then a reviewed one's. If a renewal divides an alert, its earlier part carries on.
--- When a merger is undone, an alert that it withdrew comes before any that it raised, unless one is being worked on.
+-- One row per stored alert that matches an alert found in this run, so that ids and reviews carry over. It matches the
+-- one that shares most of its cases, if that is at least half of the smaller of the two. If a renewal divides an alert,
+-- it matches the earlier part. Where several match one, `continued_id` is the id that is kept: an active alert's, then
+-- one under review, then a reviewed one's. When a merger is undone, an alert that the merger withdrew comes before any
+-- that it raised, unless one of those is under review.
 with reviewed as (
-    select alert_id, coalesce(arg_max(status, review_id) <> 'closed', true) as is_in_hand
+    select alert_id, coalesce(arg_max(status, review_id) <> 'closed', true) as is_under_review
     from reviews
     where stands
     group by alert_id
 ),
 
 matches as (
-    select alert_id, found_id, chart_id, alert_overlaps, state, is_in_hand
+    select alert_id, found_id, chart_id, alert_overlaps, state, is_under_review
     from alert_overlaps
     inner join earlier_alerts using (alert_id)
     inner join found_alerts using (found_id)
@@ -18,14 +19,14 @@ matches as (
     where 2 * alert_overlaps >= least(earlier_alerts.cases, found_alerts.cases)
 ),
 
--- When a merge comes undone, the alert that was merged away gets its own part back.
-beside_merged as (
+-- If two alerts that were merged separate again, each matches its own part.
+matches_with_merges as (
     select *, state <> 'merged' and bool_or(state = 'merged') over (partition by found_id) as came_by_merging
     from matches
 ),
 
 claims as (
-    select * from beside_merged
+    select * from matches_with_merges
     qualify
         row_number() over (
             partition by alert_id order by came_by_merging asc, chart_id asc, alert_overlaps desc, found_id asc
@@ -42,7 +43,7 @@ restored as (
     select
         *,
         state = 'withdrawn' and exists (select 1 from undone_mergers) and alert_id = min(alert_id) over of_found
-        and bool_or(is_in_hand and state = 'active') over of_found is not true as is_restored
+        and bool_or(is_under_review and state = 'active') over of_found is not true as is_restored
     from claims
     window of_found as (partition by found_id)
 )
@@ -52,6 +53,7 @@ select
     found_id,
     first_value(alert_id) over (
         partition by found_id
-        order by is_restored desc, state = 'active' desc, is_in_hand desc nulls last, alert_overlaps desc, alert_id asc
+        order by
+            is_restored desc, state = 'active' desc, is_under_review desc nulls last, alert_overlaps desc, alert_id asc
     ) as continued_id
 from restored

@@ -1,7 +1,8 @@
--- How many cases each stored alert shares with each of this run's on its chart: by episode_id, or by day and outcome,
--- whichever finds more. The first survives corrected dates and outcomes, and the second an extract with new ids.
--- An alert that goes back to its first unit, as a merger is undone, is known by every case that it ever held.
-with gone_back as (
+-- One row per stored alert and alert found in this run on the same chart, with the number of cases that they share.
+-- Cases are matched by episode_id, which survives corrected dates and outcomes, or by day and outcome, which survives
+-- new ids, whichever finds more. An alert that returns to its first unit after a merger is undone uses every case it
+-- ever held.
+with unmerged_alerts as (
     select alert_id from earlier_alerts
     anti join stored_alerts using (alert_id, unit)
     where unit = first_unit
@@ -11,7 +12,7 @@ stored as (
     select distinct alert_id, indicator, unit, direction, episode_id, discharged, stored_alert_episodes.observed
     from stored_alert_episodes
     inner join earlier_alerts using (alert_id)
-    where last_run_id is null or alert_id in (select alert_id from gone_back)
+    where last_run_id is null or alert_id in (select alert_id from unmerged_alerts)
 ),
 
 found as (
@@ -30,11 +31,11 @@ found_days as (
     group by all
 ),
 
-counted as (
+shared_cases as (
     select alert_id, found_id, count(*) as cases
     from stored
     inner join found using (indicator, unit, direction, episode_id)
-    -- Further apart, it is an old id on another episode.
+    -- If the dates are further apart, the id has been reused for another episode.
     where (abs(stored.discharged - found.discharged) > 31) is not true
     group by all
 
@@ -47,5 +48,5 @@ counted as (
 )
 
 select alert_id, found_id, max(cases) as alert_overlaps
-from counted
+from shared_cases
 group by all

@@ -1,5 +1,6 @@
--- What has become of every alert. One that this run does not find is merged if another has taken its cases, stays
--- active if its records have not arrived, and is otherwise withdrawn.
+-- One row per alert ever raised by signals, with its state after this run. An alert that this run does not find is
+-- merged if another has taken its cases, stays active if its records are missing from the extract, and is otherwise
+-- withdrawn.
 with not_found as (
     select
         alert_id,

@@ -1,5 +1,5 @@
--- The settings that can move a signal, and the mergers. They are stored, so that an alert that a later run withdraws
--- can be told why.
+-- One row per indicator and setting that can move a signal, and one per hospital merger. They are stored, so that a
+-- later run can say which change made it withdraw an alert.
 with keys as (
     select unnest([
         'cohort', 'outcome', 'baseline.from', 'baseline.to', 'baseline.rolling_months', 'baseline.renew',

@@ -1,6 +1,6 @@
 -- One row per indicator whose earlier records have been corrected since the last run, with the units concerned. That
--- can move every unit's chart against its own baseline, because the state-wide adjustment rests on all of them. Late
--- records reach monitored months all the time, so there a correction must move ten events, and a tenth of the unit's.
+-- can move every unit's chart against its own baseline, because the period effect is estimated from all units. Late
+-- records are routine in monitored months, so there a correction must change ten events, and a tenth of the unit's.
 with corrected as (
     select indicator, unit
     from baseline_effects as present
@@ -19,6 +19,6 @@ with corrected as (
 select indicator, list(unit order by unit) as corrected_units
 from corrected
 semi join monitor_definitions on corrected.indicator = monitor_definitions.indicator and compare = 'own_past'
--- A changed setting moves the counts too, and is no correction.
+-- A changed setting also changes the counts, and must not be mistaken for a correction.
 anti join changed_settings on corrected.indicator = coalesce(changed_settings.indicator, corrected.indicator)
 group by indicator

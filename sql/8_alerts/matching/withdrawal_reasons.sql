@@ -1,4 +1,5 @@
--- Why each alert that was active has no signals in this run: all that has changed for its chart since the last run.
+-- One row per alert that was active and is not found in this run, with a sentence on why it is withdrawn. The sentence
+-- names everything that has changed for its chart since the last run.
 with keys as (
     select indicator, list(distinct key order by key) as changed_keys from changed_settings
     group by indicator
@@ -24,7 +25,7 @@ corrected as (
 causes as (
     select
         lost.*,
-        -- The hash of a model moves with its definition too.
+        -- A model's hash also changes with its definition, so name the model files only if that is unchanged.
         list_filter(
             changed_keys,
             lambda key: key <> 'model files' or not list_has_any(
@@ -33,7 +34,7 @@ causes as (
         ) as named,
         concat_ws(
             ', and ',
-            'a change to ' || nullif(array_to_string(named, ', '), ''),
+            'a change to the settings (' || nullif(array_to_string(named, ', '), '') || ')',
             case
                 when exists (
                     select 1 from changed_settings as changed
@@ -43,12 +44,12 @@ causes as (
                 ) then 'a change to its hospital''s mergers'
                 when 'merged_into' in (select key from changed_settings) then 'a change to other hospitals'' mergers'
             end,
-            if(refit, 'a refit of its model', null),
+            if(refit, 'a new estimate of patients'' risks', null),
             case
                 when vladdb_version <> (select arg_max(vladdb_version, run_id) from stored_runs)
                     then 'the upgrade to vladdb ' || vladdb_version
             end,
-            -- Other settings change its cases and the baselines too, so no correction is blamed beside them.
+            -- Other settings change its cases and the baselines too, so a correction is named only if none changed.
             case
                 when len(changed_keys) > 0 or 'merged_into' in (select key from changed_settings) then null
                 when alert_id in (select alert_id from corrected) then 'a correction of its cases'
@@ -66,11 +67,11 @@ select
     alert_id,
     case
         when base_indicator not in (select indicator from indicator_definitions)
-            then 'Withdrawn: its indicator is no longer in vladdb.toml under that key.'
-        when not monitored then 'Withdrawn: its indicator is no longer monitored.'
+            then 'The alert was withdrawn, because its indicator has been removed or renamed.'
+        when not monitored then 'The alert was withdrawn, because its indicator is no longer monitored.'
         else format(
-            'Withdrawn: its cases {} after {}.',
-            if(to_date between monitor_from and monitor_to, 'do not signal', 'are not all in the monitored period'),
+            'The alert was withdrawn, because its cases {} after {}.',
+            if(to_date between monitor_from and monitor_to, 'no longer signal', 'are not all in the monitored period'),
             coalesce(nullif(changes, ''), 'a change to the records')
         )
     end as reason

@@ -1,4 +1,4 @@
--- Rows that went missing or were counted twice: in an input, or between an indicator's rules and its cases.
+-- An audit: one row per input or indicator whose rows went missing or were counted twice, which stops the build.
 with flows as (
     select indicator, arg_max(remaining, step) as remaining
     from cohort_flow

@@ -1,4 +1,4 @@
--- One row per input: what became of its rows.
+-- One row per input, with how many of its rows were used, excluded and rejected, so that every row is accounted for.
 with used as (
     select count(distinct episode_key) as episodes
     from cases

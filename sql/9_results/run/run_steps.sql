@@ -1,4 +1,5 @@
--- The steps of every published build, the slowest first. A view's time is part of its reader's.
+-- One row per published build and step, with its time, the slowest first. A view's time counts in the step that reads
+-- it.
 select * from stored_run_steps
 union all by name
 select (select run_id from this_run) as run_id, * from step_times

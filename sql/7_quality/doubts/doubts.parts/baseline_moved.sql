@@ -1,16 +1,19 @@
--- Alerts of a unit whose past had already moved the same way: see moved_baselines. That is no part of a gap against all
--- units, but it says why such an alert does not have the pattern of a change.
+-- A data caveat: one row per alert whose unit's results had already moved in the alert's direction during the baseline.
+-- A chart against the unit's own baseline is corrected to the baseline's later months. A chart against all units needs
+-- no correction, and the caveat only says why the alert is not called a change.
 -- Needs: baseline.
 select
     period_id,
     'baseline_moved' as doubt,
     format(
-        'Within the baseline it had {:,} {} where {:,.0f} were expected before {}, and {:,} where {:,.0f} were from '
-        || 'then on. {}',
-        observed_before, event_name, expected_before, strftime(moved_from, '%Y-%m'), observed_after, expected_after,
+        'Its earlier results were not steady. Before {} it had {:,} {} against {:,.0f} expected, and from then until '
+        || '{} it had {:,} against {:,.0f}. {}',
+        strftime(moved_from, '%B %Y'), observed_before, if(observed_before = 1, rtrim(event_name, 's'), event_name),
+        expected_before, strftime(baseline_to, '%B %Y'), observed_after, expected_after,
         if(
             compared_with is null,
-            'That baseline cannot show a change. Against all hospitals', 'Against the later months alone'
+            'So we cannot tell whether this alert is a change. Compared with the others',
+            'If this alert is compared with the later of those periods alone'
         )
     ) as words,
     observed as observed_without,

@@ -1,6 +1,6 @@
--- Each period that is judged against a baseline, under that baseline's basic model. The basic model knows only the
--- diagnosis group, age and sex, so no way of recording emergencies or comorbidities can move it. A unit that is
--- compared with its own baseline has already been allowed for how it recorded them then.
+-- A data caveat: one row per period that is judged against a baseline, with its expected events under a basic model of
+-- diagnosis group, age and sex. The recording of emergencies and comorbidities cannot affect that model. For a unit
+-- that is compared with its own baseline, only the change since the baseline counts.
 with basic_risks as (
     select baseline_id, diagnosis_group as cell_group, decade, sex, refitted_risk
     from check_cells
@@ -29,7 +29,7 @@ period_cases as (
         and (judged_periods.diagnosis_group <> scored_cases.diagnosis_group) is not true
 ),
 
-ratios as (
+risk_ratios as (
     select
         period_id,
         sum(basic_risk) filter (where is_within)::double
@@ -47,7 +47,7 @@ select
     observed as observed_without,
     least(expected * in_period / coalesce(in_own_baseline, 1), cases) as expected_without
 from judged_periods
-inner join ratios using (period_id)
+inner join risk_ratios using (period_id)
 left join recording_differences as differences
     on
         (judged_periods.indicator, judged_periods.unit) = (differences.indicator, differences.unit)

@@ -1,9 +1,10 @@
--- Alerts whose window reaches past a change in how the unit codes: see recording_changes. On the whole unit's chart, the
--- code is put back to its earlier share. A case that loses it takes the mean risk of the others that ended as it did,
--- or the rate of its own cases, whichever would explain more. On a diagnosis group's chart it cannot be sized. There it
--- counts for the code's own group, and for any whose gap the moved events could be a third of.
+-- A data caveat: one row per alert whose unit has changed how often it uses a principal diagnosis code. On the whole
+-- unit's chart, the code is put back to its earlier share of cases. A case that loses the code takes the mean risk of
+-- other cases with its outcome, or the code's own event rate, whichever would explain more of the alert.
+-- On a diagnosis group's chart the caveat cannot be quantified. There it applies to the code's own group, and to any
+-- group for which the recoded events could be a third of observed minus expected.
 -- Needs: risk.by_diagnosis.
-with unit_sizes as (
+with coded_cases as (
     select
         period_id,
         level as category,
@@ -21,7 +22,7 @@ with unit_sizes as (
     where period = 'alert' and measure = 'principal_codes' and not is_everywhere and changed_from > baseline_from
 ),
 
-windows as (
+code_risks as (
     select
         period_id,
         category,
@@ -34,11 +35,11 @@ windows as (
         avg(exact_expected) filter (where not has_code and observed = 0) as risk_without_event,
         coalesce(code_rate * risk_with_event, 0) + (1 - code_rate) * risk_without_event as other_risk,
         bool_or(has_code and is_charted) as is_own_group
-    from unit_sizes
+    from coded_cases
     group by period_id, category, changed_from, share_before
 ),
 
-sized as (
+corrections as (
     select
         period_id,
         indicator,
@@ -50,7 +51,7 @@ sized as (
             when diagnosis_group is null then expected * (1 + moved_cases * (true_risk - code_risk) / all_risks)
         end as expected_without,
         sign(gap) * coalesce(expected_without - expected, if(is_own_group, gap, -moved_cases * code_rate)) as explained
-    from windows
+    from code_risks
     inner join judged_periods using (period_id)
     where diagnosis_group is null or explained >= abs(gap) / 3
 )
@@ -63,14 +64,14 @@ select
     format(
         if(
             observed_without is null,
-            'Its use of the diagnosis code {} changed from {}',
-            'Its use of the diagnosis code {} changed from {}. With the code used as before'
+            'Its use of the diagnosis code {} changed in {}',
+            'Its use of the diagnosis code {} changed in {}. With the code used as before'
         ),
         code, month
     ) as words,
-    format('Why did its use of {} as the principal diagnosis change in {}?', code, month) as question,
+    format('Why did your use of {} as the principal diagnosis change in {}?', code, month) as question,
     observed_without,
     expected_without
-from sized
-left join group_titles on sized.indicator = group_titles.indicator and category = group_titles.diagnosis_group
+from corrections
+left join group_titles on corrections.indicator = group_titles.indicator and category = group_titles.diagnosis_group
 qualify row_number() over (partition by period_id order by explained desc, category asc) = 1

@@ -1,7 +1,7 @@
--- Each period that reaches past a change in how a column is recorded: see changed_periods.
--- If it is a risk factor, its part of the odds is put back to the unit's mean before the change.
--- If it decides the outcome, this cannot be quantified, so it counts only where it would push the result the same way.
--- One that decides the cohort is in left_out.sql.
+-- A data caveat: one row per judged period that is affected by a change in how a column is recorded. If the column is a
+-- risk factor, its effect on the odds is put back to the unit's mean before the change. If it decides the outcome, the
+-- caveat cannot be quantified, and applies only if the change would push the result in the direction seen. Columns that
+-- decide the cohort are handled in left_out.sql.
 with risk_changes as (
     select
         period_id,
@@ -52,11 +52,11 @@ corrections as (
     group by period_id
 ),
 
-found as (
+caveats as (
     select
         period_id,
         'changed_recording' as doubt,
-        clearest[2] || '. With that as it was before' as words,
+        clearest[2] || '. If that change is allowed for' as words,
         clearest[3] as question,
         observed as observed_without,
         least(expected * round(factor, 9), cases) as expected_without
@@ -70,7 +70,7 @@ found as (
     select
         period_id,
         if(column_name = 'patient_id', 'empty_patient_ids', 'changed_recording') as doubt,
-        change_words || ', so events may have been missed or added' as words,
+        change_words || '. So some ' || event_name || ' may have been missed or wrongly counted' as words,
         question,
         evidence
     from changed_periods
@@ -80,5 +80,8 @@ found as (
         and sign(gap) = direction * if(measure = 'coding_depth' or (column_name, level) = ('emergency', 'yes'), 1, -1)
 )
 
-select * exclude (evidence) from found
-qualify row_number() over (partition by period_id, doubt order by observed_without nulls first, evidence desc, words) = 1
+select * exclude (evidence) from caveats
+qualify
+    row_number() over (
+        partition by period_id, doubt order by observed_without asc nulls first, evidence desc, words asc
+    ) = 1

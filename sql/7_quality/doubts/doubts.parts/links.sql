@@ -1,6 +1,7 @@
--- Periods that could rest on doubtful links. These cannot be quantified, only bounded: each may change one outcome. So
--- they count if the unit has as many as a third of the gap. A link that fails can only hide an event, so it never
--- explains too many. They count for every unit if the baseline has so many that its model may be that far out.
+-- A data caveat: one row per judged period whose result could come from unreliable patient identifiers. Each such case
+-- may change one outcome, so the caveat applies if they number a third of observed minus expected, or if the baseline
+-- has enough of them to bias its model that much. A failed link can only hide an event, so it never explains an excess.
+-- The caveat cannot be quantified.
 -- Needs: patient_id.
 with links as (
     select indicator, case_key, file = 'shared_patient_ids' as may_add_events from doubtful_links
@@ -9,7 +10,7 @@ with links as (
     semi join contradicted_deaths using (episode_key)
 ),
 
-doubtful as (
+unreliable_cases as (
     select indicator, case_key, unit, discharged, diagnosis_group, bool_or(may_add_events) as may_add_events
     from links
     inner join candidates using (indicator, case_key)
@@ -17,20 +18,20 @@ doubtful as (
     group by all
 ),
 
-own as (
+in_period as (
     select period_id, count(*) as episodes
     from judged_periods
-    inner join doubtful using (indicator, unit)
+    inner join unreliable_cases using (indicator, unit)
     where
         discharged between from_date and to_date
         and (gap < 0 or may_add_events)
-        and (judged_periods.diagnosis_group <> doubtful.diagnosis_group) is not true
+        and (judged_periods.diagnosis_group <> unreliable_cases.diagnosis_group) is not true
     group by period_id
 ),
 
 in_baseline as (
     select baseline_id, count(*) as episodes, count(*) / nullif(baseline_observed, 0) as share_of_events
-    from doubtful
+    from unreliable_cases
     inner join baselines using (indicator)
     inner join risk_definitions using (indicator)
     inner join baseline_totals using (baseline_id)
@@ -44,14 +45,17 @@ select
     period_id,
     'patient_ids' as doubt,
     if(
-        own.episodes >= abs(gap) / 3,
-        format('{:,} of these episodes have a patient identifier that may link wrongly, or not at all', own.episodes),
+        in_period.episodes >= abs(gap) / 3,
         format(
-            'The expected risks rest on {:,} episodes whose patient identifier may link wrongly, or not at all',
+            'For {:,} of these stays, the patient''s other records may be missed or wrongly matched', in_period.episodes
+        ),
+        format(
+            'The expected number is based on earlier stays. For {:,} of those, the patient''s other records may be '
+            || 'missed or wrongly matched',
             in_baseline.episodes
         )
     ) as words
 from judged_periods
-left join own using (period_id)
+left join in_period using (period_id)
 left join in_baseline using (baseline_id)
-where own.episodes >= abs(gap) / 3 or expected * share_of_events >= abs(gap) / 3
+where in_period.episodes >= abs(gap) / 3 or expected * share_of_events >= abs(gap) / 3

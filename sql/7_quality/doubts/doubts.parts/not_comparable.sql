@@ -1,13 +1,13 @@
--- Periods with too few events, at a unit that is set apart. This cannot be sized.
+-- A data caveat: one row per judged period of a unit that has too few events to be comparable with the others. It
+-- applies to the comparison period, and to alerts for fewer events than expected. It cannot be quantified.
 select
     period_id,
     'not_comparable' as doubt,
     format(
-        'It is not comparable: from {} to {} it had {:,} {} where {:,.1f} would be expected from {}. With so few, it '
-        || 'either treats other patients or does not record them all',
-        compared_units.from_date, compared_units.to_date, compared_units.observed,
-        if(compared_units.observed = 1, rtrim(event_name, 's'), event_name), compared_units.expected,
-        compared_units.compared_with
+        'It is not comparable with the others. From {} to {} it had {:,} {}, against {:,.1f} expected. With so few, '
+        || 'it may treat a different kind of patient, or may not record all its {}',
+        strftime(compared_units.from_date, '%B %Y'), strftime(compared_units.to_date, '%B %Y'), compared_units.observed,
+        if(compared_units.observed = 1, rtrim(event_name, 's'), event_name), compared_units.expected, event_name
     ) as words
 from judged_periods
 inner join compared_units using (indicator, unit)

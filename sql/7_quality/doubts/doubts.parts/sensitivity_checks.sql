@@ -1,4 +1,5 @@
--- Each unit's comparison with the others, under each sensitivity check of checked_units.
+-- One row per unit and sensitivity check, with its observed and expected events in the comparison period under that
+-- check. The checks are listed with the data caveats so that one rule decides whether either explains a result.
 with transfers as (
     select
         indicator,
@@ -15,11 +16,12 @@ select
     period_id,
     check_name as doubt,
     case check_name
-        when 'current_rates' then 'With each diagnosis at its present rate across all hospitals'
+        when 'current_rates' then 'Using the latest results for each diagnosis across all hospitals'
         when 'basic_model' then concat_ws(' ', difference, 'Allowing only for diagnosis, age and sex')
-        when 'similar_hospitals' then 'Compared with the ten that are most like it in size and diagnoses'
+        when 'similar_hospitals' then 'Compared with the ten others that are most like it in size and diagnoses'
         else format(
-            'It transferred out {:.1f}% of its patients, against {:.1f}% overall. With transfers left out everywhere',
+            'It transferred {:.1f}% of its patients to other hospitals, and the average is {:.1f}%. Leaving out all '
+            || 'transferred patients',
             100 * own_share, 100 * usual_share
         )
     end as words,

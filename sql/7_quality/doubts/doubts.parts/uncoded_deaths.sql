@@ -1,9 +1,9 @@
--- Periods with too few deaths, taking as cases the episodes that have no usable principal diagnosis. Those are known by
--- hospital, so not for a unit that is a part of one.
+-- A data caveat: one row per judged period with fewer deaths than expected, with its figures after adding the episodes
+-- that have no usable principal diagnosis. Those are known only by hospital, so wards and surgeons have no row.
 select
     period_id,
     'uncoded_deaths' as doubt,
-    format('With the {:,} episodes that have no usable principal diagnosis taken as cases', count(*)) as words,
+    format('Including the stays that have no usable principal diagnosis ({:,} in all)', count(*)) as words,
     observed + count_if(died) as observed_without,
     expected + count_if(died) * risk_with_event + count_if(died is not true) * risk_without_event as expected_without
 from judged_periods

@@ -1,6 +1,6 @@
--- Alerts with too few deaths, in which those after discharge are short of their usual share by two standard errors:
--- in the window, or from its start on. Better care would lower deaths in hospital too, and a link that broke does not.
--- The usual share is the baseline's.
+-- A data caveat: one row per alert for fewer deaths than expected, in which the share of deaths that came after
+-- discharge is two standard errors below the baseline's, in the window or since it began. That suggests a broken link
+-- to the death records, because better care would lower deaths in hospital too.
 -- Needs: outcome.death_within.
 with deaths as (
     select indicator, unit, discharged, diagnosis_group, died is true as in_hospital
@@ -10,7 +10,7 @@ with deaths as (
     where observed = 1
 ),
 
-counted as (
+period_deaths as (
     select
         period_id,
         deaths.unit = judged_periods.unit and discharged between from_date and to_date as is_within,
@@ -22,7 +22,7 @@ counted as (
     where period = 'alert' and gap < 0 and (judged_periods.diagnosis_group <> deaths.diagnosis_group) is not true
 ),
 
-shares as (
+death_counts as (
     select
         period_id,
         count_if(is_within and in_hospital) as inside,
@@ -30,17 +30,20 @@ shares as (
         count_if(is_since) as since,
         count_if(is_since and in_hospital) as inside_since,
         count_if(is_usual and in_hospital) / nullif(count_if(is_usual), 0) as usually_inside
-    from counted
+    from period_deaths
     group by period_id
 )
 
 select
     period_id,
     'unlinked_deaths' as doubt,
-    format('Only {:,} of these deaths came after discharge. With their usual share', outside::bigint) as words,
+    format(
+        'Deaths after discharge may be missing, as they make up {:,} of these deaths. If they made up the usual share',
+        outside::bigint
+    ) as words,
     round(inside / usually_inside) as observed_without,
     expected as expected_without
-from shares
+from death_counts
 inner join judged_periods using (period_id)
 where
     usually_inside > 0

@@ -1,5 +1,5 @@
--- A stay begins after the death, or on the day of a death in hospital and is left alive later. The death wins, and the
--- stay is no case of `death_within` or `readmission`.
+-- One row per stay that begins after the patient's death, or begins on the day of a death in hospital and later ends
+-- with the patient alive. The death is believed, so the stay is not a case of `death_within` or `readmission`.
 select
     episode_key,
     episode_id,

@@ -1,9 +1,10 @@
--- A stay that was under way at the patient's death ends later, with the patient alive. The death wins, and counts.
+-- One row per stay that was under way when the patient died, but ends later with the patient alive. The death is
+-- believed, and is counted.
 select
     episode_key,
     episode_id,
     hospital,
-    'ended with the patient alive, after their recorded death' as fault,
+    'ended with the patient recorded as alive, after the date of their death' as fault,
     'Check patient_id, the dates and died.' as advice
 from stays_of_the_dead
 where

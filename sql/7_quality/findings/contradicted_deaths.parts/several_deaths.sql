@@ -1,5 +1,6 @@
--- A patient dies twice in hospital, or on dates over a day apart: a death near midnight can give one day. The earliest
--- date wins, from either input. Under `in_hospital_death`, each episode still counts.
+-- One row per stay of a patient who dies twice in hospital, or on dates more than a day apart (a death near midnight
+-- can differ by one day). The earliest date in either input is used. Under `in_hospital_death`, each episode still
+-- counts.
 select
     episode_key,
     episode_id,

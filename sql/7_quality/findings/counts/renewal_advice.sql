@@ -1,5 +1,6 @@
--- The line that would renew each fixed baseline on its latest settled months, unless it has that day or a later one.
--- It is advice only for months from `advised_from`, since which the latest baseline has applied.
+-- One row per indicator whose fixed baseline could be renewed on its latest complete months, with advice that gives the
+-- line to write in vladdb.toml. Findings use it only for months from `advised_from`, when the latest baseline took
+-- effect.
 with latest as (
     select
         indicator,
@@ -16,7 +17,7 @@ select
     indicator,
     date_trunc('month', advised_from) as advised_from,
     format(
-        'If it lasts, and is no fault in the data, renew the baseline. Under its [baseline], write: renew = [{}]',
+        'If the change lasts and the data is correct, renew the baseline. Under its [baseline], write: renew = [{}]',
         array_to_string(renewed || [next_renewal], ', ')
     ) as renewal_line
 from latest

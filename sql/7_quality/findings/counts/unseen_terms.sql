@@ -1,4 +1,5 @@
--- The cases that have a term which their model never saw.
+-- One row per indicator and risk term that a model was not fitted on, with the number of cases that it scores that have
+-- the term. Two findings report these.
 select indicator, term, risk_terms.variable, lower_edge, sum(cases)::bigint as cases
 from applied_counts
 semi join scoring_models using (indicator, model_id)

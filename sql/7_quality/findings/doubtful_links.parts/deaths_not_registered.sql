@@ -1,12 +1,13 @@
--- Many of the deaths in a hospital, or in some months, are not in the deaths input, although four in five are
--- otherwise. Deaths after discharge will be missing as often, so each unmatched survivor may be one.
+-- One row per case with no death record, at a hospital or in months where many deaths in hospital are missing from the
+-- deaths input, although four in five are found otherwise. Deaths after discharge are probably missing as often.
 -- Needs: outcome.death_within.
 select
     indicator,
     case_key,
     format(
-        'may hide a death: {}, only {:,} of {:,} deaths in {} match a registered one, against {:.0f}% otherwise',
-        period_words, (cases - total)::bigint, cases::bigint, place, 100 - 100 * rest_rate
+        'may have been followed by a death that was missed. Of {:,} deaths in {} {}, the death records include only '
+        || '{:,}, when they usually include {:.0f}%',
+        cases::bigint, place, period_words, (cases - total)::bigint, 100 - 100 * rest_rate
     ) as fault,
     advice,
     is_everywhere

@@ -1,12 +1,12 @@
--- At the end of some month, at one hospital or at all, a third or fewer of the usual share of patients are seen again
--- soon afterwards. New identifiers do that, as when a pseudonym's key is changed.
+-- One row per case whose follow-up or look-back crosses a month end after which a third or fewer of the usual share of
+-- patients are seen again, at one hospital or at all. New identifiers cause that, as when a pseudonym's key is changed.
 -- Needs: outcome.readmission or cohort.first_in_years.
 select
     indicator,
     case_key,
     format(
-        'may have missed a stay: of the patients who left {} {}, {:,} are seen again under the same patient_id in the '
-        || 'next weeks, where {:,.0f} would be usual',
+        'may not be matched to the patient''s other stays. Of the patients who left {} {}, {:,} came back with the '
+        || 'same identifier in the next few weeks, when about {:,.0f} would be usual',
         place, period_words, total, usual
     ) as fault,
     advice,

@@ -1,12 +1,13 @@
--- One form of patient_id, or a hospital, or a stretch of months, finds a third or fewer of the usual links, at any time
--- after or before. No difference in care does that.
+-- One row per case whose form of patient_id, hospital or run of months matches a third or fewer of the usual number of
+-- other records, at any earlier or later time. No difference in care could cause that.
 -- Needs: patient_id.
 select
     indicator,
     case_key,
     format(
-        'may have missed an event: of {:,} {} {}, {:,} matched {}, where {:,.0f} would be usual',
-        cases::bigint, if(measure = 'linked_ids', 'at ' || place, 'with a patient_id of the form ' || id_form),
+        'may not be matched to the patient''s other records. Of {:,} stays {} {}, {:,} matched {}, when about {:,.0f} '
+        || 'would be usual',
+        cases::bigint, if(measure = 'linked_ids', 'at ' || place, 'with a patient identifier written like ' || id_form),
         period_words, total, if(seeks_deaths, 'a registered death', 'another stay'), usual
     ) as fault,
     advice,

@@ -1,7 +1,7 @@
--- An id matches a death or another stay but for leading zeros, case, punctuation or digits past the fifteenth, which a
--- spreadsheet turns into zeros. They stay apart: 007 may not be 7.
+-- One row per case whose patient_id matches a death or another stay except for leading zeros, capitals, punctuation, or
+-- digits after the fifteenth, which a spreadsheet turns into zeros. The two are not linked, because 007 may not be 7.
 -- Needs: patient_id.
-with written as (
+with written_ids as (
     select patient_id, false as is_a_death from episodes
     where exists (select 1 from linked_candidates)
     union
@@ -10,21 +10,21 @@ with written as (
     where exists (select 1 from linked_candidates)
 ),
 
-tidied as (
+normalised_ids as (
     select
         *,
         ltrim(regexp_replace(upper(patient_id), '[.,]0+$|[^\pL\pN]', '', 'g'), '0') as tidy_id,
         if(length(tidy_id) > 15 and regexp_full_match(tidy_id, '[0-9]+'), left(tidy_id, 15), tidy_id) as kept_digits
-    from written
+    from written_ids
 ),
 
-alike as (
-    select * from tidied
+similar_ids as (
+    select * from normalised_ids
     where kept_digits <> ''
     qualify count(*) over (partition by kept_digits) between 2 and 10
 ),
 
-twins as (
+near_matches as (
     select
         own.patient_id,
         other.is_a_death,
@@ -35,8 +35,8 @@ twins as (
             when rpad(kept_digits, length(own.tidy_id)::integer, '0') in (own.tidy_id, other.tidy_id)
                 then 'digits that a spreadsheet has turned into zeros'
         end as difference
-    from alike as own
-    inner join alike as other using (kept_digits)
+    from similar_ids as own
+    inner join similar_ids as other using (kept_digits)
     where own.patient_id <> other.patient_id
 )
 
@@ -44,10 +44,11 @@ select
     indicator,
     case_key,
     format(
-        'had a patient identifier that matches {} but for {}. The two are not linked, so {} may be missed',
-        if(is_a_death, 'a registered death', 'another stay''s'), difference, if(is_a_death, 'deaths', 'events')
+        'had a patient identifier that differs from that of {} only in {}. The two are treated as different patients, '
+        || 'so {} may be missed',
+        if(is_a_death, 'a registered death', 'another stay'), difference, if(is_a_death, 'deaths', 'outcomes')
     ) as fault,
     'Export patient_id as text, written alike in every input.' as advice
 from linked_candidates
-inner join twins using (patient_id)
+inner join near_matches using (patient_id)
 where difference is not null and (seeks_deaths or not is_a_death)

@@ -1,13 +1,13 @@
--- From or until some month, at one hospital or at all, deaths after discharge are at most half as common as in the
--- other months, and deaths in hospital have not moved with them. Care would move both.
+-- One row per case with no event, in months when deaths after discharge are at most half as common as in other months,
+-- at one hospital or at all, while deaths in hospital are unchanged. A change in care would affect both.
 -- Needs: outcome.death_within.
 select
     indicator,
     case_key,
     format(
-        'may hide a death: {}, {:,} patients of {} are known to have died after discharge, where {:,.0f} would be '
-        || 'usual',
-        period_words, total, place, usual
+        'may have been followed by a death that was missed. Of the patients who left {} {}, {:,} are known to have '
+        || 'died after discharge, when about {:,.0f} would be usual',
+        place, period_words, total, usual
     ) as fault,
     advice,
     is_everywhere

@@ -1,4 +1,4 @@
--- No case has a term's reference level, in a model that is not of a diagnosis group.
+-- One note per model and variable whose reference level no case has. Models of diagnosis groups are skipped.
 select
     indicator,
     model_id,

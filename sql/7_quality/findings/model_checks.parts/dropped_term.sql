@@ -1,5 +1,5 @@
--- A term is constant or collinear. In the models of diagnosis groups that is ordinary, and is left to
--- `models.dropped_terms`.
+-- One note per model and term that was dropped as constant or collinear. That is common in the models of diagnosis
+-- groups, so theirs are listed only in `models.dropped_terms`.
 select indicator, model_id, format('{} is {}, and was left out.', term, status) as note
 from fitted_terms
 inner join scoring_models using (indicator, model_id)

@@ -1,4 +1,4 @@
--- A model has under five events, or under five non-events, per term.
+-- One note per model that has fewer than five events, or five non-events, for each term.
 select indicator, model_id, 'There are fewer than five events per term, so the risks are imprecise.' as note
 from scoring_models
 inner join coefficients using (indicator, model_id)

@@ -1,9 +1,9 @@
--- A comorbidity has an odds ratio over 10.
+-- One finding per model and comorbidity with an odds ratio over 10, which suggests that it is coded after the event.
 select
     indicator,
     model_id,
     format(
-        '{} raises the odds more than tenfold. It is probably coded as part of the outcome itself, so allowing '
+        '{} is so strongly linked to the outcome that it is probably recorded as part of the outcome itself. Allowing '
         || 'for it may hide poor care.',
         upper(term[1]) || replace(term[2:], '_', ' ')
     ) as message,

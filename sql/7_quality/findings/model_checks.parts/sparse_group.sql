@@ -1,4 +1,4 @@
--- A diagnosis group has no events, or nothing else.
-select indicator, model_id, 'The diagnosis group had no events, or no others, so all its cases get one risk.' as note
+-- One note per diagnosis group in which no case, or every case, had the event, so that no model could be fitted.
+select indicator, model_id, 'No case or every case in the diagnosis group had the event, so all get one risk.' as note
 from scoring_models
 where method = 'pooled_rate' and cases > 0

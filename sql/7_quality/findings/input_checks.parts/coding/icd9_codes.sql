@@ -1,4 +1,5 @@
--- A hospital has codes of three to five digits. ICD-9's E and V codes cannot be told from ICD-10's.
+-- One finding per hospital that has diagnosis codes of three to five digits, as in ICD-9. The E and V codes of ICD-9
+-- cannot be told from ICD-10 codes.
 with icd9 as (
     select episode_key, min(code) as code
     from episode_codes
@@ -14,7 +15,7 @@ select
     hospital as unit,
     count(*) as affected,
     format(
-        '{:,} episodes have diagnoses that look like the older ICD-9 codes, such as {}. Those are not recognised.',
+        'In {:,} of its stays, diagnoses such as {} seem to use the older ICD-9 codes, which are not recognised.',
         count(*), min(code)
     ) as message
 from icd9

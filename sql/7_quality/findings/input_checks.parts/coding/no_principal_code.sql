@@ -1,9 +1,10 @@
--- Principal diagnoses are empty or not codes.
+-- One finding per hospital that has episodes whose principal diagnosis is empty or not a code.
 select
     hospital as unit,
     count(*) as affected,
     format(
-        '{:,} episodes have a principal diagnosis that is empty or not a code{}, so no diagnosis''s cohort takes them.',
+        'In {:,} of its stays, the principal diagnosis is missing or is not a code{}. Such stays are left out wherever '
+        || 'patients are chosen by diagnosis.',
         affected, coalesce(', such as "' || left(min(principal_diagnosis), 40) || '"', '')
     ) as message
 from uncoded_episodes

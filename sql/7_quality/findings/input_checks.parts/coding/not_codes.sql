@@ -1,4 +1,4 @@
--- Secondary diagnoses hold other text than codes.
+-- One note for the analyst if any secondary diagnoses hold text that is not a code.
 with odd_codes as (
     select count(distinct episode_key) as episodes, min(code) as example
     from secondary_codes

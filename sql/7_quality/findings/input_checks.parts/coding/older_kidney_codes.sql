@@ -1,4 +1,5 @@
--- The extract has N18.0 or N18.8 of older ICD-10, and a comorbidity lists N18.5 and N18.9 without them.
+-- One finding per comorbidity that lists N18.5 and N18.9 but not N18.0 or N18.8, when the extract uses those codes from
+-- older editions of ICD-10.
 with kidney_lists as (
     select list_id, code_lists.indicator, name, definition
     from code_lists
@@ -23,7 +24,8 @@ select
     name as subject,
     affected,
     format(
-        '{:,} diagnoses of chronic kidney disease are coded N18.0 or N18.8, which the expected risks do not allow for.',
+        'The expected numbers do not allow for chronic kidney disease that has the older codes N18.0 or N18.8, as '
+        || '{:,} of the recorded diagnoses do.',
         affected
     ) as message,
     format(

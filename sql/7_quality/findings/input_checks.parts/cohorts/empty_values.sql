@@ -1,5 +1,5 @@
--- An empty value keeps episodes out of a cohort. A unit that loses mostly deaths, or mostly survivors, has a bent
--- chart, so one that loses 5 or more, and 2% of its cases, is named.
+-- One finding per cohort rule that excludes episodes for an empty value. Losing mostly deaths, or mostly survivors,
+-- biases a chart, so a unit that loses at least 5 episodes and 2% of its cases gets a finding of its own.
 with lost as (
     select indicator, unit, rule, count(*) as episodes
     from excluded_candidates
@@ -12,7 +12,8 @@ with lost as (
 select
     indicator,
     sum(episodes)::bigint as affected,
-    format('{:,} episodes are left out because {}.', affected, rule) as message,
+    format('{:,} {} left out because {}.', affected, if(affected = 1, 'stay is', 'stays are'), replace(rule, '_', ' '))
+        as message,
     split_part(rule, ' ', 1) as subject,
     'The table exclusions lists them.' as advice
 from lost
@@ -24,8 +25,10 @@ select
     indicator,
     unit,
     episodes as affected,
-    format('{:,} of its episodes are left out because {}, against {:,} cases.', episodes, rule, coalesce(cases, 0))
-        as message,
+    format(
+        '{:,} of its stays are left out because {}. Its results are based on {:,} others.',
+        episodes, replace(rule, '_', ' '), coalesce(cases, 0)
+    ) as message,
     split_part(rule, ' ', 1) as subject,
     'The table exclusions lists them.' as advice
 from lost

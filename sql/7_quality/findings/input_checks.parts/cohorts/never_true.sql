@@ -1,4 +1,5 @@
--- A flag in `exclude` is false for all of 500 or more episodes.
+-- One finding per flag in `cohort.exclude` that is false for all of 500 or more episodes, which suggests a wrong
+-- mapping.
 -- Needs: cohort.exclude.
 with sizes as (
     select indicator, count(*) as episodes from candidates
@@ -8,7 +9,8 @@ with sizes as (
 select
     indicator,
     episodes as affected,
-    format('{} is never true, so the rule on it excludes nothing.', column_name) as message,
+    format('No stay is recorded as "{}", so none is left out for that reason.', replace(column_name, '_', ' '))
+        as message,
     column_name as subject,
     'Check the codes in its mapping.' as advice
 from cohort_rules

@@ -1,4 +1,5 @@
--- 5 or more of a unit's rejected rows, and 2% of its cases, have an indicator's diagnosis.
+-- One finding per indicator and unit whose rejected rows with the indicator's diagnosis number at least 5, and 2% of
+-- its cases.
 with rejected as (
     select indicator, unit, count(*) as episodes
     from left_out_episodes
@@ -11,7 +12,8 @@ select
     unit,
     episodes as affected,
     format(
-        '{:,} of its episodes that may be cases could not be read, against {:,} cases.', episodes, coalesce(cases, 0)
+        'The records of {:,} of its stays could not be read, and are left out. Its results are based on {:,} others.',
+        episodes, coalesce(cases, 0)
     ) as message,
     'The table rejected_rows lists them.' as advice
 from rejected

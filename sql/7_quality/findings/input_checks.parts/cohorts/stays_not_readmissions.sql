@@ -1,4 +1,5 @@
--- Overlapping stays, transfers or same-day stays were not counted as readmissions.
+-- One note per readmission indicator, counting the overlapping stays, transfers and same-day stays that were not
+-- counted as readmissions.
 -- Needs: outcome.readmission.
 with other_stays as (
     select

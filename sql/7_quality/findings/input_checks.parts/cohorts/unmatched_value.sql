@@ -1,4 +1,5 @@
--- No episode has a value that `where` or `procedures` lists.
+-- One finding per indicator and column for which `cohort.where` or `cohort.procedures` lists a value that no episode
+-- has.
 -- Needs: cohort.where or cohort.procedures.
 with listed_levels as (
     select indicator, column_name, unnest(cohort."where"[column_name]) as level
@@ -27,8 +28,8 @@ select
     indicator,
     count(*) as affected,
     format(
-        'No episode has the listed value "{}" for {}, so the cohort may be too small.',
-        string_agg(level, '", "' order by level), column_name
+        'Stays with "{}" as their {} should be included, but there are none. Some patients may have been missed.',
+        string_agg(level, '" or "' order by level), replace(column_name, '_', ' ')
     ) as message,
     column_name as subject,
     'Check the spelling and the case in cohort.where or cohort.procedures.' as advice
@@ -43,7 +44,7 @@ select
     indicator,
     count(*) as affected,
     format(
-        'No episode has the listed procedure {}, so the cohort may be too small.',
+        'Stays with the procedure {} should be included, but there are none. Some patients may have been missed.',
         string_agg(if(first_code = last_code, first_code, first_code || ' to ' || last_code), ', ' order by first_code)
     ) as message,
     'Check the spelling and the case in cohort.where or cohort.procedures.' as advice

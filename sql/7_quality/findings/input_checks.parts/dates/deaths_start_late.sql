@@ -1,11 +1,12 @@
--- The deaths input begins after some cases left hospital, and has no `complete_from`.
+-- One finding per indicator with cases that left hospital before the deaths input begins, unless `complete_from` is
+-- set.
 -- Needs: outcome.death_within.
 select
     indicator,
     count(*) as affected,
     format(
-        'The death records begin in {}, well after the episodes do. The {:,} earlier cases are held back.',
-        strftime(deaths_known_from, '%Y-%m'), affected
+        'The death records begin in {}, well after the hospital records. Earlier stays are left out ({:,} in all).',
+        strftime(deaths_known_from, '%B %Y'), affected
     ) as message,
     'Supply the earlier deaths, or set inputs.deaths.complete_from to the day from which all are registered.' as advice
 from excluded_candidates

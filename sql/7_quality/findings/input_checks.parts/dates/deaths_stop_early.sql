@@ -1,14 +1,18 @@
--- The deaths input ends well before follow-up does, or its last months are still filling up.
+-- One finding per indicator of deaths, if the deaths input ends well before follow-up does, or its last months are
+-- incomplete.
 -- Needs: outcome.death_within.
 select
     indicator,
     if(
         deaths_thin,
-        format('The death records after {} are still arriving. Follow-up ends there.', deaths_known_to),
         format(
-            'The death records stop on {}, well before {}. Follow-up ends there.',
-            last_died_on,
-            least(deaths_complete_to, admissions_known_to)
+            'The death records after {} are still arriving, so patients are followed up only to that day.',
+            strftime(deaths_known_to, '%-d %B %Y')
+        ),
+        format(
+            'The death records should run to {}, but stop on {}. Patients are followed up only to that day.',
+            strftime(least(deaths_complete_to, admissions_known_to), '%-d %B %Y'),
+            strftime(last_died_on, '%-d %B %Y')
         )
     ) as message,
     'Set inputs.deaths.complete_to to a day by which all deaths are registered.' as advice

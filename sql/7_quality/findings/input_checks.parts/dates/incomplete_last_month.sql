@@ -1,19 +1,20 @@
--- The last months are still filling up: they are thin for their season, or months of their age have gone on to grow.
+-- One finding if the extract's last months are incomplete: they have few records for the season, or equally recent
+-- months in earlier extracts went on to grow.
 select
     arg_max(records, month)::bigint as affected,
     format(
-        'The last month, {}, {}. Results from {} on are provisional, and are left out of the comparison of units.',
-        strftime(max(month), '%Y-%m'),
+        'The last month, {}, {}. Results from {} onwards are provisional, and are not used to compare hospitals.',
+        strftime(max(month), '%B %Y'),
         arg_max(
             case
-                when is_thin then format('has {:,} episodes against a usual {:,}', records, usual::bigint)
+                when is_thin then format('has {:,} stays, when about {:,} would be usual', records, usual::bigint)
                 when usual_share < 0.95
                     then format('probably has only {:.0f}% of its records or deaths so far', 100 * usual_share)
-                else format('has {:,} deaths against a usual {:,}', events, usual_events::bigint)
+                else format('has {:,} deaths, when about {:,} would be usual', events, usual_events::bigint)
             end,
             month
         ),
-        strftime(min(month), '%Y-%m')
+        strftime(min(month), '%B %Y')
     ) as message,
     strftime(max(month), '%Y-%m') as subject
 from late_months

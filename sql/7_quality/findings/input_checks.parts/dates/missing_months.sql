@@ -1,5 +1,5 @@
--- The whole extract has a gap, or a hospital has no episode in a month that should have given it 7 or more, which
--- chance leaves empty once in a thousand times. A hospital that no indicator concerns is passed over.
+-- One finding per hospital that has no episodes in a month when 7 or more were expected, which happens by chance once
+-- in a thousand times, and one if the whole extract has an empty month. Hospitals in no indicator are skipped.
 with hospitals as (
     select hospital, min(month) as first_month, sum(hospital_months.episodes) / sum(extract_months.episodes) as share
     from hospital_months
@@ -28,8 +28,12 @@ gaps as (
 select
     hospital as unit,
     count(*) as affected,
-    format('No episodes were discharged in {}.', string_agg(strftime(month, '%Y-%m'), ', ' order by month)) as message,
+    format(
+        'There are no records of patients who left {} in {}.',
+        if(hospital is null, 'any hospital', 'this hospital'),
+        regexp_replace(string_agg(strftime(month, '%B %Y'), ', ' order by month), ', ([^,]*)$', ' or \1')
+    ) as message,
     strftime(max(month), '%Y-%m') as subject,
-    'Check that all were sent.' as advice
+    'Check that all the records were sent.' as advice
 from gaps
 group by hospital

@@ -1,4 +1,4 @@
--- The extract starts too late for the history of some episodes, which are left out.
+-- One note per indicator that leaves episodes out because their look-back period begins before the extract does.
 -- Needs: cohort.first_in_years or risk.look_back_years.
 select
     indicator,

@@ -1,12 +1,12 @@
--- A few dates lie months before or after the rest. Months at either end with under a twentieth of the usual episodes
--- never count as covered.
+-- One note if a few discharge dates lie months before or after the rest. A month at either end of the extract with
+-- under a twentieth of the usual episodes does not count as covered.
 with strays as (
     select sum(episodes)::bigint as episodes, covered_from, covered_to
     from hospital_months
     cross join extract_span
     where hospital_months.first_discharged not between covered_from and covered_to
     group by covered_from, covered_to, extract_span.first_discharged, extract_span.last_discharged
-    -- Thin months with no gap between them are a patchy history, or a last month that has just begun.
+    -- Sparse months that adjoin the covered ones are an incomplete history, or a last month that has just begun.
     having
         count(distinct month) < date_diff('month', extract_span.first_discharged, covered_from)
         + date_diff('month', covered_to, extract_span.last_discharged)

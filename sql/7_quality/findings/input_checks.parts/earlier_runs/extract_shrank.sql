@@ -1,4 +1,4 @@
--- The extract is a tenth smaller, or ends a month sooner, than in the last run.
+-- One finding if the extract is a tenth smaller, or ends a month sooner, than in the last run.
 with last_run as (
     select rows_read as last_rows, last_discharged as last_end from stored_runs
     order by run_id desc
@@ -8,8 +8,8 @@ with last_run as (
 select
     rows_read as affected,
     format(
-        'The extract has {:,} rows up to {}, where the last run had {:,} up to {}.',
-        rows_read, last_discharged, last_rows, last_end
+        'Some records may be missing. There are {:,} up to {}, and last time there were {:,} up to {}.',
+        rows_read, strftime(last_discharged, '%-d %B %Y'), last_rows, strftime(last_end, '%-d %B %Y')
     ) as message,
     'Each build needs the whole period.' as advice
 from extract_span

@@ -1,7 +1,7 @@
--- An indicator with active alerts is no longer defined.
+-- One finding per indicator that has active alerts but is no longer in vladdb.toml.
 select
     count(*) as affected,
-    format('{} is no longer defined, so its {:,} alerts are withdrawn.', gone, count(*)) as message,
+    format('The indicator {} has been removed, so its alerts are withdrawn ({:,} in all).', gone, count(*)) as message,
     gone as subject,
     'If you renamed it, put the old key back to keep its model, alerts and reviews.' as advice
 from (

@@ -1,12 +1,12 @@
--- The records behind an alert are no longer in the extract.
+-- One finding per indicator and unit with an active alert whose records are no longer in the extract.
 select
     indicator,
     unit,
     count(distinct alert_id) as affected,
     format(
-        'The records of {} for {} are no longer in the extract. Its alerts on them stay until they return.',
+        'The records of {} for {} are now missing. Its alerts for that time are kept until the records return.',
         coalesce(min(name), unit),
-        if(min(month) = max(month), '', strftime(min(month), '%Y-%m') || ' to ') || strftime(max(month), '%Y-%m')
+        if(min(month) = max(month), '', strftime(min(month), '%B %Y') || ' to ') || strftime(max(month), '%B %Y')
     ) as message,
     strftime(min(month), '%Y-%m') as subject,
     'Ask for the file. If the hospital has a new code, give merged_into in the hospitals input.' as advice

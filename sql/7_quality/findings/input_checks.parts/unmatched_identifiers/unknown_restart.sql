@@ -1,6 +1,6 @@
--- A restart names no unit with cases.
+-- One finding per identifier in `monitor.restart` that matches no unit with cases.
 select distinct
-    format('A restart is set for "{}", which is no unit with cases, so it restarts nothing.', unit) as message,
+    format('The chart of "{}" is set to restart, but no patients are recorded under that name.', unit) as message,
     unit as subject,
     'Check its identifier in monitor.restart.' as advice
 from restarts

@@ -1,4 +1,4 @@
--- Half or more of the deaths match no patient.
+-- One finding if half or more of the death records match no patient in the extract.
 -- Needs: outcome.death_within.
 with matched_deaths as (
     select count(*) as deaths, count_if(patient_id in (select patient_id from episodes)) as matched
@@ -9,8 +9,8 @@ with matched_deaths as (
 select
     (deaths - matched)::bigint as affected,
     format(
-        'Only {:,} of the {:,} rows of the death records match a patient in the extract. If identifiers are written '
-        || 'differently in the two, deaths after discharge are being missed.',
+        'Only {:,} of the {:,} death records match a patient in the hospital records. If the two write patients'' '
+        || 'identifiers differently, deaths after discharge are being missed.',
         coalesce(matched, 0)::bigint, deaths
     ) as message,
     'Check that both inputs write patient_id alike.' as advice

@@ -1,5 +1,5 @@
--- Rows of the diagnoses input belong to episodes that the extract leaves out. If they seem to miss episodes that it
--- has, the build stops instead.
+-- One note if rows of the diagnoses input belong to episodes that are not in the extract. If the episodes seem to be
+-- there under differently written identifiers, the build stops instead.
 select
     diagnoses as affected,
     format('{:,} rows of the diagnoses input name an episode_id that is not in the episodes.', diagnoses) as note

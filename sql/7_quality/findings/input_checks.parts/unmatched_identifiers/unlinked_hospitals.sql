@@ -1,4 +1,4 @@
--- The hospitals input lacks a hospital of the episodes.
+-- One note if the episodes name hospitals that are not in the hospitals input.
 select
     count(distinct hospital) as affected,
     format(

@@ -1,13 +1,13 @@
--- A unit that was set apart in the baseline has since had five events or more: a third of those expected, and three
--- times its earlier ratio.
+-- One finding per unit that was not comparable in the baseline for having almost no events, and has since had at least
+-- five, a third of those expected, and three times its earlier observed/expected ratio.
 -- Needs: baseline.
 select
     indicator,
     unit,
     events_since as affected,
     format(
-        'It seems to have begun to record {0}: {1:,} in the baseline where {2:,.0f} were expected, and {3:,} '
-        || 'since where {4:,.0f} were. Its past is not used.',
+        'It seems to have begun to record {0} that it used to leave out. At first it recorded {1:,}, against {2:,.0f} '
+        || 'expected. Since then it has recorded {3:,}, against {4:,.0f} expected. Its earlier results are not used.',
         event_name, events_before, expected_before, events_since, expected_since
     ) as message,
     'Ask it when its recording changed.' as advice

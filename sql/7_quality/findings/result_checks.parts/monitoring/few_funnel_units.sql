@@ -1,13 +1,14 @@
--- Under 20 units of a funnel expect 10 events.
+-- One note per funnel plot in which fewer than 20 units have 10 expected events, too few to estimate overdispersion
+-- well.
 select
-    levelled.indicator,
+    funnels.indicator,
     coalesce(units, 0) as affected,
     format(
-        'The funnel''s allowance for variation between units{} is rough, as it rests on {} units that expect '
-        || '10 events.',
-        coalesce(' of the peer group ' || levelled.peer_group, ''), coalesce(units, 0)
+        'The funnel''s estimate of overdispersion{} is imprecise, because only {} of those compared had 10 or more '
+        || 'expected events.',
+        coalesce(' in the peer group ' || funnels.peer_group, ''), coalesce(units, 0)
     ) as note
-from (select distinct indicator, peer_group from compared_units) as levelled
+from (select distinct indicator, peer_group from compared_units) as funnels
 left join dispersion
-    on levelled.indicator = dispersion.indicator and levelled.peer_group is not distinct from dispersion.peer_group
+    on funnels.indicator = dispersion.indicator and funnels.peer_group is not distinct from dispersion.peer_group
 where coalesce(units, 0) < 20

@@ -1,7 +1,8 @@
--- No case follows the baseline, or falls in the monitored period.
+-- One finding per monitored indicator that has no chart, because no case falls in the monitored period.
 select
     indicator,
-    format('No case is charted: none is from {} or later.', monitor_from) as message,
+    format('There are no charts, because there is no patient to monitor from {}.', strftime(monitor_from, '%-d %B %Y'))
+        as message,
     'Check [baseline] and [monitor].' as advice
 from defined_indicators
 where monitored and problem is null and indicator not in (select indicator from chart_status)

@@ -1,4 +1,5 @@
--- A cohort is empty, or a baseline has no events. The message says why, and the other indicators still build.
+-- One finding per indicator that has no results, because its cohort is empty or its baseline has no events. The other
+-- indicators still build.
 select indicator, problem as message
 from defined_indicators
 where problem is not null

@@ -1,6 +1,7 @@
--- Months in a row stand out the same way in `shared_changes`, are not provisional, and end within the last twelve.
+-- One finding per period effect: a run of months in which the events of all units together rose, or fell, well beyond
+-- what their baselines predict. The months must not be provisional, and must end within the last twelve.
 -- Needs: baseline.
-with standing_out as (
+with unusual_months as (
     select
         *,
         sign(observed - expected) as side,
@@ -18,7 +19,7 @@ diagnoses as (
         sum(parts.observed)::bigint as events,
         sum(parts.expected order by month) as usual
     from shared_changes as parts
-    inner join standing_out using (indicator, month)
+    inner join unusual_months using (indicator, month)
     left join group_titles
         on parts.indicator = group_titles.indicator and parts.diagnosis_group = group_titles.diagnosis_group
     where parts.diagnosis_group <> 'all'
@@ -30,7 +31,7 @@ leading_diagnoses as (
         indicator,
         side,
         run,
-        max_by(format('{} ({:,} against {:,.0f})', title, events, usual), (side * (events - usual), title), 3) as named
+        max_by(format('{} ({:,}, against {:,.0f})', title, events, usual), (side * (events - usual), title), 3) as named
     from diagnoses
     where side * (events - usual) > 2 * sqrt(usual)
     group by all
@@ -41,16 +42,29 @@ select
     strftime(min(month), '%Y-%m') as subject,
     abs(sum(observed - expected))::bigint as affected,
     format(
-        '{}, units together had {:,} {} where their own pasts would give {:,.0f}. It is a change that they share, '
-        || 'and no one unit''s.',
-        if(count(*) = 1, 'In ', strftime(min(month), 'From %Y-%m to ')) || strftime(max(month), '%Y-%m'),
-        sum(observed)::bigint, event_name, sum(expected order by month)
-    ) || coalesce(' The diagnoses that moved most: ' || array_to_string(named, '; ') || '.', '') as message,
+        '{0} {1} across all {2}s {3}: {4:,}, against {5:,.0f} expected. '
+        || if(compare = 'own_past', 'No {2} is flagged for this shared {6}.', 'This shared {6} can cause alerts.')
+        || if(named is null, '', ' The {6} was largest for {7}.'),
+        upper(event_name[1]) || event_name[2:],
+        if(side > 0, 'rose', 'fell'),
+        replace(unit_type, '_', ' '),
+        case
+            when count(*) = 1 then 'in '
+            when year(min(month)) = year(max(month)) then strftime(min(month), 'from %B to ')
+            else strftime(min(month), 'from %B %Y to ')
+        end || strftime(max(month), '%B %Y'),
+        sum(observed)::bigint,
+        sum(expected order by month),
+        if(side > 0, 'rise', 'fall'),
+        coalesce(array_to_string(named, '; '), '')
+    ) as message,
     case when max(month) >= advised_from then renewal_line end as advice
-from standing_out
+from unusual_months
 inner join outcome_descriptions using (indicator)
 inner join compared_periods using (indicator)
+inner join monitor_definitions using (indicator)
+inner join unit_definitions using (indicator)
 left join renewal_advice using (indicator)
 left join leading_diagnoses using (indicator, side, run)
-group by indicator, side, run, event_name, named, to_date, advised_from, renewal_line
+group by indicator, side, run, event_name, unit_type, compare, named, to_date, advised_from, renewal_line
 having max(month) > to_date - interval 1 year

@@ -1,11 +1,11 @@
--- A unit has had at least twice the cases that its limits were designed for, and 20 more.
+-- One finding per unit that has had at least 20 more than twice the cases that its control limits were designed for.
 select
     base_indicator as indicator,
     unit,
     (cases_per_month * months)::bigint as affected,
     format(
-        'It has had {:.0f} cases a year, where its limits were designed for {:.0f}, so it has more false alarms. The '
-        || 'stated probabilities allow for that.',
+        'It now treats {:,.0f} of these patients a year, and its chart was set up for {:,.0f}. False alarms are '
+        || 'therefore more likely, and the probabilities that we quote allow for that.',
         12 * cases_per_month, 12 * designed_per_month
     ) as message,
     'Renew the baseline, or set h for its present volume.' as advice

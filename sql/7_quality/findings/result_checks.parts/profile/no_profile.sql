@@ -1,4 +1,4 @@
--- A profile's cases all have the outcome, or none has.
+-- One note per indicator whose multilevel profile cannot be fitted, because every case or no case has the outcome.
 -- Needs: profile.
 select
     indicator,

@@ -1,4 +1,4 @@
--- A model of a profile has not converged.
+-- One finding per model of a multilevel profile that has not converged. The advice gives the diagnostics.
 -- Needs: profile.
 with chain_faults as (
     select
@@ -14,13 +14,11 @@ with chain_faults as (
 
 select
     indicator,
-    format(
-        'Model {} of the profile has not converged, so do not use its figures. {}',
-        model,
-        coalesce(fault, 'The likelihood has no maximum within reach.')
-    ) as message,
+    format('Model {} of the profile did not reach a reliable result, so its figures should not be used.', model)
+        as message,
     model::varchar as subject,
-    'Raise `draws` under mcmc. Under laplace, use fewer terms, or method = "mcmc".' as advice
+    coalesce(fault, 'No maximum of the likelihood was found.')
+    || ' Raise `draws` under mcmc. Under laplace, use fewer terms, or method = "mcmc".' as advice
 from profile_models
 left join chain_faults using (indicator, model)
 where not converged

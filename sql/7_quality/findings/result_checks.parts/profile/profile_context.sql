@@ -1,8 +1,13 @@
--- A context term varies within units.
+-- One note per context term of a multilevel profile that varies within units, and so has no proportion of opposed odds
+-- ratios (POOR).
 -- Needs: profile.
 select
     indicator,
-    format('The context term {} varies within units, so it has no POOR. Is it a patient term?', variable) as note
+    format(
+        'The context term {} varies within clusters, so it has no proportion of opposed odds ratios (POOR). '
+        || 'Is it a patient term?',
+        variable
+    ) as note
 from profile_categories
 semi join profile_fits using (indicator)
 semi join profile_terms using (indicator, from_model, variable)

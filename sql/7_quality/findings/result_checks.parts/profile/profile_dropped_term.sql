@@ -1,4 +1,5 @@
--- A profile's term has one level or too many, is already in the risk score, or is collinear.
+-- One note per term that a multilevel profile leaves out: it has one level or too many, is already in the risk score,
+-- or is collinear.
 -- Needs: profile.
 with collinear as (
     select indicator, string_agg(term, ', ' order by position) as terms
@@ -15,7 +16,7 @@ left_out as (
         case
             when levels = 1 then format('every case has the level "{}"', reference)
             when not usable
-                then format('its {:,} levels are past the limit of {}. Merge some of them', levels, max_levels)
+                then format('its {:,} levels are over the limit of {}. Merge some of them', levels, max_levels)
             else 'it is already a term of the risk score'
         end as reason
     from profile_categories

@@ -1,4 +1,4 @@
--- No case has the reference level of a profile's term.
+-- One note per term of a multilevel profile whose reference level no case has.
 -- Needs: profile.
 select
     indicator,

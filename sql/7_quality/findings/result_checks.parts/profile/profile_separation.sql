@@ -1,4 +1,4 @@
--- A level of a profile's term has no events, or nothing else.
+-- One note per multilevel profile with separation: at some level of a term, every case or no case has the event.
 -- Needs: profile.
 select
     indicator,

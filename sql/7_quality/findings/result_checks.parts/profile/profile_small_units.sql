@@ -1,4 +1,4 @@
--- Under `laplace`, the median unit has under 10 cases.
+-- One note per unit type whose median unit has under 10 cases, in a multilevel profile fitted by `laplace`.
 -- Needs: profile.
 select
     indicator,

@@ -1,4 +1,4 @@
--- The variance between units of one type cannot be estimated.
+-- One note per unit type whose between-unit variance a multilevel profile cannot estimate.
 -- Needs: profile.
 with unknown_variances as (
     select indicator, model, unit_type, depth, units, min(units) over (partition by indicator) as outer_units
@@ -13,9 +13,9 @@ select
         model,
         unit_type,
         case
-            when units = 1 then 'there is only one such unit'
+            when units = 1 then format('there is only one {}', unit_type)
             when depth = 2 and units = outer_units then format('every {} has only one', outer_type)
-            else 'each such unit has a single case, or the terms already account for every difference'
+            else format('each {} has a single case, or the terms already account for every difference', unit_type)
         end
     ) as note
 from unknown_variances

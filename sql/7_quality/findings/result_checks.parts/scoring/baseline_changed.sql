@@ -1,4 +1,5 @@
--- The data that a stored model was fitted on has changed. It is a note unless its cases or events have moved by 1%.
+-- One finding per baseline whose records have changed since its stored model was fitted. It is only a note for the
+-- analyst unless the cases or events have changed by 1%.
 -- Needs: baseline.
 with changed as (
     select indicator, fitted_from, fitted_to, sum(fits.cases) as fitted_cases, sum(fits.events) as fitted_events
@@ -17,7 +18,7 @@ compared as (
     group by all
 ),
 
-worded as (
+messages as (
     select
         compared.indicator,
         fitted_to::varchar as subject,
@@ -28,17 +29,19 @@ worded as (
             or 100 * abs(compared.events - compared.fitted_events) >= compared.fitted_events
         ) as is_large,
         format(
-            'The records of {} to {} have changed since the model was fitted on them: {:,} events in {:,} cases, where '
-            || 'there were {:,} in {:,}. The model is kept. {}',
-            fitted_from, fitted_to, compared.events::bigint, compared.cases::bigint,
+            'The records of {} to {} have changed since they were used to estimate patients'' risks. They now have '
+            || '{:,} {} in {:,} cases, and had {:,} in {:,}. The risks have not been estimated again. {}',
+            strftime(fitted_from, '%-d %B %Y'), strftime(fitted_to, '%-d %B %Y'),
+            compared.events::bigint, event_name, compared.cases::bigint,
             compared.fitted_events::bigint, compared.fitted_cases::bigint,
             if(
                 have_left,
-                'So is each unit''s past, as some have left the extract.',
-                'Each unit''s past is worked out from the records as they are now.'
+                'Some of the records are no longer supplied, so the results for that period are kept as they were.',
+                'The results for that period come from the records as they are now.'
             )
         ) as words
     from compared
+    inner join outcome_descriptions using (indicator)
     left join baselines on compared.indicator = baselines.indicator and fitted_to = baseline_to
     left join design_periods using (baseline_id)
 )
@@ -49,4 +52,4 @@ select
     case when is_large then words end as message,
     case when not is_large then words end as note,
     case when not have_left then '`vladdb build --refit` fits it again.' end as advice
-from worded
+from messages

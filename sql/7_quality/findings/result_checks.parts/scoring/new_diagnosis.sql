@@ -1,13 +1,13 @@
--- A diagnosis that the baseline did not have, such as a new disease, brings half the events that a group needs for a
--- model, or ten cases for each event that it needs. A model of other diagnoses scores them.
+-- One finding per diagnosis that the baseline did not have, such as a new disease, so that a model of other diagnoses
+-- scores it. It must have half the events that a group needs for its own model, or ten cases for each of those events.
 -- Needs: risk.by_diagnosis.
 select
     indicator,
     all_cases as affected,
     format(
-        '{:,} cases, with {:,} {}, have the principal diagnosis {}, which the baseline did not have. They are scored '
-        || 'as the group {}, so their expected risks may be far out.',
-        all_cases, all_events, event_name, new_category, scored_as
+        '{:,} patients, with {:,} {} among them, have the new principal diagnosis {}. Their risks are estimated from '
+        || 'earlier patients with other diagnoses (the group {}), so they may be far too high or too low.',
+        all_cases, all_events, if(all_events = 1, rtrim(event_name, 's'), event_name), new_category, scored_as
     ) as message,
     new_category as subject,
     'Renew the baseline once it has them, or leave them out with cohort.exclude_diagnoses.' as advice

@@ -1,5 +1,5 @@
--- Cases have a level that a published model lacks. Any of its levels that no case has is named, as it may be a
--- misspelling.
+-- One finding per level that cases have and a published model lacks. The advice names any level of the model that no
+-- case has, since that may be a misspelling.
 with unused_levels as (
     select indicator, split_part(term, '=', 1) as variable, string_agg(distinct term, ', ' order by term) as unused
     from published_terms
@@ -15,11 +15,12 @@ select
     indicator,
     cases as affected,
     format(
-        '{:,} cases have {}, which their model never saw. They are scored as the {}.',
-        cases, term, if(lower_edge is null, 'reference level', 'nearest band')
-    ) || coalesce(format(' No case has its {}.', unused), '') as message,
+        'The published risk model does not cover "{}", which is recorded for {:,} of the patients. Their risks are '
+        || 'estimated as if they were in {}.',
+        replace(term, '=', ': '), cases, if(lower_edge is null, 'its standard category', 'the nearest band')
+    ) as message,
     term as subject,
-    'Check how the coefficients file spells it.' as advice
+    'Check how the coefficients file spells it.' || coalesce(format(' No case has its {}.', unused), '') as advice
 from unseen_terms
 inner join risk_definitions using (indicator)
 left join unused_levels using (indicator, variable)

@@ -1,4 +1,5 @@
--- Cases have no rolling model, since the months before them have no events, or nothing else.
+-- One finding per indicator with cases that have no rolling model, because every case or no case in the months before
+-- them had the event.
 with unscored as (
     select indicator, (any_value(whole.cases) - sum(unit_months.cases))::bigint as cases
     from defined_indicators as whole
@@ -10,7 +11,8 @@ select
     indicator,
     cases as affected,
     format(
-        '{:,} cases have no model, since the months before them have no events or no others. They are not charted.',
+        'The charts leave out {:,} of the patients. Their risks could not be estimated, because all the patients in '
+        || 'the months before them had the same outcome.',
         cases
     ) as message,
     'Lengthen rolling_months.' as advice

@@ -1,5 +1,5 @@
--- Cases have a level that their own fitted model never saw. If no model of the indicator saw it, and a unit has it in
--- ten cases and a twentieth of all, the build stops instead.
+-- One note per level that cases have but their model was not fitted on. The build stops instead if none of the
+-- indicator's models has the level, and a unit has it in ten cases and a twentieth of all its cases.
 select
     indicator,
     cases as affected,

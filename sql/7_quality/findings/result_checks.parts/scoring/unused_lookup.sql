@@ -1,9 +1,9 @@
--- No group of a lookup has enough events for a model.
+-- One finding per indicator whose lookup of diagnosis groups has no group with enough events for a model.
 -- Needs: risk.by_diagnosis.
 select
     indicator,
-    'No group of the lookup has enough events for a model, so cases are grouped by chapter.' as message,
-    'Check the lookup''s codes, and min_events.' as advice
+    'The chosen diagnosis groups are all too small to estimate risks from, so broader groups are used.' as message,
+    'Cases are grouped by ICD-10 chapter. Check the lookup''s codes, and min_events.' as advice
 from risk_definitions
 where
     has_lookup
