@@ -5,13 +5,21 @@ with not_comparable as (
     where doubt = 'not_comparable'
 ),
 
+-- The basic model mostly restates a change in recording with slightly different figures, so only the change is quoted.
+flagged_changes as (
+    select alert_id, true as has_flagged_change from alert_doubts
+    where doubt = 'changed_recording' and check_data_first
+),
+
 caveats as (
     select
         alert_id,
-        string_agg(message, ' ' order by share_of_gap desc, doubt asc) filter (where check_data_first)
+        string_agg(message, ' ' order by share_of_gap desc, doubt asc)
+        filter (where check_data_first and (doubt = 'basic_model' and has_flagged_change) is not true)
             as check_data_reason,
         array_to_string(list_sort(list(distinct question)), ' ') as question
     from alert_doubts
+    left join flagged_changes using (alert_id)
     where question is not null
     group by alert_id
 ),

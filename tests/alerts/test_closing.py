@@ -55,7 +55,7 @@ def test_an_alert_that_is_withdrawn_under_review_keeps_its_review_and_says_so():
     runs.chart("......")
     assert runs.alerts("state, review_status, owner") == [("withdrawn", "investigating", "Ward lead")]
     detail = runs.latest.sql("select detail from alert_changes")["detail"].to_pylist()
-    assert detail == ["Withdrawn: its cases do not signal after a correction of its cases."]
+    assert detail == ["The alert was withdrawn, because its cases no longer signal after a correction of its cases."]
 
 
 def test_a_looser_limit_neither_raises_nor_reopens():

@@ -64,7 +64,7 @@ def test_it_keeps_its_id_as_the_period_moves_on_and_has_the_ranking_s_figures(fi
 
 def test_it_is_withdrawn_when_the_excess_goes(first):
     ((state, reason),) = rows(after(first, 24, mended_from=12), "select state, reason from alerts")
-    assert (state, reason.startswith("Withdrawn: the excess is no longer clear.")) == ("withdrawn", True)
+    assert (state, "the results are no longer clearly worse." in reason) == ("withdrawn", True)
 
 
 @pytest.mark.parametrize(

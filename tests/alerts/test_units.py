@@ -39,7 +39,8 @@ def test_an_alert_stays_while_its_records_are_gone(first, records):
     assert rows(gone, f"select unit, message from {part('input_checks', 'records_gone')}") == [
         (
             "A",
-            "The records of Alder for 2020-01 are no longer in the extract. Its alerts on them stay until they return.",
+            "The records of Alder for January 2020 are now missing. "
+            "Its alerts for that time are kept until the records return.",
         )
     ]
     back = run({"A": BAD, "B": QUIET}, gone)

@@ -22,15 +22,16 @@ def test_changes_are_listed_until_they_are_acknowledged(tmp_path):
         build(as_episodes("XXXXXX"))
     listed = run("changes", tmp_path, "--exit-code")
     assert listed.exit_code == 3
-    assert listed.stdout.startswith("Worse than expected\n  A\n    Alert 1, x: Appeared at level 2: 2020-01-01 to")
+    assert listed.stdout.startswith("Worse than expected\n  A\n    Alert 1, x: An alert was raised at level 2.")
+    assert "It covers 6 cases from 1 January 2020 to" in listed.stdout
     assert run("alerts", tmp_path, "--new", "--exit-code").exit_code == 0
-    assert "Appeared" in run("changes", tmp_path, "--acknowledge").stdout
+    assert "An alert was raised" in run("changes", tmp_path, "--acknowledge").stdout
     assert run("changes", tmp_path, "--exit-code").exit_code == 0
 
     run("review", "1", tmp_path, "--status", "open", "--notified", "2020-02-01")
     build(as_episodes("XXXXXX.XXXXXX"))
     assert kinds() == ["extended", "fell_due"]
-    assert "Its response was due on 2020-03-02." in run("changes", tmp_path, "--acknowledge").stdout
+    assert "Its response was due on 2 March 2020." in run("changes", tmp_path, "--acknowledge").stdout
     assert kinds() == []
     run("review", "1", tmp_path, "--due", "2020-04-01")
     assert kinds() == ["fell_due"]
@@ -39,7 +40,7 @@ def test_changes_are_listed_until_they_are_acknowledged(tmp_path):
     for _ in range(2):
         build(as_episodes("." * 13).replace("\nA,", "\nB,b"))
         assert kinds() == ["finding"]
-    assert "The records of A for 2020-01 are no longer in the extract" in run("changes", tmp_path).stdout
+    assert "The records of A for January 2020 are now missing" in run("changes", tmp_path).stdout
     run("report", tmp_path)
     assert "its records have gone from the extract" in words(tmp_path / "build" / "report" / "index.html")
 

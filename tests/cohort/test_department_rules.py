@@ -89,7 +89,7 @@ def test_where_and_flags_see_the_hospitals_input():
         hospitals="hospital,kind,hospice\nA,public,N\nB,,no\nC,private,0\nD,public,Y",
     )
     ((message,),) = rows(results, f"select message from {part('input_checks', 'unmatched_value')}")
-    assert '"Publik" for kind' in message
+    assert '"Publik" as their kind' in message
 
 
 def test_an_unreadable_flag_of_a_hospital_is_named():
@@ -132,7 +132,7 @@ def test_a_procedure_that_is_not_found_is_named():
         """,
     )
     ((message,),) = rows(results, f"select message from {part('input_checks', 'unmatched_value')}")
-    assert "procedure 9999," in message
+    assert "procedure 9999 should" in message
 
 
 def test_procedure_codes_that_lost_a_zero_stop_the_build():

@@ -81,4 +81,4 @@ def test_the_reason_names_the_plain_cause():
     assert verdict == "check_data"
     assert 'It records "emergency" for 0% of its patients, against ' in reason
     assert "Allowing only for diagnosis, age and sex, it had" in reason
-    assert question.startswith("Are emergencies")
+    assert question.startswith("Do you record emergencies")

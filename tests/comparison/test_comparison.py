@@ -111,7 +111,7 @@ def test_a_unit_that_is_set_apart_moves_no_other_and_is_never_praised():
         join unit_status using (unit) join priorities using (unit) where unit = 'Z'"""
     ((band, status, rank, excess, doubt),) = rows(with_it, shown)
     assert (band, status, rank, excess) == ("not_comparable", "not comparable", None, None)
-    assert "it had 2 deaths where 104.0 would be expected from all comparable units" in doubt
+    assert "it had 2 deaths, against 104.0 expected" in doubt
     ((direction, is_marked, response),) = rows(
         with_it, "select distinct direction, check_data_first, response from alerts where unit = 'Z'"
     )
@@ -188,7 +188,7 @@ def test_a_hospital_that_sends_its_patients_on_is_doubted():
     steps = Steps(SUPPLIED + 'cohort.principal_diagnosis = ["I50"]', episodes=as_csv(records))
     ((unit, observed, expected, message),) = rows(steps, "select unit, observed, expected, message from unit_doubts")
     assert (unit, observed, expected) == ("Z", 50, pytest.approx(50))
-    assert message.startswith("It transferred out 50.0% of its patients, against 8.3%")
+    assert message.startswith("It transferred 50.0% of its patients to other hospitals, and the average is 8.3%")
 
 
 @pytest.mark.parametrize(("risk", "told"), [(0.1, [("Z",)]), (0.001, [])], ids=["ordinary", "an eye hospital"])

@@ -71,11 +71,11 @@ def test_a_winter_that_all_share_is_no_units_alert(winter):
 
 def test_it_is_the_first_thing_that_changes_and_the_report_say(winter, tmp_path):
     ((observed, expected),) = rows(winter, "select sum(observed), sum(expected) from shared_changes where stands_out")
-    said = f"units together had {observed} deaths where their own pasts would give {expected:.0f}."
+    said = f"Deaths rose across all hospitals from June to August 2021: {observed}, against {expected:.0f} expected."
     heading, _, message = run("changes", winter.folder).stdout.splitlines()[:3]
-    assert (heading, f"2021-06 to 2021-08, {said}" in message) == ("Shared by all units", True)
+    assert (heading, f"{said} No hospital is flagged for this shared rise." in message) == ("Shared by all units", True)
     page = write_site(winter, tmp_path / "site")
-    assert words(page).index(f"Jun 2021 to Aug 2021, {said}") < words(page).index("What has changed")
+    assert words(page).index(said) < words(page).index("What has changed")
     assert page.read_text("utf-8").count('class="worse"><title>') == 3
 
 
@@ -109,7 +109,7 @@ def test_a_new_disease_has_a_shift_of_its_own():
     ((message,),) = rows(
         steps, "select message from result_checks where file = 'shared_change' order by affected desc limit 1"
     )
-    assert "The diagnoses that moved most: U07 (" in message
+    assert "The rise was largest for U07 (" in message
 
 
 def test_a_unit_that_begins_to_record_deaths_has_no_past_and_its_alerts_are_marked():

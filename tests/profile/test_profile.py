@@ -248,12 +248,12 @@ def test_the_reading(results, indicator, verdict, words):
 @pytest.mark.parametrize(
     ("indicator", "words"),
     [
-        ("hasty", "not_converged: Model 3 of the profile has not converged"),
+        ("hasty", "not_converged: Model 3 of the profile did not reach a reliable result"),
         ("terms", "leaves out sex=male: collinear"),
         ("terms", "leaves out postcode: its 300 levels"),
         ("terms", 'leaves out country: every case has the level "here"'),
         ("misspelt", 'No case has hospital_type = "Regionnal"'),
-        ("misspelt", "sex varies within units"),
+        ("misspelt", "sex varies within clusters"),
         ("separated", "no finite estimate of frail=no,"),
         ("ungrouped", "leaves out sex: it is already a term"),
         ("one_hospital", "cannot give the hospital variance: there is only one"),
@@ -306,4 +306,5 @@ def test_mcmc_stores_its_diagnostics_and_dic(results):
 def test_the_command_says_loudly_that_chains_have_not_converged(cohort, tmp_path):
     toml = f'inputs.episodes = "episodes.csv"\nmonitor.enabled = false\n[indicators.x]\n{BY_AGE}\n{VARIANTS["hasty"]}'
     done = run("build", write_project(tmp_path, toml, episodes=as_csv(cohort)))
-    assert "WARNING: x: Model 3 of the profile has not converged, so do not use its figures. R-hat is" in done.stderr
+    assert "WARNING: x: Model 3 of the profile did not reach a reliable result" in done.stderr
+    assert "R-hat is" in done.stderr

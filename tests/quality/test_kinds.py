@@ -82,7 +82,7 @@ def test_a_context_term_must_be_constant_within_some_unit():
         profile_terms="indicator,from_model,variable\nx,4,sex\nx,4,type\nx,2,age",
         **PROFILED,
     )
-    assert message.startswith("The context term sex varies within units")
+    assert message.startswith("The context term sex varies within clusters")
 
 
 def test_a_profile_says_which_reference_it_took_instead():
@@ -110,7 +110,7 @@ def test_a_profile_says_why_it_leaves_out_each_term():
         **PROFILED,
     ) == [
         ("The profile leaves out kept=c: collinear with the terms before.",),
-        ("The profile leaves out many: its 21 levels are past the limit of 20. Merge some of them.",),
+        ("The profile leaves out many: its 21 levels are over the limit of 20. Merge some of them.",),
         ('The profile leaves out same: every case has the level "a".',),
         ("The profile leaves out scored: it is already a term of the risk score.",),
     ]

@@ -91,7 +91,7 @@ def test_lost_deaths_are_named_and_mark_the_alert(damage):
 def test_deaths_in_hospital_that_the_registry_lacks_show_partly_damaged_ids():
     ((kind, unit, message),) = rows(linked("half rekeyed", in_hospital=True), LINK_KINDS)
     assert (kind, unit) == ("deaths_not_registered", "B")
-    assert "only 10 of 20 deaths in this hospital" in message
+    assert "Of 20 deaths in this hospital" in message and "include only 10," in message
 
 
 def test_sound_ids_have_no_finding():

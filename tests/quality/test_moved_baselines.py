@@ -42,7 +42,10 @@ def test_an_alert_against_a_past_that_had_moved_is_marked(deaths, is_marked):
 def test_the_doubt_gives_both_parts_of_the_baseline():
     steps = built("own_past", 0.25, 2, 2)
     said = rows(steps, "select message, observed / expected from alert_doubts where doubt = 'baseline_moved'")
-    assert said[0][0].startswith("Within the baseline it had 8 deaths where 60 were expected before 2020-07, and 61 ")
+    assert (
+        "Before July 2020 it had 8 deaths against 60 expected, and from then until December 2020 it had 61 "
+        in said[0][0]
+    )
     assert said[0][1] == pytest.approx(1, abs=0.2)
 
 
@@ -51,4 +54,4 @@ def test_such_a_past_gives_no_alert_against_all_units_the_pattern_of_a_change(ea
     steps = built("all_units", early, 3, 6)
     found = "select bool_or(pattern = 'changed'), bool_or(check_data_first) from alerts where unit = 'A'"
     assert rows(steps, found) == [(has_changed, False)]
-    assert bool(rows(steps, "from alert_doubts where contains(message, 'cannot show a change')")) != has_changed
+    assert bool(rows(steps, "from alert_doubts where contains(message, 'cannot tell whether')")) != has_changed

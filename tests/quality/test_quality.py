@@ -99,8 +99,8 @@ profile = false
         ("stroke", "no_results", "principal diagnosis not in I61-I64"),
         ("young", "no_results", "age outside 18-29"),
         ("eventless", "no_results", "no complications"),
-        ("stroke", "skipped_rule", "no acute column"),
-        (None, "unlinked_deaths", "Only 0 of the 1 rows"),
+        ("stroke", "skipped_rule", 'does not record "acute"'),
+        (None, "unlinked_deaths", "Only 0 of the 1 death records"),
         ("linked", "short_look_back", "5-year look-back"),
     ],
 )

@@ -58,7 +58,7 @@ def test_a_code_first_seen_later_goes_to_its_chapter_or_to_other_and_many_get_a_
     steps = Steps(BY_DIAGNOSIS, episodes=episodes)
     assert rows(steps, LATER) == [("I00-I99",), ("other",)]
     [(message,)] = rows(steps, "select message from result_checks where file = 'new_diagnosis'")
-    assert message.startswith("3 cases, with 3 deaths, have the principal diagnosis U07")
+    assert message.startswith("3 patients, with 3 deaths among them, have the new principal diagnosis U07")
 
 
 @pytest.mark.parametrize(("refit", "groups"), [(False, ["I63", "other"]), (True, ["J18", "other"])])

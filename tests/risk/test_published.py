@@ -95,9 +95,9 @@ def test_knots_that_differ_are_refused_and_a_level_that_the_file_lacks_is_told(t
     with pytest.raises(VladdbError, match=r"has the knots \(60 70 75\) for age"):
         scored(tmp_path, toml, model, episodes(30))
     steps = scored(tmp_path, toml, model.replace("(60 70 75)", ""), episodes(30))
-    [(message,)] = rows(steps, "select message from result_checks where file = 'unpublished_level'")
-    assert "hospital=C" in message
-    assert message.endswith("No case has its hospital=C3.")
+    [(message, advice)] = rows(steps, "select message, advice from result_checks where file = 'unpublished_level'")
+    assert '"hospital: C"' in message
+    assert advice.endswith("No case has its hospital=C3.")
 
 
 @pytest.mark.parametrize(

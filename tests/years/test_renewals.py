@@ -115,7 +115,7 @@ def test_a_correction_of_a_unit_s_whole_history_is_no_change():
     )
     assert rows(second, "from alerts where unit = 'C' and direction = 'worse' and kind = 'signal'") == []
     ((message,),) = rows(second, "select message from reader_findings where kind = 'baseline_changed'")
-    assert "The model is kept. Each unit's past is worked out from the records as they are now" in message
+    assert "The results for that period come from the records as they are now" in message
 
 
 def test_an_alert_that_a_renewal_divides_keeps_its_id_for_the_earlier_part():

@@ -33,14 +33,14 @@ def survived(row):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"toml": settings(limits=NO_SIGNAL)}, "its cases do not signal after a change to monitor.limits."),
-        ({"toml": settings(end="2022-06-30")}, "not all in the monitored period after a change to baseline.to."),
-        ({"toml": settings(key="renamed")}, "its indicator is no longer in vladdb.toml under that key."),
+        ({"toml": settings(limits=NO_SIGNAL)}, "no longer signal after a change to the settings (monitor.limits)."),
+        ({"toml": settings(end="2022-06-30")}, "monitored period after a change to the settings (baseline.to)."),
+        ({"toml": settings(key="renamed")}, "its indicator has been removed or renamed."),
         ({"toml": settings(more="monitor.enabled = false")}, "its indicator is no longer monitored."),
-        ({"found": list(map(survived, records()))}, "do not signal after a correction of its cases."),
+        ({"found": list(map(survived, records()))}, "no longer signal after a correction of its cases."),
         (
             {"toml": settings(limits=NO_SIGNAL), "listed": hospitals(A="C")},
-            "after a change to monitor.limits, and a change to its hospital's mergers.",
+            "after a change to the settings (monitor.limits), and a change to its hospital's mergers.",
         ),
         (
             {"toml": settings(limits=NO_SIGNAL), "stored_runs": "run_id,vladdb_version::varchar\n1,1.1.0"},
@@ -77,16 +77,14 @@ def test_a_withdrawn_alert_is_listed_overdue_and_reported_until_it_is_closed(pro
     # With its signals gone, the hospital whose excess lasts gets an alert for that.
     [(excess,)] = rows(vladdb.open(project), "select alert_id from alerts where kind = 'excess'")
     assert set(listed(project)) - {excess} == set(listed(project, "--overdue")) == {1, 2}
-    assert (
-        "Alert 1: Withdrawn: its cases do not signal after a change to monitor.limits." in run("alerts", project).stdout
-    )
+    assert "Alert 1: The alert was withdrawn, because its cases no longer signal" in run("alerts", project).stdout
     run("report", project)
     page = words(project / "build" / "report" / "index.html").partition("Closed, withdrawn and merged")[0]
     assert "the answer to 2 alerts was overdue" in page
-    assert page.count("a change to monitor.limits. It stays here until someone closes it") == 2
+    assert page.count("a change to the settings (monitor.limits). It stays here until someone closes it") == 2
     run("report", project, "--alerted-units")
     asked = openpyxl.load_workbook(project / "build" / "unit-reports" / "unit-A.xlsx")["Response"]
-    assert (asked["A5"].value, "Withdrawn" in asked["A4"].value) == ("1", True)
+    assert (asked["A5"].value, "was withdrawn" in asked["A4"].value) == ("1", True)
     run("report", project, "--board")
     [paper] = (project / "build" / "board-papers").iterdir()
     assert "The figures no longer give this alert." in words(paper).split("Overdue answers")[1]

@@ -12,7 +12,7 @@ select distinct
     changes.from_date as changed_from,
     changes.unit is null as is_everywhere,
     format(
-        'What changed in {} in the way that "{}" is recorded?',
+        'What changed in {} in how you record "{}"?',
         strftime(changed_from, '%B %Y'), replace(column_name, '_', ' ')
     ) as question
 from judged_periods

@@ -13,7 +13,7 @@ select
         if(
             compared_with is null,
             'So we cannot tell whether this alert is a change. Compared with the others',
-            'If this alert is compared with the later of those periods alone'
+            'Compared with the later of those periods alone'
         )
     ) as words,
     observed as observed_without,

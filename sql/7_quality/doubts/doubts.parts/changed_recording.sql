@@ -56,7 +56,7 @@ caveats as (
     select
         period_id,
         'changed_recording' as doubt,
-        clearest[2] || '. If that change is allowed for' as words,
+        clearest[2] || '. Allowing for that change' as words,
         clearest[3] as question,
         observed as observed_without,
         least(expected * round(factor, 9), cases) as expected_without

@@ -38,7 +38,7 @@ select
     period_id,
     'unlinked_deaths' as doubt,
     format(
-        'Deaths after discharge may be missing, as they make up {:,} of these deaths. If they made up the usual share',
+        'Deaths after discharge may be missing, as they make up {:,} of these deaths. With the usual share added',
         outside::bigint
     ) as words,
     round(inside / usually_inside) as observed_without,

@@ -43,7 +43,10 @@ select
     abs(sum(observed - expected))::bigint as affected,
     format(
         '{0} {1} across all {2}s {3}: {4:,}, against {5:,.0f} expected. '
-        || if(compare = 'own_past', 'No {2} is flagged for this shared {6}.', 'This shared {6} can cause alerts.')
+        || case compare
+            when 'own_past' then 'No {2} is flagged for this shared {6}.'
+            else 'An alert at that time may be due to this shared {6}.'
+        end
         || if(named is null, '', ' The {6} was largest for {7}.'),
         upper(event_name[1]) || event_name[2:],
         if(side > 0, 'rose', 'fell'),
