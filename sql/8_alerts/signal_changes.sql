@@ -13,7 +13,7 @@ with compared as (
         found.signals > kept.signals and (keeps_signals or found.to_date > kept.to_date) as signals_again,
         unseen_cases,
         unseen_cases > 0 and coalesce(kept.reopened_after, 0) < closed_by_review as reopens,
-        coalesce(described.event_name, 'events') as events,
+        coalesce(split_part(event_kind, ' (', 1), 'events') as events,
         format(
             '{:,} cases from {} to {}, with {:,} {} against {:,.1f} expected from {}',
             found.cases, strftime(found.from_date, '%-d %B %Y'), strftime(found.to_date, '%-d %B %Y'), found.observed,
@@ -34,7 +34,7 @@ with compared as (
     left join closed_alerts using (alert_id)
     left join chart_sources using (chart_id)
     left join corrected_records on split_part(found.indicator, '/', 1) = corrected_records.indicator
-    left join outcome_descriptions as described on split_part(found.indicator, '/', 1) = described.indicator
+    left join event_kinds on found.indicator = event_kinds.indicator
 ),
 
 changes as (
