@@ -73,7 +73,7 @@ create table monitor_definitions (
 
 create table breakdown_dimensions (indicator varchar, dimension varchar, age_edges integer[]);
 
--- The two with `is_pattern` are those by which a change from a unit's own past is judged.
+-- The two with `is_pattern` are those by which a change from a unit's own baseline is judged.
 create table limits (
     indicator varchar, direction varchar, listed integer, odds_ratio double, h double, run_length double,
     alarm_probability double, alarm_months integer, alarm_per varchar, is_pattern boolean

@@ -35,7 +35,7 @@ factors as (
 
     union all by name
 
-    select indicator, 3 as stage, 'own past' as variable, ln(own_past_odds_ratio) as log_odds
+    select indicator, 3 as stage, 'baseline effect' as variable, ln(own_past_odds_ratio) as log_odds
     from own
     where own_past_odds_ratio is not null
 ),

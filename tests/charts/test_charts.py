@@ -95,10 +95,10 @@ def test_a_limit_on_one_side_alone_draws():
     [
         (charts.funnel, "stroke_mortality", "99.8%, chance alone"),
         (charts.calibration, "stroke_mortality", "Observed rate of deaths"),
-        (charts.roc, "stroke_mortality", "Baseline (AUC 0."),
+        (charts.roc, "stroke_mortality", "Baseline AUC 0."),
         (charts.odds_ratios, "stroke_mortality", "Age 85 and over"),
         (charts.cohort_flow, "stroke_mortality", "age outside 30-89"),
-        (charts.profile_roc, PROFILED, "Model 3: ward alone (AUC 0."),
+        (charts.profile_roc, PROFILED, "Model 3: ward alone AUC 0."),
         (charts.league_table, PROFILED, "the average hospital"),
         (lambda *both: charts.league_table(*both, "ward"), PROFILED, "its own hospital"),
     ],

@@ -13,7 +13,7 @@ PROFILED = "heart_failure_30_day"
 
 
 def drawn(demo, tmp_path, *options):
-    run("chart", demo.folder, "--indicator", PROFILED, "--out", tmp_path / "chart.json", *options)
+    run("chart", demo.folder, "--out", tmp_path / "chart.json", *options)
     return (tmp_path / "chart.json").read_text("utf-8")
 
 
@@ -23,7 +23,8 @@ def test_the_command_has_every_chart_of_python():
 
 @pytest.mark.parametrize("kind", ["vlad", "trend", "funnel", "league_table"])
 def test_names_and_the_caption_can_be_left_out(demo, tmp_path, kind):
-    options = ["--kind", kind, *["--unit", "H03"] * (kind != "league_table")]
+    chosen = [PROFILED] if kind == "league_table" else ["stroke_mortality", "--unit", "H03"]
+    options = ["--kind", kind, "--indicator", *chosen]
     [(name,)] = rows(demo, "select distinct name from units where unit = 'H03'")
     assert name in drawn(demo, tmp_path, *options)
     bare = drawn(demo, tmp_path, *options, "--no-names", "--no-caption")
@@ -46,6 +47,6 @@ def test_the_roc_legend_has_intervals_and_the_league_table_its_icc(demo):
 
 
 def test_the_cohort_flow_leaves_out_rules_that_exclude_nobody(demo):
-    rules = rows(demo, "select excluded from cohort_flow where indicator = 'stroke_mortality' and step > 0")
-    assert (0,) in rules
-    assert len(charts.cohort_flow(demo, "stroke_mortality").datasets["steps"]) == 1 + sum(n > 0 for (n,) in rules)
+    [(indicator,), *_] = rows(demo, "select indicator from cohort_flow where step > 0 and excluded = 0 order by all")
+    [(rules,)] = rows(demo, "select count(*) from cohort_flow where indicator = ? and excluded > 0", [indicator])
+    assert len(charts.cohort_flow(demo, indicator).datasets["steps"]) == 1 + rules

@@ -71,7 +71,9 @@ def test_every_doubt_has_its_question():
     kinds = set(re.findall(r"'(\w+)' as doubt", parts)) - {"rejected"}
     assert len(kinds) > 10
     # These three name the column that changed, so they write their own questions.
-    assert kinds - {"changed_coding", "changed_recording", "changed_cohort"} <= {doubt for (doubt,) in rows(Steps(), "select doubt from caveat_questions")}
+    assert kinds - {"changed_coding", "changed_recording", "changed_cohort"} <= {
+        doubt for (doubt,) in rows(Steps(), "select doubt from caveat_questions")
+    }
 
 
 def test_the_board_paper_tells_the_demo_s_hospitals_apart(demo, project):

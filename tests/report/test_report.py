@@ -145,13 +145,13 @@ def test_a_withdrawn_alert_and_its_notes_stay_in_sight(awkward, tmp_path):
     mended = [(code, name, cases, 10 if code == FORMULA else gap) for code, name, cases, gap in HOSPITALS]
     results = build_awkward(folder, mended)
     index = write_site(results, tmp_path / "site")
-    assert "Withdrawn: its cases do not signal after a correction of its cases" in words(index)
+    assert "withdrawn, because its cases no longer signal after a correction of its cases" in words(index)
     assert "Its indicator is gone." in words(index)
     page = words(index.parent / "pages" / names.chart_page("deaths", FORMULA))
     assert f"no active alert. Earlier alert {alert_of(awkward, FORMULA)}" in page
     assert "Notes pulled." in page
     own = words(write_unit_file(results, FORMULA, tmp_path))
-    assert ("Withdrawn: its cases" in own, "Notes pulled." in own, "Alder" in own) == (True, False, False)
+    assert ("withdrawn, because its cases" in own, "Notes pulled." in own, "Alder" in own) == (True, False, False)
 
 
 def test_the_site_inherits_from_its_folder_and_leaves_it_as_it_was(awkward, tmp_path):

@@ -69,6 +69,6 @@ def _words(step: Row, about: Row) -> str:
         return {
             "reference patient": "A patient at the reference levels and median numbers",
             "supplied risk": "The risk that came with the data",
-            "own past": "The unit's own past",
+            "baseline effect": "Its own baseline results",
         }[step["variable"]]
     return term_words(step["term"], about, f" {step['value']:g}, against {step['median_value'] or 0:g}")

@@ -1,6 +1,7 @@
 """What has happened since someone last acknowledged it."""
 
 import re
+from calendar import month_name
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -13,6 +14,7 @@ from vladdb.results import connect_to_results
 from vladdb.text import literal
 
 Change = dict[str, Any]
+_FIGURES = re.compile("|".join([r"\b\d[\d,.-]*", *month_name[1:]]))
 _ALIKE = ("appeared", "returned", "rose", "extended")  # Whatever each alert is compared with.
 
 
@@ -50,7 +52,7 @@ def said_once(changes: Iterable[Change]) -> list[Change]:
     """For people to read. What differs only in its figures is said once for a unit, and the rest are `likewise`."""
     said: dict[tuple[object, ...], dict[object, Change]] = {}
     for change in changes:
-        wording = None if change["kind"] in _ALIKE else re.sub(r"\b\d[\d,.-]*", "", change["message"])
+        wording = None if change["kind"] in _ALIKE else _FIGURES.sub("", change["message"])
         key = (wording, *(change[name] for name in ("unit", "kind", "direction", "check_data_first")))
         # Two findings in one indicator are two matters. Of one alert's changes, the latest stands.
         if not change["alert_id"] and change["indicator"] in said.get(key, {}):

@@ -26,7 +26,7 @@ _INSTRUCTIONS = (
 def cases_workbook(alert: Row) -> bytes:
     stream = io.BytesIO()
     with Workbook(stream, {"in_memory": True}) as book:
-        book.set_properties({"created": alert["to_date"]})  # So that the same cases give the same file.
+        book.set_properties({"created": date(2000, 1, 1)})  # So that the same cases give the same file.
         _cases(book, alert["window"])
     return stream.getvalue()
 
