@@ -5,6 +5,8 @@ from helpers import attempt, rows, write_project
 from step_helpers import Steps
 from synthetic import HEART_FAILURE, as_csv, episodes
 
+from vladdb.errors import VladdbError
+
 
 @pytest.mark.parametrize(
     ("column", "identifier", "shown"),
@@ -38,6 +40,32 @@ def test_one_of_the_hospitals_form_is_rejected_if_the_hospitals_input_lacks_it()
     toml = HEART_FAILURE.replace("[inputs]", '[inputs]\nhospitals = "hospitals.csv"')
     steps = Steps(toml, episodes=as_csv(found), hospitals="hospital\n0099")
     assert rows(steps, "select episode_id, value from rejected_rows") == [(str(found[7]["episode_id"]), "####")]
+
+
+def with_patients(count):
+    return [row | {"patient_id": str(number)} for number, row in enumerate(episodes(count))]
+
+
+@pytest.mark.parametrize(("identifier", "stays"), [("P7", 1), ("PT700005", 6)])
+def test_a_hospital_that_is_its_row_s_patient_is_rejected(identifier, stays):
+    found = with_patients(700)
+    for row in found[:stays]:
+        row["hospital"] = row["patient_id"] = identifier
+    steps = Steps(HEART_FAILURE, episodes=as_csv(found))
+    assert rows(steps, "select column_name, hospital from rejected_rows") == [("hospital", None)] * stays
+
+
+def test_a_hospital_with_other_patients_is_real():
+    found = [row | {"hospital": "7"} for row in with_patients(40)]
+    for row in found[:3]:
+        row["hospital"] = "10001"
+    assert rows(Steps(HEART_FAILURE, episodes=as_csv(found)), "from rejected_rows") == []
+
+
+def test_more_hospitals_than_patients_stop_the_build():
+    found = [row | {"patient_id": row["hospital"], "hospital": f"P{n // 6}"} for n, row in enumerate(episodes(180))]
+    with pytest.raises(VladdbError, match="has 30 different values and patient_id has only 3"):
+        Steps(HEART_FAILURE, episodes=as_csv(found)).sql("from audit_swapped_columns")
 
 
 def test_swapped_headers_stop_a_check_that_quotes_no_patient(tmp_path):

@@ -22,6 +22,9 @@ select
     died,
     file_id,
     is_faulty,
+    (hospital = patient_id) is true as hospital_is_patient_id,
+    -- Two bytes are enough to tell whether a column holds few patients or many.
+    case when patient_id is not null then (hash(patient_id) % 65536)::usmallint end as patient_hash,
     case
         when is_faulty or is_unwanted is not true
             then [{
