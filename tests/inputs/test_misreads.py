@@ -45,6 +45,10 @@ def with_codes(written):
         ("S22.0 - Fracture, T12 vertebra, I10 - Hypertension", ["I10", "S220"]),
         ("I10 Essential hypertension|E11.9 Type 2 diabetes", ["E119", "I10"]),
         ("I10 - E11 NULL J18.9", ["E11", "I10", "J189"]),
+        ("I10: Hypertension, benign, E11.9: Diabetes", ["E119", "I10"]),
+        ("I10 (Hypertension), E11", ["E11", "I10"]),
+        ("M502 Disc disorder, C5-C6 level", ["M502"]),
+        ("W19.XXXA, I10,NULL", ["I10", "W19XXXA"]),
     ],
 )
 def test_a_title_is_no_diagnosis(written, codes):
@@ -53,8 +57,20 @@ def test_a_title_is_no_diagnosis(written, codes):
     assert rows(steps, "from audit_titles") == []
 
 
-def test_words_between_codes_stop_the_build():
-    stops(with_codes("E53.8 Vitamin B12 deficiency"), "audit_titles", "words between codes")
+@pytest.mark.parametrize(
+    "written",
+    [
+        "E53.8 Vitamin B12 deficiency",
+        "M502 Disc disorder, C50 level",
+        "M502 Disc disorder; C5-C6 level",
+        "Disc disorder C5-C6 (M502)",
+        "Vitamin B12 deficiency",
+        "I10: Hypertension, E11",
+        "I10 - Hypertension E11.9 - Diabetes",
+    ],
+)
+def test_a_code_that_cannot_be_told_from_a_title_stops_the_build(written):
+    stops(with_codes(written), "audit_titles", "mix words and codes")
 
 
 def test_a_level_in_capitals_is_the_same_level_and_a_new_one_stops_the_build():
@@ -71,14 +87,82 @@ def test_a_level_in_capitals_is_the_same_level_and_a_new_one_stops_the_build():
     stops(triaged("Immediate"), "audit_unseen_levels", "from 2022-01.* have triage=Immediate")
 
 
-@pytest.mark.parametrize(("value", "is_left_out"), [(999, True), (99.9, True), (-1, True), (66, False), (140, False)])
-def test_a_number_that_means_not_known_is_not_fitted(value, is_left_out):
-    found = [row | {"bmi": 18 + number % 30 if number else value} for number, row in enumerate(episodes(90))]
-    steps = Steps(HEART_FAILURE + 'risk.numeric = ["bmi"]', episodes=as_csv(found))
-    assert (
-        rows(steps, "select rule from exclusions")
-        == [(f'bmi is {value}, which seems to mean "not known"',)] * is_left_out
-    )
+SCORED = HEART_FAILURE + 'risk.numeric = ["score"]'
+BMI = [*range(18, 48)] * 3
+
+
+def scored(scores):
+    return as_csv([row | {"score": score} for row, score in zip(episodes(len(scores)), scores, strict=True)])
+
+
+@pytest.mark.parametrize(
+    ("others", "code"), [(BMI, 999), (BMI, 99.9), (BMI, -1), ([*BMI, 950], 999), ([0] * 60 + [1], 99), (range(40), -9)]
+)
+def test_a_number_that_means_not_known_stops_the_build(others, code):
+    stops(Steps(SCORED, episodes=scored([*others, code])), "audit_number_codes", f"score is {code} in 1 of the cases")
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        [*BMI, 77, 140],
+        [-1, 0, 1, 2, 3] * 20,
+        [*range(93, 100)] * 20,
+        [*range(1, 11)] * 20 + [60, 70, 99, 120],
+        [*range(-9, 30)],
+    ],
+)
+def test_a_real_number_that_is_written_like_a_code_is_kept(scores):
+    steps = Steps(SCORED, episodes=scored(scores))
+    assert rows(steps, "from audit_number_codes") == rows(steps, "from exclusions") == []
+
+
+def test_the_advice_for_a_code_works_when_it_is_pasted(tmp_path):
+    extract = scored([*BMI, 999, None])
+    with pytest.raises(VladdbError) as refused:
+        Steps(SCORED, episodes=extract).sql("from audit_number_codes")
+    write_project(tmp_path, SCORED.replace('episodes = "episodes.csv"', MAPPED + '"raw.csv"'), raw=extract)
+    advice = str(refused.value).partition("SQL: ")[2].partition(". ")[0]
+    (tmp_path / "map.sql").write_text(f"select * replace ({advice}) from raw")
+    assert rows(Steps.of_project(tmp_path), "select rule from exclusions") == [("score is empty",)] * 2
+
+
+@pytest.mark.parametrize("times", [2, 3])
+def test_a_year_that_is_sent_again_under_new_ids_stops_the_build(times):
+    found = episodes(600)
+    year = [row for row in found if (row["hospital"], row["discharged"].year) == ("B", 2021)]
+    copies = [row | {"episode_id": f"{row['episode_id']}-{copy}"} for row in year for copy in range(1, times)]
+    words = f"Hospital B .* January 2021 to .* December 2021 .* those {times * len(year)} rows"
+    stops(Steps(HEART_FAILURE, episodes=as_csv(found + copies)), "audit_resent_rows", words)
+
+
+def test_stays_that_are_alike_by_chance_are_no_copies():
+    busy = [row | {"admitted": row["discharged"]} for row in episodes(3000, seed=2, hospitals="A", days=30)]
+    two_a_day = [
+        row | {"episode_id": f"{row['episode_id']}-{turn}", "admitted": row["discharged"], "age": 70}
+        for row in episodes(100, seed=3, hospitals="D")
+        for turn in (1, 2)
+    ]
+    steps = Steps(HEART_FAILURE, episodes=as_csv(episodes(600) + busy + two_a_day))
+    assert rows(steps, "from audit_resent_rows") == []
+
+
+HEADER, *LINES = CLEAN.splitlines()
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [HEADER, ",".join(["----"] * 11), *LINES],
+        [HEADER, LINES[0], HEADER, *LINES[1:]],
+        [HEADER, LINES[0], f"\ufeff{HEADER}", *LINES[1:]],
+        [f"{HEADER},", *LINES],
+    ],
+    ids=["underlined", "repeated", "joined files", "trailing comma"],
+)
+def test_what_belongs_to_the_header_is_no_row(tmp_path, lines):
+    text = "\n".join([*lines, "", "(3 rows affected)", ""])
+    assert read(tmp_path, {"episodes.csv": text}) == read(tmp_path, {"episodes.csv": CLEAN})
 
 
 @pytest.mark.parametrize(("setting", "first_year"), [("", 2020), (", complete_from = 2018-01-01", 2019)])

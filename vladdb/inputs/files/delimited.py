@@ -111,9 +111,13 @@ class TextFile:
             names = Layout.unnamed(mode(len(row) for row in body if row)).names
         while body and (is_footer(body[-1]) or not body[-1]):
             body.pop()
-        # Some exports end every row but the header with a separator.
-        if (full := [row for row in body if "".join(row).strip()]) and all(row[len(names) :] == [""] for row in full):
-            names.append("")
+        # Some exports end every row but the header with a separator, and others only the header.
+        if full := [row for row in body if "".join(row).strip()]:
+            width = mode(map(len, full))
+            if all(row[len(names) :] == [""] for row in full):
+                names.append("")
+            elif not "".join(names[width:]).strip():
+                del names[width:]
         check_width(self.file, len(names))
         blank = any(len(row) not in (0, len(names)) and not "".join(row).strip() for row in body)
         layout = Layout(names, separator, skip * self.source.header, self.source.header)

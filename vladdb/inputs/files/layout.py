@@ -40,12 +40,24 @@ class Layout:
     def has_values(self, line: str) -> bool:
         return bool(line.strip(f" \t\n{self.separator}"))
 
+    def _is_heading(self, telling: list[str]) -> str:
+        """The test for a row that repeats the header, or underlines it with dashes as sqlcmd does."""
+        first = self.columns[0]
+        tested = [column for column in self.columns if column.sql in (first.sql, *telling)]
+        # Where files were joined, a byte order mark may come before the header.
+        names = " and ".join(f"trim({column.sql}, ' ' || chr(65279)) = {literal(column.name)}" for column in tested)
+        dashes = " and ".join(f"regexp_full_match({column.sql}, ' *-+ *')" for column in tested)
+        return (
+            f"case when starts_with({first.sql}, '--') then {dashes} "
+            f"when contains({first.sql}, {literal(first.name)}) then {names} end"
+        )
+
     def scan(self, path: Path, expected: Set[str], gzipped: bool = False, quotes_span_lines: bool = False) -> str:
-        """The rows that are not empty, as text in which an empty value is ''."""
+        """The rows of data, as text in which an empty value is ''."""
         columns = [column.sql for column in self.columns]
         # With DuckDB's usual null text, a row with one value too many passes whenever its last value is empty.
         reader = (
-            f"read_csv({path_literal(path)}, auto_detect = false, header = {self.has_header}, skip = {self.skip}, "
+            f"read_csv({path_literal(path)}, auto_detect = false, header = false, skip = {self.first_rows}, "
             f"delim = {literal(self.separator)}, quote = '\"', escape = '\"', strict_mode = true, nullstr = chr(1), "
             f"max_line_size = {MAX_LINE}, compression = '{'gzip' if gzipped else 'none'}', "
             f"hive_partitioning = false, columns = {dict.fromkeys(columns, 'varchar')})"
@@ -53,6 +65,8 @@ class Layout:
         # Testing columns that nothing else reads would slow the scan of a wide file.
         telling = [column.sql for column in self.columns if column_key(column.name) in expected] or columns
         keep = f"when {telling[0]} >= '!' then true else trim(concat({', '.join(telling)})) <> ''"
+        if self.has_header:
+            keep = f"when {self._is_heading(telling)} then false {keep}"
         if quotes_span_lines:
             swallowed = " or ".join(f"contains({column}, chr(10))" for column in columns)
             widest = ", ".join(f"if(contains({c}, chr(10)), {c}, '')" for c in columns)
