@@ -32,8 +32,8 @@ RIGHT = {
         f"{AT} 'H2'": [(25, 24.0)],
         "select unit from data_quality where kind = 'repeated_episodes'": [("H2",)],
     },
-    "empty_emergency": {NAMED: [("H2", "emergency", "Since June 2023")], f"{FLAGS} where unit = 'H2'": [(True,)]},
-    "prefixed_codes": {NAMED: [("H2", "secondary_diagnoses", "Since January 2")], FLAGS: [(True,)]},
+    "empty_emergency": {NAMED: [("H2", "emergency", "From June 2023 ")], f"{FLAGS} where unit = 'H2'": [(True,)]},
+    "prefixed_codes": {NAMED: [("H2", "secondary_diagnoses", "From January 20")], FLAGS: [(True,)]},
     "titled_codes": {f"{AT} 'H2'": [(17, 18.7)]},
     "category_in_capitals": {f"{AT} 'H3'": [(27, 25.7)]},
     "poa_exempt": {"select events from indicators": [(97,)]},
@@ -91,7 +91,9 @@ RIGHT = {
         "select count(*) from vlad where episode_id = 'icd9_first'": [(1,)],
     },
     "warning_without_text": {
-        "select message like 'Of its cases %, 0 ended%' from data_quality where unit = 'H04'": [(True,)]
+        # No such patient dies anywhere, so nothing suggests that this maternity hospital's deaths go unrecorded.
+        "from data_quality where message is null or unit = 'H04'": [],
+        "select band, check_data_first from funnel where unit = 'H04'": [("not_comparable", True)],
     },
 }
 
@@ -106,7 +108,8 @@ def test_the_right_result(shared, tmp_path, name):
     assert {query: rows(results, query) for query in RIGHT[name]} == RIGHT[name]
     assert has_pages or rows(results, "from audit_row_balance") == []
     if name == "warning_without_text":
-        assert "0 ended in death" in words(write_unit_file(results, "H04", tmp_path))
+        page = words(write_unit_file(results, "H04", tmp_path))
+        assert "not comparable" in page.lower() and "H04: None" not in page
     if name == "transfers_out":
         pages = write_site(results, tmp_path / "report").parent / "pages"
         assert "With transfers kept, it had 15 deaths against 14.1" in words(pages / "vlad-ami.H00.html")

@@ -100,7 +100,7 @@ def test_the_first_wave_is_drift(sao_paulo):
 
 def test_the_hospital_that_looks_best_has_implausibly_few_deaths(sao_paulo):
     found = rows(sao_paulo, "select message from data_quality where kind = 'few_deaths' and unit = '2077396'")
-    assert any("474 cases coded I50, 0 ended in death" in message for (message,) in found)
+    assert any("cases coded I50 from" in message and ", 0 ended in death" in message for (message,) in found)
 
 
 def test_the_funnel_gives_the_published_shmi_limits_and_bands(shared, tmp_path):

@@ -82,8 +82,8 @@ def test_thin_coding_does_not_excuse_a_gap_that_it_cannot_close():
     assert rows(results, "select unit, message from input_findings where kind = 'coding_fell'") == [
         (
             "A",
-            "It has recorded far fewer secondary diagnoses since January 2021 (0.00 per stay, against 2.14 before), "
-            "so its patients look healthier than they are.",
+            "It recorded far fewer secondary diagnoses from January 2021 to December 2021 (an average of 0.00 per "
+            "stay, against 2.14 before), so its patients look healthier than they are.",
         )
     ]
 

@@ -49,13 +49,21 @@ def flags(steps):
 def test_a_change_is_named_with_its_hospital_column_and_month_and_flags_its_alerts(column):
     steps = state(FLAWS[column])
     ((unit, subject, message),) = rows(steps, FOUND)
-    assert (unit, subject, message.partition(",")[0]) == ("A", column, "Since January 2021")
+    assert (unit, subject, message.partition(",")[0]) == ("A", column, "From January 2021 to December 2021")
     assert set(flags(steps)) == {True}
 
 
 @pytest.mark.parametrize("column", FLAWS)
 def test_a_real_rise_beside_the_change_is_not_dismissed(column):
     assert False in flags(state(FLAWS[column], odds=3))
+
+
+@pytest.mark.parametrize("deaths_only", [False, True])
+def test_a_real_rise_whose_risk_factor_is_empty_is_not_lost_in_silence(deaths_only):
+    steps = state(lambda row: {"age": None} if row["died"] or not deaths_only else {}, odds=3)
+    assert rows(steps, f"select subject from {part('input_checks', 'empty_values')} where unit = 'A'") == [("age",)]
+    flagged = "select doubt from quantified_caveats where unit = 'A' and check_data_first"
+    assert (("lost_episodes",) in rows(steps, flagged)) == deaths_only
 
 
 def test_a_change_in_care_is_no_change_in_recording():

@@ -10,7 +10,7 @@ with unidentified as not materialized (
 ),
 
 records as (
-    select hospital, discharged, hash(unidentified) as record_hash, count(*) as copies  -- noqa: RF02
+    select hospital, discharged, hash(unidentified) as record_hash, count(*) as copies
     from unidentified
     group by all
 ),
@@ -26,18 +26,20 @@ days as (
     group by hospital, discharged
 ),
 
+-- An extract that is repeated throughout has no ordinary days to show that its values can tell patients apart.
+suspected as (
+    select times_sent from days
+    group by times_sent
+    having sum(repeated) between 30 and 0.9 * sum(records)
+),
+
 walked as (
     select
         *,
         repeated - 2 * (records - repeated) as score,
         sum(score) over (partition by hospital, times_sent order by discharged) as score_so_far
     from days
-    -- An extract that is repeated throughout has no ordinary days to show that its values can tell patients apart.
-    where times_sent in (
-        select times_sent from days
-        group by times_sent
-        having sum(repeated) between 30 and 0.9 * sum(records)
-    )
+    semi join suspected using (times_sent)
 ),
 
 runs as (
@@ -69,6 +71,6 @@ inner join unidentified using (hospital)
 where discharged between from_date and to_date
 group by hospital, from_date, to_date
 -- With few columns, a list of two operations a day would look the same.
-having count(distinct (patient_id, discharged - admitted, age, principal_diagnosis, numbers, categories)) >= 10
+having count(distinct hash(patient_id, discharged - admitted, age, principal_diagnosis, numbers, categories)) >= 10
 order by hospital
 limit 20

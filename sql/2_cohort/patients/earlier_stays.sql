@@ -5,7 +5,7 @@
 -- Needs: outcome.last_stay_only.
 with ruled_out as (
     select case_key from episode_rules
-    where is_empty_value is not true and file not in ('010_period', '020_exclude_dates', '120_follow_up')
+    where is_empty_value is not true and ltrim(file, '0123456789_') not in ('period', 'exclude_dates', 'follow_up')
 )
 
 select case_key

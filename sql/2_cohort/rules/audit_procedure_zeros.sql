@@ -1,12 +1,17 @@
 -- Procedure codes that a cohort would list if they began with a zero. They have lost it if the extract also has them
 -- with it, or if no code of that hospital and year begins with one.
 -- Needs: cohort.procedures.
-with suspects as (
+with exact_matches as (
+    select indicator, code from procedure_matches
+    where zeros = ''
+),
+
+suspects as (
     select code, bool_or(is_in_extract) as is_in_extract
     from procedure_matches
-    where (indicator, code) not in (select (indicator, code) from procedure_matches where zeros = '')
+    anti join exact_matches using (indicator, code)
     -- A short prefix, such as 04, would take in every code of another chapter, such as 40.
-    and length(first_code) >= 4
+    where length(first_code) >= 4
     group by code
 ),
 
@@ -19,7 +24,7 @@ years as (
     from episode_procedures
     inner join episodes using (episode_key)
     left join suspects using (code)
-    where exists (select 1 from suspects)
+    where exists (select 1 from suspects as any_suspect)
     group by hospital, year(discharged)
 )
 

@@ -9,7 +9,13 @@ prefixes as (
     select unnest(['', '0']) as zeros
 )
 
-select indicator, first_code, last_code, code, zeros, zeros || code in (select code from codes) as is_in_extract
+select
+    indicator,
+    first_code,
+    last_code,
+    code,
+    zeros,
+    zeros || code in (select known.code from codes as known) as is_in_extract
 from codes
 cross join prefixes
 inner join procedure_ranges on zeros || code >= first_code and left(zeros || code, length(last_code)) <= last_code

@@ -1,17 +1,20 @@
--- One row per episode that would be a case but for one kind of rule or fault, by which a chart can be bent: transfers,
--- the length of stay, a flag or diagnosis that excludes it, values that are empty or cannot be read, or a column
--- whose recording has changed. `observed` is empty where the outcome is not known.
+-- One row per indicator and stay that would be a case but for one kind of rule or fault. A hospital's results can look
+-- better or worse through which stays are left out, so left_out.sql works them out again with these stays put back.
+-- `doubt` is the kind: transfers, the length of stay, a flag or diagnosis that excludes the stay, values that are empty
+-- or cannot be read, or a rule on a column whose recording has changed. `observed` is empty where the outcome is not
+-- known.
 with kinds as (
     select
         indicator,
         rule,
+        ltrim(rule_file, '0123456789_') as rule_name,
         column_name = 'day_case' as is_day_case,
         case
-            when rule_file = '090_empty_patient_id' then null -- See doubtful_links.
+            when rule_name = 'empty_patient_id' then null -- See doubtful_links.
             when is_empty_value then 'lost_episodes'
             when column_name in ('transfer_in', 'transfer_out') then 'transfers'
-            when rule_file in ('071_stay_days', '081_min_stay_if_survived') then 'length_of_stay'
-            when rule_file = '060_exclude_diagnoses' or list_contains(cohort['exclude'], column_name) then 'exclusions'
+            when rule_name in ('stay_days', 'min_stay_if_survived') then 'length_of_stay'
+            when rule_name = 'exclude_diagnoses' or list_contains(cohort['exclude'], column_name) then 'exclusions'
             when (indicator, column_name) in (select (indicator, column_name) from recording_changes)
                 then 'changed_cohort'
         end as doubt

@@ -1,4 +1,7 @@
--- Each candidate that follows its patient, beside each change in the recording of patient_id at its unit or at all.
+-- One row per stay that an indicator follows by its patient_id, and per change in how well patient_id links records at
+-- its hospital or at all hospitals. A broken link hides a death or a readmission, so the files of doubtful_links use
+-- these rows to name the stays that may have missed one. `is_within` says whether the stay ended in the affected
+-- months.
 -- Kept as: a view.
 -- Needs: patient_id.
 select

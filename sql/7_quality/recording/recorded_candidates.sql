@@ -1,5 +1,7 @@
--- The candidates whose recording is watched, each with its month. Hospitals keep the records, so `unit` is the hospital
--- wherever the extract names one. Earlier months are not watched, as they may hold only some patients' histories.
+-- One row per indicator and candidate (a stay with its diagnosis, before any exclusion), with its month of discharge.
+-- These are the stays in which changes in recording are looked for. Hospitals keep the records, so `unit` is the
+-- hospital wherever the extract names one. Months before the baseline and the monitoring are left out, as they may hold
+-- only some patients' histories.
 -- Kept as: a view.
 select candidates.* replace (coalesce(hospital, unit) as unit), date_trunc('month', discharged)::date as month
 from candidates

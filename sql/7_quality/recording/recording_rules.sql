@@ -1,7 +1,9 @@
--- What is looked for in each measure of recording. A stretch of months is compared with the series' other months. It
--- runs `since` or `until` some month, or is `one month`. A `whole` series is compared with the other units' instead.
--- The stretch must be lower (`side` -1), higher (1) or either (0), by `least_ratio`, and by `least_gap` for each case.
--- A measure that is not listed gets the default.
+-- One row per measure of recording (a file of recording_measures) and kind of change that is looked for in it. The
+-- thresholds keep small changes, which large hospitals always have, from being reported.
+-- A stretch of months is compared with the hospital's other months. It runs `since` or `until` some month, or is `one
+-- month`. A `whole` series is compared with the other hospitals instead. The stretch must be lower (`side` -1), higher
+-- (1) or either (0), by the factor `least_ratio`, and by `least_gap` for each case. A measure that is not listed gets
+-- the default.
 with listed as (
     select * from (
         values
@@ -22,4 +24,4 @@ with listed as (
 
 select measure, unnest(stretches) as stretch, side, least_ratio, least_gap
 from (select distinct measure from recording_series) as measures
-inner join listed on listed_measure = if(measure in (select listed_measure from listed), measure, 'default')
+inner join listed on listed_measure = if(measure in (select known.listed_measure from listed as known), measure, 'default')

@@ -1,9 +1,10 @@
--- One row per month of each series that is tested for a change in recording. A series is one level of one column, under
--- one measure, at one unit. An empty `unit` stands for all units together.
+-- One row per month of each series that is tested for a change in recording. A series counts one thing at one hospital,
+-- such as its stays with `emergency` empty. All have the same columns, so that one test serves them all. An empty
+-- `unit` stands for all hospitals together, and the `others_` columns are the same counts at the other hospitals.
 -- A file of recording_measures gives a `total` for each indicator, unit, month, `column_name` and `level`, and says
--- `what` the total counts. It may also give the `cases` that the total is out of, which are otherwise the unit's
+-- `what` the total counts. It may also give the `cases` that the total is out of, which are otherwise the hospital's
 -- candidates, and the sum of `squares` where one case can add more than 1. A row that is not `is_watched` counts only
--- towards the other units' total.
+-- towards the other hospitals' total.
 with measured as (
     select
         file as measure,

@@ -1,5 +1,7 @@
--- One row per stretch of months that recording_rules asks about, with its sums and those of the series' other months
--- (`rest_`). The rest of a whole series is the other units. `spread` is the sum of total² / cases over the months.
+-- One row per series of monthly counts (see recording_series) and run of months in which its recording might have
+-- differed. The month of a change is not known, so every possible one is listed, and recording_changes tests them.
+-- A row has the sums of its own months, and those of the series' other months (`rest_`). The rest of a whole series is
+-- the other hospitals. `spread` is the sum of total² / cases over the months, which gives the overdispersion.
 with of_series as (
     select
         series_id,

@@ -19,7 +19,7 @@ _DAY = re.compile(r"(19|20)\d{6}|\d\d?\.\d\d?\.\d+")
 def is_footer(cells: list[str]) -> bool:
     """A count of rows, or "Total" and nothing but sums. A row with a date or other text is data."""
     first, *others = [cell.strip() for cell in cells if cell.strip()] or [""]
-    if not others and _NOTE.fullmatch(first):
+    if _NOTE.fullmatch(",".join([first, *others])) and (not others or others[0][0].isdigit()):  # "(1,200 rows)"
         return True
     sums = all(_AMOUNT.fullmatch(cell) and not _DAY.fullmatch(cell) for cell in others)
     return bool(_TOTAL.fullmatch(first)) and sums

@@ -1,6 +1,9 @@
--- Each period with the episodes of left_out_episodes put back. All risks then move as a refitted intercept would move
--- them, with the episodes put back into the baseline: every unit's, or its own if it is compared with its own past.
--- An outcome that is not known is taken as whichever would explain most.
+-- One row per judged period (an alert's cases, or a unit's months in the comparison) and kind of stay that the cohort
+-- leaves out. It gives the observed and expected events with those stays put back, which shows whether leaving them out
+-- explains the result. The stays come from left_out_episodes.
+-- They are put back into the baseline too: that of all units, or the unit's own if it is compared with its own
+-- baseline. All risks then move as a refitted intercept would move them. An outcome that is not known is taken as
+-- whichever would explain most.
 with left_out as (
     select * replace (if(doubt = 'rejected', 'lost_episodes', doubt) as doubt) from left_out_episodes
 ),
@@ -19,7 +22,7 @@ rescaled as (
         doubt,
         (1 + events / nullif(baseline_observed, 0))
         / (1 + (events * risk_with_event + others * risk_without_event) / baseline_expected) as scale,
-        -- A unit's own past moves the risks of the episodes that are put back too.
+        -- A unit's baseline effect moves the risks of the episodes that are put back too.
         if(judged_periods.compared_with is null, 1, baseline_observed / baseline_expected) as own_ratio
     from judged_periods
     inner join baseline_totals as totals
@@ -48,7 +51,7 @@ put_back as (
 cohort_changes as (
     select period_id, 'changed_cohort' as doubt, change_words, question from changed_periods
     where role = 'cohort' and what is not null
-    qualify row_number() over (partition by period_id order by is_everywhere, evidence desc, what asc) = 1
+    qualify row_number() over (partition by period_id order by is_everywhere asc, evidence desc, what asc) = 1
 )
 
 select
@@ -56,10 +59,10 @@ select
     doubt,
     question,
     case doubt
-        when 'changed_cohort' then change_words || '. With the stays kept that the rule on it leaves out'
+        when 'changed_cohort' then change_words || '. Counting the stays that are left out for this reason'
         when 'transfers' then 'With transfers kept'
         when 'length_of_stay' then 'With stays of any length kept'
-        when 'exclusions' then 'With the episodes kept that a flag or a diagnosis excludes'
+        when 'exclusions' then 'Counting the stays that a flag or a diagnosis leaves out'
         else format(
             'With the {:,} episodes that have empty or unreadable values put back{}',
             known + unknown,

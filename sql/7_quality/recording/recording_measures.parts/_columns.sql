@@ -1,4 +1,6 @@
--- What a measure's file may give, beside its indicator, unit, month, column_name and total. See recording_series.
+-- Each file in this folder counts one thing by indicator, hospital (`unit`) and month, so that a change in how it is
+-- recorded can be found. This file has no rows. It declares the columns that the others may leave out, which
+-- recording_series explains.
 select
     null::varchar as level,
     null::varchar as what,

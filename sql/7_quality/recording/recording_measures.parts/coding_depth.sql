@@ -1,4 +1,5 @@
--- Secondary diagnoses per candidate.
+-- One row per indicator, hospital and month, with its stays and their secondary diagnoses. A hospital that records
+-- fewer makes its patients look healthier, which lowers its expected deaths.
 select
     indicator,
     unit,

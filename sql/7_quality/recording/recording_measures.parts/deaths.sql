@@ -1,5 +1,7 @@
--- Deaths, out of those that patients of the same principal code and decade of age have at all hospitals. There is a
--- series for each code, or one for all if the indicator names none, and the same again for each year.
+-- One row per indicator, hospital, month and series, with its deaths (`total`) and the deaths that patients of the same
+-- principal code and decade of age have at all hospitals (`cases`). It finds a hospital that does not record its
+-- deaths. There is a series for each code, or one for all if the indicator names none, and the same again for each
+-- year.
 with dying as materialized (
     select
         indicator,

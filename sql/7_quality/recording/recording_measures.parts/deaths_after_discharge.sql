@@ -1,5 +1,6 @@
--- Deaths after discharge, per case and per death in hospital. Better care lowers both kinds of death, and a link that
--- has broken only those after discharge. The cases have a small weight in the second, for units with no deaths.
+-- Two rows per indicator, hospital and month, with its deaths after discharge per case and per death in hospital. They
+-- find a broken link to the death register: better care lowers both kinds of death, but a broken link lowers only those
+-- after discharge. The cases have a small weight in the second row, for hospitals with no deaths.
 -- Needs: outcome.death_within.
 select
     indicator,

@@ -1,4 +1,6 @@
--- The share of candidates at each level of each flag and category that a rule or a risk term reads. Empty is a level.
+-- Counts of stays by indicator, hospital, month and value of each flag or category that a cohort rule or a risk term
+-- reads. An empty value is counted too. A hospital that starts to fill in such a column differently changes its cohort
+-- or its expected deaths.
 with watched as (
     select distinct indicator, column_name, kind from used_columns
     where kind in ('flag', 'category') and split_part(used_by, '.', 1) in ('cohort', 'risk')

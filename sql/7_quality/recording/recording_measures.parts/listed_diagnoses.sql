@@ -1,9 +1,14 @@
--- The share of candidates with each comorbidity, with a diagnosis that excludes them, or with a secondary diagnosis
--- that is no ICD-10 code.
-with unreadable as (
+-- One row per indicator, hospital, month and kind of secondary diagnosis, with the stays that have it. The kinds are
+-- each comorbidity, the diagnoses that exclude a stay, and text that is no ICD-10 code. A change in how often they are
+-- coded moves the expected deaths or the cohort.
+with coded as (
+    select distinct indicator from code_lists
+),
+
+unreadable as (
     select distinct indicator, code, 'that is no ICD-10 code' as level
     from code_dictionary
-    cross join (select distinct indicator from code_lists) as coded
+    cross join coded
     where not is_icd10
 ),
 

@@ -1,5 +1,6 @@
--- The shares of candidates with an empty, a low or a high value of age, the length of stay, or another number that a
--- rule or a risk term reads. Low and high are beyond the quartiles of all candidates.
+-- One row per indicator, hospital, month, column and level, with the stays whose value is empty, low or high. The
+-- columns are age, the length of stay, and any other number that a rule or a risk term reads. Low and high are beyond
+-- the quartiles of all stays. This finds a number that is no longer filled in, or is measured on a new scale.
 with watched as (
     select distinct indicator, column_name from used_columns
     where

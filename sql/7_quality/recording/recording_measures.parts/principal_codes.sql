@@ -1,6 +1,8 @@
--- The share of candidates with each three-character principal code. A code is watched at a unit if its cases there have
--- ten events, and a twentieth of the unit's. An epidemic reaches each unit in its own time, so a code is not watched if
--- five units have it so, and its share of all candidates was a tenth of its highest in the first or the last month.
+-- One row per indicator, hospital, month and three-character principal code, with its stays. A hospital that starts to
+-- choose another code for the same patients changes their expected deaths.
+-- A code is watched at a hospital if its cases there have ten events, and a twentieth of the hospital's. An epidemic
+-- reaches each hospital in its own time, so a code is not watched if five hospitals have it so, and its share of all
+-- stays was a tenth of its highest in the first or the last month.
 -- Needs: risk.by_diagnosis.
 with counted as (
     select

@@ -1,5 +1,6 @@
--- Any stay can hold another's readmission or death. So these are the shares of all stays with no patient_id, and for
--- readmissions with each value of the flags that decide whether a return counts.
+-- One row per indicator, hospital, month and value that decides whether a later stay counts as a readmission or a
+-- death: an empty patient_id, and each value of the emergency and transfer flags. All of the hospital's stays are
+-- counted, not only the cohort's, because any stay can hold another's outcome.
 -- Needs: patient_id.
 with counted as (
     select

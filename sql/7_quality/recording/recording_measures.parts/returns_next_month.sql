@@ -1,5 +1,7 @@
--- A month's stays whose patient is next seen after that month's end, and within 60 days. They are out of the number
--- that the months on either side would give, whichever is lower, so that a trend or a step is not taken for a break.
+-- One row per indicator, hospital and month, with the stays whose patient is next seen after that month's end, and
+-- within 60 days. A month with very few is one after which the patients' identifiers changed. The stays are out of the
+-- number that the months on either side would give, whichever is lower, so that a trend or a step is not taken for a
+-- break.
 -- Needs: outcome.readmission or cohort.first_in_years.
 with stays as (
     select hospital, discharged, lead(discharged) over (partition by patient_id order by discharged) as next_discharged

@@ -1,4 +1,5 @@
--- Rows are exact copies of others. They do not count towards `max_rejected`.
+-- One row if the extract has exact copies of rows, to say that each counts once. They do not count towards
+-- `max_rejected`.
 select
     count(*) as affected,
     format('{:,} rows are copies of others, such as episode {}. Each episode counts once.', affected, min(episode_id))

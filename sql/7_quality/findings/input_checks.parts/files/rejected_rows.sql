@@ -1,4 +1,4 @@
--- Rows of an input were rejected.
+-- One row per input with rows that could not be used, so that their loss is not overlooked.
 select
     rows_rejected as affected,
     format('{:,} of the {:,} rows of {} were rejected. See rejected_rows.', rows_rejected, rows_read, input) as note

@@ -1,4 +1,5 @@
--- A column in `risk.if_present` is absent.
+-- One row per indicator and optional risk factor (`risk.if_present`) whose column the extract lacks, since the expected
+-- risks then do not allow for it.
 select distinct
     indicator,
     format('The extract has no {} column, so the expected risks do not allow for it.', column_name) as message,

@@ -1,11 +1,13 @@
--- Since some month, at one hospital or at all, a value of a column that a definition reads is twice or half as common,
--- by the margin in recording_rules. The clearest change in each column is named, unless another kind names it.
+-- One row per hospital (or all hospitals) and column that a definition reads, where some value has become twice or half
+-- as common. That can raise or hide an alert with no change in care. The clearest change in each column is named,
+-- unless coding_fell names it.
 select
     unit,
     column_name as subject,
     cases::bigint as affected,
-    format('{}. Either the recording of {} has changed, or the patients have.', change_words, column_name) as message,
-    format('Ask {} what changed then.', if(unit is null, 'the supplier of the extract', 'it')) as advice
+    format('{}. Either the recording of {} changed, or the patients did.', change_words, column_name) as message,
+    if(unit is null, 'Ask the supplier of the extract', 'Ask the hospital')
+    || strftime(from_date, ' what changed in %B %Y.') as advice
 from recording_changes
 where stretch = 'since' and what is not null
 window same_column as (partition by unit, column_name)

@@ -1,15 +1,16 @@
--- For one principal code (all, if the indicator names none), overall or in one year, a hospital has at most a tenth of
--- the 10 or more deaths that patients of the same diagnosis and age have at other hospitals.
+-- One row per hospital and principal code (all codes, if the indicator names none) with so few deaths that they may not
+-- be recorded. Overall or in one year, it has at most a tenth of the 10 or more deaths that patients of the same
+-- diagnosis and age have at other hospitals.
 select
     indicator,
     unit,
     level as subject,
     round(usual)::bigint as affected,
     format(
-        'Of its {} {}, {:,} ended in death. Patients like these at other hospitals would give {:,.0f}.',
+        'Of its {} {}, {:,} ended in death. At the rates of similar patients elsewhere, {:,.0f} would have.',
         what, period_words, total, usual
     ) as message,
-    'Ask it how its deaths are recorded.' as advice
+    'Ask the hospital how its deaths are recorded.' as advice
 from recording_changes
 where measure = 'deaths' and usual >= 10
 -- A single year is named only where the whole period passes.

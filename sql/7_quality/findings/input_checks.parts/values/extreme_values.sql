@@ -1,5 +1,5 @@
--- A numeric term has values over 20 interquartile ranges beyond its quartiles. One that is a code for "not known", such
--- as 999, is not among them: it counts as empty.
+-- One row per numeric risk term with values over 20 interquartile ranges beyond its quartiles, since a few mistyped
+-- values can bend a model. A code for "not known", such as 999, stops the build instead.
 -- Needs: risk.numeric or risk.splines.
 with amounts as (
     select
@@ -19,7 +19,7 @@ select
     variable as subject,
     count(*) as affected,
     format(
-        '{:,} cases have a {} far from the rest, such as {:g}. Check that it is real, and in the same units.',
+        'In {:,} of the cases, {} is far from the rest, such as {:g}. Check that it is real, and on the same scale.',
         count(*), variable, arg_max(amount, abs(amount))
     ) as note
 from amounts

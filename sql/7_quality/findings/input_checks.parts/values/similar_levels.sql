@@ -1,4 +1,4 @@
--- Levels of a category differ only by case, and are read as one.
+-- One row per category with values that differ only in their capitals. They are read as one value, and this says so.
 with levels as (
     select
         unnest(map_keys(categories)) as column_name,

@@ -1,4 +1,5 @@
--- Units' identifiers or names differ only by case, spacing, apostrophes or leading zeros.
+-- One row per hospital, ward or surgeon whose identifier or name differs from another's only by capitals, spacing,
+-- apostrophes or leading zeros. If the two are the same, its cases are split between two charts.
 with hospitals as (
     select distinct hospital from hospital_months
 ),
@@ -26,7 +27,7 @@ select
     unnest(twins) as unit,
     len(twins) as affected,
     format(
-        'The {} "{}" are nearly the same, and are charted apart.', what, array_to_string(forms, '" and "')
+        'The {} "{}" are nearly the same, and have separate charts.', what, array_to_string(forms, '" and "')
     ) as message,
-    'If they are one unit, spell it one way.' as advice
+    'If they are the same, spell it in one way throughout.' as advice
 from alike
