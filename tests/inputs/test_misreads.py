@@ -87,6 +87,14 @@ def test_a_level_in_capitals_is_the_same_level_and_a_new_one_stops_the_build():
     stops(triaged("Immediate"), "audit_unseen_levels", "from 2022-01.* have triage=Immediate")
 
 
+def test_a_hospital_with_and_without_a_full_stop_is_named():
+    steps = Steps(HEART_FAILURE, episodes=as_csv(episodes(40, hospitals=["North", "North.", "South"])))
+    assert rows(steps, f"select unit from {part('input_checks', 'similar_names')} order by 1") == [
+        ("North",),
+        ("North.",),
+    ]
+
+
 SCORED = HEART_FAILURE + 'risk.numeric = ["score"]'
 BMI = [*range(18, 48)] * 3
 

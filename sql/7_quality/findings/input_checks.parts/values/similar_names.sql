@@ -1,5 +1,5 @@
 -- One row per hospital, ward or surgeon whose identifier or name differs from another's only by capitals, spacing,
--- apostrophes or leading zeros. If the two are the same, its cases are split between two charts.
+-- apostrophes, a final full stop or leading zeros. If the two are the same, its cases are split between two charts.
 with hospitals as (
     select distinct hospital from hospital_months
 ),
@@ -19,7 +19,7 @@ alike as (
     select what, list(distinct unit order by unit) as twins, list(distinct spelling order by spelling) as forms
     from spellings
     where spelling is not null
-    group by what, regexp_replace(lower(spelling), '[\s\pZ''’]|\.0+$|\b0+\B', '', 'g')
+    group by what, regexp_replace(lower(spelling), '[\s\pZ''’]|\.0*$|\b0+\B', '', 'g')
     having count(distinct spelling) > 1 and count(distinct unit) > 1
 )
 
