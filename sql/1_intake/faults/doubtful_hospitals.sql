@@ -24,6 +24,9 @@ qualify
     (own_episodes > 0 and episodes - own_episodes < 5)
     or (
         regexp_matches(hospital, '(\pN.*){4}') and all_episodes >= 20
-        and (avg(episodes) over same_form < 5 or (episodes < 5 and exists (select 1 from hospital_rows as listed)))
+        and (
+            avg(episodes) over same_form < 5
+            or (episodes < 5 and exists (select listed.file_id from hospital_rows as listed))
+        )
         and not (has_several_patients and avg(has_several_patients::integer) over same_form > 0.5)
     )

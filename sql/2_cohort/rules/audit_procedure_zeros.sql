@@ -24,7 +24,7 @@ years as (
     from episode_procedures
     inner join episodes using (episode_key)
     left join suspects using (code)
-    where exists (select 1 from suspects as any_suspect)
+    where exists (select any_suspect.code from suspects as any_suspect)
     group by hospital, year(discharged)
 )
 

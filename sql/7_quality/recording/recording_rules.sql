@@ -24,4 +24,5 @@ with listed as (
 
 select measure, unnest(stretches) as stretch, side, least_ratio, least_gap
 from (select distinct measure from recording_series) as measures
-inner join listed on listed_measure = if(measure in (select known.listed_measure from listed as known), measure, 'default')
+inner join listed
+    on listed_measure = if(measure in (select known.listed_measure from listed as known), measure, 'default')
