@@ -55,7 +55,8 @@ def test_some_tables_are_exported_alone_and_another_project_is_still_stopped(dem
 
 def test_the_funnel_s_curves_pass_close_to_each_hospital_s_limits(demo):
     """The curves take the average case mix, and each hospital its own."""
-    query = """select bool_and(funnel.overdispersed_upper between 0.97 * next_upper and 1.03 * curve.overdispersed_upper)
+    query = """select
+            bool_and(funnel.overdispersed_upper between 0.97 * next_upper and 1.03 * curve.overdispersed_upper)
         from funnel asof join (
             select *, lead(overdispersed_upper) over (partition by indicator order by point) as next_upper
             from funnel_limits

@@ -97,7 +97,9 @@ def test_a_review_of_a_surgeon_stays_with_the_hospital_when_the_surgeon_moves(tm
     def build_with_surgeons(**moved):
         found = [row | {"surgeon": f"s{row['hospital']}"} for row in records(count=2400)]
         found = [row | {"hospital": moved.get(row["hospital"], row["hospital"])} for row in found]
-        build_project(tmp_path, settings() + '\nmonitor.unit = "surgeon"', episodes=as_csv(found)).close()
+        build_project(
+            tmp_path, settings(more='monitor.unit = "surgeon"'), episodes=as_csv(found), hospitals=hospitals()
+        ).close()
 
     build_with_surgeons()
     run("review", alert_of(tmp_path, "sB"), tmp_path, "--status", "investigating", "--note", "Private")

@@ -96,7 +96,9 @@ def all_steps() -> dict[str, Step]:
 
 
 def _as_published(step: Step) -> Step:
-    return replace(step, source=published(step.name, step.source)) if step.name in result_tables() else step
+    if step.name in result_tables() and isinstance(step.source, str):
+        return replace(step, source=published(step.name, step.source))
+    return step
 
 
 def published(table: str, query: str) -> str:
