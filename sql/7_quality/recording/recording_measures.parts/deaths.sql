@@ -1,17 +1,23 @@
 -- One row per indicator, hospital, month and series, with its deaths (`total`) and the deaths that patients of the same
 -- principal code and decade of age have at all hospitals (`cases`). It finds a hospital that does not record its
 -- deaths. There is a series for each code, or one for all if the indicator names none, and the same again for each
--- year.
-with dying as materialized (
+-- year. Where risks are supplied with the data, the patients must have a similar risk too.
+with supplied as (
+    select indicator, column_name from used_columns
+    where kind = 'risk'
+),
+
+dying as materialized (
     select
         indicator,
         coalesce(hospital, unit) as unit,
         date_trunc('month', discharged)::date as month,
         case when cohort.principal_diagnosis is not null then left(principal_code, 3) end as named_code,
-        hash(indicator, left(principal_code, 3), age // 10) as stratum,
+        hash(indicator, left(principal_code, 3), age // 10, round(ln(nullif(numbers[column_name], 0)))) as stratum,
         observed
     from cases
     inner join cohort_definitions using (indicator)
+    left join supplied using (indicator)
     anti join variations using (indicator)
     semi join outcome_descriptions on cases.indicator = outcome_descriptions.indicator and event_name = 'deaths'
     where coalesce(hospital, unit) is not null

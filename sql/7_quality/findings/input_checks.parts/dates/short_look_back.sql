@@ -8,5 +8,5 @@ select
         as advice
 from excluded_candidates
 inner join cohort_rules using (indicator, rule_order)
-where rule_file = '095_short_look_back'
+where ends_with(rule_file, '_short_look_back')
 group by indicator, rule
