@@ -27,7 +27,14 @@ patterns as (
 ),
 
 leading_alerts as (
-    select event_name, unit, alert_id as signal_alert_id, alert_verdict, alert_reason, question as alert_question
+    select
+        event_name,
+        unit,
+        alert_id as signal_alert_id,
+        alert_verdict,
+        alert_reason,
+        alert_months,
+        question as alert_question
     from alert_verdicts
     qualify row_number() over (partition by event_name, unit order by precedence) = 1
 ),
@@ -55,8 +62,8 @@ select
     label as verdict_label,
     case
         when alert_verdict is null then comparison_reason
-        when comparison = 'high' and verdict <> comparison
-            then alert_reason || ' Over the latest months as a whole, its results were also worse than those elsewhere.'
+        when comparison = 'high' and verdict = 'got_worse'
+            then format('{} {} it also did worse than it used to.', comparison_reason, alert_months)
         when verdict <> comparison then alert_reason
         else comparison_reason
     end as reason,
@@ -66,7 +73,7 @@ select
     if(verdict = 'high', coalesce(excess_alert_id, signal_alert_id), signal_alert_id) as alert_id,
     judged.* exclude (
         event_name, unit, unit_type, name, verdict, signal_alert_id, alert_verdict, alert_reason, alert_question,
-        open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
+        alert_months, open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
     ),
     coalesce(open_alerts, 0) as open_alerts,
     pattern_in_doubt is true as pattern_in_doubt,

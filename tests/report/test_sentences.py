@@ -32,12 +32,14 @@ def test_patients_are_called_sicker_only_beyond_chance(cases, risk, answer):
             create table case_risks as
             select 'a' as indicator, unit, mean * (range % 3) as compared_expected
             from (values ('own', {cases}, {risk}), ('other', 3000, 0.1)) as units (unit, cases, mean), range(cases);
+            create table data_quality as select 'other' as unit, 'low_coding' as kind;
             create table funnel as
             select indicator, unit, count(*) as cases, sum(compared_expected)::double as expected,
                 true as comparable, null as peer_group
             from case_risks group by all""")
-        found = connection.sql((QUERIES / "patients/expected_rates.sql").read_text("utf-8")).filter("unit = 'own'")
-        [rates] = found.to_arrow_table().to_pylist()
+        found = connection.sql((QUERIES / "patients/expected_rates.sql").read_text("utf-8"))
+        other, rates = found.order("unit").to_arrow_table().to_pylist()
+    assert said("patients.html", "sicker", other, "deaths").startswith("We cannot tell")
     assert said("patients.html", "sicker", rates, "deaths").startswith(answer)
 
 

@@ -120,10 +120,11 @@ def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: C
     notes = [
         f"Each mark is one {kind}, from {day(units[0]['from_date'])} to {day(units[0]['to_date'])}, compared with"
         f" {against}. At a height of 1 it had as many {events} as expected, and at 2 it had twice as many."
-        f" Nearly all would lie between the {'solid lines' if is_smooth else 'dark ticks'} through normal variation."
+        f" Beyond the {'dotted lines' if is_smooth else 'pale ticks'}, a difference is too large to be chance."
+        f" Beyond the {'solid lines' if is_smooth else 'dark ticks'}, it is unusual among {kind}s."
     ]
     if any(not row["comparable"] for row in units):
-        notes.append(f"An upright bar had too few {events} to be compared.")
+        notes.append(f"An upright bar marks one that recorded so few {events} that it cannot be compared.")
     if any(row["band"] == "unsure" for row in units):
         notes.append("A cross is outside those limits, but with so few cases that chance could well explain it.")
     if above := sum(row["ratio"] > top for row in units):

@@ -101,7 +101,7 @@ def in_brief(indicator: Row) -> list[str]:
         f"{indicator['title']}, patient by patient. The line falls when there are more"
         f" {indicator['event_name']} than expected, and rises when there are fewer.",
         "A triangle marks where the difference grew large enough to raise an alert.",
-        "The shaded months are the ones to review.",
+        "A higher number in it means a larger difference. The shaded months are the ones to review.",
     ]
 
 

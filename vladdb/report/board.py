@@ -79,7 +79,7 @@ def _listed(contents: Contents) -> list[list[Row]]:
     # The figures are those that the verdict's reason quotes.
     verdicts = [
         row
-        | {"figures": row if row["verdict"] == row["comparison"] else by_id[row["alert_id"]]}
+        | {"figures": by_id[row["alert_id"]] if row["quotes_alert"] else row}
         | _next_step(row, waiting.get(row["unit"], []))
         for row in sorted(contents.priorities, key=lambda row: row["gravity"])
     ]
@@ -93,7 +93,7 @@ def _next_step(verdict: Row, open_alerts: list[Row]) -> Row:
     if any(alert["is_overdue"] for alert in open_alerts):
         step = "chase"
     elif any(not alert["notified_on"] and not alert["due_on"] for alert in open_alerts):
-        step = "send"
+        step = "ask" if verdict["verdict"] == "check_data" else "send"
     else:
         step = "wait" if open_alerts else "ask" if verdict["verdict"] == "check_data" else "watch"
     return {"step": step, "due_on": due_on}
@@ -106,8 +106,11 @@ def _funnel(contents: Contents) -> Row | None:
     drawn = about and contents.figure(comparison.funnel, about)
     if not about or not drawn:
         return None
+    higher = {(row["indicator"], row["unit"]) for row in contents.priorities if row["comparison"] == "high"}
+    rings = [row for row in drawn.datasets["units"] if (about["indicator"], row["unit"]) in higher]
+    drawn.datasets["rings"] = rings
     picture = as_dict(drawn.chart(None, None).properties(title=about["title"], width=600, height=220))
-    return {"notes": drawn.notes, "svg": vl_convert.vegalite_to_svg(picture)}
+    return {"notes": drawn.notes, "has_rings": bool(rings), "svg": vl_convert.vegalite_to_svg(picture)}
 
 
 def _by_unit(alerts: list[Row]) -> list[list[Row]]:

@@ -165,7 +165,7 @@ def _gravest_first(verdict: Row) -> tuple[object, ...]:
 
 def _behind(verdict: Row, contents: Contents, vlads: list[Row]) -> Row:
     """What page one shows with a verdict: the alert whose figures it quotes, or else the comparison with others."""
-    for vlad in vlads if verdict["verdict"] != verdict["comparison"] else []:
+    for vlad in vlads if verdict["quotes_alert"] else []:
         for alert in vlad["alerts"]:
             if alert["alert_id"] == verdict["alert_id"]:
                 chart = vlad | {"notes": curves.in_brief(vlad["about"])}

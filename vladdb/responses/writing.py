@@ -106,10 +106,10 @@ def _what_is_listed(alerts: list[Row], cases: int) -> str | None:
         return None
     if alerts[0]["direction"] == "worse":
         events = alerts[0]["about"]["event_name"]
-        return f"The sheet Cases lists all the {events} of {'these alerts' if alerts[1:] else 'this alert'}: {cases:,}."
+        return f"The sheet Cases lists all the {events} of those times, which may not be the months in the letter."
     is_whole = all(len(alert["to_review"]) == alert["telling"] for alert in charted)
     chosen = "all" if is_whole else "those with the highest expected risk among"
-    return f"The sheet Cases lists {counted(cases, 'cases')}: {chosen} the ones that had no event."
+    return f"The sheet Cases lists {counted(cases, 'cases')}: {chosen} the ones that went well."
 
 
 def _banner(book: Workbook, sheet: Worksheet, row: int, words: str, look: Row) -> None:

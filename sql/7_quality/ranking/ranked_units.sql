@@ -1,6 +1,7 @@
--- One row per unit and kind of event: its rank, and how it compares with the other units, whatever its alerts say.
--- An excess survives if z is 3 or more under every check. One that does not is never called "as expected", because a
--- unit whose patients really are healthier also loses excess under a check. No unit is ranked if none differs.
+-- One row per unit and kind of event, such as deaths, with its rank and how it compares with the other units, whatever
+-- its alerts say. An excess survives if its z-score is 3 or more under every sensitivity check. One that does not is
+-- never called "as expected", because a unit whose patients really are healthier also loses excess under a check.
+-- No unit is ranked if none differs from the rest.
 with challenged as (
     select
         event_name,
@@ -12,8 +13,7 @@ with challenged as (
         filter (where check_name <> 'as_published') as weakest_check,
         arg_min(checks.question, (not is_unquantified, sign(units.z) * checks.z, check_name)) as question,
         -- A check has a question if it closes a fifth of the gap.
-        arg_min((description, checks.question), (sign(units.z) * gap, check_name))
-        filter (where checks.question is not null) as partial_cause
+        arg_min(checks.question, (sign(units.z) * gap, check_name)) as partial_question
     from unit_excesses as units
     inner join ranked_checks as checks using (event_name, unit_type, unit)
     where is_beyond_chance
@@ -81,15 +81,10 @@ select
             then figures || ' It has so few patients that even a large rise would not show.'
         when survives and checks = 0 then figures || ' The difference is too large to be chance.'
         when survives
-            then concat_ws(
-                ' ',
-                figures,
-                'The difference is too large to be chance, and none of our checks accounts for all of it.',
-                partial_cause[1]
-            )
+            then figures || ' The difference is too large to be chance, and none of our checks accounts for all of it.'
         when not survives then concat_ws(' ', figures, 'The difference may have another cause.', weakest_check)
-        else figures || ' The difference could be chance.'
+        else figures || ' The difference is within normal variation.'
     end as comparison_reason,
-    if(check_data_first, coalesce(asked, question), partial_cause[2]) as comparison_question
+    if(check_data_first, coalesce(asked, question), partial_question) as comparison_question
 from judged
 window ranking as (partition by event_name, unit_type)

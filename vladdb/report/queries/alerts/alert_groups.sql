@@ -1,5 +1,5 @@
 -- For each active alert on a whole unit, the diagnosis groups that add most to its window's gap, with the least expected
--- cases of each.
+-- cases of each. A group is listed only if its gap is at least two, and at least two standard errors.
 with windows as (
     select
         alert_id,
@@ -21,5 +21,7 @@ with windows as (
 select windows.*, windows.observed - windows.expected as gap, title
 from windows
 inner join diagnosis_groups using (indicator, diagnosis_group)
-qualify side * gap >= 0.5 and row_number() over (partition by alert_id order by side * gap desc, title asc) <= 6
+qualify
+    side * gap >= 2 * sqrt(greatest(windows.expected, 1))
+    and row_number() over (partition by alert_id order by side * gap desc, title asc) <= 6
 order by alert_id asc, side * gap desc, title asc

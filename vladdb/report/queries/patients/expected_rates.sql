@@ -1,8 +1,14 @@
 -- Each unit's mean expected risk, beside that of the other comparable units that it is compared with. Its `case_mix` is
--- sicker or healthier only if the two differ by a tenth or more, and by three standard errors.
+-- sicker or healthier only if the two differ by a tenth or more, and by three standard errors. It is unknown
+-- where few secondary diagnoses are recorded.
 with squares as (
     select indicator, unit, sum(compared_expected ^ 2) as squares from case_risks
     group by all
+),
+
+thinly_coded as (
+    select unit from data_quality
+    where kind in ('low_coding', 'coding_fell')
 ),
 
 totals as (
@@ -26,6 +32,7 @@ select
     funnel.expected / funnel.cases as expected_rate,
     (totals.expected - if(comparable, funnel.expected, 0)) / cases_elsewhere as expected_rate_elsewhere,
     case
+        when funnel.unit in (select unit from thinly_coded) then 'unknown'
         when
             abs(expected_rate - expected_rate_elsewhere) > greatest(
                 0.1 * expected_rate_elsewhere,
