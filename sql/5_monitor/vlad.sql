@@ -1,6 +1,8 @@
--- One row per monitored case on a published chart, with the VLAD (variable life-adjusted display): the unit's expected
--- minus observed events so far, in order of discharge. The curve falls with excess events, and a restart takes it back
--- to zero.
+-- One row per monitored case on a published chart: the points from which the VLAD (variable life-adjusted display) is
+-- drawn. `observed` is 1 if the case had the event, such as death, and `expected` is its predicted risk. `vlad` is the
+-- unit's expected minus observed events so far, in order of discharge, so the curve falls with excess events. A restart
+-- takes it back to zero, and begins a new `segment`. The sums are made in curves, and this step adds the labels. On a
+-- diagnosis group's chart, `chart_group` is the group and `base_indicator` is the indicator that it belongs to.
 -- Ignores: validation_periods and reported_limits.
 select
     indicator,

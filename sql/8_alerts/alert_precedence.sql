@@ -1,7 +1,7 @@
 -- One row per alert, with its `precedence` from 1, which decides the alert that leads a group or gives a unit its
--- verdict. Active alerts that no data caveat flags come first. Among them a change comes before an excess, and that
--- before a long-standing difference. Ties go to the largest standardised difference, so that size alone puts no alert
--- first.
+-- verdict. Active alerts that no possible data problem explains come first. Among them a change comes before an excess,
+-- and that before a long-standing difference. Ties go to the largest standardised difference, so that size alone puts
+-- no alert first.
 select
     alert_id,
     (row_number() over (

@@ -1,5 +1,5 @@
--- One row per alert ever raised by a chart's signals, with its pattern, data caveats and the response that it calls
--- for. An alert that this run did not find keeps the figures that it last had.
+-- One row per alert ever raised by a chart's signals, with its pattern (whether the unit changed), its possible data
+-- problems and the response that it calls for. An alert that this run did not find keeps the figures that it last had.
 with not_comparable as (
     select alert_id from alert_doubts
     where doubt = 'not_comparable'

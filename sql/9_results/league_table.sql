@@ -1,6 +1,6 @@
--- One row per unit in a multilevel profile's league table, flagged if a data caveat could explain its rank or its
--- hospital's. The table covers the baseline too, so a finding of too few deaths at any time flags a unit that is below
--- the average.
+-- One row per unit in a multilevel profile's league table, flagged if a possible data problem could explain its rank or
+-- its hospital's. The table covers the baseline too, so a finding of too few deaths at any time flags a unit that is
+-- below the average.
 -- Needs: profile.
 with caveats as (
     select indicator, unit, false as only_if_low from unit_doubts

@@ -1,7 +1,9 @@
--- One row per baseline and unit, with its fitted baseline effect and the uncertainty that its control limits allow for.
+-- One row per baseline and unit, with its baseline effect (`mean` + `effect`: how far its log odds differed from the
+-- risk model's) and the uncertainties that widen its control limits when it is compared with its own baseline.
 -- `multiplicative` and `additive` are the overdispersion: how much results vary between quarters beyond chance.
 -- `effect_error` is the variance of the error in the unit's baseline effect. `adjustment_error` is the variance of the
--- lasting error in the period effects, which are estimated from the other units and so inherit their baselines' errors.
+-- lasting error in the period effects, which allow for changes at all units. Those are estimated from the other units,
+-- and so inherit their baselines' errors. The two are v_b and v_a in equation 9 of docs/methods.md.
 with quarters as (
     select
         baseline_id,
@@ -16,6 +18,7 @@ with quarters as (
     group by all
 ),
 
+-- Add the sums of the information, and of its square, over all the other units.
 with_others as (
     select
         fitted_baseline_effects.*,
@@ -38,9 +41,11 @@ select
     -- Effects are shrunk as if units differed by a standard deviation of at least 0.5.
     coalesce(
         1 / (information / (multiplicative + additive * share_left * information) + 1 / greatest(variance, 0.25)),
+        -- A unit that was not in the fit has no information, and takes the variance that the fit gave it.
         conditional_variance
     ) as effect_error,
     if(
+        -- With under five units no period effects are applied, so they add no error.
         units >= 5 and others_information > 0,
         multiplicative / others_information + additive * others_squares / others_information ^ 2,
         0

@@ -3,6 +3,7 @@
 -- their events have the same mean and variance.
 with comparable as (
     select baseline_id, unit from fitted_baseline_effects
+    -- A unit is set apart if it has too few events to be compared with the others.
     where not set_apart
 ),
 

@@ -1,8 +1,11 @@
--- One row per chart, with the baseline effect that it applies. Where a unit is compared with its own baseline, the odds
--- of each case's risk are multiplied by `odds_factor`; otherwise that is 1. `baseline_error` is the variance of the
--- lasting error in the resulting log odds. `has_past` says whether the unit has a usable baseline effect.
--- A diagnosis group's chart adds the unit's shrunken effect in that group. The more reliable that effect is, the more
--- it corrects the errors in the unit's overall effect and in the group's risk model.
+-- One row per chart, with the adjustment for how its unit did in the baseline. A chart that compares a unit with its
+-- own baseline multiplies the odds of each case's risk by `odds_factor`, so that a unit which has not changed stays
+-- level. For a chart against all units the factor is 1.
+-- The factor is only an estimate. `baseline_error` is the variance of its error in log odds, and the control limits are
+-- widened to allow for it. `has_past` is true if the unit had cases in the baseline, and enough events to be compared.
+-- A chart of one diagnosis group also adjusts for how the unit did in that group, beyond its overall result.
+-- The row of group_effects with no chart holds the mean and variance of all the groups' effects. A group in which the
+-- unit had no baseline cases falls back on these.
 with group_priors as (
     select baseline_id, mean as group_mean, variance as between_groups from group_effects
     where chart_id is null
@@ -10,10 +13,15 @@ with group_priors as (
 
 in_groups as (
     select
+        -- `cases_of` names the chart whose cases a chart runs on. Joining on it also gives this row to the unpublished
+        -- chart that tests the same cases against the unit's own baseline.
         chart_id as cases_of,
         coalesce(group_mean, 0) + coalesce(effect, 0) as group_log_odds,
         coalesce(conditional_variance, between_groups, 0) as own_error,
+        -- A well-measured group effect absorbs errors in the unit's overall effect and in the group's risk model. This
+        -- share of their variance remains.
         coalesce(own_error / nullif(between_groups, 0), 1) ^ 2 as share_not_corrected,
+        -- The variance of the error in the level of the group's risk model: 1 / Σ risk × (1 - risk) over all units.
         coalesce(1 / greatest(group_variance, 1), 1) as model_error
     from group_sizes
     inner join charts using (chart_id)
@@ -25,6 +33,8 @@ select
     chart_id,
     has_baseline and has_past is true as has_past,
     coalesce(
+        -- The first value is for a group's chart, and the second for a whole unit's. `adjustment_error` is the error in
+        -- the allowance for changes at all units.
         own_error + share_not_corrected * (unit_baseline_effects.baseline_error + model_error),
         unit_baseline_effects.baseline_error
     ) + adjustment_error as baseline_error,

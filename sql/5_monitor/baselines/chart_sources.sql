@@ -14,6 +14,7 @@ worded as (
         format('results of {} to {}', baselines.baseline_from, baselines.baseline_to) as results,
         format('all {}s'' ', replace(defined_indicators.unit_type, '_', ' ')) as everyones,
         case
+            -- `own_past` compares a unit with its own baseline, and `has_past` says that the unit has a usable one.
             when charts.compare = 'own_past' and has_past then concat('its own ', results, adjustment)
             when charts.compare = 'own_past'
                 then concat(everyones, results, adjustment, ', because its own cannot be used')
@@ -28,6 +29,7 @@ worded as (
     inner join defined_indicators on base_indicator = defined_indicators.indicator
     inner join risk_definitions on base_indicator = risk_definitions.indicator
     left join adjusted using (baseline_id, unit)
+    -- A chart is drawn if it is published. The others only support checks.
     where is_drawn and charts.cases > 0
 )
 

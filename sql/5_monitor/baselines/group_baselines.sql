@@ -14,6 +14,7 @@ with kept as (
     from stored_group_baselines as stored
     inner join design_periods using (indicator, model_id, unit_type)
     left join merged_units using (unit)
+    -- `is_kept` marks a baseline whose records have left the extract.
     where is_kept
     group by all
 ),

@@ -8,6 +8,7 @@ select
     least(greatest(1 - mean_variance / mean_risk, 1e-6), 0.999) as single_risk,
     greatest(group_sizes.cases * mean_risk / single_risk, observed) as cases,
     observed as events,
+    -- `past_log_odds` is the unit's overall baseline effect: how far its log odds differed from the risk model's.
     1 / (1 + (1 - single_risk) / single_risk * exp(-past_log_odds)) as risk
 from group_sizes
 inner join charts using (chart_id)

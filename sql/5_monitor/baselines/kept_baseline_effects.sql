@@ -5,6 +5,7 @@ with kept as (
     select baseline_id, stored_baseline_effects.*
     from stored_baseline_effects
     inner join design_periods using (indicator, model_id, unit_type)
+    -- `is_kept` marks a baseline whose records have left the extract.
     where is_kept
 ),
 

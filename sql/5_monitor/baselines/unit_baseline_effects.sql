@@ -30,4 +30,5 @@ from matched_units
 inner join baseline_effects
     on
         matched_units.baseline_id = baseline_effects.baseline_id
+        -- A unit with no effect of its own takes the row with no unit, which has the level of all units together.
         and fitted_unit is not distinct from baseline_effects.unit

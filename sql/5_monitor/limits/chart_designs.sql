@@ -11,6 +11,7 @@ with medians as (
         median(cases_per_month) as median_volume,
         median(baseline_error + adjustment_error) as median_error,
         sum(cases_per_month order by unit) filter (where has_past) as all_volume,
+        -- Period effects, the changes that all units share, need five units with a usable baseline (`has_past`).
         count_if(has_past) >= 5 as is_adjusted,
         any_value(multiplicative) as multiplicative,
         any_value(additive) as additive,
@@ -31,8 +32,10 @@ case_mixes as (
 ),
 
 listed as (
+    -- A `pattern` chart is unpublished. It runs the cases of chart `cases_of` against the unit's own baseline.
     select chart_id, cases_of, baseline_id, unit, chart_kind = 'pattern' as is_pattern, compare, head_start
     from charts
+    -- The other charts borrow the limits of the chart `limits_of`.
     where chart_id = limits_of
 
     union all by name
@@ -67,6 +70,7 @@ select
     described.* exclude (median_volume, median_error, all_volume, is_adjusted, unit_volume, lasting_error),
     -- Cases that all had this risk would give events with the same mean and variance as the real case mix.
     greatest(1 - modelled_variance / nullif(modelled_risk, 0), 1e-12) as single_risk,
+    -- `odds_factor` is the unit's baseline effect as an odds ratio, or 1 on a chart against all units.
     single_risk * odds_factor / (1 + single_risk * (odds_factor - 1)) as design_risk,
     modelled_risk / single_risk * design_risk as design_mean_risk,
     designed_per_month * design_mean_risk * (1 - design_risk) as design_information,

@@ -3,6 +3,7 @@
 -- from it by over three standard deviations (`has_moved`). `information` is a month's sum of E(1 - E), where E is a
 -- case's expected risk. `risk` is the single risk that would give events with the same mean and variance.
 with segmented as (
+    -- A segment is a run of cases between restarts. `cases_of` names the chart whose cases a chart runs on.
     select chart_id as cases_of, list(cases order by segment) as segment_cases from segments
     group by chart_id
 ),
@@ -31,6 +32,7 @@ select
     -- A unit with no cases in the baseline is counted from the month of its first charted case.
     if(has_volume, charted_from, greatest(charted_from, date_trunc('month', first_day)::date)) as joined,
     (last_day + 1 - joined) * 12 / 365.25 as months,
+    -- The cases that the chart would have had at the baseline's volume.
     designed_per_month * months as designed_cases,
     abs(charted_cases - designed_cases) > 3 * sqrt(designed_cases)
     or abs(charted_expected - designed_cases * design_mean_risk)

@@ -1,7 +1,7 @@
--- One row per day of the period for which control limits are designed. `months_so_far` is the time that has counted by
--- the end of that day, which is the denominator of a unit's cases a month. A day does not count if exclude_dates leaves
--- it out. Nor does a run of 14 or more days with no case at any unit, if its probability by chance is under 0.001, as
--- when a cohort rule leaves out whole months.
+-- One row per baseline and day of the period on which its control limits are based, which is normally the baseline
+-- itself. `months_so_far` is the time that has counted by the end of that day, which is the denominator of a unit's
+-- cases a month. A day does not count if exclude_dates leaves it out. Nor does a run of 14 or more days with no case at
+-- any unit, if its probability by chance is under 0.001, as when a cohort rule leaves out whole months.
 with days as (
     select baseline_id, unnest(generate_series(design_from - 1, design_to, interval 1 day))::date as day, design_from
     from design_periods
@@ -16,6 +16,7 @@ case_days as (
 ),
 
 runs as (
+    -- The count of days with cases stands still through a gap, so it numbers the gaps.
     select *, sum(sign(cases)) over (partition by baseline_id order by day) as run from case_days
 ),
 

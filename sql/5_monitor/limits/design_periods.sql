@@ -4,6 +4,7 @@
 -- Baseline effects and volumes are recalculated from the records in every run, under the stored risk model, so that a
 -- correction or a merger changes them as it changes the chart. The stored ones are used (`is_kept`) only once records
 -- have left the extract: it has fewer cases than the model was fitted on, and either begins later or has under half.
+-- The first risk model that each baseline's charts use, and whether it was `reused` from an earlier run.
 with first_models as (
     select
         baseline_id,
@@ -23,6 +24,7 @@ with first_models as (
     qualify applied_from = min(applied_from) over (partition by baseline_id)
 ),
 
+-- The baseline's cases and events that are in the extract now.
 present as (
     select baseline_id, sum(cases) as present_cases, sum(events) as present_events
     from baselines

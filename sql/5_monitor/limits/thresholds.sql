@@ -5,6 +5,7 @@ with levels as (
     select
         baseline_id,
         direction,
+        -- The limit's position in the indicator's list of limits.
         listed,
         (row_number() over (partition by baseline_id, direction order by abs(ln(odds_ratio)), h, listed))::integer
             as level,

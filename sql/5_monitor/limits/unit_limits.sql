@@ -9,6 +9,7 @@ with reachable as (
         direction,
         level,
         head_start * h + sum(greatest(ln(odds_ratio), 0) - ln(1 + (odds_ratio - 1) * expected)) >= h as could_signal
+    -- A series is one chart under one limit. Keep the published charts, and their cases since the last restart.
     from series
     inner join curves using (chart_id)
     where is_drawn and is_latest
@@ -17,6 +18,7 @@ with reachable as (
 
 targets as (
     select indicator as base_indicator, direction, listed, alarm_probability, alarm_per from limits
+    -- A pattern limit belongs to the unpublished CUSUM that tests whether an alert shows a change.
     where not is_pattern
 )
 
@@ -43,6 +45,7 @@ inner join targets using (base_indicator, direction, listed)
 window
     sharing_target as (
         partition by
+            -- With `per = "unit"`, the charts of a unit's diagnosis groups share one target.
             base_indicator, unit, direction, level, if(alarm_per = 'unit' and indicator <> base_indicator, 0, chart_id)
     )
 order by indicator asc, unit asc, direction desc, level asc

@@ -2,6 +2,7 @@
 -- month, and the means of E and E(1 - E), where E is a case's risk. A gap of a month or more in the unit's cases does
 -- not count as time, if its probability by chance is under 0.001: the unit joined late, closed, sent no records, or was
 -- left out by a rule.
+-- The stored figures, for a baseline whose records have left the extract (`is_kept`).
 with kept as (
     select
         baseline_id,
@@ -41,6 +42,7 @@ case_days as (
     window own as (partition by baseline_id, unit)
 ),
 
+-- The gap before each day with cases, and the gap after the last, in months.
 stretches as (
     select baseline_id, unit, months, cases, months_before_today - months_at_last_case as empty_months from case_days
     union all

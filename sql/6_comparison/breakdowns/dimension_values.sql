@@ -1,6 +1,6 @@
 -- One row per indicator, column named in monitor.breakdowns (`dimension`) and value set, which is a distinct
--- combination of episodes' values. It has the column's value as `written`, and the number of the indicator's candidate
--- episodes with that value, so that rare values can be hidden.
+-- combination of episodes' values. It has the column's value as `written`, and the number of stays with the indicator's
+-- diagnosis that have that value, so that rare values can be hidden.
 -- Needs: monitor.breakdowns.
 with set_sizes as (
     select indicator, value_set, count(*) as episodes from candidates

@@ -1,6 +1,6 @@
--- One row per candidate episode of an indicator, with what the sensitivity checks use: its decade of age, its sex, and
--- whether it ended in a transfer. Age and sex are given only if the indicator's own risk model uses them, and are
--- otherwise -1 and ''.
+-- One row per indicator and stay with its diagnosis, before any exclusion, with what the sensitivity checks use: its
+-- decade of age, its sex, and whether it ended in a transfer. Age and sex are given only if the indicator's own risk
+-- model uses them, and are otherwise -1 and ''.
 -- Kept as: a view.
 with used as (
     select indicator, bool_or(variable = 'age') as uses_age, bool_or(variable = 'sex') as uses_sex

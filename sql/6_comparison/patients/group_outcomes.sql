@@ -1,5 +1,6 @@
--- Each unit's cases of the compared months by diagnosis group: which diagnoses drive its figure. Their risks are
--- recalibrated as the unit's are, and the groups add up to it.
+-- One row per indicator, unit and diagnosis group, with its cases and its observed and expected events in the months
+-- over which units are compared. It shows which diagnoses drive the unit's figure. The risks are recalibrated to those
+-- months as the unit's are, so the groups add up to the unit's totals.
 -- Needs: risk.by_diagnosis.
 with risks as (
     select indicator, unit, diagnosis_group, expected as risk, count(*) as cases, sum(observed) as events
@@ -21,6 +22,7 @@ recalibrated as (
         sum((risks.cases * risk / (risk + (1 - risk) * exp(-added_log_odds)))::decimal(38, 18)) as expected
     from risks
     inner join compared_units using (indicator, unit)
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     where is_own
     group by indicator, unit, diagnosis_group, from_date, to_date, unit_expected
 )

@@ -1,5 +1,6 @@
--- Are a unit's patients sicker? Its share of each risk factor, or its mean of a number, beside that of the other units
--- that it is compared with, over the compared months.
+-- Are a unit's patients sicker? There is one row per indicator, unit and risk factor, with the share of its patients
+-- who have the factor, or their mean if it is a number. Beside it is the same figure for the other units that it is
+-- compared with. Both cover the months over which units are compared.
 with unit_patterns as (
     select indicator, unit, risk_pattern, count(*) as cases
     from compared_cases

@@ -1,5 +1,6 @@
--- One row per indicator or diagnosis group (`chart`), baseline and unit, with the baseline's cases and events. Data
--- caveats compare a period with these. The unit is in `compared_with`, which is empty in the row for all units.
+-- One row per indicator or diagnosis group (`chart`), baseline and unit, with the baseline's cases and events. The
+-- checks for data problems use these to see how a correction would move the baseline. The unit is in `compared_with`,
+-- which is empty in the row for all units.
 select
     indicator as chart,
     baseline_id,

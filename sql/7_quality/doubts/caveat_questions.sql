@@ -1,5 +1,5 @@
--- One row per kind of data caveat (`doubt`), with the question that a letter asks the hospital about it. A file in
--- doubts.parts may give a more exact question.
+-- One row per kind of possible data problem (`doubt`), with the question that a letter asks the hospital about it. A
+-- file in doubts.parts may give a more exact question.
 select * from (
     values
     ('baseline_moved', 'What changed in that earlier period, and was every outcome recorded throughout it?'),

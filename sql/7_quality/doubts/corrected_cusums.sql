@@ -1,6 +1,7 @@
--- One row per alert and quantified data caveat, saying whether the CUSUM would still reach a limit with the data
--- corrected. The correction is spread evenly over the alert's cases. A lasting rise gives a series of alerts that each
--- only just reach a limit, so the corrected CUSUM runs on from one alert to the next, through the cases between them.
+-- One row per alert (`period_id`) and possible data problem (`doubt`) that has corrected figures, saying whether the
+-- CUSUM would still reach its threshold h with the data corrected. If so, the problem does not explain the alert. The
+-- correction is spread evenly over the alert's cases. A lasting rise gives several alerts that each only just reach a
+-- limit, so the corrected CUSUM runs on from one alert to the next, through the cases between them.
 with ordered_alerts as (
     select
         period_id,
@@ -22,6 +23,8 @@ with ordered_alerts as (
     qualify max(share_of_gap) over (partition by chart_id, direction, doubt) >= 1 / 3
 ),
 
+-- For each control limit (`series_id`), the CUSUM's total increment over the cases that lead up to an alert, and over
+-- the alert's own cases (`is_window`).
 segment_weights as (
     select
         period_id,
@@ -44,6 +47,7 @@ cumulative_weights as (
 ),
 
 segment_cusums as (
+    -- A CUSUM is the running total of its increments, less the lowest that total has been.
     select *, total - least(min(total) over (partition by series_id, doubt order by last_case), 0) as cusum
     from cumulative_weights
 )

@@ -1,6 +1,7 @@
--- One row per judged period (an alert's window, or a unit's comparison period) and data caveat, with the observed and
--- expected events after correcting for it. `share_of_gap` is the share of observed minus expected that the correction
--- removes. The figures are empty if the caveat cannot be quantified.
+-- One row per result that is checked for data problems (an alert's cases, or a unit's months in the comparison between
+-- units) and possible problem (`doubt`), with the observed and expected events after correcting for it. `share_of_gap`
+-- is the share of observed minus expected (`gap`) that the correction removes, from which a later step decides whether
+-- the problem explains the result. The figures are empty if the problem cannot be quantified.
 select
     period_id,
     doubt,

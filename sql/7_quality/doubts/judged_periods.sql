@@ -1,11 +1,14 @@
--- One row per period whose result is tested for data caveats: each alert's review window, and each unit's comparison
--- period. `gap` is observed minus expected events. `chart` is the published indicator, which differs from `indicator`
--- for a diagnosis group. `compared_with` is the unit whose baseline gives the expected events, or empty for all units.
--- `against_baseline` is false if they are recalibrated to the comparison period. A caveat that adds an episode gives it
--- the mean risk of cases with the same outcome: `risk_with_event` or `risk_without_event`.
+-- One row per result that is checked for data problems: each alert's cases (`period` is 'alert'), and each unit's
+-- months in the comparison between units ('compared'). Giving both the same columns lets each file of doubts.parts
+-- check both.
+-- `gap` is observed minus expected events. `chart` is the published indicator, which differs from `indicator` for a
+-- diagnosis group. `compared_with` is the unit whose baseline gives the expected events, or empty for all units.
+-- `against_baseline` is false if they are recalibrated to the comparison period. A correction that adds an episode
+-- gives it the mean risk of cases with the same outcome: `risk_with_event` or `risk_without_event`.
 with mean_risks as (
     select
         chart_totals.indicator as chart,
+        -- With risks p, the mean risk is Σp² / Σp among events, and Σp(1 - p) / Σ(1 - p) among the other cases.
         (1 - sum(variance) / nullif(sum(expected), 0))::double as risk_with_event,
         (sum(variance) / nullif(sum(cases - expected), 0))::double as risk_without_event
     from chart_totals

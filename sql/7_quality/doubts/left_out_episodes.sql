@@ -28,9 +28,11 @@ excluded as (
     inner join kinds using (indicator, rule)
     where case_key is not null
     group by case_key
+    -- Every rule that the stay fails must be of one kind.
     having count(doubt) = count(*) and min(doubt) = max(doubt)
 ),
 
+-- The principal diagnoses that each indicator takes, to find the indicators that a rejected row would have joined.
 taken as (
     select * rename (indicator as taken_by) from principal_diagnosis_rule
 ),

@@ -1,6 +1,6 @@
--- One row per candidate episode of an indicator that follows patients, for the checks on record linkage. `has_link`
--- says whether its patient_id matches a death record (if the outcome is death) or else another stay, at any time.
--- `id_form` is the patient_id with 9 for each digit and A for each letter.
+-- One row per indicator that follows patients by patient_id, and stay with its diagnosis, before any exclusion. The
+-- checks on record linkage read these. `has_link` says whether its patient_id matches a death record (if the outcome is
+-- death) or else another stay, at any time. `id_form` is the patient_id with 9 for each digit and A for each letter.
 -- Needs: patient_id.
 with linking as (
     select indicator, outcome_kind = 'death_within' as seeks_deaths from outcome_descriptions
@@ -13,6 +13,7 @@ linked as (
     from linking
     inner join recorded_candidates using (indicator)
     cross join follow_up_ends
+    -- A stay from before the death records begin could not be expected to match one.
     where patient_id is not null and (seeks_deaths and discharged < deaths_known_from) is not true
 ),
 

@@ -18,6 +18,7 @@ with quarters as (
     window all_units as (partition by baseline_id, quarter)
 ),
 
+-- Try each quarter as the one in which the change came. The clearest that qualifies is kept.
 split_points as (
     select
         baseline_id,

@@ -1,8 +1,10 @@
--- One row per judged period (an alert's window, or a unit's comparison period) and data caveat or sensitivity check,
--- with a sentence for readers. A caveat flags the result (`check_data_first`) if it cannot be quantified, or if it
--- removes a third of observed minus expected and leaves the rest within chance: an alert's corrected CUSUM reaches no
--- limit, or a comparison's z is under 3. The unit is asked about any caveat that removes a fifth. A comparison that is
--- inside the funnel with z under 3 has no difference to explain.
+-- Decides whether a possible data problem explains a result. There is one row per result (an alert, or a unit's
+-- comparison with other units) and problem or sensitivity check (`doubt`), with the corrected figures and a sentence
+-- for readers.
+-- A problem flags the result (`check_data_first`) if it cannot be quantified, or if it removes a third of observed
+-- minus expected (`gap`) and leaves the rest within chance: an alert's corrected CUSUM reaches no limit, or a
+-- comparison's z is under 3. The unit is asked about any problem that removes a fifth. A comparison that is inside the
+-- funnel with z under 3 has no difference to explain.
 with outside_funnel as (
     select indicator, unit from funnel_bands
     where band <> 'as_expected'

@@ -3,6 +3,7 @@
 -- factors changes the unit's expected events. A fall in secondary diagnoses is preferred. Otherwise it describes the
 -- risk factor that moves the unit's log odds most, by at least 0.1, at the level whose share differs most.
 with coding_falls as (
+    -- The weight of 99 makes this sentence win over any risk factor's.
     select unit_hospitals.indicator, unit_hospitals.unit, 1 as side, 99 as weight, message as difference
     from input_checks
     inner join unit_hospitals on input_checks.unit = hospital

@@ -1,8 +1,10 @@
 -- One row per episode whose principal diagnosis is empty or not an ICD-10 code, so that no cohort can select it by
--- diagnosis. There are no rows unless some cohort does select by principal diagnosis.
+-- diagnosis. There are no rows unless some cohort does select by principal diagnosis. Findings count these episodes,
+-- because a death among them is on no chart.
 with leading_codes as (
     select written, is_icd10, regexp_full_match(code, '[0-9]{3,5}') as is_icd9
     from code_dictionary
+    -- A text can hold several codes, and its first ICD-10 code is taken as the principal diagnosis.
     where is_leading
 )
 

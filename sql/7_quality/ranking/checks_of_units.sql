@@ -1,5 +1,6 @@
 -- One row per indicator, comparable unit and check, with its observed and expected events in the comparison period: as
--- published, under each sensitivity check, and corrected for each data caveat. They show whether an excess is robust.
+-- published, under each sensitivity check, and corrected for each possible data problem. They show whether an excess is
+-- robust.
 -- Ignores: found_alerts and corrected_cusums.
 with published as (
     select

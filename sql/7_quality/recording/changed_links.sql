@@ -11,8 +11,10 @@ select
     changes.unit is null as is_everywhere,
     if(is_everywhere, 'all hospitals', 'this hospital') as place,
     'Check that patient_id is written alike in every input, hospital and year.' as advice
+-- These are the stays with the indicator's diagnosis and a patient_id, before any exclusion.
 from linked_candidates
 inner join recording_changes as changes using (indicator)
 where
     column_name = 'patient_id'
+    -- A change belongs to one hospital, to one form of identifier (such as AA9999), or with no unit to all stays.
     and (changes.unit <> if(measure = 'linked_id_forms', id_form, linked_candidates.unit)) is not true

@@ -6,5 +6,6 @@
 select candidates.* replace (coalesce(hospital, unit) as unit), date_trunc('month', discharged)::date as month
 from candidates
 inner join indicator_dates using (indicator)
+-- Leave out the copies of an indicator that change one rule for a sensitivity analysis.
 anti join variations using (indicator)
 where coalesce(hospital, unit) is not null and discharged >= least(baseline_from, monitor_from)

@@ -8,6 +8,7 @@
 with tested as (
     select
         *,
+        -- `total` is the count and `cases` its denominator. `rest_` marks the months that the stretch is compared with.
         total / cases as rate,
         rest_total / rest_cases as rest_rate,
         (total + rest_total) / (cases + rest_cases) as pooled_rate,
@@ -21,6 +22,7 @@ with tested as (
     from recording_stretches
     -- A handful of counts that happen to fall together says nothing about what is usual.
     where total + rest_total >= 5 and side in (0, direction) and log_likelihood_ratio > 3
+    -- Keep every single month. Of the other stretches, keep the clearest, and also the comparison with other hospitals.
     qualify stretch = 'one month' or row_number() over (
         partition by series_id, stretch = 'whole' order by log_likelihood_ratio desc, from_month asc, stretch asc
     ) = 1

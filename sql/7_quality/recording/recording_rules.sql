@@ -1,9 +1,9 @@
 -- One row per measure of recording (a file of recording_measures) and kind of change that is looked for in it. The
 -- thresholds keep small changes, which large hospitals always have, from being reported.
 -- A stretch of months is compared with the hospital's other months. It runs `since` or `until` some month, or is `one
--- month`. A `whole` series is compared with the other hospitals instead. The stretch must be lower (`side` -1), higher
--- (1) or either (0), by the factor `least_ratio`, and by `least_gap` for each case. A measure that is not listed gets
--- the default.
+-- month`. The `whole` of a hospital's months is compared with the other hospitals instead. The stretch must be lower
+-- (`side` -1), higher (1) or either (0), by the factor `least_ratio`. Its rate must also differ by `least_gap`, where
+-- 0.1 is ten percentage points. A measure that is not listed gets the default.
 with listed as (
     select * from (
         values

@@ -3,8 +3,8 @@
 -- `unit` stands for all hospitals together, and the `others_` columns are the same counts at the other hospitals.
 -- A file of recording_measures gives a `total` for each indicator, unit, month, `column_name` and `level`, and says
 -- `what` the total counts. It may also give the `cases` that the total is out of, which are otherwise the hospital's
--- candidates, and the sum of `squares` where one case can add more than 1. A row that is not `is_watched` counts only
--- towards the other hospitals' total.
+-- stays with the indicator's diagnosis, and the sum of `squares` where one case can add more than 1. A row that is not
+-- `is_watched` counts only towards the other hospitals' total.
 with measured as (
     select
         file as measure,
@@ -28,6 +28,7 @@ candidate_months as (
     group by indicator, month, rollup (recorded_candidates.unit)
 ),
 
+-- Series that give no denominator take the hospital's stays, and get a row even in a month whose total is zero.
 out_of_candidates as (
     select distinct measure, indicator, column_name, level, unit, what from measured
     where cases is null and is_watched

@@ -1,7 +1,10 @@
--- One row per series of monthly counts (see recording_series) and run of months in which its recording might have
--- differed. The month of a change is not known, so every possible one is listed, and recording_changes tests them.
--- A row has the sums of its own months, and those of the series' other months (`rest_`). The rest of a whole series is
--- the other hospitals. `spread` is the sum of total² / cases over the months, which gives the overdispersion.
+-- One row per series (the monthly counts of one thing at one hospital, such as its stays with `emergency` empty) and
+-- run of months in which its recording might have differed. The month of a change is not known, so every possible run
+-- is listed, and recording_changes tests them. A run (`stretch`) is `since` or `until` some month, `one month`, or the
+-- `whole` series.
+-- A row has the count (`total`) and its denominator (`cases`) in its own months, and in the series' other months
+-- (`rest_`). The rest of a whole series is the other hospitals, whose counts are in `others_`. `spread` is the sum of
+-- total² / cases over the months, which gives the overdispersion.
 with of_series as (
     select
         series_id,
@@ -33,6 +36,7 @@ stretches as (
     inner join recording_rules using (measure)
     window stretch_of_months as (
         partition by series_id, stretch, case when stretch = 'one month' then month end
+        -- A running sum goes forwards in time for `until`, and backwards from the last month for the others.
         order by if(stretch = 'until', 1, -1) * (month - date '2000-01-01') rows unbounded preceding
     )
 )
@@ -48,4 +52,5 @@ select
     all_spread - spread as rest_spread
 from stretches
 inner join of_series using (series_id)
+-- Only a `whole` stretch may cover every month, and it must.
 where (stretch = 'whole') = (from_month = first_month and to_month = last_month) and rest_cases > 1e-6

@@ -1,7 +1,7 @@
 -- One row per active alert and month of its window whose records have gone from the extract. Such an alert is kept, and
 -- not withdrawn. Records are gone if the hospital now has under half as many episodes as the alert had cases, unless
--- they have only moved to another hospital, as when a merger is undone. A unit in no hospital counts its candidate
--- episodes.
+-- they have only moved to another hospital, as when a merger is undone. A unit in no hospital counts its stays with the
+-- indicator's diagnosis.
 with months as (
     select
         alert_id,
@@ -16,11 +16,13 @@ with months as (
     inner join stored_alert_episodes using (alert_id)
     where
         state = 'active'
+        -- Keep the cases that the alert still held when it was last found.
         and last_run_id is null
         and (earlier_alerts.unit_type <> unit_definitions.unit_type) is not true
     group by all
 ),
 
+-- Episodes now in the extract: at the unit's hospital, at a unit that has none, and at hospitals merged into it.
 present_episodes as (
     select alert_id, month, episodes
     from months

@@ -1,4 +1,5 @@
--- Each unit's figure in the funnel and its verdict, as every run published them.
+-- One row per run, indicator and unit, with the figure in the funnel plot and the verdict that the run published. It
+-- lets a reader trace a number that was quoted from an earlier report.
 select * from stored_unit_history
 
 union all by name

@@ -1,4 +1,5 @@
--- Why each unit's observed and expected events moved since the run before. The parts add up to the move.
+-- One row per run, indicator, unit and cause, with the part of the move in its observed and expected events since the
+-- run before that is due to that cause. The parts add up to the move.
 -- A month that both runs compare can move in three ways. Its cases change with the `records`, or with the `definition`
 -- if that changed, in which case the two cannot be told apart. Their risks change with the `model`. What is left comes
 -- from the recalibration to the other units' results, which is the `comparison`.

@@ -1,2 +1,3 @@
--- Each unit's verdict in this run, which the state keeps so that the next run can report a change.
+-- One row per unit and kind of event, with its verdict in this run, such as "Got worse". The state keeps these rows so
+-- that the next run can report a change.
 select event_name, unit, verdict from priorities

@@ -1,6 +1,8 @@
--- A data caveat: one row per alert whose unit's results had already moved in the alert's direction during the baseline.
--- A chart against the unit's own baseline is corrected to the baseline's later months. A chart against all units needs
--- no correction, and the caveat only says why the alert is not called a change.
+-- Could an unsteady baseline explain an alert? There is one row per alert (`period_id`) whose unit's results had
+-- already moved in the alert's direction during the baseline, with a sentence for readers. On a chart against the
+-- unit's own baseline, `expected_without` is the expected events under the baseline's later months alone. On a chart
+-- against all units (`compared_with` is empty) the figures stay as they are, and the sentence only says why the alert
+-- is not called a change.
 -- Needs: baseline.
 select
     period_id,
@@ -20,4 +22,5 @@ select
     if(compared_with is null, expected, least(expected * later_factor, cases)) as expected_without
 from judged_periods
 inner join moved_baselines using (baseline_id, unit)
+-- `gap` is the alert's observed minus expected events, and `z` is the standardised move within the baseline.
 where period = 'alert' and sign(gap) = sign(z)

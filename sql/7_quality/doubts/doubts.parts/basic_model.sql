@@ -1,6 +1,8 @@
--- A data caveat: one row per period that is judged against a baseline, with its expected events under a basic model of
--- diagnosis group, age and sex. The recording of emergencies and comorbidities cannot affect that model. For a unit
--- that is compared with its own baseline, only the change since the baseline counts.
+-- Could the recording of risk factors explain a result? There is one row per result that is checked for data problems
+-- (an alert's cases, or a unit's months in the comparison between units), if its expected events come from a baseline.
+-- `expected_without` is its expected events under a basic model of diagnosis group, age and sex, which the recording of
+-- emergencies and comorbidities cannot affect. For a unit that is compared with its own baseline (`compared_with`),
+-- only the change since the baseline counts.
 with basic_risks as (
     select baseline_id, diagnosis_group as cell_group, decade, sex, refitted_risk
     from check_cells
@@ -29,6 +31,7 @@ period_cases as (
         and (judged_periods.diagnosis_group <> scored_cases.diagnosis_group) is not true
 ),
 
+-- The basic model's expected events over the full model's, in the result's period and in the unit's own baseline.
 risk_ratios as (
     select
         period_id,
@@ -48,6 +51,7 @@ select
     least(expected * in_period / coalesce(in_own_baseline, 1), cases) as expected_without
 from judged_periods
 inner join risk_ratios using (period_id)
+-- Add a sentence on the likely cause, if the unit's recording differs in the matching direction.
 left join recording_differences as differences
     on
         (judged_periods.indicator, judged_periods.unit) = (differences.indicator, differences.unit)

@@ -1,5 +1,7 @@
--- A data caveat: one row per judged period of a unit that recorded almost no events in the baseline, and has recorded
--- many more since. It cannot be quantified.
+-- Could a unit only have begun to record its events? There is one row per result that is checked for data problems (an
+-- alert's cases, or a unit's months in the comparison between units) at a unit that recorded almost no events in the
+-- baseline, and has recorded many more since. The row has a sentence for readers. No corrected figures can be given, so
+-- the problem counts as explaining the result.
 -- Needs: baseline.
 select
     period_id,

@@ -1,8 +1,10 @@
--- A data caveat: one row per alert whose unit has changed how often it uses a principal diagnosis code. On the whole
--- unit's chart, the code is put back to its earlier share of cases. A case that loses the code takes the mean risk of
--- other cases with its outcome, or the code's own event rate, whichever would explain more of the alert.
--- On a diagnosis group's chart the caveat cannot be quantified. There it applies to the code's own group, and to any
--- group for which the recoded events could be a third of observed minus expected.
+-- Could a change in diagnosis coding explain an alert? There is one row per alert (`period_id`) whose unit has changed
+-- how often it uses some principal diagnosis code, naming the code that explains most. The row has a sentence for
+-- readers, a question for the hospital, and the alert's observed and expected events as they would be if the code still
+-- had its earlier share of cases (`observed_without` and `expected_without`).
+-- On a chart of one diagnosis group, recoding moves cases on or off the chart, so those figures are left empty. There
+-- the row is given for the code's own group, and for any group where the recoded events could be a third of observed
+-- minus expected (`gap`).
 -- Needs: risk.by_diagnosis.
 with coded_cases as (
     select
@@ -15,6 +17,7 @@ with coded_cases as (
         candidates.discharged between from_date and to_date as is_within,
         starts_with(principal_code, level) is true as has_code,
         scored_cases.diagnosis_group = judged_periods.diagnosis_group as is_charted
+    -- judged_periods lists the results to check, and changed_periods the changes in recording that affect each.
     from judged_periods
     inner join changed_periods using (period_id)
     inner join candidates using (indicator, unit)
@@ -27,12 +30,14 @@ code_risks as (
         period_id,
         category,
         changed_from,
+        -- The alert's cases that have the code, beyond the number that its earlier share would give.
         count_if(is_within and has_code) - share_before * count_if(is_within) as moved_cases,
         sum(exact_expected) filter (where is_within)::double as all_risks,
         sum(exact_expected) filter (where has_code)::double / count_if(has_code) as code_risk,
         avg(observed) filter (where has_code) as code_rate,
         avg(exact_expected) filter (where not has_code and observed = 1) as risk_with_event,
         avg(exact_expected) filter (where not has_code and observed = 0) as risk_without_event,
+        -- The risk that such cases would have under other codes: the mean of other cases with the same outcomes.
         coalesce(code_rate * risk_with_event, 0) + (1 - code_rate) * risk_without_event as other_risk,
         bool_or(has_code and is_charted) as is_own_group
     from coded_cases
@@ -46,6 +51,8 @@ corrections as (
         category,
         changed_from,
         case when diagnosis_group is null then observed end as observed_without,
+        -- A case that loses the code takes that risk or the code's own event rate, whichever explains more of the
+        -- alert.
         if(sign(gap) * moved_cases * (code_rate - other_risk) > 0, code_rate, other_risk) as true_risk,
         case
             when diagnosis_group is null then expected * (1 + moved_cases * (true_risk - code_risk) / all_risks)

@@ -1,17 +1,21 @@
--- A data caveat: one row per judged period that is affected by a change in how a column is recorded. If the column is a
--- risk factor, its effect on the odds is put back to the unit's mean before the change. If it decides the outcome, the
--- caveat cannot be quantified, and applies only if the change would push the result in the direction seen. Columns that
--- decide the cohort are handled in left_out.sql.
+-- Could a change in how a column is recorded explain a result? There is one row per result that is checked for data
+-- problems (an alert's cases, or a unit's months in the comparison between units) and kind of change that affects it,
+-- with a sentence for readers. If the column is a risk factor, `expected_without` is the expected events with its
+-- effect on the odds put back to the unit's mean before the change. If the column decides the outcome, no corrected
+-- figures can be given, and the row appears only if the change would push the result in the direction seen. Columns
+-- that decide the cohort are handled in left_out.sql.
 with risk_changes as (
     select
         period_id,
         list(distinct column_name) as changed_columns,
+        -- The date, description and question of the clearest change, preferring one at this hospital alone.
         arg_min((changed_from, change_words, question), (is_everywhere, -evidence, what)) as clearest
     from changed_periods
     where role = 'risk' and what is not null
     group by period_id
 ),
 
+-- A pattern is a set of cases with the same risk factors. Count the unit's before the change, and in the result.
 patterns as (
     select
         period_id,
@@ -28,6 +32,7 @@ patterns as (
     group by all
 ),
 
+-- The factor by which the changed columns multiply each pattern's odds.
 changed_odds as (
     select
         period_id,
@@ -77,6 +82,7 @@ caveats as (
     inner join judged_periods using (period_id)
     where
         role = 'outcome' and measure in ('returns', 'coding_depth')
+        -- More diagnoses or emergencies give more events. More transfers or empty identifiers give fewer.
         and sign(gap) = direction * if(measure = 'coding_depth' or (column_name, level) = ('emergency', 'yes'), 1, -1)
 )
 

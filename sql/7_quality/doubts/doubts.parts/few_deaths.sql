@@ -1,5 +1,7 @@
--- A data caveat: one row per judged period with fewer deaths than expected, at a hospital that records almost none for
--- some diagnosis or year. It cannot be quantified. Units that are not comparable get not_comparable.sql instead.
+-- Could unrecorded deaths explain a good result? There is one row per result that is checked for data problems (an
+-- alert's cases, or a unit's months in the comparison between units) with fewer deaths than expected (`gap` < 0), at a
+-- hospital that records almost none for some diagnosis or year. The row has a sentence for readers, and no corrected
+-- figures can be given. A unit with too few events overall to be compared gets not_comparable.sql instead.
 select distinct
     period_id,
     'few_deaths' as doubt,

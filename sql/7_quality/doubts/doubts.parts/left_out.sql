@@ -1,6 +1,7 @@
--- One row per judged period (an alert's cases, or a unit's months in the comparison) and kind of stay that the cohort
--- leaves out. It gives the observed and expected events with those stays put back, which shows whether leaving them out
--- explains the result. The stays come from left_out_episodes.
+-- One row per result that is checked for data problems (an alert's cases, or a unit's months in the comparison between
+-- units) and kind of stay that the cohort leaves out. It gives the observed and expected events with those stays put
+-- back (`observed_without` and `expected_without`), which shows whether leaving them out explains the result. The stays
+-- come from left_out_episodes.
 -- They are put back into the baseline too: that of all units, or the unit's own if it is compared with its own
 -- baseline. All risks then move as a refitted intercept would move them. An outcome that is not known is taken as
 -- whichever would explain most.
@@ -16,6 +17,8 @@ left_out_of_baselines as (
     group by baseline_id, doubt, rollup (unit)
 ),
 
+-- `scale` is how the baseline's observed over expected events changes with the stays put back. `risk_with_event` and
+-- `risk_without_event` are the mean risks of cases with each outcome, which those stays are given.
 rescaled as (
     select
         period_id,

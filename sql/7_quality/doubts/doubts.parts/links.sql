@@ -1,7 +1,8 @@
--- A data caveat: one row per judged period whose result could come from unreliable patient identifiers. Each such case
--- may change one outcome, so the caveat applies if they number a third of observed minus expected, or if the baseline
--- has enough of them to bias its model that much. A failed link can only hide an event, so it never explains an excess.
--- The caveat cannot be quantified.
+-- Could unreliable patient identifiers explain a result? There is one row per result that is checked for data problems
+-- (an alert's cases, or a unit's months in the comparison between units) where they could, with a sentence for readers
+-- and no corrected figures. Each case with a doubtful identifier may change one outcome. So the row is given if such
+-- cases number a third of observed minus expected events (`gap`), or if the baseline has enough of them to bias its
+-- model that much.
 -- Needs: patient_id.
 with links as (
     select indicator, case_key, file = 'shared_patient_ids' as may_add_events from doubtful_links
@@ -24,6 +25,7 @@ in_period as (
     inner join unreliable_cases using (indicator, unit)
     where
         discharged between from_date and to_date
+        -- A failed link can only hide an event, so only a wrong match can explain too many events.
         and (gap < 0 or may_add_events)
         and (judged_periods.diagnosis_group <> unreliable_cases.diagnosis_group) is not true
     group by period_id

@@ -1,6 +1,9 @@
--- A data caveat: one row per judged period with more events than expected and far fewer cases than usual, because
--- records of deaths often arrive before the rest. The usual number comes from the unit's share of all cases in the
--- baseline. The period must have under two thirds of it, and be four standard deviations short.
+-- Could missing records of survivors explain a high result? Records of deaths often arrive before the rest. There is
+-- one row per result that is checked for data problems (an alert's cases, or a unit's months in the comparison between
+-- units) that has more events than expected and far fewer cases than usual. The row has a sentence for readers, and the
+-- observed and expected events as they would be if the missing cases were added as survivors (`observed_without` and
+-- `expected_without`).
+-- Each unit's share of all units' cases in the baseline.
 with shares as (
     select
         indicator as chart,
@@ -20,10 +23,12 @@ daily_cases as (
 ),
 
 usual_volumes as (
+    -- The cases that this share would give the unit, beside the other units' cases on the same days.
     select period_id, (sum(all_cases) - cases) * share / nullif(1 - share, 0) as usual_cases
     from judged_periods
     inner join shares using (chart, baseline_id, unit)
     inner join daily_cases using (indicator)
+    -- `gap` is observed minus expected events.
     where gap > 0 and diagnosis_group is not distinct from counted_group and discharged between from_date and to_date
     group by period_id, cases, share
 )
@@ -37,7 +42,9 @@ select
         cases, usual_cases, event_name
     ) as words,
     observed as observed_without,
+    -- `risk_without_event` is the mean risk of the indicator's survivors.
     expected + (usual_cases - cases) * risk_without_event as expected_without
 from usual_volumes
 inner join judged_periods using (period_id)
+-- The cases must be under two thirds of the usual number, and four standard deviations short of it.
 where cases < least(2 / 3 * usual_cases, usual_cases - 4 * sqrt(usual_cases))

@@ -1,5 +1,7 @@
--- A data caveat: one row per judged period of a unit that has too few events to be comparable with the others. It
--- applies to the comparison period, and to alerts for fewer events than expected. It cannot be quantified.
+-- One row per result that is checked for data problems (an alert's cases, or a unit's months in the comparison between
+-- units) at a unit that has too few events to be compared with the others. It may treat other patients, or not record
+-- every event. The row has a sentence that warns readers of this, and no corrected figures can be given. An alert gets
+-- the row only if it has fewer events than expected (`gap` < 0).
 select
     period_id,
     'not_comparable' as doubt,
@@ -11,4 +13,5 @@ select
     ) as words
 from judged_periods
 inner join compared_units using (indicator, unit)
+-- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
 where is_own and not comparable and (gap < 0 or period = 'compared')

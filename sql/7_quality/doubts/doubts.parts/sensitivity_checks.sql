@@ -1,5 +1,7 @@
--- One row per unit and sensitivity check, with its observed and expected events in the comparison period under that
--- check. The checks are listed with the data caveats so that one rule decides whether either explains a result.
+-- One row per unit and sensitivity check, which recalculates the comparison between units to answer one objection, such
+-- as "others transfer their sickest patients". The row has a sentence for readers, and the unit's observed and expected
+-- events under that check (the `_without` columns). The checks are listed with the possible data problems (`doubt`), so
+-- that one rule decides whether either explains a result.
 with transfers as (
     select
         indicator,

@@ -1,6 +1,8 @@
--- A data caveat: one row per period that is judged against a baseline, with its figures after removing transfers out.
--- The cohort counts those patients as survivors, although they may die elsewhere. The remaining risks are scaled up as
--- the baseline's would be without its transfers. If the cohort excludes transfers, left_out.sql adds them back instead.
+-- Could transfers to other hospitals explain a result? The cohort counts those patients as survivors, although they may
+-- die elsewhere. There is one row per result that is checked for data problems (an alert's cases, or a unit's months in
+-- the comparison between units), if its expected events come from a baseline. `observed_without` and `expected_without`
+-- are its events after removing transfers out. The remaining risks are scaled up as the baseline's would be without its
+-- transfers. If the cohort excludes transfers, left_out.sql adds them back instead.
 with keeping_transfers as (
     select indicator from applicable_checks
     where check_name = 'without_transfers'
@@ -53,6 +55,7 @@ baseline_shares as (
         period_id,
         coalesce(transfers, 0) / baseline_cases as usual_share,
         coalesce(risks, 0) / baseline_expected as usual_risk_share,
+        -- `compared_with` names a unit that is compared with its own baseline, whose risks are scaled by its O/E then.
         if(totals.compared_with is null, 1, baseline_observed / baseline_expected) as moved_by,
         if(totals.compared_with is null, 'the average', 'its own figure') as whose_share
     from judged_periods

@@ -1,10 +1,14 @@
--- A data caveat: one row per judged period with fewer deaths than expected, with its figures after adding the episodes
--- that have no usable principal diagnosis. Those are known only by hospital, so wards and surgeons have no row.
+-- Could deaths with no usable principal diagnosis explain a good result? No cohort can select such stays by diagnosis.
+-- There is one row per result that is checked for data problems (an alert's cases, or a unit's months in the comparison
+-- between units) with fewer deaths than expected (`gap` < 0), at a hospital that has such deaths. `observed_without`
+-- and `expected_without` are its deaths with those stays added. The stays are known only by hospital, so wards and
+-- surgeons have no row.
 select
     period_id,
     'uncoded_deaths' as doubt,
     format('Including the stays that have no usable principal diagnosis ({:,} in all)', count(*)) as words,
     observed + count_if(died) as observed_without,
+    -- An added stay takes the mean risk of the indicator's cases with the same outcome.
     expected + count_if(died) * risk_with_event + count_if(died is not true) * risk_without_event as expected_without
 from judged_periods
 inner join unit_hospitals using (indicator, unit)

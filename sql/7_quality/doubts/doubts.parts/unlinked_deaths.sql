@@ -1,6 +1,7 @@
--- A data caveat: one row per alert for fewer deaths than expected, in which the share of deaths that came after
--- discharge is two standard errors below the baseline's, in the window or since it began. That suggests a broken link
--- to the death records, because better care would lower deaths in hospital too.
+-- Could a broken link to the death records explain a good result? There is one row per alert (`period_id`) for fewer
+-- deaths than expected, in which too few of the deaths came after discharge. Better care would lower deaths in hospital
+-- too. That share must be two standard errors below the baseline's, in the alert's cases or in all cases since it
+-- began. `observed_without` is the deaths that there would be with the usual share after discharge.
 -- Needs: outcome.death_within.
 with deaths as (
     select indicator, unit, discharged, diagnosis_group, died is true as in_hospital
@@ -15,6 +16,7 @@ period_deaths as (
         period_id,
         deaths.unit = judged_periods.unit and discharged between from_date and to_date as is_within,
         deaths.unit = judged_periods.unit and discharged >= from_date as is_since,
+        -- The usual share is that of the unit's own baseline if it is `compared_with` that, and otherwise all units'.
         discharged between baseline_from and baseline_to and (deaths.unit <> compared_with) is not true as is_usual,
         in_hospital
     from judged_periods
@@ -25,6 +27,7 @@ period_deaths as (
 death_counts as (
     select
         period_id,
+        -- `inside` and `outside` are deaths in hospital and after discharge.
         count_if(is_within and in_hospital) as inside,
         count_if(is_within and not in_hospital) as outside,
         count_if(is_since) as since,

@@ -1,12 +1,17 @@
--- Counts of stays by indicator, hospital, month and value of each flag or category that a cohort rule or a risk term
--- reads. An empty value is counted too. A hospital that starts to fill in such a column differently changes its cohort
--- or its expected deaths.
+-- Monthly counts that can reveal a hospital starting to fill in a column differently, which changes its cohort or its
+-- expected deaths with no change in care. There are rows for each indicator, hospital (`unit`), month, column and value
+-- (`level`), such as emergency = yes, and `total` is the number of stays. An empty value is counted too.
+-- recording_series adds up rows that share all of those, and recording_changes tests each value's share of the stays
+-- for a change.
+-- Only the yes/no and category columns that a cohort rule or a risk term reads are counted.
 with watched as (
     select distinct indicator, column_name, kind from used_columns
     where kind in ('flag', 'category') and split_part(used_by, '.', 1) in ('cohort', 'risk')
 ),
 
 counted as (
+    -- These are the stays with the indicator's diagnosis, before any exclusion. A `value_set` numbers one combination
+    -- of their flags and categories, so that each combination is unpacked only once below.
     select indicator, unit, month, value_set, count(*) as total from recorded_candidates
     group by all
 )

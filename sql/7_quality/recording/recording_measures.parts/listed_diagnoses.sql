@@ -1,6 +1,7 @@
--- One row per indicator, hospital, month and kind of secondary diagnosis, with the stays that have it. The kinds are
--- each comorbidity, the diagnoses that exclude a stay, and text that is no ICD-10 code. A change in how often they are
--- coded moves the expected deaths or the cohort.
+-- One row per indicator, hospital, month and kind of secondary diagnosis (`level`), with the number of stays that have
+-- it (`total`). The kinds are each comorbidity, the diagnoses that exclude a stay, and text that is no ICD-10 code. A
+-- change in how often they are coded moves the expected deaths or the cohort. recording_changes tests these monthly
+-- counts for a change.
 with coded as (
     select distinct indicator from code_lists
 ),
@@ -31,5 +32,6 @@ select
     count(distinct episode_key) as total
 from secondary_codes
 inner join listed using (code)
+-- These are the stays with the indicator's diagnosis, before any exclusion.
 inner join recorded_candidates using (indicator, episode_key)
 group by indicator, unit, month, level

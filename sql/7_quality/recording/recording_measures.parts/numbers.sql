@@ -1,10 +1,12 @@
--- One row per indicator, hospital, month, column and level, with the stays whose value is empty, low or high. The
--- columns are age, the length of stay, and any other number that a rule or a risk term reads. Low and high are beyond
--- the quartiles of all stays. This finds a number that is no longer filled in, or is measured on a new scale.
+-- One row per indicator, hospital, month, column and `level` (empty, low or high), with the number of stays that have
+-- such a value (`total`). The columns are age, the length of stay, and any other number that a rule or a risk term
+-- reads. Low and high are beyond the quartiles of all stays. recording_changes tests these counts, to find a number
+-- that is no longer filled in, or is measured on a new scale.
 with watched as (
     select distinct indicator, column_name from used_columns
     where
         kind in ('number', 'risk') or column_name = 'age'
+        -- The column `admitted` stands for the length of stay.
         or (column_name = 'admitted' and used_by in ('cohort.stay_days', 'cohort.min_stay_if_survived'))
 ),
 
@@ -16,6 +18,7 @@ amounts as not materialized (
         column_name,
         case column_name when 'age' then age when 'admitted' then discharged - admitted else numbers[column_name] end
             as amount
+    -- These are the stays with the indicator's diagnosis, before any exclusion.
     from recorded_candidates
     inner join watched using (indicator)
 ),

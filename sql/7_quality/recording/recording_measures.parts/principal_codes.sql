@@ -1,8 +1,8 @@
--- One row per indicator, hospital, month and three-character principal code, with its stays. A hospital that starts to
--- choose another code for the same patients changes their expected deaths.
--- A code is watched at a hospital if its cases there have ten events, and a twentieth of the hospital's. An epidemic
--- reaches each hospital in its own time, so a code is not watched if five hospitals have it so, and its share of all
--- stays was a tenth of its highest in the first or the last month.
+-- One row per indicator, hospital, month and three-character principal code (`level`), with its number of stays
+-- (`total`). A hospital that starts to choose another code for the same patients changes their expected deaths, so
+-- recording_changes tests these counts for a change.
+-- A code is tested at a hospital (`is_watched`) if it has at least ten events there, and a twentieth of the hospital's
+-- events. A code that looks like an epidemic is not tested, because an epidemic reaches each hospital in its own time.
 -- Needs: risk.by_diagnosis.
 with counted as (
     select
@@ -12,6 +12,7 @@ with counted as (
         left(principal_code, 3) as level,
         count(*) as total,
         count(events.case_key) as code_events
+    -- These are the stays with the indicator's diagnosis, before any exclusion.
     from recorded_candidates
     semi join code_classes using (indicator)
     left join events using (case_key)
@@ -37,6 +38,8 @@ watched as (
     inner join shares using (indicator, level)
     cross join extract_span
     group by indicator, level
+    -- An epidemic's code matters at five or more hospitals, and in the extract's first or last month its share of all
+    -- stays is at most a tenth of its peak.
     having
         len(units) < 5
         or max(share) < 10 * least(

@@ -1,5 +1,6 @@
 -- One row per indicator, hospital, month and value that decides whether a later stay counts as a readmission or a
--- death: an empty patient_id, and each value of the emergency and transfer flags. All of the hospital's stays are
+-- death: an empty patient_id, and each value of the emergency and transfer flags. `total` is the stays with that value
+-- (`level`), out of `cases`, and recording_changes tests that share for a change. All of the hospital's stays are
 -- counted, not only the cohort's, because any stay can hold another's outcome.
 -- Needs: patient_id.
 with counted as (
@@ -23,5 +24,6 @@ select indicator, counted.*, format('{} recorded as "{}"', column_name, level) a
 from counted
 inner join used_columns using (column_name)
 inner join indicator_dates using (indicator)
+-- Leave out the copies of an indicator that change one rule for a sensitivity analysis.
 anti join variations using (indicator)
 where used_by = 'outcome' and month >= date_trunc('month', least(baseline_from, monitor_from))

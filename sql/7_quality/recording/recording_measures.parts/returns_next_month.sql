@@ -1,7 +1,7 @@
--- One row per indicator, hospital and month, with the stays whose patient is next seen after that month's end, and
--- within 60 days. A month with very few is one after which the patients' identifiers changed. The stays are out of the
--- number that the months on either side would give, whichever is lower, so that a trend or a step is not taken for a
--- break.
+-- Monthly counts that can reveal a change of patients' identifiers, which hides readmissions and earlier stays. There
+-- is one row per indicator, hospital (`unit`) and month. `total` is the stays whose patient is next discharged after
+-- that month's end, and within 60 days. `cases` is the number that would be usual. recording_changes looks for a month
+-- with far fewer, after which the identifiers probably changed.
 -- Needs: outcome.readmission or cohort.first_in_years.
 with stays as (
     select hospital, discharged, lead(discharged) over (partition by patient_id order by discharged) as next_discharged
@@ -24,6 +24,7 @@ counted as (
 usual as (
     select
         month,
+        -- Take the lower of the months before and the months after, so that a trend or a step is not taken for a break.
         least(
             median(sum(total) / sum(stays)) over (order by month rows between 4 preceding and 1 preceding),
             median(sum(total) / sum(stays)) over (order by month rows between 1 following and 4 following)
@@ -35,5 +36,6 @@ usual as (
 select indicator, unit, month, 'patient_id' as column_name, total, stays * usual_share as cases
 from counted
 inner join usual using (month)
+-- Repeat the rows for each indicator that follows patients, except the copies made for a sensitivity analysis.
 cross join linking_indicators
 anti join variations using (indicator)

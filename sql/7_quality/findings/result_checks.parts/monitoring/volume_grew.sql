@@ -1,4 +1,5 @@
--- One finding per unit that has had at least 20 more than twice the cases that its control limits were designed for.
+-- One finding per unit that has had at least 20 more than twice the cases that its baseline's volume would give. Its
+-- control limits were set for that volume, so false alarms become more likely.
 select
     base_indicator as indicator,
     unit,
