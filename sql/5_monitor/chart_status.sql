@@ -39,6 +39,7 @@ latest as (
         max(cusum / h) filter (where direction = 'better') as nearness_better
     from charted
     inner join cusums using (chart_id, case_number)
+    -- A series is one chart under one control limit.
     inner join series using (series_id, chart_id)
     inner join curves using (chart_id, case_number)
     group by all

@@ -17,6 +17,7 @@ select
     chart_group
 from cusums
 inner join curves using (chart_id, case_number)
+-- A series is one chart under one control limit.
 inner join series using (series_id, chart_id)
 inner join drawn_charts using (chart_id)
 order by series_id, case_number

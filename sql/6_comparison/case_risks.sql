@@ -20,6 +20,7 @@ recalibrated as (
         exp(added_log_odds) / (1 - risk + risk * exp(added_log_odds)) as recalibration
     from compared_counts
     inner join compared_units using (indicator, unit)
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     where is_own
 )
 

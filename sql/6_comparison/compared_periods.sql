@@ -26,5 +26,6 @@ select
 from settled
 inner join monitor_definitions using (indicator)
 inner join begun using (indicator)
+-- Leave out the copies of an indicator that change one rule for a sensitivity analysis.
 anti join variations using (indicator)
 cross join extract_span

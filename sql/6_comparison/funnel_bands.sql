@@ -25,4 +25,5 @@ select
     to_date,
     compared_with
 from overdispersed_limits
+-- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
 where is_own

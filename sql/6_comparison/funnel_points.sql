@@ -13,6 +13,7 @@ with funnels as (
         sum(cases) / sum(expected order by unit) as cases_per_event,
         sum(information order by unit) / sum(expected order by unit) as variance_per_event
     from compared_units
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     where is_own and expected > 0
     group by all
 )

@@ -49,6 +49,7 @@ own_baseline_signals as (
 
 not_comparable as (
     select indicator, unit from compared_units
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     where is_own and not comparable
 ),
 
@@ -80,6 +81,7 @@ period_effects as (
 select
     found_id,
     case
+        -- `has_past` is true if the unit had cases in the baseline, and enough events to be compared with the others.
         when not has_past then 'unclear'
         when direction = 'better' and (base_indicator, unit) in (select (indicator, unit) from not_comparable)
             then 'unclear'

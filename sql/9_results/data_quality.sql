@@ -22,5 +22,6 @@ select
     concat_ws('/', kind, coalesce(indicator, ''), coalesce(unit, ''), nullif(subject, '')) as finding_key,
     coalesce(subject, '') as subject
 from findings
+-- Leave out the copies of an indicator that change one rule for a sensitivity analysis.
 anti join variations using (indicator)
 order by finding_id

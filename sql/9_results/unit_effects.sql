@@ -40,5 +40,6 @@ select
 from compared_units
 semi join event_kinds using (indicator)
 left join surviving using (indicator, unit)
+-- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
 where is_own
 order by indicator, unit

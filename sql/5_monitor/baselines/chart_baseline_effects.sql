@@ -4,9 +4,9 @@
 -- The factor is only an estimate. `baseline_error` is the variance of its error in log odds, and the control limits are
 -- widened to allow for it. `has_past` is true if the unit had cases in the baseline, and enough events to be compared.
 -- A chart of one diagnosis group also adjusts for how the unit did in that group, beyond its overall result.
--- The row of group_effects with no chart holds the mean and variance of all the groups' effects. A group in which the
--- unit had no baseline cases falls back on these.
 with group_priors as (
+    -- The row of group_effects with no chart holds the mean and variance of all the groups' effects. A group in which
+    -- the unit had no baseline cases falls back on these.
     select baseline_id, mean as group_mean, variance as between_groups from group_effects
     where chart_id is null
 ),

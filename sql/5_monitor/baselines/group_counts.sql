@@ -13,4 +13,5 @@ select
 from group_sizes
 inner join charts using (chart_id)
 inner join unit_baseline_effects using (baseline_id, unit)
+-- `has_past` is true if the unit had cases in the baseline, and enough events to be compared with the others.
 where group_sizes.cases is not null and has_past

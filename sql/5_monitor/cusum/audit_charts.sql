@@ -4,6 +4,7 @@ with wanted as (
     select charts.indicator, sum(cases) as points
     from charts
     inner join limits on base_indicator = limits.indicator
+    -- A chart is drawn if it is published. The others only support checks.
     where is_drawn and cases > 0 and not is_pattern
     group by charts.indicator
 ),

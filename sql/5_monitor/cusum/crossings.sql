@@ -2,5 +2,6 @@
 -- case of the run that led to the crossing.
 select series.*, case_number, cusum, review_from
 from cusums
+-- A series is one chart under one control limit.
 inner join series using (series_id, chart_id)
 where review_from is not null

@@ -4,6 +4,7 @@ with ordered as (
     select signals.*, chart_id, coalesce(review_from_case > max(case_number) over earlier, true) as opens_group
     from signals
     inner join charts using (indicator, unit)
+    -- A chart is drawn if it is published. The others only support checks.
     where is_drawn and case_number - cases_before between 1 and cases
     window earlier as (
         partition by indicator, unit, direction order by review_from_case, case_number, level

@@ -17,6 +17,7 @@ by_unit as (
         1 - product(1 - probability_so_far order by chart_id) as by_chance,
         1 - product(1 - probability_by_variation order by chart_id) as by_variation
     from thresholds
+    -- Keep the published charts, and the row with no chart that describes the whole indicator.
     where is_drawn is not false
     group by all
 )

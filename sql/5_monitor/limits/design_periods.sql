@@ -4,8 +4,8 @@
 -- Baseline effects and volumes are recalculated from the records in every run, under the stored risk model, so that a
 -- correction or a merger changes them as it changes the chart. The stored ones are used (`is_kept`) only once records
 -- have left the extract: it has fewer cases than the model was fitted on, and either begins later or has under half.
--- The first risk model that each baseline's charts use, and whether it was `reused` from an earlier run.
 with first_models as (
+    -- The first risk model that each baseline's charts use, and whether it was `reused` from an earlier run.
     select
         baseline_id,
         -- With a model for each diagnosis group, that of `other` identifies the set, because it always exists.

@@ -2,8 +2,8 @@
 -- month, and the means of E and E(1 - E), where E is a case's risk. A gap of a month or more in the unit's cases does
 -- not count as time, if its probability by chance is under 0.001: the unit joined late, closed, sent no records, or was
 -- left out by a rule.
--- The stored figures, for a baseline whose records have left the extract (`is_kept`).
 with kept as (
+    -- The stored figures, for a baseline whose records have left the extract (`is_kept`).
     select
         baseline_id,
         coalesce(merged_unit, unit) as unit,

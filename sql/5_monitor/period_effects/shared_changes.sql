@@ -5,6 +5,7 @@
 -- Needs: baseline.
 with cells as (
     select * from period_effects
+    -- `has_past` is true if the unit had cases in the baseline, and enough events to be compared with the others.
     where has_past
 ),
 

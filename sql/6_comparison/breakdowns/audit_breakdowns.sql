@@ -11,6 +11,7 @@ select format('{} in {} does not add up by {}. Please report this fault.', unit,
 from summed
 inner join compared_units as whole using (indicator, unit)
 where
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     is_own
     and (
         (summed.cases, summed.observed) = (whole.cases, whole.observed)

@@ -42,6 +42,7 @@ select
         'unknown'
     ) as level
 from compared_cases
+-- Candidates are the stays with the indicator's diagnosis, before any exclusion.
 inner join candidates using (case_key, indicator)
 inner join dimensions using (indicator)
 left join age_bands using (indicator, age)

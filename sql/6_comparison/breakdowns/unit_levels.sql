@@ -6,6 +6,7 @@
 -- Needs: monitor.breakdowns.
 with own as (
     select * from compared_units
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     where is_own
 ),
 

@@ -32,4 +32,5 @@ listed as (
 )
 
 select * from listed
+-- Leave out the copies of an indicator that change one rule for a sensitivity analysis.
 anti join variations using (indicator)

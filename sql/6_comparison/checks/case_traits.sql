@@ -14,5 +14,6 @@ select
     coalesce(case when uses_sex then categories['sex'] end, '') as sex,
     transfer_out is true as transfer_out
 from candidates
+-- A value set is one combination of flags, categories and units, which many stays share.
 inner join value_sets using (value_set)
 left join used using (indicator)

@@ -21,6 +21,7 @@ with in_baselines as (
 
 compared as (
     select
+        -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
         * exclude (unit, is_own, cases, events, modelled),
         sum(cases)::bigint as cases,
         sum(events)::bigint as events,

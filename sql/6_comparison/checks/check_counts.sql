@@ -35,6 +35,7 @@ select
     indicator,
     coalesce(peer_group, '') as peer_group,
     unit,
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     is_own,
     diagnosis_group,
     if(check_name = 'basic_model', decade, -1) as decade,

@@ -5,6 +5,7 @@ select
     indicator,
     peer_group,
     unit,
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     is_own,
     diagnosis_group,
     sum(check_counts.cases)::bigint as cases,

@@ -13,6 +13,7 @@ with totals as (
         sum(expected order by diagnosis_group) as expected,
         sum(variance order by diagnosis_group) as variance
     from checked_groups
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     where is_own
     group by all
 )

@@ -21,6 +21,7 @@ summed as (
 ),
 
 totals as (
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     select indicator, unit, term, is_mean, peer_group, is_own, comparable, cases, coalesce(total, 0) as total
     from compared_units
     inner join factors using (indicator)

@@ -10,5 +10,6 @@ select
     coalesce(counted_expected / nullif(expected, 0), 1) as counted_share
 from compared_units
 inner join ranked_indicators using (indicator)
+-- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
 where is_own and counted_cases > 0
 qualify comparable = max(comparable) over (partition by event_kind, unit_type, unit)

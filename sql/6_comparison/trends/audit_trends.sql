@@ -10,6 +10,7 @@ from compared_units as funnel
 semi join funnel_years using (indicator)
 left join years using (indicator, unit, from_date, to_date)
 where
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     is_own
     and (
         years.observed = funnel.observed

@@ -53,6 +53,7 @@ periods as (
         expected,
         information as variance
     from compared_units
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     where is_own
 )
 

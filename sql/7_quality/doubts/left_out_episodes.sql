@@ -52,6 +52,7 @@ select
     discharged,
     if(doubt = 'lost_episodes', observed, observed is true) as observed
 from excluded
+-- Candidates are the stays with the indicator's diagnosis, before any exclusion.
 inner join candidates using (case_key)
 inner join outcomes using (case_key, indicator)
 left join grouped_codes using (indicator, principal_code)

@@ -19,6 +19,7 @@ with published as (
     from compared_units
     inner join outcome_descriptions using (indicator)
     semi join event_kinds using (indicator)
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     where is_own and comparable
 )
 

@@ -28,6 +28,7 @@ measured as (
         case when pattern_scores.diagnosis_group is not null then is_palliative::integer end as palliative,
         case when pattern_scores.diagnosis_group is not null then starts_with(principal_code, 'R')::integer end
             as symptom
+    -- Candidates are the stays with the indicator's diagnosis, before any exclusion.
     from candidates
     left join case_patterns using (case_key)
     left join pattern_scores using (indicator, slice_id, pattern_id)

@@ -2,6 +2,7 @@
 with used as (
     select count(distinct episode_key) as episodes
     from cases
+    -- Leave out the copies of an indicator that change one rule for a sensitivity analysis.
     anti join variations using (indicator)
     anti join episode_faults using (episode_key)
 )

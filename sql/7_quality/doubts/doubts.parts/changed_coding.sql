@@ -20,6 +20,7 @@ with coded_cases as (
     -- judged_periods lists the results to check, and changed_periods the changes in recording that affect each.
     from judged_periods
     inner join changed_periods using (period_id)
+    -- Candidates are the stays with the indicator's diagnosis, before any exclusion.
     inner join candidates using (indicator, unit)
     inner join scored_cases using (indicator, case_key)
     where period = 'alert' and measure = 'principal_codes' and not is_everywhere and changed_from > baseline_from

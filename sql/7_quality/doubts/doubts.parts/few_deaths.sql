@@ -10,4 +10,5 @@ from judged_periods
 inner join unit_hospitals using (indicator, unit)
 inner join compared_units using (indicator, unit)
 inner join input_checks on judged_periods.indicator = input_checks.indicator and hospital = input_checks.unit
+-- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
 where is_own and comparable and file = 'few_deaths' and gap < 0

@@ -14,6 +14,7 @@ with links as (
 unreliable_cases as (
     select indicator, case_key, unit, discharged, diagnosis_group, bool_or(may_add_events) as may_add_events
     from links
+    -- Candidates are the stays with the indicator's diagnosis, before any exclusion.
     inner join candidates using (indicator, case_key)
     left join grouped_codes using (indicator, principal_code)
     group by all

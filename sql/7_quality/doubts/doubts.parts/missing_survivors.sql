@@ -3,8 +3,8 @@
 -- units) that has more events than expected and far fewer cases than usual. The row has a sentence for readers, and the
 -- observed and expected events as they would be if the missing cases were added as survivors (`observed_without` and
 -- `expected_without`).
--- Each unit's share of all units' cases in the baseline.
 with shares as (
+    -- Each unit's share of all units' cases in the baseline.
     select
         indicator as chart,
         baseline_id,

@@ -10,6 +10,7 @@ with transfers as (
         1 - sum(checked_units.cases) over compared / sum(compared_units.cases) over compared as usual_share
     from checked_units
     inner join compared_units using (indicator, unit)
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     where check_name = 'without_transfers' and is_own
     window compared as (partition by indicator, peer_group)
 )

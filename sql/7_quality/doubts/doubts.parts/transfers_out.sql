@@ -17,6 +17,7 @@ daily_transfers as (
         count(*) as transfers,
         sum(observed) as events,
         sum(exact_expected) as risks
+    -- Candidates are the stays with the indicator's diagnosis, before any exclusion.
     from candidates
     semi join keeping_transfers using (indicator)
     inner join scored_cases using (indicator, case_key)

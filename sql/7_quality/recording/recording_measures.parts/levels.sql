@@ -3,8 +3,8 @@
 -- (`level`), such as emergency = yes, and `total` is the number of stays. An empty value is counted too.
 -- recording_series adds up rows that share all of those, and recording_changes tests each value's share of the stays
 -- for a change.
--- Only the yes/no and category columns that a cohort rule or a risk term reads are counted.
 with watched as (
+    -- Only the yes/no and category columns that a cohort rule or a risk term reads are counted.
     select distinct indicator, column_name, kind from used_columns
     where kind in ('flag', 'category') and split_part(used_by, '.', 1) in ('cohort', 'risk')
 ),

@@ -3,6 +3,7 @@
 with lost as (
     select indicator, unit, rule, count(*) as episodes
     from excluded_candidates
+    -- Candidates are the stays with the indicator's diagnosis, before any exclusion.
     inner join candidates using (case_key, indicator)
     inner join cohort_rules using (indicator, rule_order)
     where is_empty_value

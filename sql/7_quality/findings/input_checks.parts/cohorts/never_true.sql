@@ -2,6 +2,7 @@
 -- mapping.
 -- Needs: cohort.exclude.
 with sizes as (
+    -- Candidates are the stays with the indicator's diagnosis, before any exclusion.
     select indicator, count(*) as episodes from candidates
     group by indicator
 )

@@ -14,7 +14,9 @@ found_levels as (
         column_name,
         unnest([coalesce(categories[column_name], 'unknown'), hospital || '/' || categories[column_name]]) as level
     from used_columns
+    -- Candidates are the stays with the indicator's diagnosis, before any exclusion.
     inner join candidates using (indicator)
+    -- A value set is one combination of flags, categories and units, which many stays share.
     inner join value_sets using (value_set)
     where used_by = 'cohort.where'
 ),

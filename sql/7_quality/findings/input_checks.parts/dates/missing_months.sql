@@ -4,6 +4,7 @@ with hospitals as (
     select hospital, min(month) as first_month, sum(hospital_months.episodes) / sum(extract_months.episodes) as share
     from hospital_months
     inner join extract_months using (month)
+    -- Candidates are the stays with the indicator's diagnosis, before any exclusion.
     where hospital in (select hospital from candidates)
     group by hospital
 ),

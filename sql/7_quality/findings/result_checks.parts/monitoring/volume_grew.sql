@@ -12,4 +12,5 @@ select
     'Renew the baseline, or set h for its present volume.' as advice
 from chart_sizes
 semi join baselines on chart_sizes.baseline_id = baselines.baseline_id and is_current
+-- Leave out the charts of diagnosis groups, and the unpublished ones that test whether an alert shows a change.
 where not is_pattern and not is_group and cases_per_month * months >= 2 * designed_per_month * months + 20

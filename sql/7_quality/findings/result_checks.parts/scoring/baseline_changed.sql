@@ -22,6 +22,7 @@ messages as (
     select
         compared.indicator,
         fitted_to::varchar as subject,
+        -- `is_kept` marks a baseline whose records have left the extract.
         coalesce(is_kept, compared.cases = 0) as have_left,
         not have_left
         and (
