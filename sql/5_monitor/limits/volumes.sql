@@ -3,6 +3,7 @@
 -- not count as time, if its probability by chance is under 0.001: the unit joined late, closed, sent no records, or was
 -- left out by a rule.
 with kept as (
+    -- The stored figures, for a baseline whose records have left the extract (`is_kept`).
     select
         baseline_id,
         coalesce(merged_unit, unit) as unit,
@@ -41,6 +42,7 @@ case_days as (
     window own as (partition by baseline_id, unit)
 ),
 
+-- The gap before each day with cases, and the gap after the last, in months.
 stretches as (
     select baseline_id, unit, months, cases, months_before_today - months_at_last_case as empty_months from case_days
     union all

@@ -1,5 +1,6 @@
 -- One row per indicator, comparable unit and check, with its observed and expected events in the comparison period: as
--- published, under each sensitivity check, and corrected for each data caveat. They show whether an excess is robust.
+-- published, under each sensitivity check, and corrected for each possible data problem. They show whether an excess is
+-- robust.
 -- Ignores: found_alerts and corrected_cusums.
 with published as (
     select
@@ -18,6 +19,7 @@ with published as (
     from compared_units
     inner join outcome_descriptions using (indicator)
     semi join event_kinds using (indicator)
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     where is_own and comparable
 )
 

@@ -1,5 +1,7 @@
--- One row per unit and sensitivity check, with its observed and expected events in the comparison period under that
--- check. The checks are listed with the data caveats so that one rule decides whether either explains a result.
+-- One row per unit and sensitivity check, which recalculates the comparison between units to answer one objection, such
+-- as "others transfer their sickest patients". The row has a sentence for readers, and the unit's observed and expected
+-- events under that check (the `_without` columns). The checks are listed with the possible data problems (`doubt`), so
+-- that one rule decides whether either explains a result.
 with transfers as (
     select
         indicator,
@@ -8,6 +10,7 @@ with transfers as (
         1 - sum(checked_units.cases) over compared / sum(compared_units.cases) over compared as usual_share
     from checked_units
     inner join compared_units using (indicator, unit)
+    -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     where check_name = 'without_transfers' and is_own
     window compared as (partition by indicator, peer_group)
 )
