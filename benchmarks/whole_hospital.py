@@ -26,9 +26,9 @@ def sao_paulo(bench: Bench) -> None:
     bench.target("with by_group, over the build without", builds[1].seconds / builds[0].seconds, 2)
     for folder, build in zip((whole, by_group), builds, strict=True):
         [report] = bench.medians(Command(f"report of {folder.name}", VLADDB, "report", folder))
-        bench.target("the report's time over the build's", report.seconds / build.seconds, 1)
+        bench.target("the report's time over the build's", report.seconds / build.seconds, 0.5)
         size = sum(path.stat().st_size for path in (folder / "build" / "report").rglob("*.*"))
-        bench.target("the report's MB", size / 1e6, 60)
+        bench.target("the report's MB", size / 1e6, 40)
 
 
 def twenty_million(bench: Bench) -> None:

@@ -141,9 +141,9 @@ def test_peers_are_compared_with_each_other_and_a_small_group_with_all():
         hospitals=as_csv([{"hospital": unit, "kind": kind} for unit, kind in kinds.items()]),
     )
     assert rows(steps, "select distinct peer_group, round(expected), compared_with from funnel order by 1") == [
-        ("cottage", 104, "comparable units whose kind is cottage"),
-        ("teaching", 208, "comparable units whose kind is teaching"),
-        (None, 150, "all comparable units, for want of five comparable peers"),
+        ("cottage", 104, "comparable hospitals whose kind is cottage"),
+        ("teaching", 208, "comparable hospitals whose kind is teaching"),
+        (None, 150, "all comparable hospitals, because fewer than five are like it"),
     ]
 
 

@@ -38,7 +38,7 @@ RIGHT = {
     "category_in_capitals": {f"{AT} 'H3'": [(27, 25.7)]},
     "poa_exempt": {"select events from indicators": [(97,)]},
     "patient_ids_keyed_each_year": {
-        "select distinct kind from data_quality where message like '%patient_id%'": [("ids_changed",)],
+        "select distinct kind from data_quality where message like '%same identifier%'": [("ids_changed",)],
         FLAGS: [(True,)],
     },
     # Three more than in padded_text: HES gives a death the destination 79, so none of them is a transfer out.
@@ -112,8 +112,10 @@ def test_the_right_result(shared, tmp_path, name):
         assert "not comparable" in page.lower() and "H04: None" not in page
     if name == "transfers_out":
         pages = write_site(results, tmp_path / "report").parent / "pages"
-        assert "With transfers kept, it had 15 deaths against 14.1" in words(pages / "vlad-ami.H00.html")
-        assert "Possible data problem H00 With transfers kept, it had 25 deaths" in words(pages / "indicator-ami.html")
+        assert "whom we normally leave out, it had 15 deaths against 14.1" in words(pages / "vlad-ami.H00.html")
+        assert "H00 Including the transferred patients whom we normally leave out, it had 25" in words(
+            pages / "indicator-ami.html"
+        )
 
 
 @pytest.mark.parametrize("name", STOPS)

@@ -276,8 +276,8 @@ def test_the_starter_takes_no_unknown_code_for_a_survivor(tmp_path):
         ("rejected_episodes", "heart_failure_mortality", "H01", recoded.sum()),
         ("unlinked_hospitals", None, None, 5),
     }
-    idle = rows(results, "select distinct message[:11] from data_quality where kind = 'never_true'")
-    assert idle == [("transfer_in",)]
+    idle = rows(results, "select distinct message like '%\"transfer in\"%' from data_quality where kind = 'never_true'")
+    assert idle == [(True,)]
     marked = "select unit from alerts where indicator like 'heart%' group by unit having bool_and(check_data_first)"
     assert rows(results, marked) == [("H01",)]
     assert ("H03", "worse") in rows(results, "select unit, direction from alerts where indicator like 'stroke%'")

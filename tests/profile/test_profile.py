@@ -241,7 +241,7 @@ def test_the_reading(results, indicator, verdict, words):
     assert found[0] == verdict
     assert words in found[1]
     assert "AUC gain of at least 0.05." in found[2]
-    assert "in-sample" in found[3]
+    assert "on the fitted cases" in found[3]
     assert "never cancels a signal" in found[3]
 
 

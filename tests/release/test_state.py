@@ -1,5 +1,7 @@
 """A release's state.duckdb opens whole. It is seen through the results, whatever format it is kept in now."""
 
+import re
+
 import pytest
 from helpers import copy_project, rows, run
 from release_helpers import answer, recorded, unpack
@@ -21,8 +23,15 @@ def then_and_now(released, results, table):
 
 
 def uncorrected(found):
-    """The changelog says how patterns, and the charts of an indicator with diagnosis groups, move."""
-    return [row | {"pattern": None} for row in found if not row.get("indicator", "").startswith("grouped")]
+    """The changelog says how patterns, and the charts of an indicator with diagnosis groups, move.
+
+    It also says that `expected_from` is reworded, so only its dates are compared.
+    """
+    return [
+        row | {"pattern": None, "expected_from": " ".join(re.findall(r"\d[\d-]+", row.get("expected_from") or ""))}
+        for row in found
+        if not row.get("indicator", "").startswith("grouped")
+    ]
 
 
 def test_the_state_holds_every_kind_of_model_alert_and_review(released):

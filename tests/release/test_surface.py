@@ -41,6 +41,8 @@ def test_every_toml_key_means_what_it_did(every_key, release, name):
         [row for row in found if row.get("indicator") not in corrected]
         for found in (answer(every_key, figures["query"]), figures["rows"])
     )
+    if name == "responses":  # The changelog says that the default responses are reworded.
+        then = [row | {"response": row["response"].replace("The unit's", "The")} for row in then]
     assert now == [pytest.approx(row) for row in then] != []
 
 

@@ -63,9 +63,9 @@ select
     question,
     case doubt
         when 'changed_cohort' then change_words || '. Counting the stays that are left out for this reason'
-        when 'transfers' then 'With transfers kept'
-        when 'length_of_stay' then 'With stays of any length kept'
-        when 'exclusions' then 'Counting the stays that a flag or a diagnosis leaves out'
+        when 'transfers' then 'Including the transferred patients whom we normally leave out'
+        when 'length_of_stay' then 'Including the very short or long stays that we normally leave out'
+        when 'exclusions' then 'Including the stays that we normally leave out for their diagnosis or type'
         else format(
             'With the {:,} episodes that have empty or unreadable values put back{}',
             known + unknown,

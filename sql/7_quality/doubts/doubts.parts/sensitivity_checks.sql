@@ -19,12 +19,12 @@ select
     period_id,
     check_name as doubt,
     case check_name
-        when 'current_rates' then 'Using the latest results for each diagnosis across all hospitals'
+        when 'current_rates' then 'Allowing for recent changes in the results for each diagnosis'
         when 'basic_model' then concat_ws(' ', difference, 'Allowing only for diagnosis, age and sex')
         when 'similar_hospitals' then 'Compared with the ten others that are most like it in size and diagnoses'
         else format(
-            'It transferred {:.1f}% of its patients to other hospitals, and the average is {:.1f}%. Leaving out all '
-            || 'transferred patients',
+            'It transferred {:.1f}% of its patients to other hospitals, and the average is {:.1f}%. Comparing only '
+            || 'patients who were not transferred, here and elsewhere',
             100 * own_share, 100 * usual_share
         )
     end as words,
