@@ -72,7 +72,7 @@ def test_the_queries_give_the_figures_of_the_first_screens(demo, tmp_path):
         figures = "{excess:+.1f} ({excess_lower:.1f} to {excess_upper:.1f})", "{robust_excess:.1f}", "{expected:,.1f}"
         assert all(figure.format(**row) in front for figure in (*figures, "{observed} deaths", "{reason}"))
     latest = demo.sql(TREND).to_pylist()[-1]
-    figures = "{observed} ", "{expected:.1f}", "{ratio:.2f} ({ratio_lower:.2f} to {ratio_upper:.2f})"
+    figures = "{observed} ", "{expected:.1f}", "{ratio:.2f} times as many ({ratio_lower:.2f} to {ratio_upper:.2f})"
     assert all(figure.format(**latest) in own for figure in figures)
     assert f"alert {demo.sql(OVERDUE)['alert_id'][0]}" in front
     assert f"{demo.sql(FINDINGS).num_rows} findings" in front and f"{demo.sql(SINCE).num_rows} alerts" in front
@@ -95,7 +95,8 @@ def test_a_hospital_s_role_sees_only_its_rows_after_a_second_export_too(demo, tm
         as_h03 = "set role h03", "set search_path = monitoring"
         for name in result_tables():
             seen = str(ask(url, *as_h03, f"select * from {name}"))
-            assert set(re.findall(r"\bH\d\d\b", seen)) <= {"H03"}, name
+            # Two chapters of ICD-10 look like the demo's hospitals.
+            assert set(re.findall(r"\bH\d\d\b", seen.replace("H00-H59", "").replace("H60-H95", ""))) <= {"H03"}, name
         assert ask(url, *as_h03, "select note from reviews") == [("Ours",)]
         assert [row[1] for row in ask(url, *as_h03, FUNNEL)].count(None) == 50
         assert all(ask(url, *as_h03, query) for query in (SCORECARD, VLAD))

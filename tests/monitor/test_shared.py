@@ -73,7 +73,7 @@ def test_it_is_the_first_thing_that_changes_and_the_report_say(winter, tmp_path)
     ((observed, expected),) = rows(winter, "select sum(observed), sum(expected) from shared_changes where stands_out")
     said = f"Deaths rose across all hospitals from June to August 2021: {observed}, against {expected:.0f} expected."
     heading, _, message = run("changes", winter.folder).stdout.splitlines()[:3]
-    assert (heading, f"{said} No hospital is flagged for this shared rise." in message) == ("Shared by all units", True)
+    assert (heading, f"{said} No hospital is flagged for this shared rise." in message) == ("Shared by all", True)
     page = write_site(winter, tmp_path / "site")
     assert words(page).index(said) < words(page).index("What has changed")
     assert page.read_text("utf-8").count('class="worse"><title>') == 3
@@ -119,11 +119,8 @@ def test_a_unit_that_begins_to_record_deaths_has_no_past_and_its_alerts_are_mark
     assert rows(steps, "select distinct check_data_first from alerts") == [(True,)]
     assert rows(steps, "select unit from data_quality where kind = 'began_recording'") == [("A",)]
     sources = dict(rows(steps, "select unit, expected_from from unit_status"))
-    assert sources["A"].endswith("as it has no usable past")
-    assert (
-        sources["B"]
-        == "its own results of 2020-01-01 to 2020-12-31, moved each month as the other units' results moved"
-    )
+    assert sources["A"].endswith("because its own cannot be used")
+    assert sources["B"] == "its own results of 2020-01-01 to 2020-12-31, allowing for what has changed elsewhere"
 
 
 def test_wandering_in_the_baseline_widens_the_limits():

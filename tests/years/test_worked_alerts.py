@@ -80,14 +80,14 @@ def test_a_withdrawn_alert_is_listed_overdue_and_reported_until_it_is_closed(pro
     assert "Alert 1: The alert was withdrawn, because its cases no longer signal" in run("alerts", project).stdout
     run("report", project)
     page = words(project / "build" / "report" / "index.html").partition("Closed, withdrawn and merged")[0]
-    assert "the answer to 2 alerts was overdue" in page
+    assert "the response to 2 alerts was overdue" in page
     assert page.count("a change to the settings (monitor.limits). It stays here until someone closes it") == 2
     run("report", project, "--alerted-units")
     asked = openpyxl.load_workbook(project / "build" / "unit-reports" / "unit-A.xlsx")["Response"]
     assert (asked["A5"].value, "was withdrawn" in asked["A4"].value) == ("1", True)
     run("report", project, "--board")
     [paper] = (project / "build" / "board-papers").iterdir()
-    assert "The figures no longer give this alert." in words(paper).split("Overdue answers")[1]
+    assert "chase 2 hospitals whose response is overdue" in words(paper)
     run("review", "2", project, "--status", "closed")
     assert set(listed(project)) == {1, excess}
 

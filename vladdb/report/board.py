@@ -110,7 +110,10 @@ def _funnel(contents: Contents) -> Row | None:
     rings = [row for row in drawn.datasets["units"] if (about["indicator"], row["unit"]) in higher]
     drawn.datasets["rings"] = rings
     picture = as_dict(drawn.chart(None, None).properties(title=about["title"], width=600, height=220))
-    return {"notes": drawn.notes, "has_rings": bool(rings), "svg": vl_convert.vegalite_to_svg(picture)}
+    # Vega numbers its clip paths across all that it has drawn, but the same results must give the same paper.
+    svg, clips = vl_convert.vegalite_to_svg(picture), dict[str, int]()
+    svg = re.sub(r"\bclip\d+", lambda found: f"clip{clips.setdefault(found[0], len(clips))}", svg)
+    return {"notes": drawn.notes, "has_rings": bool(rings), "svg": svg}
 
 
 def _by_unit(alerts: list[Row]) -> list[list[Row]]:
