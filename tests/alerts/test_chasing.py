@@ -65,7 +65,7 @@ def test_an_owner_or_a_date_needs_no_status_and_changes_none(project):
 def test_a_due_date_given_by_hand_stands_and_cannot_precede_the_notice(project):
     standing(project, "--due", "2020-06-30")
     assert standing(project, "--notified", "2020-03-01")[3:] == (date(2020, 3, 1), date(2020, 6, 30))
-    with pytest.raises(vladdb.VladdbError, match="before the unit was notified"):
+    with pytest.raises(vladdb.VladdbError, match="before the letter was sent"):
         standing(project, "--due", "2020-02-01")
 
 
@@ -75,8 +75,8 @@ def test_an_alert_is_overdue_from_the_day_after_it_is_due_until_it_is_closed(pro
     assert overdue(project) == [1]
     results = vladdb.open(project)
     site, letter = words(write_site(results, tmp_path / "site")), words(write_unit_file(results, "A", tmp_path))
-    assert re.search(r"Owner: Ward <b>lead</b> ?Answer due [\w ]+ Overdue", site)
-    assert re.search(r"Answer due [\w ]+ Overdue", letter)
+    assert re.search(r"Owner: Ward <b>lead</b> ?Response due [\w ]+ Overdue", site)
+    assert re.search(r"Response due [\w ]+ Overdue", letter)
     assert "Overdue" not in words(write_unit_file(results, "B", tmp_path)).split("The VLAD chart")[0]
     review(project, 1, "closed", None, None, "QA")
     assert overdue(project) == []

@@ -42,10 +42,8 @@ def test_doubled_odds_beside_a_recoding_of_sepsis_read_as_got_worse(amazonas, sh
                 if(md5_number_lower(episode_id) % 9973 / 9973 < risk / (1 + risk), '1', MORTE) as MORTE
             )
             from '{source}/admissions.parquet' as admissions left join own on N_AIH::text = episode_id
-        ) to '{folder}/admissions.parquet'""")
+        ) to '{folder}/admissions.parquet'""").fetchall()
     vladdb.build(folder).close()
     run("report", folder, "--board", "--out", tmp_path)
-    listed = words(next(tmp_path.glob("board-*.html"))).split("Got worse:")[1].split("Higher than expected:")[0]
-    assert re.search(
-        r"2013649\..*With the code used as before, it had [\d,]+ deaths against.*We should ask:.*sepsis", listed
-    )
+    listed = words(next(tmp_path.glob("board-*.html"))).split("Hospital 2013649 ")[1].split("Send it a letter")[0]
+    assert re.search(r"^Got worse.* as before, it had [\d,]+ deaths against.*We should ask:.*sepsis", listed)

@@ -22,7 +22,7 @@ def test_a_result_whose_key_repeats_fails_as_in_a_build():
     steps = Steps('[indicators.x]\noutcome.kind = "in_hospital_death"', stored_reviews="review_id\n1\n1")
     steps.give(
         chart_settings="key::varchar,unit::varchar,value::varchar",
-        relocated_alerts="alert_id::integer,unit::varchar,unit_type::varchar",
+        relocated_alerts="alert_id::integer,indicator::varchar,unit::varchar,unit_type::varchar",
     )
     with pytest.raises(AssertionError, match="keys of reviews"):
         steps.sql("from reviews")

@@ -59,7 +59,7 @@ class Contents:
         by_audience = grouped(self.placed("from data_quality order by unit is not null, finding_id"), "audience")
         self.findings, self.analyst_notes = by_audience.get("reader", []), by_audience.get("analyst", [])
         self.unit_caveats = grouped(self.placed("from unit_doubts order by all"), "indicator", "unit")
-        self._alert_caveats = grouped(rows(results, "from alert_doubts order by doubt"), "alert_id")
+        self.alert_caveats = grouped(rows(results, "from alert_doubts order by doubt"), "alert_id")
         self.reviews = grouped(rows(results, "from reviews order by review_id"), "alert_id")
         self.since_closed = {row["alert_id"]: row for row in rows(results, QUERIES / "alerts/since_closed.sql")}
         self._trends = cache(lambda key: trends.trends(results, self.indicators[key]))
@@ -152,7 +152,7 @@ class Contents:
             cases = [{name: value for name, value in case.items() if name != "diagnosis_group"} for case in cases]
         return alert | {
             "context": self._context.get(alert["alert_id"], []),
-            "caveats": self._alert_caveats.get(alert["alert_id"], []),
+            "caveats": self.alert_caveats.get(alert["alert_id"], []),
             "since_closed": self.since_closed.get(alert["alert_id"]),
             "history": self._history.get(alert["alert_id"], []),
             "sensitivity": self._sensitivity.get((alert["indicator"], alert["unit"], alert["direction"]), []),
