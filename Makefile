@@ -22,7 +22,7 @@ lint: .venv/installed
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
-	.venv/bin/sqlfluff lint sql warehouse
+	.venv/bin/sqlfluff lint sql vladdb warehouse
 
 .venv-demo/installed: pyproject.toml
 	$(PYTHON) -m venv .venv-demo

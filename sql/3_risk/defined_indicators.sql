@@ -90,15 +90,15 @@ select
         when compare = 'own_past' then format('its own results of {} to {}', baseline_from, baseline_to)
         when is_supplied then 'the risks supplied with the data'
         when is_published and not recalibrate then 'a published model'
-        when rolling_months is not null then format('{} of the {} months before', pooled, rolling_months)
-        else format('{} of {} to {}', pooled, baseline_from, baseline_to)
+        when rolling_months is not null
+            then format('all {}s'' results of the {} months before', replace(unit_type, '_', ' '), rolling_months)
+        else format('all {}s'' results of {} to {}', replace(unit_type, '_', ' '), baseline_from, baseline_to)
     end || coalesce(since, '') as expected_from
 from indicator_definitions
 inner join outcome_descriptions using (indicator)
 inner join unit_definitions using (indicator)
 inner join monitor_definitions using (indicator)
 inner join indicator_dates using (indicator)
-cross join (select format('all {}s'' results', replace(unit_type, '_', ' ')) as pooled) as words
 inner join risk_definitions using (indicator)
 left join totals using (indicator)
 left join renewed using (indicator)

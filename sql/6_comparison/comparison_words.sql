@@ -3,6 +3,10 @@ with peer_groups as (
     select indicator, peer_group from unit_peers
     union
     select indicator, null as peer_group from monitor_definitions
+),
+
+nouns as (
+    select indicator, format('comparable {}s', replace(unit_type, '_', ' ')) as others from unit_definitions
 )
 
 select
@@ -17,6 +21,5 @@ select
     end as compared_with
 from peer_groups
 inner join monitor_definitions using (indicator)
-inner join unit_definitions using (indicator)
-cross join (select format('comparable {}s', replace(unit_type, '_', ' ')) as others) as words
+inner join nouns using (indicator)
 cross join unnest([true, false]) as either (is_recalibrated)

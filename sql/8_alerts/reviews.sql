@@ -1,8 +1,8 @@
 -- One row per review of an alert, including any that are being recorded now. A review `stands` (is in force) unless:
 -- - it was retracted;
 -- - it was recorded for another hospital, as happens when a merger is undone or a surgeon moves; or
--- - it is a workbook that was imported after a later response. Of two workbooks, the later is that of the later run, and
---   then the one saved later. A review that closed the alert is later if it was recorded after the workbook was saved.
+-- - it is a workbook that was imported after a later response. Of two workbooks, the later is that of the later run,
+--   and then the one saved later. A review that closed the alert is later if it came after the workbook was saved.
 with listed as (
     select * from stored_reviews
     union all by name

@@ -69,7 +69,7 @@ def test_the_first_screen_has_the_winter_and_tells_a_change_from_a_standing_diff
     expect(page.locator(".shared").first).to_contain_text(f"{WINTER.ends:%B %Y}")
     top = page.locator("#ranking-1 tbody tr:nth-child(-n + 5)")
     for unit, said in (("(H09)", "Got worse"), ("(H05)", "Its earlier results were also worse")):
-        expect(top.filter(has_text=unit).get_by_text(said)).to_be_in_viewport(ratio=1)
+        expect(top.filter(has_text=unit).get_by_text(said).first).to_be_in_viewport(ratio=1)
     expect(top.locator(".spark polyline")).to_have_count(5)
 
 

@@ -4,7 +4,7 @@ with names as (
     select indicator, unit, name from units
 ),
 
-converged as (
+variances as (
     select indicator, unit_type, depth, icc, icc_lower, icc_upper
     from profile_variances
     inner join profile_models using (indicator, model)
@@ -32,6 +32,6 @@ select
     exp(residual_upper) as odds_ratio_upper
 from league_table
 left join names using (indicator, unit)
-left join converged using (indicator, unit_type)
-where indicator = $indicator and indicator in (select indicator from converged)
+left join variances using (indicator, unit_type)
+where indicator = $indicator and variances.indicator is not null
 order by depth, rank, unit

@@ -1,4 +1,9 @@
 -- The profile's ROC curves, each with its name and area.
+with converged_models as (
+    select indicator, model from profile_models
+    where converged
+)
+
 select
     format(
         'Model {}: {}',
@@ -16,6 +21,6 @@ select
     auc_upper
 from profile_roc
 inner join profile_auc using (indicator, model, unit_type)
-inner join (select indicator, model, converged from profile_models) as models using (indicator, model)
-where indicator = $indicator and converged and auc is not null
+semi join converged_models using (indicator, model)
+where indicator = $indicator and auc is not null
 order by model, unit_type = 'all', unit_type, point

@@ -1,6 +1,6 @@
 -- Each chart that the report has, in order of `concern`: a worse signal, the latest first; then the whole percentage of
--- the way to a worse limit, as the grid prints it; and at a tie, better last. A diagnosis group's chart is included once
--- it has an alert, and its worse signal counts for the whole chart too.
+-- the way to a worse limit, as the grid prints it; and at a tie, better last. A diagnosis group's chart is included
+-- once it has an alert, and its worse signal counts for the whole chart too.
 with last_signals as (
     select indicator, unit, direction as status, max(discharged) as signalled_on
     from signals

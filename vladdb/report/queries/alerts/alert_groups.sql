@@ -1,4 +1,4 @@
--- For each active alert on a whole unit, the diagnosis groups that add most to its window's gap, with the least expected
+-- For each active alert on a whole unit, the diagnosis groups that add most to its gap, with the least expected
 -- cases of each. A group is listed only if its gap is at least two, and at least two standard errors.
 with windows as (
     select

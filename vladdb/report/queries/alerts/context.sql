@@ -1,5 +1,5 @@
 -- Each alert's measures in the order of an investigation: how episodes were recorded, then who the patients were.
--- A code gets back its dot. A caveat about transfers has its own rate, of cases and not of episodes, so it stands alone.
+-- A code gets back its dot. A caveat about transfers has its own rate, of cases and not of episodes, which is shown.
 select * replace (regexp_replace(label, '^(Cases coded [A-Z][0-9][0-9A-Z])([0-9A-Z]+)$', '\1.\2') as label)
 from alert_context
 where

@@ -1,4 +1,4 @@
--- The cases of each active alert of one $kind, least expected first: for a worse alert the events at the lowest risk, and
+-- The cases of each active alert of one $kind, least expected first: for a worse alert the events at lowest risk, and
 -- for a better one the cases at the highest risk that had none. A signal has the cases of its window, and an excess has
 -- the events of its period. Each case has the variables that raise its odds most, by a fifth or more.
 -- An indicator in $capped has only the events of a worse alert, and the first $most cases of a chart's better alerts.

@@ -14,6 +14,10 @@ with leading_groups as (
         and row_number() over (partition by indicator, unit order by gap desc, diagnosis_group asc) <= 8
 ),
 
+periods as (
+    select distinct indicator, from_date, to_date from funnel
+),
+
 events as (
     select
         indicator,
@@ -21,7 +25,7 @@ events as (
         case_risks.diagnosis_group,
         min_by(struct_pack(episode_id, expected), (expected, episode_id), 3) as to_pull
     from case_risks
-    inner join (select distinct indicator, from_date, to_date from funnel) as periods using (indicator)
+    inner join periods using (indicator)
     where case_risks.diagnosis_group is not null and observed = 1 and discharged between from_date and to_date
     group by all
 )
