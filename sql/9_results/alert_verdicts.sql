@@ -1,5 +1,5 @@
 -- One row per open alert of worse results on a chart, with the verdict that it would give its unit and the reason in
--- words. priorities takes the first of each unit's. `alert_months` is for a reason that quotes other figures.
+-- words. priorities takes the first of each unit's. `alert_in_brief` is for a reason that quotes other figures.
 with partly_explained as (
     select distinct alert_id from alert_doubts
     where question is not null
@@ -16,7 +16,19 @@ worded as (
             'In ' || strftime(to_date, '%B %Y'),
             'From ' || strftime(from_date, '%B %Y') || ' to ' || strftime(to_date, '%B %Y')
         ) as alert_months,
-        count(*) over (partition by indicator, unit) - 1 as other_alerts
+        count(*) over (partition by indicator, unit) - 1 as other_alerts,
+        nullif(concat_ws(
+            ' ',
+            -- With fewer events, which diagnosis leads is mostly chance.
+            case
+                when not check_data_first and observed >= 10
+                    then 'Half or more of that difference is among patients diagnosed with ' || main_diagnosis || '.'
+            end,
+            case
+                when not check_data_first and alert_id in (select alert_id from partly_explained)
+                    then 'A possible data problem explains only a part of that difference.'
+            end
+        ), '') as causes
     from alerts
     left join indicators using (indicator)
     where is_open and state = 'active' and direction = 'worse' and kind = 'signal'
@@ -28,7 +40,7 @@ select
     alert_id,
     precedence,
     question,
-    alert_months,
+    concat_ws(' ', alert_months, 'it also did worse than it used to.', causes) as alert_in_brief,
     case
         when check_data_first then 'check_data'
         when pattern = 'changed' then 'got_worse'
@@ -50,15 +62,7 @@ select
             else 'It is not clear whether its results have changed, or whether this was chance.'
         end,
         case when other_alerts > 0 then 'It had more than one such run of bad results.' end,
-        -- With fewer events, which diagnosis leads is mostly chance.
-        case
-            when not check_data_first and observed >= 10
-                then 'Half or more of the difference is among patients diagnosed with ' || main_diagnosis || '.'
-        end,
-        case
-            when not check_data_first and alert_id in (select alert_id from partly_explained)
-                then 'A possible data problem explains only a part of the difference.'
-        end
+        causes
     ) as alert_reason
 from worded
 inner join alert_precedence using (alert_id)

@@ -33,7 +33,7 @@ leading_alerts as (
         alert_id as signal_alert_id,
         alert_verdict,
         alert_reason,
-        alert_months,
+        alert_in_brief,
         question as alert_question
     from alert_verdicts
     qualify row_number() over (partition by event_name, unit order by precedence) = 1
@@ -62,8 +62,7 @@ select
     label as verdict_label,
     case
         when alert_verdict is null then comparison_reason
-        when comparison = 'high' and verdict = 'got_worse'
-            then format('{} {} it also did worse than it used to.', comparison_reason, alert_months)
+        when comparison = 'high' and verdict = 'got_worse' then comparison_reason || ' ' || alert_in_brief
         when verdict <> comparison then alert_reason
         else comparison_reason
     end as reason,
@@ -73,7 +72,7 @@ select
     if(verdict = 'high', coalesce(excess_alert_id, signal_alert_id), signal_alert_id) as alert_id,
     judged.* exclude (
         event_name, unit, unit_type, name, verdict, signal_alert_id, alert_verdict, alert_reason, alert_question,
-        alert_months, open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
+        alert_in_brief, open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
     ),
     coalesce(open_alerts, 0) as open_alerts,
     pattern_in_doubt is true as pattern_in_doubt,
