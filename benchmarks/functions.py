@@ -29,8 +29,9 @@ def stored(bench: Bench) -> None:
     Build(folder := bench.project("functions", extract)).run()
     connection = duckdb.connect()
     connection.execute(f"attach {literal(folder / 'build' / 'results.duckdb')} as results (read_only); {CASES}")
-    codes = r"list_filter(list_value(*columns('^diagnosis_\d+')), lambda code: code is not null)"
-    connection.execute(f"create table episodes as select {codes} as codes from {literal(extract)}")
+    cells = rf"select list_value(*columns('^diagnosis_\d+')) as cells from {literal(extract)}"
+    codes = "list_filter(cells, lambda code: code is not null)"
+    connection.execute(f"create table episodes as select {codes} as codes from ({cells})")
 
     def seconds(query: str) -> float:
         started = time.perf_counter()
