@@ -13,7 +13,9 @@ open_worse as (
     group by all
 ),
 
--- A unit keeps its pattern after its alerts are closed. A flagged alert counts only where there is no other.
+-- A `pattern` says whether an alert is a change, long-standing or shared with other units. A unit keeps it after its
+-- alerts are closed. Alerts with no possible data problem come first, and among them a change, then a long-standing
+-- difference, with a shared one last. Among alerts that have such a problem, a change comes last.
 patterns as (
     select event_name, unit, pattern, check_data_first as pattern_in_doubt, provisional as pattern_provisional
     from worse

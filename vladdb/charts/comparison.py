@@ -126,7 +126,7 @@ def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: C
     if any(not row["comparable"] for row in units):
         notes.append(f"An upright bar marks one that recorded so few {events} that it cannot be compared.")
     if any(row["band"] == "unsure" for row in units):
-        notes.append("A cross is outside those limits, but with so few cases that chance could well explain it.")
+        notes.append("A cross marks one that looks unusual, but has so few cases that this could be chance.")
     if above := sum(row["ratio"] > top for row in units):
         notes.append(f"The top edge holds {counted(above, f'small {kind}s')} whose results are off the scale.")
     if unit is None and any(row["check_data_first"] for row in named_marks):

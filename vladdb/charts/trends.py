@@ -80,7 +80,7 @@ def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
     notes = [f"{_in_words(row)}{'' if row['comparable'] else ', which is too few to compare'}." for row in latest]
     notes = notes or ["None was expected."]
     notes.append(f"At a height of 1 there were as many {events} as expected, and at 2 there were twice as many.")
-    notes.append("The grey band shows how uncertain the solid line is.")
+    notes.append("The grey band shows how uncertain the solid line is. The diamond is for the compared months alone.")
     if any(row["months"] < 12 for row in years):
         notes.append("In places, such as at its start and after a gap, the line rests on fewer than twelve months.")
     if any(row["ratio"] > top for row in quarters) or any(row["ratio_upper"] > top for row in years):

@@ -80,7 +80,7 @@ def _listed(contents: Contents) -> list[list[Row]]:
     verdicts = [
         row
         | {"figures": by_id[row["alert_id"]] if row["quotes_alert"] else row}
-        | {"corrections": _corrections(contents, row)}
+        | {"corrections": _corrections(contents, row), "alert": by_id.get(row["alert_id"])}
         | _next_step(row, waiting.get(row["unit"], []))
         for row in sorted(contents.priorities, key=lambda row: row["gravity"])
     ]
@@ -89,17 +89,13 @@ def _listed(contents: Contents) -> list[list[Row]]:
     return sorted(filter(None, listed), key=lambda own: own[0]["step"] != "chase")
 
 
-def _corrections(contents: Contents, verdict: Row) -> list[str]:
+def _corrections(contents: Contents, verdict: Row) -> list[Row]:
     """The corrected figures behind the questions that go with a verdict, unless its reason has given them."""
     checks = contents.checks.get((verdict["indicator"], verdict["unit"]), [])
-    of_checks = [row | {"message": row["description"]} for row in checks]
+    of_checks = [row | {"message": row["description"], "alert_id": None} for row in checks]
     found = contents.alert_caveats.get(verdict["alert_id"], []) + of_checks * (not verdict["quotes_alert"])
     asked = (row for row in found if row["question"] and row["question"] in (verdict["question"] or ""))
-    return [
-        first["message"]
-        for first, *_ in grouped(asked, "question").values()
-        if first["message"] not in verdict["reason"]
-    ]
+    return [first for first, *_ in grouped(asked, "question").values() if first["message"] not in verdict["reason"]]
 
 
 def _next_step(verdict: Row, open_alerts: list[Row]) -> Row:
