@@ -32,11 +32,13 @@ select
     12 * cases_per_month as cases_per_year,
     false_alarm_probability,
     -- A run length assumes that the expected odds are exact, so use the first year's false-alarm rate if it is higher.
+    -- A yearly probability p implies 12 / -ln(1 - p) months between false alarms, which is used if it is shorter.
     least(in_control / cases_per_month, 12 / nullif(-ln(1 - false_alarm_probability), 0)) as months_to_false_alarm,
     -- A limit cannot be said to detect its change if a false alarm would come sooner.
     if(out_of_control / cases_per_month > months_to_false_alarm, null, out_of_control / cases_per_month)
         as months_to_detect,
     could_signal,
+    -- A chart that could detect only more than twenty times the odds can detect nothing of use.
     case when detectable_odds_ratio <= 20 then detectable_odds_ratio end as detectable_odds_ratio,
     1 - product(1 - target_period_probability) over sharing_target <= 1.25 * alarm_probability as meets_target
 from thresholds
