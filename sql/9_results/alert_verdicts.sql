@@ -22,8 +22,9 @@ worded as (
             -- With fewer events, which diagnosis leads is mostly chance.
             case
                 when not check_data_first and observed >= 10
-                    then 'In that time, half or more of the difference was among patients diagnosed with '
-                    || main_diagnosis || '.'
+                    then
+                        'In that time, half or more of the difference was among patients diagnosed with '
+                        || main_diagnosis || '.'
             end,
             case
                 when not check_data_first and alert_id in (select alert_id from partly_explained)
