@@ -102,10 +102,12 @@ def _next_step(verdict: Row, open_alerts: list[Row]) -> Row:
     due_on = min((alert["due_on"] for alert in open_alerts if alert["due_on"]), default=None)
     if any(alert["is_overdue"] for alert in open_alerts):
         step = "chase"
-    elif any(not alert["notified_on"] and not alert["due_on"] for alert in open_alerts):
-        step = "ask" if verdict["verdict"] == "check_data" else "send"
+    elif open_alerts and all(alert["notified_on"] or alert["due_on"] for alert in open_alerts):
+        step = "wait"
+    elif verdict["verdict"] == "check_data":
+        step = "ask"
     else:
-        step = "wait" if open_alerts else "ask" if verdict["verdict"] == "check_data" else "watch"
+        step = "send" if open_alerts else "watch"
     return {"step": step, "due_on": due_on}
 
 

@@ -42,9 +42,8 @@ def requests(alerts: list[Row], due_on: date, behind_verdicts: list[int]) -> lis
         )
 
     asked = sorted((_request(related, due_on) for related in problems(alerts)), key=gravest_first)
-    return [
-        request | {"is_behind_verdict": bool({*behind_verdicts[:1]} & {*request["alert_ids"]})} for request in asked
-    ]
+    leading = set(behind_verdicts[:1])
+    return [request | {"is_behind_verdict": not leading.isdisjoint(request["alert_ids"])} for request in asked]
 
 
 def cases_to_review(asked: list[Row]) -> list[Row]:
