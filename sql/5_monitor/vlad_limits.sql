@@ -16,7 +16,8 @@ select
     base_indicator,
     chart_group
 from cusums
-inner join curves using (chart_id, case_number)
+-- Every case has its point on the curve. A left join only keeps DuckDB from choosing a slower order of joins.
+left join curves using (chart_id, case_number)
 -- A series is one chart under one control limit.
 inner join series using (series_id, chart_id)
 inner join drawn_charts using (chart_id)

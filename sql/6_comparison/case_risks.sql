@@ -28,7 +28,7 @@ select
     indicator,
     episode_id,
     unit,
-    period_adjusted_risks.discharged,
+    discharged,
     diagnosis_group,
     model_id,
     risk_pattern,
@@ -37,10 +37,9 @@ select
     case when is_monitored then factor * shared_odds end as own_past_odds_ratio,
     hospital,
     case
-        when period_adjusted_risks.discharged between from_date and to_date and recalibration is not null
+        when discharged between from_date and to_date and recalibration is not null
             then least(expected * recalibration, 1)
     end as compared_expected
 from period_adjusted_risks
-inner join episodes using (episode_key)
 left join own_odds using (baseline_id, unit)
 left join recalibrated using (indicator, unit, risk_band)

@@ -37,15 +37,20 @@ cell between '0' and '{' and not suffix(cell, ' ') and strlen(cell) = length(cel
 create macro has_unseen_characters(cell) as
 regexp_matches(cell, '^[\s\x{A0}\x{200B}\x{FEFF}]|[\s\x{A0}\x{200B}\x{FEFF}]$|[\x{A0}\x{300}-\x{36F}]');
 
--- No word for empty has more than four letters, so longer cells are not looked up.
-create macro is_none_of(cell, words) as strlen(cell) > 4 or not list_contains(words, lower(cell));
+-- No word for empty has more than four letters, or begins with a digit or with any letter but N. Only the few cells
+-- that pass those quick tests are looked up.
+create macro is_none_of(cell, words) as
+case
+    when strlen(cell) > 4 or cell between '0' and ':' or cell between 'A' and 'N' or cell between 'O' and '[' then true
+    else not list_contains(words, lower(cell))
+end;
 
 -- Text without differences that the eye cannot see, or NULL if it is one of the words. The last branch is the rule,
 -- and the others are quicker ways to the same answer.
 create macro tidied(cell, words) as
 case
     when is_plain_ascii(cell) and is_none_of(cell, words) then cell
-    when cell is null or cell = '' then null
+    when cell is null or starts_with(repeat(' ', 100), cell) then null -- Extracts of fixed width pad empty cells.
     when is_none_of(cell, words) and not has_unseen_characters(cell) then cell
     when not list_contains(words, lower(stripped(cell))) then nfc_normalize(replace(stripped(cell), chr(160), ' '))
 end;

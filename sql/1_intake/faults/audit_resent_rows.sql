@@ -15,7 +15,7 @@ records as (
     group by all
 ),
 
-days as (
+counted as (
     select
         hospital,
         discharged,
@@ -26,6 +26,10 @@ days as (
     group by hospital, discharged
 ),
 
+days as (
+    select *, repeated - 2 * (records - repeated) as score from counted
+),
+
 -- An extract that is repeated throughout has no ordinary days to show that its values can tell patients apart.
 suspected as (
     select times_sent from days
@@ -33,13 +37,19 @@ suspected as (
     having sum(repeated) between 30 and 0.9 * sum(records)
 ),
 
-walked as (
-    select
-        *,
-        repeated - 2 * (records - repeated) as score,
-        sum(score) over (partition by hospital, times_sent order by discharged) as score_so_far
-    from days
+-- Most hospitals could not reach that score even on their best days alone.
+possible as (
+    select hospital, times_sent from days
     semi join suspected using (times_sent)
+    where score > 0
+    group by hospital, times_sent
+    having sum(score) >= 30
+),
+
+walked as (
+    select *, sum(score) over (partition by hospital, times_sent order by discharged) as score_so_far
+    from days
+    semi join possible using (hospital, times_sent)
 ),
 
 runs as (

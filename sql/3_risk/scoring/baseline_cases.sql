@@ -8,6 +8,7 @@ select
     diagnosis_group,
     discharged,
     observed,
+    transfer_out,
     exact_expected,
     variance,
     risk_band

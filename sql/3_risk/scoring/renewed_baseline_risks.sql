@@ -9,6 +9,7 @@ select
     diagnosis_group,
     discharged,
     observed,
+    transfer_out,
     exact_risk as exact_expected,
     variance,
     risk_band

@@ -1,4 +1,4 @@
--- One row per case, in numbers alone: the only stored copy of the cases. Those with the same terms and diagnosis group
+-- One row per case, in few columns: the only stored copy of the cases. Those with the same terms and diagnosis group
 -- share a risk pattern, whose id combines the hashes of its terms. The outer hash keeps two terms from cancelling when
 -- their values are swapped.
 with shared as (
@@ -34,9 +34,12 @@ days as (
 select
     case_key,
     episode_key,
+    episode_id,
+    hospital,
     unit_id,
     cases.discharged,
     observed,
+    transfer_out,
     slice_id,
     xor(
         xor(coalesce(own.terms, 0), coalesce(by_code.terms, 0)),

@@ -3,7 +3,7 @@
 select
     monitored_cases.* exclude (tie_break),
     (cases_before + row_number() over so_far)::integer as case_number,
-    (sum(observed) over so_far)::integer as observed_so_far,
+    (sum(observed::double) over so_far)::integer as observed_so_far, -- This is exact, and quicker than integers.
     sum(expected::decimal(18, 17)) over so_far as expected_so_far
 from monitored_cases
 inner join charts using (chart_id)

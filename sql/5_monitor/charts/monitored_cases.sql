@@ -61,7 +61,7 @@ later_segments as (
 select
     chart_id,
     coalesce(segment, 1)::integer as segment,
-    charted.discharged,
+    discharged,
     episode_id as tie_break,
     episode_id,
     model_id,
@@ -70,7 +70,5 @@ select
     shared_odds,
     charted.expected * odds_factor / (1 + charted.expected * (odds_factor - 1)) as expected
 from charted
-inner join episodes using (episode_key)
-left join later_segments
-    on chart_id = restarted and charted.discharged >= restart_on and charted.discharged < next_restart
+left join later_segments on chart_id = restarted and discharged >= restart_on and discharged < next_restart
 where is_monitored

@@ -1,8 +1,7 @@
 -- One row per breakdown and case that had the event in the comparison period. It lets a reviewer list the events behind
 -- any level of a breakdown, such as a hospital's deaths among weekend admissions.
 -- Needs: monitor.breakdowns.
-select indicator, unit, dimension, level, episode_id, case_levels.discharged, expected as risk
+select indicator, unit, dimension, level, episode_id, discharged, expected as risk
 from case_levels
-inner join episodes using (episode_key)
 where observed = 1
 order by indicator, unit, dimension, level, risk, episode_id

@@ -9,7 +9,7 @@ with pooled as materialized (
         coalesce(diagnosis_group, '') as diagnosis_group,
         decade,
         sex,
-        transfer_out,
+        transfer_out is true as transfer_out,
         (risk_band // 4)::integer as risk_band,
         count(*) as cases,
         sum(observed) as events,

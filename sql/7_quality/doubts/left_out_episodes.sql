@@ -3,7 +3,7 @@
 -- `doubt` is the kind: transfers, the length of stay, a flag or diagnosis that excludes the stay, values that are empty
 -- or cannot be read, or a rule on a column whose recording has changed. `observed` is empty where the outcome is not
 -- known.
-with kinds as (
+with kinds as materialized (
     select
         indicator,
         rule,

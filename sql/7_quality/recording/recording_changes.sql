@@ -1,39 +1,13 @@
 -- One row per change in how a hospital records something, or lasting difference from other hospitals. Such a change can
 -- raise or hide an alert with no change in care, so findings name it and alerts are checked against it.
--- A series is the monthly count of one thing at one hospital (see recording_series), and its row gives the stretch of
--- months that differs most clearly from the rest. `unit` is the hospital, and is empty for a change at all of them.
--- `evidence` is the Poisson log likelihood ratio of two rates against one, divided by the overdispersion between months
--- (from 1 to 4). It must reach ln(tests / 0.02), which keeps the probability of any false finding for a hospital near
--- 2%. The change must also be large enough, both in itself and beside the other hospitals' change in the same months.
-with tested as (
-    select
-        *,
-        -- `total` is the count and `cases` its denominator. `rest_` marks the months that the stretch is compared with.
-        total / cases as rate,
-        rest_total / rest_cases as rest_rate,
-        (total + rest_total) / (cases + rest_cases) as pooled_rate,
-        total * ln(greatest(rate, 1e-12) / pooled_rate) + rest_total * ln(greatest(rest_rate, 1e-12) / pooled_rate)
-            as log_likelihood_ratio,
-        coalesce(spread / nullif(rate, 0), 0) + coalesce(rest_spread / nullif(rest_rate, 0), 0) - total - rest_total
-            as pearson,
-        if(stretch in ('since', 'until'), least(pearson / greatest(months - 2, 1), 4), 1) as overdispersion,
-        log_likelihood_ratio / greatest(overdispersion, variance_of_a_count, 1) as evidence,
-        sign(rate - rest_rate) as direction
-    from recording_stretches
-    -- A handful of counts that happen to fall together says nothing about what is usual.
-    where total + rest_total >= 5 and side in (0, direction) and log_likelihood_ratio > 3
-    -- Keep every single month. Of the other stretches, keep the clearest, and also the comparison with other hospitals.
-    qualify stretch = 'one month' or row_number() over (
-        partition by series_id, stretch = 'whole' order by log_likelihood_ratio desc, from_month asc, stretch asc
-    ) = 1
-),
-
-named as (
-    select distinct series_id, measure, indicator, column_name, level, unit, what from recording_series
-),
-
-counted as (
-    select *, count(*) over (partition by unit) as series_of_unit from named
+-- An earlier step found the run of months in which each monthly count, such as the stays with `emergency` empty,
+-- differs most. `rate` is the count's share of the stays in those months, and `rest_rate` is its share in the rest.
+-- Here a run is kept if its `evidence`, a log likelihood ratio, reaches ln(tests / 0.02). That keeps the probability of
+-- any false finding for a hospital near 2%. The change must also be large enough, both in itself and beside the other
+-- hospitals' change in the same months. `unit` is the hospital, and is empty for a change at all of them.
+with counted as (
+    select unit, count(distinct series_id) as series_of_unit from recording_series
+    group by unit
 ),
 
 found as (
@@ -47,8 +21,9 @@ found as (
         end as others_change,
         case when stretch = 'one month' then from_month end as single_month,
         abs(total - cases * rest_rate) as moved
-    from tested
-    inner join counted using (series_id)
+    from clearest_stretches
+    inner join recorded_things using (thing_id)
+    inner join counted using (unit)
     where
         evidence >= ln(series_of_unit * if(stretch = 'one month', months, 1) / 0.02)
         and own_change - greatest(others_change, 0) >= ln(least_ratio)

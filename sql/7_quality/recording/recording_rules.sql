@@ -23,6 +23,6 @@ with listed as (
 )
 
 select measure, unnest(stretches) as stretch, side, least_ratio, least_gap
-from (select distinct measure from recording_series) as measures
+from (select distinct measure from recorded_things) as measures
 inner join listed
     on listed_measure = if(measure in (select known.listed_measure from listed as known), measure, 'default')

@@ -1,56 +1,48 @@
--- One row per series (the monthly counts of one thing at one hospital, such as its stays with `emergency` empty) and
--- run of months in which its recording might have differed. The month of a change is not known, so every possible run
--- is listed, and recording_changes tests them. A run (`stretch`) is `since` or `until` some month, `one month`, or the
--- `whole` series.
--- A row has the count (`total`) and its denominator (`cases`) in its own months, and in the series' other months
--- (`rest_`). The rest of a whole series is the other hospitals, whose counts are in `others_`. `spread` is the sum of
--- total² / cases over the months, which gives the overdispersion.
+-- One row per series and run of months (`stretch`) in which its recording might have differed. A series is the monthly
+-- count of one thing at one hospital, such as its stays with `emergency` empty. The month of a change is not known, so
+-- every possible run is listed: `since` each month, `until` each month, each `one month`, and the `whole` series.
+-- A row has the count (`total`) and its denominator (`cases`) in its own months. `rest_total` and `rest_cases` are what
+-- these are compared with: the series' other months or, for a whole series, the other hospitals.
 with of_series as (
     select
         series_id,
         min(month) as first_month,
         max(month) as last_month,
-        count(*) as months,
         sum(total) as all_total,
         sum(cases) as all_cases,
         sum(others_total) as all_others_total,
-        sum(others_cases) as all_others_cases,
-        sum(total ^ 2 / cases) as all_spread,
-        sum(squares) / nullif(all_total, 0) as variance_of_a_count
+        sum(others_cases) as all_others_cases
     from recording_series
     group by series_id
+),
+
+running as (
+    select *, sum(total) over so_far as total_so_far, sum(cases) over so_far as cases_so_far
+    from recording_series
+    window so_far as (partition by series_id order by month rows unbounded preceding)
 ),
 
 stretches as (
     select
         series_id,
+        thing_id,
+        unit,
         recording_rules.* exclude (measure),
-        min(month) over stretch_of_months as from_month,
-        max(month) over stretch_of_months as to_month,
-        sum(total) over stretch_of_months as total,
-        sum(cases) over stretch_of_months as cases,
-        sum(others_total) over stretch_of_months as others_total,
-        sum(others_cases) over stretch_of_months as others_cases,
-        sum(total ^ 2 / cases) over stretch_of_months as spread
-    from recording_series
+        if(stretch in ('until', 'whole'), first_month, month) as from_month,
+        if(stretch = 'since', last_month, month) as to_month,
+        case stretch when 'one month' then total when 'since' then all_total - total_so_far + total else total_so_far end
+            as stretch_total,
+        case stretch when 'one month' then cases when 'since' then all_cases - cases_so_far + cases else cases_so_far end
+            as stretch_cases,
+        if(stretch = 'whole', all_others_total, all_total - stretch_total) as rest_total,
+        if(stretch = 'whole', all_others_cases, all_cases - stretch_cases) as rest_cases
+    from running
+    inner join of_series using (series_id)
+    inner join recorded_things using (thing_id)
     inner join recording_rules using (measure)
-    window stretch_of_months as (
-        partition by series_id, stretch, case when stretch = 'one month' then month end
-        -- A running sum goes forwards in time for `until`, and backwards from the last month for the others.
-        order by if(stretch = 'until', 1, -1) * (month - date '2000-01-01') rows unbounded preceding
-    )
+    -- Only a `whole` stretch may cover every month, and it must.
+    where (stretch = 'whole') = (from_month = first_month and to_month = last_month)
 )
 
-select
-    stretches.*,
-    months,
-    variance_of_a_count,
-    if(stretch = 'whole', others_total, all_total - total) as rest_total,
-    if(stretch = 'whole', others_cases, all_cases - cases) as rest_cases,
-    all_others_total - others_total as rest_others_total,
-    all_others_cases - others_cases as rest_others_cases,
-    all_spread - spread as rest_spread
-from stretches
-inner join of_series using (series_id)
--- Only a `whole` stretch may cover every month, and it must.
-where (stretch = 'whole') = (from_month = first_month and to_month = last_month) and rest_cases > 1e-6
+select * rename (stretch_total as total, stretch_cases as cases) from stretches
+where rest_cases > 1e-6

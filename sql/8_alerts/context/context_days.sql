@@ -13,14 +13,14 @@ end_days as (
 measured as (
     select
         indicator,
-        episode_id,
+        candidates.episode_id,
         grouped_codes.diagnosis_group as code_group,
         candidates.unit,
         candidates.discharged,
         -- Among all diagnoses, a single code says little.
         if(grouped_codes.diagnosis_group is null, principal_code, null) as whole_code,
         principal_code,
-        transfer_out::integer as transferred,
+        candidates.transfer_out::integer as transferred,
         (candidates.discharged - admitted <= 1)::integer as short_stay,
         exact_expected,
         case when exact_expected is not null then coding_depth end as codes,

@@ -11,16 +11,15 @@ with keeping_transfers as (
 daily_transfers as (
     select
         indicator,
-        scored_cases.unit,
+        unit,
         diagnosis_group,
-        scored_cases.discharged,
+        discharged,
         count(*) as transfers,
         sum(observed) as events,
         sum(exact_expected) as risks
     -- Candidates are the stays with the indicator's diagnosis, before any exclusion.
-    from candidates
+    from scored_cases
     semi join keeping_transfers using (indicator)
-    inner join scored_cases using (indicator, case_key)
     where transfer_out
     group by all
 ),
@@ -43,9 +42,8 @@ baseline_transfers as (
         baseline_cases.unit,
         count(*) as transfers,
         sum(exact_expected) as risks
-    from candidates
+    from baseline_cases
     semi join keeping_transfers using (indicator)
-    inner join baseline_cases using (indicator, case_key)
     where transfer_out
     group by baseline_id, cube (baseline_cases.unit, diagnosis_group)
     having grouping(diagnosis_group) = 1 or diagnosis_group is not null

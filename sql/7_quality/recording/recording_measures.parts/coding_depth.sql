@@ -7,10 +7,9 @@ select
     month,
     'secondary_diagnoses' as column_name,
     'secondary diagnoses' as what,
-    count(*) as cases,
-    sum(coding_depth) as total,
+    sum(stays) as cases,
+    sum(secondary_diagnoses) as total,
     -- One stay can add more than 1 to the total, so the test needs the sum of squares for its variance.
-    sum(coding_depth * coding_depth) as squares
--- These are the stays with the indicator's diagnosis, before any exclusion.
-from recorded_candidates
+    sum(secondary_diagnoses_squared)::bigint as squares
+from monthly_stays
 group by indicator, unit, month
