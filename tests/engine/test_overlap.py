@@ -66,3 +66,22 @@ def test_each_kind_of_fit_can_be_stopped(method):
     stop.set()
     with pytest.raises(StoppedError):
         context.run(fit)
+
+
+def test_only_a_step_that_uses_no_model_runs_before_the_audit_of_models_has_passed():
+    names = {"fits": "risk", "audit_models": "risk", "charts": "monitor", "counts": "quality"}
+    steps = [
+        Step(name, stage, "select * from fits" if name == "charts" else "select 1") for name, stage in names.items()
+    ]
+    counted = Event()
+
+    def make(_, step):
+        if step.name == "audit_models":
+            assert counted.wait(30)
+
+    ended = []
+    for step, _ in overlapped(connect().execute("set threads = 2; create table stored_fits as select 1"), steps, make):
+        ended.append(step.name)
+        if {"fits", "counts"} <= set(ended):
+            counted.set()
+    assert ended[2:] == ["audit_models", "charts"]

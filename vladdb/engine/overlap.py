@@ -22,13 +22,11 @@ def overlapped(
 ) -> Generator[tuple[Step, Made], None, None]:
     """Yields each step as it ends, with what `make` returned. `steps` come in an order in which they could run alone.
 
-    Python steps take turns. No step starts before the audits of inputs and models that are ahead of it have passed,
-    since it could fail with a less helpful message. If the run ends early, the steps under way are stopped.
+    Python steps take turns. If the run ends early, the steps under way are stopped.
     """
     ((threads,),) = connection.execute("select current_setting('threads')").fetchall()
     waiting, unmade = list(steps), {step.name for step in steps}
-    place = {step: number for number, step in enumerate(steps)}
-    audits = [step for step in steps if step.is_audit and step.stage in ("intake", "cohort", "risk")]
+    awaited, in_python = _awaited(steps), {step for step in steps if not isinstance(step.source, str)}
     running: dict[Future[Made], tuple[Step, Connection]] = {}
     stop = Event()
 
@@ -41,12 +39,13 @@ def overlapped(
             python.submit(importlib.import_module, _SLOW_TO_IMPORT)
         try:
             while unmade:
-                last = next((place[step] for step in audits if step.name in unmade), len(steps))
-                ready = [step for step in waiting if place[step] <= last and unmade.isdisjoint(step.reads)]
-                for step in ready[: (_AT_ONCE if threads > 1 else 1) - len(running)]:
+                for step in [step for step in waiting if unmade.isdisjoint(awaited[step])]:
+                    if len(running) == (_AT_ONCE if threads > 1 else 1):
+                        break
+                    if step in in_python and any(other in in_python for other, _ in running.values()):
+                        continue
                     waiting.remove(step)
-                    own = connection.cursor()
-                    workers = pool if isinstance(step.source, str) else python
+                    own, workers = connection.cursor(), python if step in in_python else pool
                     # A thread starts with an empty context, in which no progress bar would show.
                     running[workers.submit(copy_context().run, make_until_stopped, own, step)] = step, own
                 # Ctrl-C does not always wake a wait that has no timeout.
@@ -62,6 +61,22 @@ def overlapped(
                 for _, own in running.values():
                     own.interrupt()
                 wait(running, _PAUSE_SECONDS)
+
+
+def _awaited(steps: Sequence[Step]) -> dict[Step, set[str]]:
+    """What must end before each step starts: the steps that it reads, and the audits of inputs and models that are
+    ahead of it, since it could fail with a less helpful message. A step that uses no model need not wait for theirs."""
+    audits: list[Step] = []
+    after_fits: set[str] = set()
+    awaited = {}
+    for step in steps:
+        if step.name == "fits" or not after_fits.isdisjoint(step.reads):
+            after_fits.add(step.name)
+        uses_models = step.is_audit or step.stage in ("risk", "profile") or step.name in after_fits
+        awaited[step] = {*step.reads, *(audit.name for audit in audits if uses_models or audit.stage != "risk")}
+        if step.is_audit and step.stage in ("intake", "cohort", "risk"):
+            audits.append(step)
+    return awaited
 
 
 def _may_fit(connection: Connection, steps: Sequence[Step]) -> bool:
