@@ -22,7 +22,7 @@ def files() -> list[Path]:
 def row(path: Path) -> str:
     """The rule is the comment that opens the file."""
     query = path.read_text(encoding="utf-8")
-    rule = " ".join(re.findall(r"(?m)^-- (?!Needs: )(.*)", re.split(r"(?m)^(?!--)", query)[0]))
+    rule = " ".join(re.findall(r"(?m)^-- (?!Empty unless )(.*)", re.split(r"(?m)^(?!--)", query)[0]))
     link = f"[`{path.stem}`](../sql/{path.relative_to(SQL).as_posix()})"
     return f"- {link}{' (analyst)' * (' as note' in query)}: {rule}"
 

@@ -14,6 +14,12 @@ taken as (
     inner join numbered using (indicator)
 ),
 
+episode_coding as (
+    select episode_key, count(*)::integer as coding_depth, bool_or(starts_with(code, 'Z515')) as is_palliative
+    from secondary_codes
+    group by episode_key
+),
+
 with_diagnosis as (
     select episodes.*, taken.* exclude (principal_diagnosis), value_set
     from episodes

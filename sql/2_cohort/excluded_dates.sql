@@ -1,5 +1,5 @@
 -- Each range of days in an indicator's exclude_dates, ends included.
--- Needs: cohort.exclude_dates.
+-- Empty unless an indicator uses: cohort.exclude_dates.
 select
     indicator,
     generate_subscripts(cohort.exclude_dates, 1) as listed,

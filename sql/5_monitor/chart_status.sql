@@ -77,7 +77,7 @@ select
     baseline_observed,
     baseline_expected,
     last_direction,
-    has_past,
+    has_usable_baseline as has_past,
     all_expected_from as expected_from
 from latest
 inner join charted using (indicator, unit)

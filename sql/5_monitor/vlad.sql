@@ -3,7 +3,7 @@
 -- unit's expected minus observed events so far, in order of discharge, so the curve falls with excess events. A restart
 -- takes it back to zero, and begins a new `segment`. The sums are made in curves, and this step adds the labels. On a
 -- diagnosis group's chart, `chart_group` is the group and `base_indicator` is the indicator that it belongs to.
--- Ignores: validation_periods and reported_limits.
+-- To save time, a preview of this table skips: validation_periods and reported_limits.
 select
     indicator,
     unit,

@@ -1,7 +1,7 @@
 -- One row per monitored case and control limit, with the height of that limit's line on the VLAD. The line lies
 -- (C - h) / ln ρ from the curve, where C is the CUSUM, h is its threshold and ρ is the odds ratio that the limit
 -- detects. So the curve meets the line exactly when the CUSUM signals.
--- Ignores: validation_periods and reported_limits.
+-- To save time, a preview of this table skips: validation_periods and reported_limits.
 select
     drawn_charts.indicator,
     drawn_charts.unit,

@@ -2,7 +2,7 @@
 -- diagnosis group that compares a unit with all units and has an alert. Units are compared on these counts to tell
 -- whether an alerted unit already differed in the baseline. The columns are those that the comparison takes from
 -- compared_counts.
--- Needs: baseline.
+-- Empty unless an indicator uses: baseline.
 with pooled as (
     select
         alerted_groups.indicator,

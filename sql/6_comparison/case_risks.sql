@@ -2,7 +2,7 @@
 -- risk under the risk model, and `compared_expected` is that risk recalibrated to the comparison period. Where a unit
 -- is compared with its own baseline, `own_past_odds_ratio` is its baseline effect times the period effect.
 with own_odds as (
-    select baseline_id, unit, exp(past_log_odds) as factor
+    select baseline_id, unit, exp(baseline_log_odds) as factor
     from unit_baseline_effects
     inner join monitor_definitions using (indicator)
     where compare = 'own_past'

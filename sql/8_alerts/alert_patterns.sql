@@ -81,8 +81,7 @@ period_effects as (
 select
     found_id,
     case
-        -- `has_past` is true if the unit had cases in the baseline, and enough events to be compared with the others.
-        when not has_past then 'unclear'
+        when not has_usable_baseline then 'unclear'
         when direction = 'better' and (base_indicator, unit) in (select (indicator, unit) from not_comparable)
             then 'unclear'
         when found_id in (select found_id from changed) then 'changed'

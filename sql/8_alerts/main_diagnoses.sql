@@ -1,6 +1,6 @@
 -- One row per alert on a whole unit in which one diagnosis group accounts for more than half of observed minus expected
 -- events, so that reviewers know where to look. The group `other` is a mixture, so it is never named.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 with gaps as (
     select
         found_id,

@@ -1,7 +1,7 @@
 -- One row per unit in a multilevel profile's league table, flagged if a possible data problem could explain its rank or
 -- its hospital's. The table covers the baseline too, so a finding of too few deaths at any time flags a unit that is
 -- below the average.
--- Needs: profile.
+-- Empty unless an indicator uses: profile.
 with caveats as (
     select indicator, unit, false as only_if_low from unit_doubts
     union all

@@ -11,7 +11,7 @@ regexp_replace(
 create macro if_full_year(parsed) as list_filter([parsed], lambda found: year(found) >= 1000)[1];
 
 -- Whether the fast attempt can be trusted. DuckDB also takes "epoch" for a day in 1970, and "infinity" for a date.
-create macro is_beyond_doubt(quick) as quick between date '1971-01-01' and date '9999-12-31';
+create macro is_plausible_date(quick) as quick between date '1971-01-01' and date '9999-12-31';
 
 create macro date_in_format(cell, date_format) as try_strptime(cell, date_format)::date;
 
@@ -46,7 +46,7 @@ end;
 
 create macro as_date(cell, day_order, quick) as
 case
-    when is_beyond_doubt(quick) then quick
+    when is_plausible_date(quick) then quick
     when regexp_matches(cell, '[0-9]')
         then coalesce(
             if_full_year(year_first_date(cell)),
@@ -76,7 +76,7 @@ create macro with_leading_zero(digits) as if(strlen(digits) in (5, 7), '0', '') 
 -- With the date_format setting. 2020-03-05 is read too, unless the format would make it the 3rd of May.
 create macro as_formatted_date(cell, date_format, quick) as
 case
-    when is_beyond_doubt(quick) then quick
+    when is_plausible_date(quick) then quick
     when regexp_matches(cell, '[0-9]')
         then coalesce(
             if_full_year(date_in_format(stripped(cell), date_format)),

@@ -64,7 +64,7 @@ def test_differences_between_hospitals_explain_more_signals_than_chance(built):
 def test_the_chart_behind_a_pattern_runs_at_the_exact_odds_of_the_units_past():
     records = episodes(2400, odds=lambda hospital, day: {"A": 0.4, "B": 1.5}.get(hospital, 1))
     steps = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(records))
-    ((log_odds,),) = rows(steps, "select past_log_odds from unit_baseline_effects where unit = 'A'")
+    ((log_odds,),) = rows(steps, "select baseline_log_odds from unit_baseline_effects where unit = 'A'")
     own = """select cusum from cusums inner join series using (series_id)
         where chart_kind = 'pattern' and unit = 'A' and direction = 'worse' order by case_number limit 100"""
     cusum, wanted = 0, []
@@ -85,7 +85,7 @@ def test_a_unit_has_no_past_until_its_baseline_records_arrive():
     first = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(late))
     assert rows(first, patterns) == [("unclear",)]
     second = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(records)).after(first, "fits", "baseline_effects")
-    assert rows(second, "select has_past, past_log_odds - mean > 0.5 from unit_baseline_effects where unit = 'A'") == [
+    assert rows(second, "select has_usable_baseline, baseline_log_odds - mean > 0.5 from unit_baseline_effects where unit = 'A'") == [
         (True, True)
     ]
 

@@ -55,7 +55,7 @@ def test_later_cases_are_charted_as_a_project_with_that_baseline_would_chart_the
         where discharged >= '{RENEWED}' and year(discharged) = 2022 order by all"""
     if "own_past" in more:  # A month's shift leaves out units by their last six months, which reach back before it.
         later = later.replace("round(expected, 6), round(vlad, 5), round(cusum, 5)", "observed")
-        pasts = "select unit, round(past_log_odds, 6) from unit_baseline_effects"
+        pasts = "select unit, round(baseline_log_odds, 6) from unit_baseline_effects"
         pasts += " semi join (from baselines where is_current) using (baseline_id) order by unit"
         assert rows(renewed, pasts) == rows(moved, pasts)
     assert rows(renewed, later) == rows(moved, later) != []

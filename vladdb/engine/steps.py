@@ -19,8 +19,10 @@ from vladdb.text import literal
 
 Function = Callable[..., Any]
 PARTS = ".parts"
-_HEADER = re.compile(r"(?m)^-- (Needs|Kept as|Ignores): (?:a )?(.*)\.$")
-_STAGE_HEADERS = {"profile": {"Needs": "profile"}}
+_NEEDS = "Empty unless an indicator uses"
+_IGNORES = "To save time, a preview of this table skips"
+_HEADER = re.compile(rf"(?m)^-- ({_NEEDS}|Kept as|{_IGNORES}): (?:a )?(.*)\.$")
+_STAGE_HEADERS = {"profile": {_NEEDS: "profile"}}
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,8 +113,8 @@ def published(table: str, query: str) -> str:
 def _step_in(path: Path, stage: str) -> Step:
     query = path.read_text(encoding="utf-8")
     header = _STAGE_HEADERS.get(stage, {}) | dict(_HEADER.findall(query))
-    needs = tuple(header["Needs"].split(" or ")) if "Needs" in header else ()
-    ignores = tuple(header["Ignores"].split(" and ")) if "Ignores" in header else ()
+    needs = tuple(header[_NEEDS].split(" or ")) if _NEEDS in header else ()
+    ignores = tuple(header[_IGNORES].split(" and ")) if _IGNORES in header else ()
     return Step(path.stem, stage, query, needs, header.get("Kept as", "").partition(",")[0] or None, ignores)
 
 

@@ -103,8 +103,8 @@ def _cells(period_effect_cells: pa.Table, own: pa.Array) -> Cells:
         month=column("month")[0].to_numpy().astype("datetime64[M]").astype(np.intp),
         diagnosis=numbered(column("diagnosis"), "diagnosis")[0],
         is_new=column("is_new")[0].to_numpy(),
-        has_baseline_effect=column("has_past")[0].to_numpy(),
-        baseline_effect=column("past_log_odds")[0].to_numpy(),
+        has_baseline_effect=column("has_usable_baseline")[0].to_numpy(),
+        baseline_effect=column("baseline_log_odds")[0].to_numpy(),
         predictive_variance=column("predictive_variance")[0].to_numpy(),
     )
 

@@ -1,5 +1,5 @@
 -- One row per episode and procedure code, in any coding system: upper case, without dots or hyphens.
--- Needs: cohort.procedures.
+-- Empty unless an indicator uses: cohort.procedures.
 with listed as (
     select episode_key, procedures from episodes
     union all

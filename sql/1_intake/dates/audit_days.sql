@@ -1,6 +1,6 @@
 -- Dates that carry only a month, where an outcome counts days. In some year a quarter of them, and ten or more, fall on
 -- one day of the month in three months or more. Or in two months, ten or more dates of death each do, and no others.
--- Needs: outcome.death_within or outcome.readmission or outcome.long_stay.
+-- Empty unless an indicator uses: outcome.death_within or outcome.readmission or outcome.long_stay.
 with counting as (
     select indicator, outcome.kind from outcome_definitions
     anti join variations using (indicator)

@@ -1,6 +1,6 @@
 -- A yes in a column of the user's own.
 -- Source: this project.
--- Needs: outcome.column.
+-- Empty unless an indicator uses: outcome.column.
 select
     indicator,
     outcome.column || ' is true' as description,

@@ -1,7 +1,7 @@
 -- Death within so many days of discharge or admission, the last day included, in any hospital or in the deaths input.
 -- With last_stay_only, earlier_stays then gives each death to one stay.
 -- Source: Ghith 2016 counts 30 days from discharge.
--- Needs: outcome.death_within.
+-- Empty unless an indicator uses: outcome.death_within.
 select
     indicator,
     format('Death within {} days of {}', outcome.days, outcome.start)

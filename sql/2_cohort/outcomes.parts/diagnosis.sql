@@ -1,7 +1,7 @@
 -- A complication: one of the outcome's codes as a secondary diagnosis that arose in hospital. In a year for which the
 -- extract fills in present_on_admission, only the codes marked "no" did. Otherwise every such code is taken to have.
 -- Source: this project.
--- Needs: outcome.diagnosis.
+-- Empty unless an indicator uses: outcome.diagnosis.
 with marked_years as (
     select distinct year(discharged) as marked_year
     from secondary_codes

@@ -1,6 +1,6 @@
 -- A stay of more than so many days, among patients who left alive. A stay is the difference between two dates.
 -- Source: this project.
--- Needs: outcome.long_stay.
+-- Empty unless an indicator uses: outcome.long_stay.
 select
     indicator,
     format('A stay of more than {} days', outcome.days) as description,

@@ -2,7 +2,7 @@
 -- who left it alive. With overnight_only, one that ends on the day it begins does not count. spell_stays and spells say
 -- what a spell and an emergency are.
 -- Source: this project.
--- Needs: outcome.readmission.
+-- Empty unless an indicator uses: outcome.readmission.
 with stays as (
     select same_day_return, episode_key, spell, ended, died_in_spell, next_readmission, next_overnight_readmission
     from spell_stays

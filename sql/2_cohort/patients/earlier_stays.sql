@@ -2,7 +2,7 @@
 -- clinical rule excludes takes none. One that lacks a value, or lies outside the dates, still does: its death is not
 -- an earlier hospital's.
 -- Source: England's SHMI gives each death to the last stay in its cohort.
--- Needs: outcome.last_stay_only.
+-- Empty unless an indicator uses: outcome.last_stay_only.
 with ruled_out as (
     select case_key from episode_rules
     where is_empty_value is not true and ltrim(file, '0123456789_') not in ('period', 'exclude_dates', 'follow_up')

@@ -1,7 +1,7 @@
 -- The look-back: code lists found in any position in the patient's other episodes, at any hospital, that ended
 -- within the group's years before this admission, its day included. Only the latest such day matters, so the work
 -- grows in step with a patient's episodes.
--- Needs: cohort.first_in_years or risk.look_back_years.
+-- Empty unless an indicator uses: cohort.first_in_years or risk.look_back_years.
 with sought as (
     select case_key, episode_key, patient_id, admitted, indicator
     from candidates

@@ -1,7 +1,7 @@
 -- For readmissions: each patient's stays, chained into spells of continuous care. A stay goes on with the spell if it
 -- overlaps it, starts on its last day, or starts the next day as a transfer. With same_day_return, an emergency on the
 -- last day that is no transfer opens a new spell, so the stays are chained once for each value of that key.
--- Needs: outcome.readmission.
+-- Empty unless an indicator uses: outcome.readmission.
 with followed_patients as (
     select distinct outcome.same_day_return is true as same_day_return, patient_id
     from outcome_definitions

@@ -1,6 +1,6 @@
 -- One row per spell, with the day on which the patient's next readmission began. A readmission is a spell that opens
 -- as an emergency and not as a transfer.
--- Needs: outcome.readmission.
+-- Empty unless an indicator uses: outcome.readmission.
 with summed as (
     select
         same_day_return,

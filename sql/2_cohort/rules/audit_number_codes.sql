@@ -3,7 +3,7 @@
 -- Such a value is written like a code, and lies far from the bulk of the other values: their 5th to 95th percentiles.
 -- It is no part of a long tail, as it has at least as many cases as all the other values that lie half as far out.
 -- A negative one need only outnumber the other negative values, but -1 is real on a scale that has a 0.
--- Needs: risk.numeric or risk.splines.
+-- Empty unless an indicator uses: risk.numeric or risk.splines.
 with amounts as (
     select
         indicator,

@@ -1,6 +1,6 @@
 -- Procedure codes that a cohort would list if they began with a zero. They have lost it if the extract also has them
 -- with it, or if no code of that hospital and year begins with one.
--- Needs: cohort.procedures.
+-- Empty unless an indicator uses: cohort.procedures.
 with exact_matches as (
     select indicator, code from procedure_matches
     where zeros = ''

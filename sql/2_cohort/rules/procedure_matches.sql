@@ -1,6 +1,6 @@
 -- Each procedure code of the extract in each range that a cohort lists: as it is, or after the `zeros` that it may have
 -- lost. A code or range matches by prefix, in any coding system.
--- Needs: cohort.procedures.
+-- Empty unless an indicator uses: cohort.procedures.
 with codes as (
     select distinct code from episode_procedures
 ),

@@ -1,5 +1,5 @@
 -- One row per case of a profile, with its units from the outer to the inner.
--- Needs: profile.
+-- Empty unless an indicator uses: profile.
 with named as (
     select case_key, indicator, hospital, units[outer_type] as outer_unit, units[inner_type] as inner_label
     from profiles

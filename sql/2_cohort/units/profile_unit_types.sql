@@ -1,5 +1,5 @@
 -- One row per profile and unit type. Depth 1 is the outer type, and depth 2 is nested in it.
--- Needs: profile.
+-- Empty unless an indicator uses: profile.
 select indicator, 1 as depth, outer_type as unit_type
 from profiles
 

@@ -1,5 +1,5 @@
 -- One row per diagnosis group, with how its model fits the baseline.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 with totals as (
     select
         indicator,

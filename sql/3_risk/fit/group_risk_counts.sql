@@ -1,5 +1,5 @@
 -- The baseline's cases and events by diagnosis group and risk.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 select
     indicator,
     diagnosis_group,

@@ -1,6 +1,6 @@
 -- One row per code and indicator with diagnosis groups: the group that it falls in if that has enough events, and the
 -- chapter that it falls back on. That group is its three-character category, or the lookup's for its longest prefix.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 with with_groups as (
     select indicator, has_lookup from risk_definitions
     where min_group_events is not null

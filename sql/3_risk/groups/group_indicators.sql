@@ -1,5 +1,5 @@
 -- With monitor.by_group, each diagnosis group is charted as an indicator of its own, named as in mortality/I63.
--- Needs: monitor.by_group.
+-- Empty unless an indicator uses: monitor.by_group.
 select
     indicator || '/' || diagnosis_group as indicator,
     group_titles.indicator as base_indicator,

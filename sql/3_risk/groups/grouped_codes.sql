@@ -1,6 +1,6 @@
 -- Each code's diagnosis group: its own if there is one, else its chapter's, else `other`. A category that the
 -- baseline lacked is a `new_category`.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 with baseline_categories as (
     select distinct indicator, unnest(categories) as category, true as is_known from model_groups
 ),

@@ -2,7 +2,7 @@
 -- categories of a chapter, if together they have that many. What remains is `other`. Groups are kept with their models,
 -- and a published model brings its own.
 -- Source: the Dutch HSMR and England's SHMI have a model for each group. The rule is this project's.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 with kept as (
     select * from stored_model_groups
     semi join kept_models using (indicator, model_hash)

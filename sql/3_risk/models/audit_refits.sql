@@ -1,6 +1,6 @@
 -- A stored model that this run would replace, though most of its records have left the extract. It could never be
 -- fitted again.
--- Needs: baseline.
+-- Empty unless an indicator uses: baseline.
 with stored as (
     select indicator, fitted_from, fitted_to, sum(cases) as stored_cases from stored_fits
     where closed

@@ -2,7 +2,7 @@
 -- be stored, and described as one of the whole. A month is lacking if it lies outside the extract, or has under a
 -- twentieth of the episodes of a median month of 20 or more. Months that exclude_dates leaves out on purpose do not
 -- count.
--- Needs: baseline.renew.
+-- Empty unless an indicator uses: baseline.renew.
 with usual as (
     select median(episodes) as usual_episodes from extract_months
     where episodes > 0

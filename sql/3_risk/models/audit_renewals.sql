@@ -1,5 +1,5 @@
 -- A renewed baseline that gives no model. The cases after it would go unwatched.
--- Needs: baseline.renew.
+-- Empty unless an indicator uses: baseline.renew.
 select
     format(
         'vladdb.toml: baseline.renew = {}: {} has too few events from {} to {} to fit a model on. Choose a later date.',

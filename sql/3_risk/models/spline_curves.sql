@@ -1,6 +1,6 @@
 -- Each spline's odds ratio against its median value, under each model that scores cases. Where it interacts with
 -- another variable, this is at that one's reference level or median. Its interval is left out if that is a number.
--- Needs: risk.splines.
+-- Empty unless an indicator uses: risk.splines.
 with points as (
     select distinct indicator, variable, value, term, term_value from number_quantiles
     semi join spline_knots using (indicator, variable)

@@ -1,6 +1,6 @@
 -- The part of baseline_cases that is of renewed baselines.
 -- Kept as: a view.
--- Needs: baseline.renew.
+-- Empty unless an indicator uses: baseline.renew.
 select
     baseline_id,
     indicator,

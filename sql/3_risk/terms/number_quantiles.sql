@@ -1,5 +1,5 @@
 -- Each numeric variable's terms at every other percentile of the cases, from the 2nd to the 98th.
--- Needs: risk.splines or risk.numeric.
+-- Empty unless an indicator uses: risk.splines or risk.numeric.
 with counted as (
     select
         indicator,

@@ -1,6 +1,6 @@
 -- One row per spline. Given their number, its knots lie at Harrell's quantiles of the baseline, evenly spaced from the
 -- outer ones, to six figures. They are kept with the model. Knots that tie count once.
--- Needs: risk.splines.
+-- Empty unless an indicator uses: risk.splines.
 with kept as (
     select * from stored_spline_knots
     semi join kept_models using (indicator, model_hash)

@@ -1,6 +1,6 @@
 -- The curved terms of each natural cubic spline, at each value that a case has: two fewer than its knots, beside the
 -- straight one. They are scaled and named as in Harrell's rms, with the knots added: age'(48 60 67 77), age''(...).
--- Needs: risk.splines.
+-- Empty unless an indicator uses: risk.splines.
 with curves as (
     select
         indicator,

@@ -2,7 +2,7 @@
 -- own baseline multiplies the odds of each case's risk by `odds_factor`, so that a unit which has not changed stays
 -- level. For a chart against all units the factor is 1.
 -- The factor is only an estimate. `baseline_error` is the variance of its error in log odds, and the control limits are
--- widened to allow for it. `has_past` is true if the unit had cases in the baseline, and enough events to be compared.
+-- widened to allow for it. A baseline is usable if the unit had cases then, and enough events to be compared.
 -- A chart of one diagnosis group also adjusts for how the unit did in that group, beyond its overall result.
 with group_priors as (
     -- The row of group_effects with no chart holds the mean and variance of all the groups' effects. A group in which
@@ -31,14 +31,14 @@ in_groups as (
 
 select
     chart_id,
-    has_baseline and has_past is true as has_past,
+    has_baseline and has_usable_baseline is true as has_usable_baseline,
     coalesce(
         -- The first value is for a group's chart, and the second for a whole unit's. `adjustment_error` is the error in
         -- the allowance for changes at all units.
         own_error + share_not_corrected * (unit_baseline_effects.baseline_error + model_error),
         unit_baseline_effects.baseline_error
     ) + adjustment_error as baseline_error,
-    coalesce(case when compare = 'own_past' then exp(past_log_odds + coalesce(group_log_odds, 0)) end, 1)
+    coalesce(case when compare = 'own_past' then exp(baseline_log_odds + coalesce(group_log_odds, 0)) end, 1)
         as odds_factor
 from charts
 left join unit_baseline_effects using (baseline_id, unit)

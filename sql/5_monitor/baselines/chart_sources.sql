@@ -9,13 +9,13 @@ worded as (
         chart_id,
         charts.indicator,
         unit,
-        has_past,
+        has_usable_baseline,
         applies_from,
         format('results of {} to {}', baselines.baseline_from, baselines.baseline_to) as results,
         format('all {}s'' ', replace(defined_indicators.unit_type, '_', ' ')) as everyones,
         case
-            -- `own_past` compares a unit with its own baseline, and `has_past` says that the unit has a usable one.
-            when charts.compare = 'own_past' and has_past then concat('its own ', results, adjustment)
+            -- `own_past` compares a unit with its own baseline.
+            when charts.compare = 'own_past' and has_usable_baseline then concat('its own ', results, adjustment)
             when charts.compare = 'own_past'
                 then concat(everyones, results, adjustment, ', because its own cannot be used')
             when is_supplied then 'the risks supplied with the data'
@@ -35,7 +35,7 @@ worded as (
 
 select
     chart_id,
-    has_past,
+    has_usable_baseline,
     expected_from,
     expected_from || if(
         count(*) over in_turn > 1, format(', or before {} an earlier baseline''s', applies_from), ''

@@ -1,7 +1,7 @@
 -- One row per baseline, unit and diagnosis group, with the totals from which that group's chart gets its baseline
 -- effect and control limits. They come from the stored state if the baseline's records have left the extract, and from
 -- the monitored cases if the indicator has no baseline cases.
--- Needs: monitor.by_group.
+-- Empty unless an indicator uses: monitor.by_group.
 with kept as (
     select
         baseline_id,

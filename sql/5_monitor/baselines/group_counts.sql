@@ -8,10 +8,9 @@ select
     least(greatest(1 - mean_variance / mean_risk, 1e-6), 0.999) as single_risk,
     greatest(group_sizes.cases * mean_risk / single_risk, observed) as cases,
     observed as events,
-    -- `past_log_odds` is the unit's overall baseline effect: how far its log odds differed from the risk model's.
-    1 / (1 + (1 - single_risk) / single_risk * exp(-past_log_odds)) as risk
+    -- `baseline_log_odds` is the unit's overall baseline effect: how far its log odds differed from the risk model's.
+    1 / (1 + (1 - single_risk) / single_risk * exp(-baseline_log_odds)) as risk
 from group_sizes
 inner join charts using (chart_id)
 inner join unit_baseline_effects using (baseline_id, unit)
--- `has_past` is true if the unit had cases in the baseline, and enough events to be compared with the others.
-where group_sizes.cases is not null and has_past
+where group_sizes.cases is not null and has_usable_baseline

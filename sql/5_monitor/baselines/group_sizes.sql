@@ -1,7 +1,7 @@
 -- One row per diagnosis group's chart, with the volume and case mix for which its control limits are designed: the
 -- baseline's cases a month, and the means of E and E(1 - E), where E is a case's risk. A chart with no baseline cases
 -- takes the group's mean risks and median volume over all units.
--- Needs: monitor.by_group.
+-- Empty unless an indicator uses: monitor.by_group.
 with in_baselines as (
     select
         baseline_id,

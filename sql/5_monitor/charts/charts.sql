@@ -80,6 +80,5 @@ select
 from with_cases
 cross join last_chart
 semi join unit_baseline_effects as effects
-    -- `has_past` is true if the unit had cases in the baseline, and enough events to be compared with the others.
-    on (with_cases.baseline_id, with_cases.unit) = (effects.baseline_id, effects.unit) and has_past
+    on (with_cases.baseline_id, with_cases.unit) = (effects.baseline_id, effects.unit) and has_usable_baseline
 where is_drawn and has_baseline and cases > 0 and compare = 'all_units'

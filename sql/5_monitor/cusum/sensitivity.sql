@@ -1,7 +1,7 @@
 -- Does a signal depend on how the indicator is defined? One row per unit and direction with a signal, and per
 -- variation: the indicator with one rule changed. It says whether the unit still signals. A variation that could not be
 -- fitted is left out.
--- Needs: monitor.sensitivity.
+-- Empty unless an indicator uses: monitor.sensitivity.
 with tallies as (
     select base_indicator as indicator, unit, direction, variation, count(*) as crossed
     from crossings

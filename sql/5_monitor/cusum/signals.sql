@@ -1,6 +1,6 @@
 -- One row per signal on a published chart: a case at which a limit's CUSUM reaches its threshold h. The review window
 -- is the run of cases that led to it, since the CUSUM was last zero or signalled.
--- Ignores: validation_periods and reported_limits.
+-- To save time, a preview of this table skips: validation_periods and reported_limits.
 select
     indicator,
     unit,

@@ -10,9 +10,9 @@ with medians as (
         volumes.indicator as base_indicator,
         median(cases_per_month) as median_volume,
         median(baseline_error + adjustment_error) as median_error,
-        sum(cases_per_month order by unit) filter (where has_past) as all_volume,
-        -- Period effects, the changes that all units share, need five units with a usable baseline (`has_past`).
-        count_if(has_past) >= 5 as is_adjusted,
+        sum(cases_per_month order by unit) filter (where has_usable_baseline) as all_volume,
+        -- Period effects, the changes that all units share, need five units with a usable baseline.
+        count_if(has_usable_baseline) >= 5 as is_adjusted,
         any_value(multiplicative) as multiplicative,
         any_value(additive) as additive,
         any_value(mean) as mean,

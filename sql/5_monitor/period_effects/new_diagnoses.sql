@@ -1,7 +1,7 @@
 -- One row per indicator and diagnosis that the baseline lacked, such as a new disease, once it is common enough for a
 -- period effect of its own. That is from the month (`new_from`) by which it has had half of `min_group_events`, the
 -- events that a diagnosis group needs for a model, or ten times that number of cases.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 with months as (
     select
         indicator,

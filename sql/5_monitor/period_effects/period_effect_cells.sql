@@ -1,7 +1,7 @@
 -- One row per unit, monitored month and diagnosis: the counts from which period effects, the changes that all units
 -- share, are estimated. `risks` lists its cases and events in bands of 0.5 in log odds. A month has no rows, and so no
--- period effect, unless five or more units with a usable baseline effect (`has_past`) have cases in it.
--- Needs: baseline.
+-- period effect, unless five or more units with a usable baseline effect have cases in it.
+-- Empty unless an indicator uses: baseline.
 with pooled as (
     select
         unit_id,
@@ -22,7 +22,7 @@ cells as (
 ),
 
 with_baseline_effects as (
-    select cells.*, indicator, unit, has_past, past_log_odds, predictive_variance
+    select cells.*, indicator, unit, has_usable_baseline, baseline_log_odds, predictive_variance
     from cells
     inner join numbered_units using (unit_id)
     inner join unit_baseline_effects using (baseline_id, indicator, unit)
@@ -30,7 +30,7 @@ with_baseline_effects as (
 
 adjusted_months as (
     select indicator, month from with_baseline_effects
-    where has_past
+    where has_usable_baseline
     group by all
     having count(distinct unit_id) >= 5
 )

@@ -2,11 +2,10 @@
 -- monitored month and diagnosis, and a row `all` for the whole month. Only units with a usable baseline effect count,
 -- and `expected` is what those effects predict. A month `stands_out` if both the period effects and the observed events
 -- differ from that by a tenth or more, and by three standard deviations, allowing for variation between quarters.
--- Needs: baseline.
+-- Empty unless an indicator uses: baseline.
 with cells as (
     select * from period_effects
-    -- `has_past` is true if the unit had cases in the baseline, and enough events to be compared with the others.
-    where has_past
+    where has_usable_baseline
 ),
 
 unit_totals as (

@@ -1,6 +1,6 @@
 -- Stops the build if the levels of a breakdown, such as weekday and weekend, do not add up to their unit's cases,
 -- observed events and expected events.
--- Needs: monitor.breakdowns.
+-- Empty unless an indicator uses: monitor.breakdowns.
 with summed as (
     select indicator, unit, dimension, sum(cases) as cases, sum(observed) as observed, sum(expected) as expected
     from breakdowns

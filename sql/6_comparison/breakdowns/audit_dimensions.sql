@@ -1,6 +1,6 @@
 -- Stops the build if a column named in monitor.breakdowns has over 200 values, or could identify patients. It could if
 -- most of its values, and at least ten, belong to a single episode each.
--- Needs: monitor.breakdowns.
+-- Empty unless an indicator uses: monitor.breakdowns.
 with counted as (
     select
         indicator,

@@ -1,7 +1,7 @@
 -- In which patients does a unit's excess lie? One row per unit, breakdown (`dimension`) and `level` of it, such as
 -- weekend admissions, with observed and expected events. A level `stands_out` if its share of the unit's events fails a
 -- two-sided binomial test at 0.01, with a Bonferroni correction for the unit's number of `levels` in all breakdowns.
--- Needs: monitor.breakdowns.
+-- Empty unless an indicator uses: monitor.breakdowns.
 select
     indicator,
     unit,

@@ -3,7 +3,7 @@
 -- indicators. A breakdown by day or age is left out if the extract lacks that column. Values that under five episodes
 -- have are pooled as "(rare)", because they could identify a patient.
 -- Kept as: a view.
--- Needs: monitor.breakdowns.
+-- Empty unless an indicator uses: monitor.breakdowns.
 with derived_from as (
     select case column_name when 'admitted' then 'admission_day' when 'age' then 'age_band' end as dimension
     from input_episode_columns

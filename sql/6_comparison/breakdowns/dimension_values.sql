@@ -1,7 +1,7 @@
 -- One row per indicator, column named in monitor.breakdowns (`dimension`) and value set, which is a distinct
 -- combination of episodes' values. It has the column's value as `written`, and the number of stays with the indicator's
 -- diagnosis that have that value, so that rare values can be hidden.
--- Needs: monitor.breakdowns.
+-- Empty unless an indicator uses: monitor.breakdowns.
 with set_sizes as (
     select indicator, value_set, count(*) as episodes from candidates
     group by all

@@ -1,7 +1,7 @@
 -- One row per unit, level of a breakdown (such as weekend admissions) and band of risk, with its cases and its observed
 -- and expected events in the comparison period. Bands are 0.25 wide in log odds, which keeps the table small for
 -- recalibration.
--- Needs: monitor.breakdowns.
+-- Empty unless an indicator uses: monitor.breakdowns.
 with pooled as (
     select
         unit_id,

@@ -1,7 +1,7 @@
 -- One row per peer group, level of a breakdown (such as weekend admissions) and band of risk, with the cases and events
 -- of all comparable units together. Each level is recalibrated on these counts, so a level needs five or more such
 -- units.
--- Needs: monitor.breakdowns.
+-- Empty unless an indicator uses: monitor.breakdowns.
 with compared as (
     select level_counts.*, peer_group
     from level_counts

@@ -3,7 +3,7 @@
 -- to the unit's expected events. A level that under five units have takes the unit's overall recalibration
 -- (`added_log_odds`) and is not tested. For the test, `among` is the events of all tested levels, and `share` is this
 -- level's expected part of them.
--- Needs: monitor.breakdowns.
+-- Empty unless an indicator uses: monitor.breakdowns.
 with own as (
     select * from compared_units
     -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.

@@ -1,7 +1,7 @@
 -- One row per indicator, unit and diagnosis group, with its cases and its observed and expected events in the months
 -- over which units are compared. It shows which diagnoses drive the unit's figure. The risks are recalibrated to those
 -- months as the unit's are, so the groups add up to the unit's totals.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 with risks as (
     select indicator, unit, diagnosis_group, expected as risk, count(*) as cases, sum(observed) as events
     from compared_cases

@@ -1,7 +1,7 @@
 -- One row per unit of an indicator with diagnosis groups, with figures that help a reader to judge its mortality ratio.
 -- They show where its patients died and how it codes them, over the months in which units are compared. England's
 -- Summary Hospital-level Mortality Indicator (SHMI) publishes similar ones.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 with extract_has as (
     select count(*) > 0 as has_codes from input_episode_columns
     where column_name = 'secondary_diagnoses'

@@ -26,7 +26,7 @@ alert_windows as (
         base_indicator as indicator,
         diagnosis_group,
         unit,
-        case when compare = 'own_past' and has_past then unit end as compared_with,
+        case when compare = 'own_past' and has_usable_baseline then unit end as compared_with,
         from_date,
         to_date,
         cases,

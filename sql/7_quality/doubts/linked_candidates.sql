@@ -1,7 +1,7 @@
 -- One row per indicator that follows patients by patient_id, and stay with its diagnosis, before any exclusion. The
 -- checks on record linkage read these. `has_link` says whether its patient_id matches a death record (if the outcome is
 -- death) or else another stay, at any time. `id_form` is the patient_id with 9 for each digit and A for each letter.
--- Needs: patient_id.
+-- Empty unless an indicator uses: patient_id.
 with linking as (
     select indicator, outcome_kind = 'death_within' as seeks_deaths from outcome_descriptions
     semi join linking_indicators using (indicator)

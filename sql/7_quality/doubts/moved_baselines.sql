@@ -2,7 +2,7 @@
 -- From the quarter `moved_from`, its observed/expected ratio (O/E) doubled or halved, by four standard errors, after
 -- allowing for the other units. The lower O/E must be at most 2/3, as when events go unrecorded, because a rise from
 -- the usual level is a real change. `later_factor` is the later O/E divided by that of the whole baseline.
--- Needs: baseline.
+-- Empty unless an indicator uses: baseline.
 with quarters as (
     select
         baseline_id,

@@ -12,6 +12,6 @@ select
 from chart_totals
 inner join unit_baseline_effects using (baseline_id, indicator, unit)
 -- A unit is set apart if it has too few events to be compared with the others.
-where was_set_apart
+where was_not_comparable
 group by all
 having events_since >= greatest(5, expected_since / 3, 3 * expected_since * events_before / expected_before)

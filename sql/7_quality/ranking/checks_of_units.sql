@@ -1,7 +1,7 @@
 -- One row per indicator, comparable unit and check, with its observed and expected events in the comparison period: as
 -- published, under each sensitivity check, and corrected for each possible data problem. They show whether an excess is
 -- robust.
--- Ignores: found_alerts and corrected_cusums.
+-- To save time, a preview of this table skips: found_alerts and corrected_cusums.
 with published as (
     select
         indicator,

@@ -3,7 +3,7 @@
 -- these rows to name the stays that may have missed one. `is_within` says whether the stay ended in the affected
 -- months.
 -- Kept as: a view.
--- Needs: patient_id.
+-- Empty unless an indicator uses: patient_id.
 select
     linked_candidates.* exclude (unit),
     changes.* exclude (indicator),

@@ -30,10 +30,12 @@ stretches as (
         recording_rules.* exclude (measure),
         if(stretch in ('until', 'whole'), first_month, month) as from_month,
         if(stretch = 'since', last_month, month) as to_month,
-        case stretch when 'one month' then total when 'since' then all_total - total_so_far + total else total_so_far end
-            as stretch_total,
-        case stretch when 'one month' then cases when 'since' then all_cases - cases_so_far + cases else cases_so_far end
-            as stretch_cases,
+        case stretch
+            when 'one month' then total when 'since' then all_total - total_so_far + total else total_so_far
+        end as stretch_total,
+        case stretch
+            when 'one month' then cases when 'since' then all_cases - cases_so_far + cases else cases_so_far
+        end as stretch_cases,
         if(stretch = 'whole', all_others_total, all_total - stretch_total) as rest_total,
         if(stretch = 'whole', all_others_cases, all_cases - stretch_cases) as rest_cases
     from running

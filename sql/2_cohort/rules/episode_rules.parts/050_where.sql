@@ -1,7 +1,7 @@
 -- Candidates whose value in a column, the episode's or its hospital's, is not among those listed. A ward may be written
 -- alone or as hospital/ward. An empty value is the level `unknown`, and is kept only if that is listed.
 -- Source: this project. No built-in indicator has such a rule.
--- Needs: cohort.where.
+-- Empty unless an indicator uses: cohort.where.
 with valued as not materialized (
     select candidates.*, categories from candidates
     inner join value_sets using (value_set)

@@ -1,6 +1,6 @@
 -- Candidates with one of the listed diagnoses in any position, principal or secondary, whenever it arose.
 -- Source: this project. No built-in indicator has such a rule.
--- Needs: cohort.exclude_diagnoses.
+-- Empty unless an indicator uses: cohort.exclude_diagnoses.
 with with_diagnosis as (
     select distinct indicator, case_key
     from episode_codes

@@ -1,7 +1,7 @@
 -- Candidates whose patient had the indicator's diagnosis, in any position, in another episode at any hospital that
 -- ended within so many years before this admission, its day included (see look_back).
 -- Source: Ghith 2016 takes the first admission in five years.
--- Needs: cohort.first_in_years.
+-- Empty unless an indicator uses: cohort.first_in_years.
 with with_history as (
     select indicator, case_key
     from look_back

@@ -1,7 +1,7 @@
 -- Candidates whose look-back begins before the extract does. Their missing history would make them look like first
 -- admissions, and healthier than later cases. Stray early months that an empty one follows are no part of the extract.
 -- Source: this project.
--- Needs: cohort.first_in_years or risk.look_back_years.
+-- Empty unless an indicator uses: cohort.first_in_years or risk.look_back_years.
 with longest as (
     select indicator, max(look_back_years) as years from code_lists
     group by indicator

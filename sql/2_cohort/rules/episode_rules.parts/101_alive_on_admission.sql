@@ -2,7 +2,7 @@
 -- With no date of admission, that of discharge stands in, unless the episode itself ended in death. A stay that begins
 -- on the day of a death in hospital, and is left alive later, came after that death too.
 -- Source: this project.
--- Needs: patient_id.
+-- Empty unless an indicator uses: patient_id.
 with followed as (
     select indicator from outcome_descriptions
     where followed_in is not null

@@ -1,7 +1,7 @@
 -- Candidates whose follow-up runs past the end of the data. Those whose event is already known wait too: counting only
 -- them would overstate the latest rate.
 -- Source: this project.
--- Needs: patient_id.
+-- Empty unless an indicator uses: patient_id.
 with unfinished as (
     select indicator, case_key from outcomes
     where follow_up_start > last_follow_up_start

@@ -1,7 +1,7 @@
 -- For first_in_years, candidates admitted while an earlier candidate of the patient was still in hospital, as after a
 -- transfer. The look-back misses that earlier one, since it had not ended. They leave under the same words.
 -- Source: this project.
--- Needs: cohort.first_in_years.
+-- Empty unless an indicator uses: cohort.first_in_years.
 with remaining as (
     select indicator, case_key, patient_id, episode_id, admitted, discharged, cohort.first_in_years
     from cohort_definitions

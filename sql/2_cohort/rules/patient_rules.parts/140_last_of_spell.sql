@@ -1,6 +1,6 @@
 -- For readmission, all but the last remaining candidate of each spell, so that a readmission counts once.
 -- Source: this project.
--- Needs: outcome.readmission.
+-- Empty unless an indicator uses: outcome.readmission.
 with earlier_in_spell as (
     select indicator, case_key
     from outcomes

@@ -1,6 +1,6 @@
 -- Candidates of units that have fewer than so many left, over the whole period, after every other rule.
 -- Source: Ghith 2016 takes hospitals with at least 50 cases.
--- Needs: cohort.min_unit_cases.
+-- Empty unless an indicator uses: cohort.min_unit_cases.
 with minimums as (
     select indicator, minimum_unit_type, cohort.min_unit_cases
     from cohort_definitions

@@ -1,7 +1,7 @@
 -- The cases that the CUSUMs run on, for each `pattern` chart: one row per chart and case. Such a chart tells whether an
 -- alert shows a change, by running a published chart's cases against the unit's own baseline. So the odds of each risk
 -- are multiplied by the unit's baseline effect (`odds_factor`) and by the period effect (`shared_odds`).
--- Needs: baseline.
+-- Empty unless an indicator uses: baseline.
 select
     charts.chart_id,
     case_number,

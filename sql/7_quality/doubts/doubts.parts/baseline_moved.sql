@@ -3,7 +3,7 @@
 -- unit's own baseline, `expected_without` is the expected events under the baseline's later months alone. On a chart
 -- against all units (`compared_with` is empty) the figures stay as they are, and the sentence only says why the alert
 -- is not called a change.
--- Needs: baseline.
+-- Empty unless an indicator uses: baseline.
 select
     period_id,
     'baseline_moved' as doubt,

@@ -2,7 +2,7 @@
 -- alert's cases, or a unit's months in the comparison between units) at a unit that recorded almost no events in the
 -- baseline, and has recorded many more since. The row has a sentence for readers. No corrected figures can be given, so
 -- the problem counts as explaining the result.
--- Needs: baseline.
+-- Empty unless an indicator uses: baseline.
 select
     period_id,
     'began_recording' as doubt,

@@ -5,7 +5,7 @@
 -- On a chart of one diagnosis group, recoding moves cases on or off the chart, so those figures are left empty. There
 -- the row is given for the code's own group, and for any group where the recoded events could be a third of observed
 -- minus expected (`gap`).
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 with coded_cases as (
     select
         period_id,

@@ -3,7 +3,7 @@
 -- and no corrected figures. Each case with a doubtful identifier may change one outcome. So the row is given if such
 -- cases number a third of observed minus expected events (`gap`), or if the baseline has enough of them to bias its
 -- model that much.
--- Needs: patient_id.
+-- Empty unless an indicator uses: patient_id.
 with links as (
     select indicator, case_key, file = 'shared_patient_ids' as may_add_events from doubtful_links
     union all

@@ -2,7 +2,7 @@
 -- deaths than expected, in which too few of the deaths came after discharge. Better care would lower deaths in hospital
 -- too. That share must be two standard errors below the baseline's, in the alert's cases or in all cases since it
 -- began. `observed_without` is the deaths that there would be with the usual share after discharge.
--- Needs: outcome.death_within.
+-- Empty unless an indicator uses: outcome.death_within.
 with deaths as (
     select indicator, unit, discharged, diagnosis_group, died is true as in_hospital
     from cases

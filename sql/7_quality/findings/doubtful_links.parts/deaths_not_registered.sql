@@ -1,6 +1,6 @@
 -- One row per case with no death record, at a hospital or in months where many deaths in hospital are missing from the
 -- deaths input, although four in five are found otherwise. Deaths after discharge are probably missing as often.
--- Needs: outcome.death_within.
+-- Empty unless an indicator uses: outcome.death_within.
 select
     indicator,
     case_key,

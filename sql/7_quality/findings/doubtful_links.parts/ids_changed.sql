@@ -1,6 +1,6 @@
 -- One row per case whose follow-up or look-back crosses a month end after which a third or fewer of the usual share of
 -- patients are seen again, at one hospital or at all. New identifiers cause that, as when a pseudonym's key is changed.
--- Needs: outcome.readmission or cohort.first_in_years.
+-- Empty unless an indicator uses: outcome.readmission or cohort.first_in_years.
 select
     indicator,
     case_key,

@@ -1,6 +1,6 @@
 -- One row per case whose form of patient_id, hospital or run of months matches a third or fewer of the usual number of
 -- other records, at any earlier or later time. No difference in care could cause that.
--- Needs: patient_id.
+-- Empty unless an indicator uses: patient_id.
 select
     indicator,
     case_key,

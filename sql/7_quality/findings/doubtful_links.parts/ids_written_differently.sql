@@ -1,6 +1,6 @@
 -- One row per case whose patient_id matches a death or another stay except for leading zeros, capitals, punctuation, or
 -- digits after the fifteenth, which a spreadsheet turns into zeros. The two are not linked, because 007 may not be 7.
--- Needs: patient_id.
+-- Empty unless an indicator uses: patient_id.
 with written_ids as (
     select patient_id, false as is_a_death from episodes
     where exists (select 1 from linked_candidates)

@@ -1,6 +1,6 @@
 -- One row per case with no event, in months when deaths after discharge are at most half as common as in other months,
 -- at one hospital or at all, while deaths in hospital are unchanged. A change in care would affect both.
--- Needs: outcome.death_within.
+-- Empty unless an indicator uses: outcome.death_within.
 select
     indicator,
     case_key,

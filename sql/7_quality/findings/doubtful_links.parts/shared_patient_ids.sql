@@ -1,7 +1,7 @@
 -- One row per episode whose patient_id cannot be one person's. It is a placeholder (`9999999999`, `unknown`) or rounded
 -- (`1.23E+11`), or its stays have both sexes, birth years over 3 apart (11 if ages may be bands), deaths on three days,
 -- or twice the nights that their dates allow. Indicators that follow patients leave these episodes out.
--- Needs: patient_id.
+-- Empty unless an indicator uses: patient_id.
 select
     indicator,
     case_key,

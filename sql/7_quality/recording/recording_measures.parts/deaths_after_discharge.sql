@@ -2,7 +2,7 @@
 -- per indicator, hospital (`unit`) and month. In both, `total` is the deaths after discharge. `cases` is what they are
 -- measured against: all stays in one row, and deaths in hospital in the other. recording_changes looks for a fall in
 -- total / cases. Better care lowers both kinds of death, but a broken link lowers only those after discharge.
--- Needs: outcome.death_within.
+-- Empty unless an indicator uses: outcome.death_within.
 select
     indicator,
     unit,

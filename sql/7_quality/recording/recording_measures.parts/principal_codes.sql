@@ -3,7 +3,7 @@
 -- recording_changes tests these counts for a change.
 -- A code is tested at a hospital (`is_watched`) if it has at least ten events there, and a twentieth of the hospital's
 -- events. A code that looks like an epidemic is not tested, because an epidemic reaches each hospital in its own time.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 with counted as (
     select
         indicator,

@@ -2,7 +2,7 @@
 -- death: an empty patient_id, and each value of the emergency and transfer flags. `total` is the stays with that value
 -- (`level`), out of `cases`, and recording_changes tests that share for a change. All of the hospital's stays are
 -- counted, not only the cohort's, because any stay can hold another's outcome.
--- Needs: patient_id.
+-- Empty unless an indicator uses: patient_id.
 with counted as (
     select
         hospital as unit,

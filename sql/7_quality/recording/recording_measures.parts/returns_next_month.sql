@@ -2,7 +2,7 @@
 -- is one row per indicator, hospital (`unit`) and month. `total` is the stays whose patient is next discharged after
 -- that month's end, and within 60 days. `cases` is the number that would be usual. recording_changes looks for a month
 -- with far fewer, after which the identifiers probably changed.
--- Needs: outcome.readmission or cohort.first_in_years.
+-- Empty unless an indicator uses: outcome.readmission or cohort.first_in_years.
 with stays as (
     select hospital, discharged, lead(discharged) over (partition by patient_id order by discharged) as next_discharged
     from episodes

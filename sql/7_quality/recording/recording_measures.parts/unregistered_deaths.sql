@@ -1,7 +1,7 @@
 -- One row per indicator, hospital and month, with its deaths in hospital (`cases`) and those that the deaths input
 -- lacks (`total`). A register that misses these probably misses deaths after discharge too. recording_changes tests
 -- that share against other months and other hospitals.
--- Needs: outcome.death_within.
+-- Empty unless an indicator uses: outcome.death_within.
 select indicator, unit, month, 'patient_id' as column_name, count(*) as cases, count_if(not has_link) as total
 -- These are the stays with the indicator's diagnosis and a patient_id, before any exclusion.
 from linked_candidates

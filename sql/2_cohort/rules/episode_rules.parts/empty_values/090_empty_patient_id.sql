@@ -1,7 +1,7 @@
 -- Candidates with no patient_id, or one that cannot be one person's (see shared_patient_ids), where a rule, a look-back
 -- or the outcome follows the patient.
 -- Source: this project.
--- Needs: patient_id.
+-- Empty unless an indicator uses: patient_id.
 select
     indicator,
     if(patient_id is null, 'patient_id is empty', 'patient_id cannot be one person''s') as rule,

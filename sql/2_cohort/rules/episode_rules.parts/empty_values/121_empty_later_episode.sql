@@ -1,6 +1,6 @@
 -- Candidates with no known event, whose follow-up holds a stay that cannot be used and may be one (see doubtful_stays).
 -- Source: this project.
--- Needs: patient_id.
+-- Empty unless an indicator uses: patient_id.
 select distinct
     indicator,
     'a later episode that may hold the outcome is rejected or undated' as rule,

@@ -1,6 +1,6 @@
 -- One finding per flag in `cohort.exclude` that is false for all of 500 or more episodes, which suggests a wrong
 -- mapping.
--- Needs: cohort.exclude.
+-- Empty unless an indicator uses: cohort.exclude.
 with sizes as (
     -- Candidates are the stays with the indicator's diagnosis, before any exclusion.
     select indicator, count(*) as episodes from candidates

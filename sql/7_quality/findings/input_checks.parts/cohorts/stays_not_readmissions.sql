@@ -1,6 +1,6 @@
 -- One note per readmission indicator, counting the overlapping stays, transfers and same-day stays that were not
 -- counted as readmissions.
--- Needs: outcome.readmission.
+-- Empty unless an indicator uses: outcome.readmission.
 with other_stays as (
     select
         same_day_return,

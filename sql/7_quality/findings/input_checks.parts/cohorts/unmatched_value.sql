@@ -1,6 +1,6 @@
 -- One finding per indicator and column for which `cohort.where` or `cohort.procedures` lists a value that no episode
 -- has.
--- Needs: cohort.where or cohort.procedures.
+-- Empty unless an indicator uses: cohort.where or cohort.procedures.
 with listed_levels as (
     select indicator, column_name, unnest(cohort."where"[column_name]) as level
     from cohort_definitions

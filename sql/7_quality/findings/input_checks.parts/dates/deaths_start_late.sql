@@ -1,6 +1,6 @@
 -- One finding per indicator with cases that left hospital before the deaths input begins, unless `complete_from` is
 -- set.
--- Needs: outcome.death_within.
+-- Empty unless an indicator uses: outcome.death_within.
 select
     indicator,
     count(*) as affected,

@@ -1,6 +1,6 @@
 -- One finding per indicator of deaths, if the deaths input ends well before follow-up does, or its last months are
 -- incomplete.
--- Needs: outcome.death_within.
+-- Empty unless an indicator uses: outcome.death_within.
 select
     indicator,
     if(

@@ -1,5 +1,5 @@
 -- One note per indicator that leaves episodes out because their look-back period begins before the extract does.
--- Needs: cohort.first_in_years or risk.look_back_years.
+-- Empty unless an indicator uses: cohort.first_in_years or risk.look_back_years.
 select
     indicator,
     count(*) as affected,

@@ -1,7 +1,7 @@
 -- One row per hospital and principal code whose share of its stays has become four times what it was, or a quarter,
 -- beyond how it moved elsewhere. A new choice of code changes the expected deaths. The code's cases must have ten
 -- events, and a twentieth of the hospital's. An epidemic's code is left out.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 select
     indicator,
     unit,

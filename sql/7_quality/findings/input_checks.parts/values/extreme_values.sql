@@ -1,6 +1,6 @@
 -- One row per numeric risk term with values over 20 interquartile ranges beyond its quartiles, since a few mistyped
 -- values can bend a model. A code for "not known", such as 999, stops the build instead.
--- Needs: risk.numeric or risk.splines.
+-- Empty unless an indicator uses: risk.numeric or risk.splines.
 with amounts as (
     select
         indicator,

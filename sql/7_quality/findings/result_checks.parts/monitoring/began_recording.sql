@@ -1,6 +1,6 @@
 -- One finding per unit that was not comparable in the baseline for having almost no events, and has since had at least
 -- five, a third of those expected, and three times its earlier observed/expected ratio.
--- Needs: baseline.
+-- Empty unless an indicator uses: baseline.
 select
     indicator,
     unit,

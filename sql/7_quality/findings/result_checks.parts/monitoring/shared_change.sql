@@ -1,6 +1,6 @@
 -- One finding per period effect: a run of months in which the events of all units together rose, or fell, well beyond
 -- what their baselines predict. The months must not be provisional, and must end within the last twelve.
--- Needs: baseline.
+-- Empty unless an indicator uses: baseline.
 with unusual_months as (
     select
         *,

@@ -1,5 +1,5 @@
 -- One note per indicator whose multilevel profile cannot be fitted, because every case or no case has the outcome.
--- Needs: profile.
+-- Empty unless an indicator uses: profile.
 select
     indicator,
     cases as affected,

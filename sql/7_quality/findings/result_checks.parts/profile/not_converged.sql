@@ -1,5 +1,5 @@
 -- One finding per model of a multilevel profile that has not converged. The advice gives the diagnostics.
--- Needs: profile.
+-- Empty unless an indicator uses: profile.
 with chain_faults as (
     select
         indicator,

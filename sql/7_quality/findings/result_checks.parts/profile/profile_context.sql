@@ -1,6 +1,6 @@
 -- One note per context term of a multilevel profile that varies within units, and so has no proportion of opposed odds
 -- ratios (POOR).
--- Needs: profile.
+-- Empty unless an indicator uses: profile.
 select
     indicator,
     format(

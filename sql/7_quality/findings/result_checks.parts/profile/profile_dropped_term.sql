@@ -1,6 +1,6 @@
 -- One note per term that a multilevel profile leaves out: it has one level or too many, is already in the risk score,
 -- or is collinear.
--- Needs: profile.
+-- Empty unless an indicator uses: profile.
 with collinear as (
     select indicator, string_agg(term, ', ' order by position) as terms
     from profile_terms

@@ -1,5 +1,5 @@
 -- One note per term of a multilevel profile whose reference level no case has.
--- Needs: profile.
+-- Empty unless an indicator uses: profile.
 select
     indicator,
     format(

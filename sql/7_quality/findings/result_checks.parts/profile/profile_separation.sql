@@ -1,5 +1,5 @@
 -- One note per multilevel profile with separation: at some level of a term, every case or no case has the event.
--- Needs: profile.
+-- Empty unless an indicator uses: profile.
 select
     indicator,
     format(

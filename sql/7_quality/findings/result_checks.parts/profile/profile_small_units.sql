@@ -1,5 +1,5 @@
 -- One note per unit type whose median unit has under 10 cases, in a multilevel profile fitted by `laplace`.
--- Needs: profile.
+-- Empty unless an indicator uses: profile.
 select
     indicator,
     format(

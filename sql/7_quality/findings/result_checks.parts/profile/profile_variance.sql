@@ -1,5 +1,5 @@
 -- One note per unit type whose between-unit variance a multilevel profile cannot estimate.
--- Needs: profile.
+-- Empty unless an indicator uses: profile.
 with unknown_variances as (
     select indicator, model, unit_type, depth, units, min(units) over (partition by indicator) as outer_units
     from profile_variances

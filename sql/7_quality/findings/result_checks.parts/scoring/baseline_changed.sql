@@ -1,6 +1,6 @@
 -- One finding per baseline whose records have changed since its stored model was fitted. It is only a note for the
 -- analyst unless the cases or events have changed by 1%.
--- Needs: baseline.
+-- Empty unless an indicator uses: baseline.
 with changed as (
     select indicator, fitted_from, fitted_to, sum(fits.cases) as fitted_cases, sum(fits.events) as fitted_events
     from fit_windows

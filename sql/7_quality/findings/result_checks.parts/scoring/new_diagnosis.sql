@@ -1,6 +1,6 @@
 -- One finding per diagnosis that the baseline did not have, such as a new disease, so that a model of other diagnoses
 -- scores it. It must have half the events that a group needs for its own model, or ten cases for each of those events.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 select
     indicator,
     all_cases as affected,

@@ -1,5 +1,5 @@
 -- One finding per indicator whose lookup of diagnosis groups has no group with enough events for a model.
--- Needs: risk.by_diagnosis.
+-- Empty unless an indicator uses: risk.by_diagnosis.
 select
     indicator,
     'The chosen diagnosis groups are all too small to estimate risks from, so broader groups are used.' as message,
