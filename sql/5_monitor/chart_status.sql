@@ -1,10 +1,10 @@
--- One row per indicator and unit with a VLAD, which summarises the chart for the published unit_status: its totals, its
--- signals, and its position at the latest case. `nearness_worse` and `nearness_better` are the highest CUSUM on that
--- side as a share of its threshold h, so 1 means a signal.
+-- Summarises each unit's VLAD (its running total of expected minus observed events) for the published unit_status. One
+-- row per indicator and unit with a chart, with its totals, its signals, and its position at the latest case.
 with totals as (
     select
         chart_totals.indicator,
         unit,
+        -- The totals of the indicator's first baseline, and not of any renewed one.
         coalesce(sum(cases) filter (where in_baseline and not is_renewal), 0)::bigint as baseline_cases,
         coalesce(sum(observed) filter (where in_baseline and not is_renewal), 0)::bigint as baseline_observed,
         coalesce(sum(expected) filter (where in_baseline and not is_renewal), 0)::double as baseline_expected
@@ -26,6 +26,8 @@ charted as (
     from charts
     inner join segments using (chart_id)
     inner join chart_ends using (chart_id)
+    -- Keep the published chart's latest segment: the cases since its last restart. The `all_` totals cover every
+    -- segment.
     where is_drawn and is_latest
 ),
 
@@ -35,6 +37,8 @@ latest as (
         charted.unit,
         vlad,
         discharged as last_discharged,
+        -- A limit signals when its CUSUM reaches the threshold h. So these show how near a signal is, and 1 means a
+        -- signal.
         max(cusum / h) filter (where direction = 'worse') as nearness_worse,
         max(cusum / h) filter (where direction = 'better') as nearness_better
     from charted
@@ -49,6 +53,7 @@ signalled as (
     select
         indicator,
         unit,
+        -- The direction of the latest signal since the last restart.
         arg_max(direction, (signals.case_number, direction)) filter (where signals.case_number >= first_case)
             as last_direction,
         count_if(direction = 'worse') as worse,

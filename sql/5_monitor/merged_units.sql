@@ -10,6 +10,7 @@ with stored as (
     select unnest([unit, first_unit]) as unit from stored_alerts
 )
 
+-- Replace the hospital's part of the name with the hospital that it `merged_into`. The longest matching name wins.
 select unit, arg_max(merged_into || substring(unit, length(hospital) + 1), length(hospital)) as merged_unit
 from stored
 inner join input_mergers on unit = hospital or starts_with(unit, hospital || '/')

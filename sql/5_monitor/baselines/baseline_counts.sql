@@ -1,6 +1,6 @@
--- One row per baseline, unit, quarter and band of similar risks, with its cases, events and mean risk. Each unit's
--- baseline effect (how far its results then differed from the risk model) is fitted to these counts. A baseline whose
--- stored effects are reused is left out, because it needs no fit.
+-- The counts to which each unit's baseline effect is fitted: how far its results in the baseline (the reference period)
+-- differed from the risk model. One row per baseline, unit, quarter and band of similar risks, with its cases, events
+-- and mean risk. `months` is the length of the whole baseline.
 select
     baseline_id,
     unit,
@@ -12,8 +12,9 @@ select
 from baseline_cases
 inner join monitor_definitions using (indicator)
 inner join design_periods using (baseline_id, indicator)
+-- A baseline whose effects are reused from an earlier run needs no fit.
 anti join kept_baseline_effects using (baseline_id)
--- `periods` lists the indicators as defined. A copy with one rule changed, for a sensitivity analysis, needs effects
--- only if its charts compare units with their own baseline.
+-- Keep every indicator that the user defined (`periods` lists them). A copy made for a sensitivity analysis needs
+-- effects only if its charts compare units with their own baseline (`own_past`).
 where compare = 'own_past' or indicator in (select indicator from periods)
 group by baseline_id, unit, quarter, risk_band

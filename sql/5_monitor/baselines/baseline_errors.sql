@@ -1,9 +1,6 @@
--- One row per baseline and unit, with its baseline effect (`mean` + `effect`: how far its log odds differed from the
--- risk model's) and the uncertainties that widen its control limits when it is compared with its own baseline.
--- `multiplicative` and `additive` are the overdispersion: how much results vary between quarters beyond chance.
--- `effect_error` is the variance of the error in the unit's baseline effect. `adjustment_error` is the variance of the
--- lasting error in the period effects, which allow for changes at all units. Those are estimated from the other units,
--- and so inherit their baselines' errors. The two are v_b and v_a in equation 9 of docs/methods.md.
+-- A unit's baseline effect (`mean` + `effect`) is how far its log odds differed from the risk model's in the baseline.
+-- It is only an estimate, so a chart that compares the unit with its own baseline needs wider control limits. This step
+-- adds the variances that widen them. One row per baseline and unit. See equation 9 of docs/methods.md.
 with quarters as (
     select
         baseline_id,
@@ -34,16 +31,22 @@ with_others as (
 
 select
     with_others.* exclude (quarters, information, units, others_information, others_squares),
+    -- These two measure overdispersion, which is variation between quarters beyond chance. The variance of a quarter's
+    -- log odds is `multiplicative` times the variance that chance gives, plus `additive`.
     coalesce(multiplicative, 1) as multiplicative,
     coalesce(additive, 0) as additive,
-    -- Successive quarters have a correlation of 0.5, so this share of the additive variance remains in their mean.
+    -- Successive quarters are assumed to have a correlation of 0.5, so their mean keeps this share of `additive`.
     (3 - 4 * (1 - 0.5 ^ quarters) / quarters) / quarters as share_left,
-    -- Effects are shrunk as if units differed by a standard deviation of at least 0.5.
+    -- The variance of the error in the baseline effect is 1 / (the precision of the unit's data + that of the prior).
+    -- The prior is the `variance` between units, but at least 0.5², the least by which real hospitals were seen to
+    -- differ.
     coalesce(
         1 / (information / (multiplicative + additive * share_left * information) + 1 / greatest(variance, 0.25)),
         -- A unit that was not in the fit has no information, and takes the variance that the fit gave it.
         conditional_variance
     ) as effect_error,
+    -- Charts also allow for changes that all units share (period effects). Those are estimated from the other units,
+    -- and inherit the errors in their baselines. This is the variance of that inherited error.
     if(
         -- With under five units no period effects are applied, so they add no error.
         units >= 5 and others_information > 0,

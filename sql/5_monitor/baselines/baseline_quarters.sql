@@ -1,9 +1,8 @@
--- One row per baseline, comparable unit, calendar quarter and diagnosis group, from which overdispersion is estimated.
--- To keep the table small, the real cases are replaced by a number of `cases` that all have one `risk`, chosen so that
--- their events have the same mean and variance.
+-- The counts from which overdispersion is estimated: how much a unit's results vary between quarters beyond chance. One
+-- row per baseline, comparable unit, calendar quarter and diagnosis group.
 with comparable as (
     select baseline_id, unit from fitted_baseline_effects
-    -- A unit is set apart if it has too few events to be compared with the others.
+    -- `set_apart` marks a unit with so few events, for its patients, that it is not comparable with the others.
     where not set_apart
 ),
 
@@ -26,6 +25,8 @@ select
     quarter,
     diagnosis_group,
     events,
+    -- To keep the table small, the real cases are replaced by a number of `cases` that all have one `risk`, chosen so
+    -- that their events have the same mean and variance. The risk is kept strictly between 0 and 1.
     least(greatest(1 - variance / nullif(expected, 0), 1e-9), 1 - 1e-9) as risk,
     expected / risk as cases
 from totals

@@ -1,9 +1,8 @@
--- One row per chart, with the adjustment for how its unit did in the baseline. A chart that compares a unit with its
--- own baseline multiplies the odds of each case's risk by `odds_factor`, so that a unit which has not changed stays
--- level. For a chart against all units the factor is 1.
--- The factor is only an estimate. `baseline_error` is the variance of its error in log odds, and the control limits are
--- widened to allow for it. A baseline is usable if the unit had cases then, and enough events to be compared.
--- A chart of one diagnosis group also adjusts for how the unit did in that group, beyond its overall result.
+-- Lets a chart compare a unit with its own baseline, so that a unit which has not changed stays level. One row per
+-- chart. The chart multiplies the odds of each case's risk by `odds_factor`, which is how the unit's odds compared with
+-- the risk model's in the baseline. For a chart against all units the factor is 1.
+-- The factor is only an estimate, so control limits are widened by `baseline_error`, the variance of its error in log
+-- odds. A baseline is usable if the unit had cases then, and enough events to be compared.
 with group_priors as (
     -- The row of group_effects with no chart holds the mean and variance of all the groups' effects. A group in which
     -- the unit had no baseline cases falls back on these.
@@ -11,12 +10,14 @@ with group_priors as (
     where chart_id is null
 ),
 
+-- A chart of one diagnosis group also adjusts for how the unit did in that group, beyond its overall result.
 in_groups as (
     select
         -- `cases_of` names the chart whose cases a chart runs on. Joining on it also gives this row to the unpublished
         -- chart that tests the same cases against the unit's own baseline.
         chart_id as cases_of,
         coalesce(group_mean, 0) + coalesce(effect, 0) as group_log_odds,
+        -- The variance of the error in the unit's effect in this group.
         coalesce(conditional_variance, between_groups, 0) as own_error,
         -- A well-measured group effect absorbs errors in the unit's overall effect and in the group's risk model. This
         -- share of their variance remains.
@@ -38,6 +39,7 @@ select
         own_error + share_not_corrected * (unit_baseline_effects.baseline_error + model_error),
         unit_baseline_effects.baseline_error
     ) + adjustment_error as baseline_error,
+    -- `own_past` marks a chart against the unit's own baseline, and `baseline_log_odds` is the unit's overall effect.
     coalesce(case when compare = 'own_past' then exp(baseline_log_odds + coalesce(group_log_odds, 0)) end, 1)
         as odds_factor
 from charts

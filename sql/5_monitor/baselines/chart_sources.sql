@@ -1,5 +1,5 @@
--- One row per chart that is drawn, saying in words where its expected events come from. `all_expected_from` also covers
--- the unit's earlier baselines, for a sentence about the whole of its VLAD.
+-- The words that tell a reader where a chart's expected events come from, such as "its own results of 2021-01-01 to
+-- 2022-12-31". One row per published chart that has cases.
 with adjusted as (
     select distinct baseline_id, unit, ', allowing for what has changed elsewhere' as adjustment from period_effects
 ),
@@ -12,15 +12,16 @@ worded as (
         has_usable_baseline,
         applies_from,
         format('results of {} to {}', baselines.baseline_from, baselines.baseline_to) as results,
-        format('all {}s'' ', replace(defined_indicators.unit_type, '_', ' ')) as everyones,
+        format('all {}s'' ', replace(defined_indicators.unit_type, '_', ' ')) as all_units_words,
         case
-            -- `own_past` compares a unit with its own baseline.
+            -- `own_past` compares a unit with its own baseline, which is usable if the unit had enough events then.
             when charts.compare = 'own_past' and has_usable_baseline then concat('its own ', results, adjustment)
             when charts.compare = 'own_past'
-                then concat(everyones, results, adjustment, ', because its own cannot be used')
+                then concat(all_units_words, results, adjustment, ', because its own cannot be used')
             when is_supplied then 'the risks supplied with the data'
             when is_published and not recalibrate then 'a published model'
-            when rolling_months is null then everyones || results
+            -- `rolling_months` is set only if the risk model is refitted on a moving window of recent months.
+            when rolling_months is null then all_units_words || results
             else defined_indicators.expected_from
         end as expected_from
     from charts
@@ -37,6 +38,7 @@ select
     chart_id,
     has_usable_baseline,
     expected_from,
+    -- A unit starts a new chart when the baseline is renewed. This wording also covers its earlier charts.
     expected_from || if(
         count(*) over in_turn > 1, format(', or before {} an earlier baseline''s', applies_from), ''
     ) as all_expected_from

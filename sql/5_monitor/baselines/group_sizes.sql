@@ -11,11 +11,13 @@ with in_baselines as (
         observed,
         expected,
         variance,
+        -- The group takes its share of the whole unit's cases a month.
         cases_per_month * cases / sum(cases) over (partition by baseline_id, unit) as cases_per_month
     from group_baselines
     left join volumes using (baseline_id, unit)
 ),
 
+-- Each group's baseline totals over all units.
 whole_groups as (
     select
         baseline_id,
@@ -28,6 +30,7 @@ whole_groups as (
     group by all
 ),
 
+-- The monitored cases. Their mean risk is the last resort, if no unit had the group in the baseline.
 monitored as (
     select
         baseline_id,

@@ -1,12 +1,13 @@
--- Total cases, observed and expected events by indicator, unit and baseline, with separate rows for the baseline's own
--- cases and for the monitored ones. A diagnosis group that has charts appears as an indicator too. These totals decide
--- which charts exist, and describe their baselines.
+-- The totals that decide which charts exist, and that describe their baselines. One row per indicator, unit, baseline
+-- and kind of case (`in_baseline`, `is_monitored`, both or neither), with its cases, its observed and expected events,
+-- and their variance.
 with renewed as (
     select
         indicator,
         unit,
         diagnosis_group,
         baseline_id,
+        -- A renewed baseline is a later reference period. Its cases are counted again here, under its own risk model.
         true as in_baseline,
         false as is_monitored,
         count(*) as cases,
@@ -23,11 +24,12 @@ totals as (
     select * from renewed
 ),
 
-parts as (
+indicators_and_groups as (
     select * exclude (diagnosis_group) from totals
 
     union all by name
 
+    -- A diagnosis group that has charts is repeated as an indicator of its own, with a name such as mortality/I63.
     select group_indicators.indicator, totals.* exclude (indicator, diagnosis_group)
     from totals
     inner join group_indicators
@@ -44,5 +46,5 @@ select
     sum(observed)::bigint as observed,
     sum(expected) as expected,
     sum(variance) as variance
-from parts
+from indicators_and_groups
 group by all

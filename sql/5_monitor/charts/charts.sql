@@ -3,13 +3,14 @@
 --   group        the published VLAD of one of its diagnosis groups
 --   sensitivity  a variation of the indicator, which checks whether a signal depends on the definition
 --   pattern      the same cases against the unit's own baseline, which tells whether an alert shows a change
--- A chart runs on the cases of chart `cases_of`, under the limits of chart `limits_of`. After a renewed baseline, case
--- numbers continue from `cases_before`. A group that a unit had only in the baseline has a chart with no cases, because
--- it still shares the unit's false-alarm target.
+-- Only the first two kinds are published (`is_drawn`). `cases_of` is the id of the chart whose cases this one uses, and
+-- `limits_of` is the id of the chart whose control limits it uses. Both are normally its own id.
 with sizes as (
     select indicator, unit, baseline_id, cases from chart_totals
     where is_monitored
     union all
+    -- A group that a unit had only in the baseline gets a chart with no cases, because it still takes a share of the
+    -- false alarms that the unit is allowed.
     select group_indicators.indicator, unit, baseline_id, 0 as cases
     from group_baselines
     inner join group_indicators
@@ -26,6 +27,8 @@ numbered as (
         baseline_id,
         applies_from,
         sum(cases) as cases,
+        -- A unit starts a new chart when the baseline is renewed, and its case numbers continue from its earlier
+        -- charts.
         (sum(sum(cases)) over (partition by sizes.indicator, unit order by baseline_id) - sum(cases))::integer
             as cases_before
     from sizes
@@ -37,7 +40,7 @@ with_cases as (
     select
         numbered.* exclude (applies_from),
         numbered.chart_id as cases_of,
-        if(variation is null, numbered.chart_id, varied.chart_id) as limits_of,
+        if(variation is null, numbered.chart_id, original.chart_id) as limits_of,
         case
             when variation is not null then 'sensitivity' when diagnosis_group is not null then 'group' else 'unit'
         end as chart_kind,
@@ -52,10 +55,11 @@ with_cases as (
     from numbered
     inner join chart_definitions using (indicator)
     left join variations using (indicator)
-    left join numbered as varied
+    -- A sensitivity chart borrows the limits of the original indicator's chart for the same unit and period.
+    left join numbered as original
         on
             (variations.base_indicator, numbered.unit, numbered.applies_from)
-            = (varied.indicator, varied.unit, varied.applies_from)
+            = (original.indicator, original.unit, original.applies_from)
     where monitored
 ),
 
@@ -67,6 +71,8 @@ select * from with_cases
 
 union all
 
+-- Add a pattern chart for each published chart against all units, if its unit has a usable baseline. It compares the
+-- unit with that baseline (`own_past`), and its CUSUM starts and resets at zero.
 select
     with_cases.* replace (
         last_id + chart_id as chart_id,

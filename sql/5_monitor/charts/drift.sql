@@ -5,6 +5,8 @@
 with units_by_month as (
     select
         *,
+        -- The unit's observed minus expected events, signed so that it is positive if it adds to the month's
+        -- difference.
         sign(sum(observed - expected) over (partition by indicator, month)) * (observed - expected) as contribution
     from unit_months
     where is_monitored

@@ -1,7 +1,8 @@
--- One row per chart and monitored case. With monitor.by_group, a case is also on its diagnosis group's chart. `risk` is
--- the risk model's, and `expected` is the chart's. They differ where a unit is compared with its own baseline: the odds
--- are then multiplied by its baseline effect (`odds_factor`) and by the period effect (`shared_odds`).
--- Each restart date or renewed baseline begins a new `segment`, and a hospital's restart also applies to its wards.
+-- Puts each monitored case on its charts, with the risk that each chart expects. One row per chart and case. A case is
+-- on its unit's chart, and on its diagnosis group's if that has one.
+-- `risk` is the risk model's, and `expected` is the chart's. They differ where a unit is compared with its own baseline
+-- (`own_past`). The odds are then multiplied by `odds_factor`, for how the unit did in the baseline, and by
+-- `shared_odds`, for how the other units have changed since.
 with own_charts as (
     select
         chart_id,
@@ -13,6 +14,7 @@ with own_charts as (
     from charts
     inner join chart_baseline_effects using (chart_id)
     inner join numbered_units on base_indicator = numbered_units.indicator and charts.unit = numbered_units.unit
+    -- Leave out the charts that reuse the cases of another chart, which `cases_of` names.
     where chart_id = cases_of
 ),
 
@@ -33,6 +35,7 @@ charted as (
             and diagnosis_group = own_group
 ),
 
+-- A chart's curve returns to zero, and begins a new `segment`, at each restart date or renewed baseline.
 breaks as (
     select indicator, unit, restart_on from restarts
     union all
@@ -44,8 +47,9 @@ restart_days as (
     from charts
     inner join cohort_units as units on base_indicator = units.indicator and charts.unit = units.unit
     inner join indicator_dates as dates on base_indicator = dates.indicator
-    inner join breaks as listed on base_indicator = listed.indicator
-    where restart_on > monitor_from and (listed.unit is null or listed.unit in (units.unit, parent_unit))
+    inner join breaks on base_indicator = breaks.indicator
+    -- A date with no unit applies to all units, and a hospital's date also applies to its wards.
+    where restart_on > monitor_from and (breaks.unit is null or breaks.unit in (units.unit, parent_unit))
 ),
 
 later_segments as (

@@ -10,6 +10,7 @@ select
     max(observed_so_far) as observed,
     max(expected_so_far) as expected,
     lag(max(expected_so_far) - max(observed_so_far), 1, 0) over (partition by chart_id order by segment) as vlad_before,
+    -- Segments are numbered through all of a unit's charts, so this marks the one with the unit's latest cases.
     segment = max(segment) over (partition by indicator, unit) as is_latest
 from chart_cases
 inner join charts using (chart_id)

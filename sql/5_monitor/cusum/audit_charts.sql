@@ -4,7 +4,8 @@ with wanted as (
     select charts.indicator, sum(cases) as points
     from charts
     inner join limits on base_indicator = limits.indicator
-    -- A chart is drawn if it is published. The others only support checks.
+    -- Each case needs one point for each limit. Count only published charts (`is_drawn`), and leave out the limit that
+    -- serves only an unpublished check of alerts (`is_pattern`).
     where is_drawn and cases > 0 and not is_pattern
     group by charts.indicator
 ),

@@ -10,6 +10,7 @@ with recursive outcomes as materialized (
     select chart_id, case_number, opens_segment, observed::tinyint as observed, expected from cusum_cases
 ),
 
+-- Each series begins with a row that stands before its first case. Each round of the recursion then adds one case.
 walk as (
     select
         series_id,
@@ -52,4 +53,5 @@ walk as (
 
 select series_id, chart_id, case_number, cusum, case when cusum >= walk.h then review_from end as review_from
 from walk
+-- Drop the starting rows.
 where walk.review_from is not null

@@ -1,5 +1,6 @@
--- One row per chart and control limit, which is one CUSUM to run. It has the odds ratio that the limit detects, the
--- threshold h at which it signals, and the chart's settings.
+-- Lists the CUSUMs to run. A CUSUM adds up, case by case, the evidence that a unit's odds are `odds_ratio` times those
+-- expected, and signals at the threshold h. One row per chart and control limit, with the chart's settings. `direction`
+-- is worse or better, and `level` numbers the limits on that side.
 select
     (row_number() over (order by charts.chart_id asc, direction desc, level asc))::integer as series_id,
     charts.* exclude (base_indicator, diagnosis_group, has_baseline),
@@ -8,4 +9,5 @@ select
     odds_ratio,
     h
 from charts
+-- `limits_of` is the id of the chart whose limits this one uses. It is its own, except in a sensitivity analysis.
 inner join thresholds on limits_of = thresholds.chart_id

@@ -1,10 +1,9 @@
--- One row per chart that has its own control limits, with the volume, case mix and uncertainty that they are designed
--- for. All come from the baseline, so later months never move the threshold h. A row with no chart describes a unit of
--- median volume with the indicator's case mix, and a unit with no baseline cases takes those too.
--- `design_information` is a month's sum of E(1 - E), where E is a case's expected risk. The last four columns apply
--- where a unit is compared with its own baseline: the variance of the lasting error in its log odds, the additive and
--- multiplicative overdispersion, and the relative variance that estimating period effects from other units adds.
+-- Gathers what is needed to choose each chart's signalling threshold h: its volume, its case mix, and the uncertainty
+-- in its expected risks. These come from the baseline, so that later months do not move h. One row per chart that has
+-- its own control limits. Each baseline also has a row with no chart, for a typical unit: one of median volume with the
+-- indicator's case mix.
 with medians as (
+    -- The figures of each baseline over all its units.
     select
         baseline_id,
         volumes.indicator as base_indicator,
@@ -31,15 +30,16 @@ case_mixes as (
     group by baseline_id
 ),
 
-listed as (
+designed_charts as (
     -- A `pattern` chart is unpublished. It runs the cases of chart `cases_of` against the unit's own baseline.
     select chart_id, cases_of, baseline_id, unit, chart_kind = 'pattern' as is_pattern, compare, head_start
     from charts
-    -- The other charts borrow the limits of the chart `limits_of`.
+    -- `limits_of` is the id of the chart whose limits a chart uses, so this leaves out those that borrow another's.
     where chart_id = limits_of
 
     union all by name
 
+    -- The row for a typical unit.
     select baseline_id, false as is_pattern, compare, head_start
     from monitor_definitions
     inner join baselines using (indicator)
@@ -47,23 +47,24 @@ listed as (
 
 described as (
     select
-        listed.*,
+        designed_charts.*,
         medians.* exclude (baseline_id),
         volumes.unit is not null as has_volume,
         volumes.cases_per_month as unit_volume,
         group_sizes.chart_id is not null as is_group,
         group_sizes.cases is not null as in_baseline,
+        -- Take the diagnosis group's figures if it is a group's chart, or else the unit's, or else the typical unit's.
         coalesce(group_sizes.cases_per_month, volumes.cases_per_month, median_volume) as designed_per_month,
         coalesce(group_sizes.mean_risk, volumes.mean_risk, usual_risk) as modelled_risk,
         coalesce(group_sizes.mean_variance, volumes.mean_variance, usual_variance) as modelled_variance,
         coalesce(odds_factor, 1) as odds_factor,
         coalesce(baseline_error, median_error, 0) as lasting_error
-    from listed
+    from designed_charts
     inner join medians using (baseline_id)
     inner join case_mixes using (baseline_id)
     left join chart_baseline_effects using (chart_id)
     left join group_sizes on cases_of = group_sizes.chart_id
-    left join volumes on listed.baseline_id = volumes.baseline_id and listed.unit = volumes.unit
+    left join volumes on designed_charts.baseline_id = volumes.baseline_id and designed_charts.unit = volumes.unit
 )
 
 select
@@ -73,10 +74,14 @@ select
     -- `odds_factor` is the unit's baseline effect as an odds ratio, or 1 on a chart against all units.
     single_risk * odds_factor / (1 + single_risk * (odds_factor - 1)) as design_risk,
     modelled_risk / single_risk * design_risk as design_mean_risk,
+    -- The variance of a month's events: the sum of risk × (1 - risk) over its cases.
     designed_per_month * design_mean_risk * (1 - design_risk) as design_information,
+    -- A chart against the unit's own baseline (`own_past`) has more sources of error. The first is the variance of the
+    -- lasting error in its log odds. The next two are the overdispersion: variation between quarters beyond chance.
     if(compare = 'own_past', lasting_error, 0) as baseline_error,
     if(compare = 'own_past', additive, 0) as additive_variance,
     if(compare = 'own_past', coalesce(multiplicative, 1), 1) as variance_factor,
+    -- Period effects are estimated from the other units, which adds noise: this unit's volume over theirs, up to 1.
     if(compare = 'own_past' and is_adjusted, unit_volume / greatest(all_volume - unit_volume, unit_volume), 0)
         as adjustment_noise
 from described

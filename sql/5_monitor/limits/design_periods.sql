@@ -1,9 +1,6 @@
--- One row per baseline of a charted indicator, with the period on which its control limits and baseline effects are
--- based: `design_from` to `design_to`. That is the baseline itself, or the monitored period if the baseline has no
--- cases.
--- Baseline effects and volumes are recalculated from the records in every run, under the stored risk model, so that a
--- correction or a merger changes them as it changes the chart. The stored ones are used (`is_kept`) only once records
--- have left the extract: it has fewer cases than the model was fitted on, and either begins later or has under half.
+-- Decides which records each baseline's control limits and unit effects are based on. One row per baseline of a charted
+-- indicator. The period runs from `design_from` to `design_to`. It is the baseline itself, or the monitored period if
+-- the baseline has no cases (`from_baseline` is false), cut to the months that the extract covers.
 with first_models as (
     -- The first risk model that each baseline's charts use, and whether it was `reused` from an earlier run.
     select
@@ -19,6 +16,7 @@ with first_models as (
     inner join baselines
         on fit_windows.indicator = baselines.indicator and applied_from between applies_from and applies_to
     where
+        -- Keep the models that give charted cases their risks, and not those that are only refitted for validation.
         purpose = 'score' and (fit_windows.indicator, window_id) in (select (indicator, window_id) from applied_counts)
     group by baseline_id, applied_from
     qualify applied_from = min(applied_from) over (partition by baseline_id)
@@ -28,6 +26,7 @@ with first_models as (
 present as (
     select baseline_id, sum(cases) as present_cases, sum(events) as present_events
     from baselines
+    -- pattern_counts has cases and events by slice of time, and `slice_from` is a slice's first day.
     inner join pattern_counts using (indicator)
     where slice_from between baseline_from and baseline_to
     group by baseline_id
@@ -45,6 +44,9 @@ select
     coalesce(present_cases, 0) as cases,
     coalesce(present_events, 0) as events,
     present_cases is not null as from_baseline,
+    -- Units' effects and volumes are normally recalculated in every run, so that corrections reach them. The stored
+    -- ones are kept only once the baseline's records have left the extract. That is assumed if the extract has fewer
+    -- cases than the model was fitted on, and either begins after the baseline does or has under half of them.
     reused
     and cases < fitted_cases
     and (date_trunc('month', covered_from) > baselines.baseline_from or 2 * cases < fitted_cases) as is_kept,

@@ -1,6 +1,7 @@
--- One row per chart and control limit, with the threshold h at which its CUSUM signals, and how the limit performs. A
--- row with no chart describes the indicator's whole case mix. `level` numbers the limits on each side, from the odds
--- ratio nearest to 1, and then from the lowest h. `is_current` marks the latest baseline.
+-- One row per chart and control limit, with the threshold h at which its CUSUM signals, and its false alarms and
+-- detection times. The Python step limit_designs calculates those, and this step adds the labels. A row with no chart
+-- describes a typical unit. `level` numbers the limits on each side (worse or better), from the odds ratio nearest to
+-- 1, and then from the lowest h. `is_current` marks the latest baseline.
 with levels as (
     select
         baseline_id,
@@ -16,6 +17,7 @@ with levels as (
 
 select
     limit_designs.*,
+    -- The unpublished CUSUM that checks alerts has its own limit, which may match no row of `levels`.
     coalesce(level, 1) as level,
     coalesce(indicator, base_indicator) as indicator,
     unit,

@@ -1,7 +1,6 @@
--- One row per baseline and unit, with the volume and case mix for which its control limits are designed: its cases a
--- month, and the means of E and E(1 - E), where E is a case's risk. A gap of a month or more in the unit's cases does
--- not count as time, if its probability by chance is under 0.001: the unit joined late, closed, sent no records, or was
--- left out by a rule.
+-- The volume and case mix for which each unit's control limits are designed. One row per baseline and unit, with its
+-- cases a month, its mean risk, and its mean of risk × (1 - risk). Long gaps in a unit's cases do not count as time,
+-- because the unit may have joined late, closed or sent no records.
 with kept as (
     -- The stored figures, for a baseline whose records have left the extract (`is_kept`).
     select
@@ -26,6 +25,7 @@ periods as (
     group by baseline_id
 ),
 
+-- One row per unit and day with cases. `months_so_far` is the time from the period's start to the end of that day.
 case_days as (
     select
         baseline_id,
@@ -57,6 +57,7 @@ counted as (
         cases,
         months,
         coalesce(sum(empty_months::decimal(38, 18)) filter (
+            -- A gap is left out if it lasts a month or more, and its probability by chance is under about 0.001.
             where round(empty_months, 9) >= 1 and cases * pow(greatest(1 - empty_months / months, 0), cases) < 0.001
         ), 0)::double as months_away
     from stretches
@@ -79,6 +80,7 @@ found as (
     select
         baseline_id,
         unit,
+        -- At least one month counts, or the whole period if that is shorter.
         cases / greatest(months - months_away, least(months, 1)) as cases_per_month,
         mean_risk,
         mean_variance

@@ -1,12 +1,13 @@
--- One row per indicator and diagnosis that the baseline lacked, such as a new disease, once it is common enough for a
--- period effect of its own. That is from the month (`new_from`) by which it has had half of `min_group_events`, the
--- events that a diagnosis group needs for a model, or ten times that number of cases.
+-- Finds diagnoses that the baseline lacked, such as a new disease. The risk model knows nothing of them, so once one is
+-- common enough, charts adjust for its results at all units separately (a period effect of its own). One row per
+-- indicator and such diagnosis (`new_category`), with the month from which that applies (`new_from`).
 -- Empty unless an indicator uses: risk.by_diagnosis.
 with months as (
     select
         indicator,
         new_category,
         date_trunc('month', discharged)::date as month,
+        -- The diagnosis group whose risk model its cases are given.
         min(diagnosis_group) as scored_as,
         count(*) as cases,
         sum(observed) as events,
@@ -24,6 +25,8 @@ select
     min(scored_as) as scored_as,
     sum(cases)::bigint as all_cases,
     sum(events)::bigint as all_events,
+    -- `min_group_events` is the events that a diagnosis group needs for a model. Half of that is enough here, and so is
+    -- ten times as many cases.
     min(month) filter (where 2 * events_so_far >= min_group_events or cases_so_far >= 10 * min_group_events) as new_from
 from months
 inner join risk_definitions using (indicator)

@@ -1,7 +1,6 @@
--- The published period effects: changes that all units share, such as an epidemic. There is one row per indicator,
--- monitored month and diagnosis, and a row `all` for the whole month. Only units with a usable baseline effect count,
--- and `expected` is what those effects predict. A month `stands_out` if both the period effects and the observed events
--- differ from that by a tenth or more, and by three standard deviations, allowing for variation between quarters.
+-- Publishes the period effects: changes since the baseline that all units share, such as an epidemic. One row per
+-- indicator, monitored month and diagnosis, and a row `all` for the whole month. Only units with a usable baseline
+-- count. `expected` is the events that they would have had if each had kept to its own baseline results.
 -- Empty unless an indicator uses: baseline.
 with cells as (
     select * from period_effects
@@ -33,7 +32,9 @@ months as (
         sum(cases)::bigint as cases,
         sum(events)::bigint as observed,
         sum(expected order by unit) as expected,
+        -- `adjusted_expected` includes the period effects, so this is the number of events that those add.
         sum(adjusted_expected - expected order by unit) as shared_excess,
+        -- Chance variation, plus the uncertainty in each unit's log odds in a later quarter (`predictive_variance`).
         sqrt(sum(unit_totals.variance + unit_totals.variance ^ 2 * predictive_variance order by unit))
             as standard_deviation
     from unit_totals
@@ -44,6 +45,8 @@ months as (
 months_and_diagnoses as (
     select
         * exclude (shared_excess, standard_deviation),
+        -- A month stands out if the period effects and the observed events both differ from `expected`, in the same
+        -- direction, by at least a tenth and at least three standard deviations.
         least(abs(shared_excess), sign(shared_excess) * (observed - expected))
         >= greatest(expected / 10, 3 * standard_deviation) as stands_out
     from months

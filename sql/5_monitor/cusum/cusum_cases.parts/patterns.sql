@@ -10,5 +10,6 @@ select
     risk * odds_factor * shared_odds / (1 + risk * (odds_factor * shared_odds - 1)) as expected
 from charts
 inner join chart_baseline_effects using (chart_id)
+-- `cases_of` is the id of the chart whose cases this one uses. Only a pattern chart uses another's.
 inner join curves on cases_of = curves.chart_id
 where charts.chart_id <> cases_of
