@@ -3,6 +3,7 @@
 -- comparable units must add up to their observed events.
 select format('The excess of {} in {} contradicts its counts. Please report this fault.', unit, indicator) as problem
 from compared_units
+-- This tests that `predicted` is no further from the midpoint of the two than they are. A null also fails.
 where (abs(2 * predicted - observed - expected) <= abs(observed - expected) + 1e-6) is not true
 
 union all

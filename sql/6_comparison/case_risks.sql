@@ -1,6 +1,6 @@
--- One row per scored case, the baseline's included, so that analysts can add up any set of cases. `expected` is its
--- risk under the risk model, and `compared_expected` is that risk recalibrated to the comparison period. Where a unit
--- is compared with its own baseline, `own_past_odds_ratio` is its baseline effect times the period effect.
+-- One row per indicator and case with a risk, the baseline's included, so that analysts can add up any set of cases.
+-- `expected` is its risk under the risk model. `compared_expected` is that risk recalibrated as in the funnel plot,
+-- where all comparable units' expected events add up to their observed events in the comparison period.
 with own_odds as (
     select baseline_id, unit, exp(baseline_log_odds) as factor
     from unit_baseline_effects
@@ -34,6 +34,8 @@ select
     risk_pattern,
     observed,
     expected,
+    -- A chart against the unit's own baseline (`own_past`) multiplies the odds by this: `factor` for how the unit did
+    -- in the baseline, times `shared_odds` for how the other units have changed since.
     case when is_monitored then factor * shared_odds end as own_past_odds_ratio,
     hospital,
     case

@@ -1,16 +1,17 @@
--- One row per indicator, unit and band of risk, with its cases, events and mean risk in the comparison period. Units
--- are compared on these counts. Bands are 0.05 wide in log odds.
--- An episode can be a case of several indicators that are added up in one ranking. So that it counts once there, the
--- `counted_` columns include it only under the indicator with the fewest cases.
-with sharing as (
+-- The counts on which units are compared with one another. One row per indicator, unit and band of similar risks, with
+-- its cases, events and mean risk in the comparison period.
+-- The ranking of units adds up indicators with the same kind of event, and an episode can be a case of several. So that
+-- it counts once there, the `counted_` columns include it only under the indicator with the fewest cases.
+with added_together as (
     select * from ranked_indicators
     qualify count(*) over (partition by event_kind, unit_type) > 1
 ),
 
+-- The cases that count under another indicator. After the left join below, `is_counted` is null for all the rest.
 counted_elsewhere as (
     select case_key, false as is_counted
     from compared_cases
-    inner join sharing using (indicator)
+    inner join added_together using (indicator)
     qualify row_number() over (partition by episode_key, event_kind, unit_type order by cases, indicator) > 1
 ),
 

@@ -15,6 +15,7 @@ with months as (
 
 select
     months.* replace (months.modelled::double as modelled),
+    -- Share out the unit's total in proportion to `modelled`, or equally if that is zero in every month.
     funnel_bands.expected * coalesce(
         months.modelled::double / nullif(sum(months.modelled) over of_unit, 0)::double, 1 / count(*) over of_unit
     ) as expected

@@ -1,7 +1,7 @@
--- One row per indicator, with its comparison period: the months over which units are compared with one another. They
--- are the last `comparison_months` monitored months that are not provisional, or all of those if there are fewer. Until
--- there is such a month, the baseline is used. The period does not depend on the outcomes, unlike a signal's review
--- window, so intervals over it are valid.
+-- Chooses the comparison period: the months over which units are compared with one another. One row per indicator. The
+-- period is the last `comparison_months` monitored months, leaving out provisional months, whose records are still
+-- arriving. Until there is such a month (`has_begun`), the baseline is used. The period does not depend on the
+-- outcomes, so confidence intervals over it are valid.
 with begun as (
     select indicator, bool_or(is_monitored and (month >= provisional_from) is not true) as has_begun
     from unit_months
@@ -18,6 +18,7 @@ select
     if(
         has_begun,
         greatest(
+            -- `covered_to` is the last day that the extract covers.
             monitor_from, (date_trunc('month', least(settled_to, covered_to)) - to_months(comparison_months - 1))::date
         ),
         baseline_from

@@ -1,7 +1,8 @@
--- One row per unit and comparison that it takes part in (with its peer group, or with all units), with its observed and
--- recalibrated expected events and its shrunken effect. `is_own` marks the comparison that is published for the unit.
--- `added_log_odds` is what recalibration adds for every case. An outcome `is_common` if it is expected in over
--- 10% of cases, where Poisson limits would be too wide.
+-- The results of comparing units with one another, which the funnel plot and the ranking read. The Python step
+-- `comparisons` calculates each unit's observed and expected events and its shrunken effect. This step adds the period,
+-- the funnel's confidence levels, and words that say whom the unit is compared with.
+-- One row per indicator, unit and comparison. A unit can be compared both with its peer group and with all units (a
+-- null `peer_group`), and `is_own` marks the comparison that is published for it.
 select
     comparisons.*,
     from_date,
@@ -9,6 +10,7 @@ select
     poisson_level,
     overdispersed_level,
     compared_with,
+    -- An outcome is common if it is expected in over 10% of cases. Poisson limits would then be too wide.
     sum(expected::decimal(38, 6)) over compared > sum(cases) over compared / 10 as is_common
 from comparisons
 inner join compared_periods using (indicator)

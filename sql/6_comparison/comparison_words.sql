@@ -1,4 +1,5 @@
--- One row per indicator, peer group and way of comparing, which says in words whom a unit is compared with.
+-- The words that tell a reader whom a unit is compared with, such as "all comparable hospitals". One row per indicator,
+-- peer group (null for all units together) and value of `is_recalibrated`. Later steps pick the row that applies.
 with peer_groups as (
     select indicator, peer_group from unit_peers
     union
@@ -14,7 +15,9 @@ select
     peer_group,
     is_recalibrated,
     case
+        -- The step `comparisons` recalibrates risks to a group's results only if it has five or more comparable units.
         when not is_recalibrated then 'the risk model alone, because fewer than five can be compared'
+        -- `peers` names the column that divides units into peer groups, if the indicator has one.
         when peers is null then 'all ' || others
         when peer_group is null then format('all {}, because fewer than five are like it', others)
         else format('{} whose {} is {}', others, replace(peers, '_', ' '), peer_group)

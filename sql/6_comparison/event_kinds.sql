@@ -2,6 +2,7 @@
 -- units. That is normally its event_name. Outcomes defined by different columns, or by different lists of
 -- complications, are separate kinds even if they have one name.
 with described as (
+    -- `outcome` describes the column or the list of diagnoses that defines the event.
     select *, if(outcome_kind in ('column', 'diagnosis'), outcome, '') as own_kind from indicators
     where monitored
 )

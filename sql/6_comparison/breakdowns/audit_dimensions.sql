@@ -5,6 +5,7 @@ with counted as (
     select
         indicator,
         dimension,
+        -- `written` is a value of the column, and `value_episodes` is the number of episodes that have it.
         count(distinct written) as levels,
         count_if(value_episodes = 1)::bigint as single,
         single >= 10 and 2 * single > levels as is_identifying

@@ -1,7 +1,5 @@
--- One row per case of the comparison period and breakdown (`dimension`), with the `level` that the case falls in, such
--- as weekend for admission_day. Ages are banded as in the risk model, or else as in the built-in whole-hospital
--- indicators. A breakdown by day or age is left out if the extract lacks that column. Values that under five episodes
--- have are pooled as "(rare)", because they could identify a patient.
+-- Sorts cases into kinds of patient, so that a unit's results can be broken down. One row per case of the comparison
+-- period and breakdown (`dimension`), with the `level` that the case falls in, such as weekend for admission_day.
 -- Kept as: a view.
 -- Empty unless an indicator uses: monitor.breakdowns.
 with derived_from as (
@@ -9,11 +7,13 @@ with derived_from as (
     from input_episode_columns
 ),
 
+-- A breakdown by day or age is left out if the extract lacks the column that it is derived from.
 dimensions as (
     select * from breakdown_dimensions
     where dimension not in ('admission_day', 'age_band') or dimension in (select dimension from derived_from)
 ),
 
+-- The band of each valid age, from 0 to 125. `age_edges` lists the ages at which bands begin.
 age_bands as (
     select
         indicator,
@@ -37,6 +37,7 @@ select
         case dimension
             when 'admission_day' then case isodow(admitted) > 5 when true then 'weekend' when false then 'weekday' end
             when 'age_band' then age_band
+            -- `written` is the column's value. Values that under five episodes have could identify a patient.
             else if(value_episodes < 5, '(rare)', written)
         end,
         'unknown'

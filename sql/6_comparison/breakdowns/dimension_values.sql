@@ -1,8 +1,9 @@
--- One row per indicator, column named in monitor.breakdowns (`dimension`) and value set, which is a distinct
--- combination of episodes' values. It has the column's value as `written`, and the number of stays with the indicator's
--- diagnosis that have that value, so that rare values can be hidden.
+-- Counts how many stays have each value of a column that results are broken down by (`dimension`), so that rare values
+-- can be hidden. One row per indicator, such column and value set. A value set is one combination of flags, categories
+-- and units, which many stays share. `written` is the column's value, and `value_episodes` is its number of stays.
 -- Empty unless an indicator uses: monitor.breakdowns.
 with set_sizes as (
+    -- Candidates are the stays with the indicator's diagnosis, before any exclusion.
     select indicator, value_set, count(*) as episodes from candidates
     group by all
 )

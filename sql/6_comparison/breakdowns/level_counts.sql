@@ -1,12 +1,13 @@
--- One row per unit, level of a breakdown (such as weekend admissions) and band of risk, with its cases and its observed
--- and expected events in the comparison period. Bands are 0.25 wide in log odds, which keeps the table small for
--- recalibration.
+-- The counts from which a unit's results are broken down by kind of patient. One row per indicator, unit, breakdown
+-- (`dimension`), `level` of it (such as weekend admissions) and band of similar risks, with its cases and its observed
+-- and expected events in the comparison period.
 -- Empty unless an indicator uses: monitor.breakdowns.
 with pooled as (
     select
         unit_id,
         dimension,
         level,
+        -- A `risk_band` is 0.05 wide in log odds. Merging five at a time keeps the table small.
         floor(risk_band / 5) as wide_band,
         count(*) as cases,
         sum(observed)::bigint as events,

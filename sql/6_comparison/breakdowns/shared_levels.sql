@@ -1,6 +1,6 @@
--- One row per peer group, level of a breakdown (such as weekend admissions) and band of risk, with the cases and events
--- of all comparable units together. Each level is recalibrated on these counts, so a level needs five or more such
--- units.
+-- The counts on which each level of a breakdown (such as weekend admissions) is recalibrated, so that a unit's weekends
+-- are compared with other units' weekends. One row per indicator, peer group, level and band of similar risks, with the
+-- cases and events of all comparable units together. A level that under five such units have is left out.
 -- Empty unless an indicator uses: monitor.breakdowns.
 with compared as (
     select level_counts.*, peer_group

@@ -1,8 +1,6 @@
--- One row per unit and level of a breakdown, with its observed and expected events. Each level is recalibrated
--- separately, so that a unit's weekends are compared with other units' weekends. The levels are then scaled to add up
--- to the unit's expected events. A level that under five units have takes the unit's overall recalibration
--- (`added_log_odds`) and is not tested. For the test, `among` is the events of all tested levels, and `share` is this
--- level's expected part of them.
+-- Divides each unit's observed and expected events by kind of patient. One row per indicator, unit, breakdown
+-- (`dimension`) and `level` of it, such as weekend admissions. Each level is recalibrated separately, so that a unit's
+-- weekends are compared with other units' weekends. The levels are then scaled to add up to the unit's expected events.
 -- Empty unless an indicator uses: monitor.breakdowns.
 with own as (
     select * from compared_units
@@ -13,6 +11,8 @@ with own as (
 risks as (
     select
         level_counts.*,
+        -- `added` is what recalibration adds to this level's log odds. It is null if under five comparable units have
+        -- the level, which then takes the `added_log_odds` of the overall comparison and is not tested.
         added is not null as is_shared,
         level_counts.expected::double / level_counts.cases as risk,
         exp(-coalesce(added, added_log_odds)) as inverse_odds_ratio
@@ -44,6 +44,8 @@ select
     recalibrated.* exclude (is_shared, unscaled),
     own.expected * (unscaled / sum(unscaled) over in_dimension) as expected,
     is_shared and comparable as is_tested,
+    -- A later step tests whether a level has more or less than its expected `share` of the events `among` the tested
+    -- levels.
     unscaled / sum(unscaled) over alike as share,
     (sum(recalibrated.observed) over alike)::bigint as among,
     count(*) over (partition by indicator, unit) as levels,

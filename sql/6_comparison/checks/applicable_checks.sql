@@ -2,10 +2,11 @@
 -- a hospital may raise to being compared with the others.
 with with_groups as (
     select indicator from risk_definitions
+    -- `min_group_events` is set only for indicators with diagnosis groups.
     where min_group_events is not null
 ),
 
-listed as (
+objections as (
     -- "Your model is old, and we code this diagnosis differently now."
     select indicator, 'current_rates' as check_name from with_groups
 
@@ -27,10 +28,11 @@ listed as (
     from cohort_definitions
     inner join outcome_definitions using (indicator)
     where
+        -- This matters only if the outcome ends with the stay, and the cohort does not already exclude transfers.
         (outcome.kind = 'in_hospital_death' or outcome.last_stay_only)
         and not list_has_any(cohort['exclude'], ['transfer_in', 'transfer_out'])
 )
 
-select * from listed
+select * from objections
 -- Leave out the copies of an indicator that change one rule for a sensitivity analysis.
 anti join variations using (indicator)

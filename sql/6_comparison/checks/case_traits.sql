@@ -1,6 +1,6 @@
--- One row per indicator and stay with its diagnosis, before any exclusion, with what the sensitivity checks use: its
--- decade of age and its sex. They are given only if the indicator's own risk model uses them, and are otherwise -1
--- and ''.
+-- The age and sex of each case, for the sensitivity check that refits a basic risk model on diagnosis, age and sex
+-- alone. One row per indicator and stay with its diagnosis, before any exclusion (`case_key`). `decade` runs from 0 to
+-- 9, which is 90 and over. A trait that is missing, or that the indicator's own risk model does not use, is -1 or ''.
 -- Kept as: a view.
 with used as (
     select indicator, bool_or(variable = 'age') as uses_age, bool_or(variable = 'sex') as uses_sex

@@ -1,9 +1,9 @@
--- One row per cell of each model that a sensitivity check refits (`fit_id`), with its cases and events over all units.
--- A cell is a set of cases to which the refitted model gives one risk. Cells with a `baseline_id` are for that
--- baseline's basic model (diagnosis group, age and sex alone), which is used to check alerts. The others are of the
--- comparison period.
+-- The counts to which the sensitivity checks fit other risk models, to see whether a unit's result depends on the
+-- model. One row per model to fit (`fit_id`) and cell, with its cases and events over all units. A cell is a set of
+-- cases to which that model gives one risk. `modelled` is the events that the original risk model expects.
 with in_baselines as (
     select
+        -- Alerts are checked against a basic model (diagnosis group, age and sex alone) that is fitted on the baseline.
         'basic_model' as check_name,
         indicator,
         baseline_id,
@@ -19,9 +19,9 @@ with in_baselines as (
     group by all
 ),
 
+-- The checks of the comparison period. Dropping the two columns that describe a unit adds up the counts over units.
 compared as (
     select
-        -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
         * exclude (unit, is_own, cases, events, modelled),
         sum(cases)::bigint as cases,
         sum(events)::bigint as events,

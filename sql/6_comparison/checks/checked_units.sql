@@ -1,7 +1,5 @@
--- Does a unit's excess depend on the risk model? One row per comparable unit and sensitivity check, with its observed
--- and expected events under that check. `similar_hospitals` multiplies the expected events of `current_rates` by the
--- pooled observed over expected events of the ten most similar units, and its variance includes the error in that
--- ratio.
+-- Does a unit's excess depend on the risk model? Each sensitivity check calculates its expected events in another way.
+-- One row per check, indicator and comparable unit, with its observed and expected events and their variance.
 with totals as (
     select
         check_name,
@@ -23,12 +21,15 @@ select * exclude (peer_group) from totals
 union all
 
 select
+    -- This check starts from `current_rates`, which refits each diagnosis group's rate. It multiplies the expected
+    -- events by the observed over expected events of the units most like this one, which similar_units adds up.
     'similar_hospitals' as check_name,
     indicator,
     unit,
     cases,
     observed,
     least(totals.expected * similar_observed / similar_expected, cases) as expected,
+    -- The second term is the Poisson error in the similar units' events.
     totals.variance * similar_observed / similar_expected + similar_observed * (totals.expected / similar_expected) ^ 2
         as variance
 from totals

@@ -19,6 +19,8 @@ recalibrated as (
         expected as unit_expected,
         sum(risks.cases)::bigint as cases,
         sum(events)::bigint as observed,
+        -- Recalibration adds `added_log_odds` to every case's log odds, so that all comparable units' expected events
+        -- equal their observed events.
         sum((risks.cases * risk / (risk + (1 - risk) * exp(-added_log_odds)))::decimal(38, 18)) as expected
     from risks
     inner join compared_units using (indicator, unit)

@@ -1,10 +1,11 @@
--- One row per indicator that counts in the ranking of units for its kind of event. If an indicator covers the whole
--- hospital, it is used alone, so that a hospital has one observed and one expected figure. An indicator does so if it
--- has no rule on diagnoses, procedures or other columns, and its ages overlap those of every other. If several do, the
--- largest is used.
+-- Chooses the indicators that are added up to rank units, for each kind of event (such as deaths) and type of unit. One
+-- row per chosen indicator. If an indicator covers the whole hospital, it is used alone, so that a hospital has one
+-- observed and one expected figure. If several do, the largest is used. If none does, all are used.
 with described as (
     select
         event_kinds.*,
+        -- An indicator covers the whole hospital if it has no rule on diagnoses, procedures or other columns, and its
+        -- ages overlap those of every other. 0 and 999 stand for no age limit.
         cohort.principal_diagnosis is null and cohort.procedures is null and cohort['where'] is null
         and coalesce(cohort.age.highest, 999) >= max(coalesce(cohort.age.lowest, 0)) over of_kind
         and coalesce(cohort.age.lowest, 0) <= min(coalesce(cohort.age.highest, 999)) over of_kind as is_whole

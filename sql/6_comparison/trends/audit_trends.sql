@@ -7,6 +7,7 @@ with years as (
 
 select format('The trend of {} in {} contradicts the funnel. Please report this fault.', unit, indicator) as problem
 from compared_units as funnel
+-- funnel_years lists the indicators whose comparison period is the last rolling year.
 semi join funnel_years using (indicator)
 left join years using (indicator, unit, from_date, to_date)
 where

@@ -1,6 +1,6 @@
--- One row per unit, month and band of similar risks, with the cases and the observed and expected events from which
--- trends are calculated. They end with the comparison period, because later months are provisional and look better than
--- they are.
+-- The counts from which each unit's trend in observed over expected events is calculated. One row per indicator, unit,
+-- month and band of similar risks. A month has separate rows for any days before the comparison period (`is_compared`
+-- is false). The counts end with that period, because later records are still arriving and look better than they are.
 with pooled as (
     select
         unit_id,
@@ -19,5 +19,6 @@ with pooled as (
 select indicator, pooled.*, peer_group, funnel_month
 from pooled
 inner join numbered_units using (unit_id)
+-- `funnel_month` is the last month of the comparison period, if the trend's last rolling year must match that period.
 left join funnel_years using (indicator)
 left join unit_peers using (indicator, unit)

@@ -1,6 +1,6 @@
--- One row per unit and span in which it had cases, with its `ratio` of observed to expected events, recalibrated to
--- that span and not shrunk. A span is a calendar quarter, or the rolling year that ends with each month. If no unit has
--- cases in a span's first months, its `from_date` is the first month in which one does.
+-- Shows how each unit has compared with the others over time. One row per indicator, unit and span in which it had
+-- cases. A span is a calendar quarter, or the rolling year that ends with each month. `ratio` is observed over expected
+-- events, where the expected events are recalibrated to the compared units' results in that span. It is not shrunk.
 with spans as (
     select
         indicator,
@@ -18,6 +18,8 @@ select
     unit,
     span,
     least(last_day(if(span = 'year', last_month, first_month + interval 2 months)), periods.to_date) as to_date,
+    -- The year that ends in `funnel_month` starts with the funnel plot's period, so that the two agree. Other spans
+    -- start no earlier than `covered_month`, their first month with cases at any unit.
     if(span = 'year' and last_month = funnel_month, funnel_from, greatest(first_month, covered_month, first_day))
         as from_date,
     months,
@@ -28,6 +30,7 @@ select
     observed_lower / nullif(expected, 0) as ratio_lower,
     observed_upper / nullif(expected, 0) as ratio_upper,
     comparable,
+    -- All units' observed events in the span, over those that the risk model expects before recalibration.
     all_units_ratio,
     compared_with
 from spans
