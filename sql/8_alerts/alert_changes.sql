@@ -1,5 +1,6 @@
--- One row per change that this run made to an alert, whether the alert is for a chart's signals or for an excess. These
--- rows extend alert_history and are announced in changes.
+-- Collects what this run did to alerts, for alert_history and for the announcements in changes. There is one row per
+-- alert and change, such as 'appeared' or 'withdrawn'. An alert comes either from signals (a chart crossing its control
+-- limit) or from an excess (a unit having clearly more events than expected, compared with other units).
 select * from signal_changes
 
 union all

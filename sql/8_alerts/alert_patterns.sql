@@ -1,12 +1,7 @@
--- One row per alert found in this run, with a `pattern` that says whether its unit changed. The first that holds is
--- used.
--- `unclear`: the unit has no usable baseline, or the alert is for better results at a unit that is not comparable.
--- `changed`: a chart against the unit's own baseline signals in the same direction within the alert's window, before
--- any provisional months. The baseline must have five expected events. A chart that is run only for this test does not
--- count if the unit's results had already moved that way during the baseline.
--- `long_standing`: the unit's baseline effect lay in that direction with probability 0.9 or more, and its counts agree.
--- `shared`: the period effect, the change across the other units, explains half or more of observed minus expected.
--- Otherwise the pattern is `unclear`.
+-- Decides whether an alert shows that its unit (such as a hospital) has changed, since a unit that always differed from
+-- the others also raises alerts. There is one row per alert found in this run (`found_id`), with its `pattern`:
+-- `changed`, `long_standing`, `shared` with the other units, or `unclear`. The baseline is the earlier period with
+-- which a unit is compared, and an alert covers the chart's cases numbered `from_case` to `to_case`.
 with baseline_sizes as (
     select indicator, unit, baseline_id, expected::double as expected from chart_totals
     where in_baseline
@@ -26,12 +21,15 @@ with baseline_sizes as (
     where is_drawn and if(is_group, in_baseline, has_volume)
 ),
 
+-- A baseline in which the risk model expects under five events is too small to show a change.
 large_baselines as (
     select indicator, unit, baseline_id from baseline_sizes
     group by all
     having sum(expected) >= 5
 ),
 
+-- The cases at which a chart against the unit's own baseline (`own_past`) crossed a control limit. If the published
+-- chart is against all units, an unpublished one (not `is_drawn`) is run on the same cases (`cases_of`) for this test.
 own_baseline_signals as (
     select indicator, unit, direction, crossings.case_number
     from crossings
@@ -40,13 +38,16 @@ own_baseline_signals as (
         on crossings.cases_of = chart_cases.chart_id and crossings.case_number = chart_cases.case_number
     where
         compare = 'own_past'
+        -- Leave out the provisional months, whose records are still arriving.
         and (discharged >= provisional_from) is not true
         and (
+            -- The unpublished chart does not count if the results had already moved that way during the baseline.
             is_drawn
             or (baseline_id, unit, direction) not in (select (baseline_id, unit, direction) from moved_baselines)
         )
 ),
 
+-- Units with so few events that the events are probably not all recorded, or their patients are of another kind.
 not_comparable as (
     select indicator, unit from compared_units
     -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
@@ -60,6 +61,7 @@ changed as (
     where case_number between from_case and to_case
 ),
 
+-- Units that very probably differed already in the baseline. `modelled` is the risk model's expected events.
 long_standing as (
     select baseline_id, indicator, unit, if(probability_worse > 0.5, 'worse', 'better') as direction
     from baseline_comparisons
@@ -70,7 +72,8 @@ long_standing as (
         )
 ),
 
-period_effects as (
+-- `shared_gap` is the extra events that these cases would have if their odds moved as elsewhere (`shared_odds`).
+shared_gaps as (
     select found_id, sum((risk * shared_odds / (1 + risk * (shared_odds - 1)) - risk)::decimal(18, 17)) as shared_gap
     from signal_groups
     inner join chart_cases using (chart_id)
@@ -81,6 +84,7 @@ period_effects as (
 select
     found_id,
     case
+        -- A baseline is usable if the unit had cases then, and was comparable.
         when not has_usable_baseline then 'unclear'
         when direction = 'better' and (base_indicator, unit) in (select (indicator, unit) from not_comparable)
             then 'unclear'
@@ -92,5 +96,5 @@ select
 from found_alerts
 inner join charts using (chart_id, indicator, unit)
 inner join chart_baseline_effects using (chart_id)
-inner join period_effects using (found_id)
+inner join shared_gaps using (found_id)
 left join long_standing using (baseline_id, indicator, unit, direction)

@@ -1,9 +1,11 @@
--- One row per alert that has a response, with the finding, note and action that now apply. A returned workbook replaces
--- all three, even with blanks, and so does opening a closed alert again. Only a Yes in a workbook counts as a cause.
--- `blames_data` is true if the response finds a fault in the data and none in care, until new cases reopen the alert.
+-- Combines an alert's reviews into the response that now applies. There is one row per reviewed alert, with its latest
+-- finding (the cause that was found), note and action. A review is either entered by a reviewer or imported from a
+-- workbook, the questionnaire that a hospital returns. `review_id` rises with each review that is recorded.
 with valid_reviews as (
     select
         *,
+        -- A workbook (which has `answered_at` or `answers`) replaces all earlier reviews, even with blanks. So does a
+        -- review that opens a closed alert again.
         answered_at is not null or answers is not null or (
             status <> 'closed' and lag(status ignore nulls) over (partition by alert_id order by review_id) = 'closed'
         ) as starts_afresh,
@@ -11,6 +13,7 @@ with valid_reviews as (
         arg_max(status, review_id) over (partition by alert_id) = 'closed'
         and review_id < max(review_id) filter (where status = 'closed') over (partition by alert_id) as is_interim
     from reviews
+    -- Leave out reviews that are no longer in force, such as retracted ones.
     where stands
 ),
 
@@ -30,6 +33,7 @@ latest_responses as (
         arg_max(note, review_id) filter (where is_interim is not true) as note,
         arg_max(action, review_id) as action,
         arg_max(
+            -- A workbook's causes are the questions that it answers Yes. Any other review has its finding as its cause.
             if(answers is null, [replace(finding, '_', ' ')], regexp_extract_all(answers, '(\w[\w ]*): yes', 1)),
             review_id
         ) filter (where finding is not null) as causes,
@@ -47,6 +51,8 @@ reopenings as (
 select
     latest_responses.* exclude (causes, finding_run_id),
     case when finding <> 'none' then array_to_string(causes, ', ') end as explained_by,
+    -- The response blames the data if it finds a fault there and none in care. That lapses if new cases reopened the
+    -- alert after the run whose results the reviewer saw.
     finding = 'data' and not list_has_any(causes, ['resources', 'process', 'staff'])
     and (finding_run_id < reopened_in) is not true as blames_data
 from latest_responses

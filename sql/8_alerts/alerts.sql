@@ -1,5 +1,6 @@
--- One row per alert ever raised, with its review, as published. Alerts that are linked, directly or through others,
--- take one response. They share a `lead_alert_id`, which is the first of them in alert_precedence.
+-- The published list of alerts, with one row per alert ever raised, and its review. Alerts about the same events need
+-- only one response, so this step groups those that alert_links connects, directly or through other alerts. Each group
+-- shares a `lead_alert_id`, which is its most important alert (the one with the lowest `precedence`).
 with recursive reached as (
     select alert_id, alert_id as reached_id from reviewed_alerts
 

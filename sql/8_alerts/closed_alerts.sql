@@ -1,16 +1,17 @@
--- One row per alert whose latest status is closed, with the number of its cases that no reviewer saw, which reopen it.
--- A review covers the window that the alert had in the run that the reviewer saw, and counts for every closed alert on
--- that chart. A worse alert counts unseen events, matched by episode_id or else by day. A better alert counts unseen
--- cases outside the reviewed dates, since a late record of a survivor changes nothing.
+-- Finds closed alerts that must be reopened because they have gained cases since they were reviewed. There is one row
+-- per alert whose latest review status is closed, with the number of `unseen_cases`. Any number above zero reopens it.
+-- A case seen in one closed alert counts as seen in all those with the same indicator, unit and direction.
 with closed as (
     select alert_id, indicator, unit, direction, max(review_id) as closed_by_review
     from reviews
     inner join alert_states using (alert_id)
+    -- A review `stands` if it is still in force, and has not been retracted, for example.
     where stands and status is not null
     group by all
     having arg_max(status, review_id) = 'closed'
 ),
 
+-- The cases that each alert held in the run whose results its reviewer saw (`seen_run_id`).
 seen as (
     select review_id, indicator, unit, direction, episode_id, discharged, observed
     from reviews
@@ -21,6 +22,7 @@ seen as (
         and seen_run_id between first_run_id and coalesce(last_run_id, seen_run_id)
 ),
 
+-- The most events that any one review saw on each day. These recognise events whose episode ids have since changed.
 seen_events as (
     select indicator, unit, direction, discharged, max(events) as seen_events
     from (
@@ -49,14 +51,17 @@ current_cases as (
             where
                 (seen.indicator, seen.unit, seen.direction) = (closed.indicator, closed.unit, closed.direction)
                 and seen.episode_id = alert_episodes.episode_id
+                -- If the dates are more than a month apart, the id has been reused for another episode.
                 and (abs(seen.discharged - alert_episodes.discharged) > 31) is not true
         ) as is_seen
     from closed
     inner join alert_episodes using (alert_id)
+    -- Keep the cases that are still in the alert.
     where last_run_id is null
 ),
 
 unseen as (
+    -- For an alert of worse results, count each day's events that were seen neither by id nor in that day's total.
     select alert_id, least(count_if(not is_seen), greatest(count(*) - coalesce(any_value(seen_events), 0), 0)) as cases
     from current_cases
     left join seen_events using (indicator, unit, direction, discharged)
@@ -65,6 +70,8 @@ unseen as (
 
     union all
 
+    -- For an alert of better results, count only cases outside the reviewed dates, since a late record of a survivor
+    -- within them changes nothing.
     select alert_id, count(*) as cases
     from current_cases
     anti join seen_dates

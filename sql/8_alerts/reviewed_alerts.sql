@@ -3,6 +3,7 @@
 -- may already have a letter about it.
 with valid_reviews as (
     select * from reviews
+    -- Leave out reviews that are no longer in force, such as retracted ones.
     where stands
 ),
 
@@ -19,6 +20,7 @@ statuses as (
     select
         alert_id,
         merged_into,
+        -- A closed alert is reopened if it has gained cases that no reviewer saw.
         if(unseen_cases > 0, 'reopened', coalesce(status, 'unreviewed')) as review_status,
         -- Once a closed alert is open again, the dates that were set before it closed no longer apply.
         if(review_status = 'closed', 0, coalesce(last_closed_id, 0)) as dates_after_id
@@ -50,6 +52,8 @@ taken_over as (
 )
 
 select
+    -- Internal columns are dropped, and the others are listed again below in their published order. `check_data_first`
+    -- marks an alert that faulty data could explain, which is also so if a review found such a fault (`blames_data`).
     all_alerts.* exclude (
         signal_keys, reopened_after, odds_ratio, h, unit_type, first_unit, awaiting_data, pattern,
         cases_since, observed_since, expected_since, expected_from, reason, main_diagnosis, kind, event_name,

@@ -1,8 +1,7 @@
--- One row per review of an alert, including any that are being recorded now. A review `stands` (is in force) unless:
--- - it was retracted;
--- - it was recorded for another hospital, as happens when a merger is undone or a surgeon moves; or
--- - it is a workbook that was imported after a later response. Of two workbooks, the later is that of the later run,
---   and then the one saved later. A review that closed the alert is later if it came after the workbook was saved.
+-- Keeps the log of reviews, and decides which of them are still in force (`stands`). There is one row per review of an
+-- alert, including any being recorded now. A review is either entered by a reviewer or imported from a workbook, the
+-- questionnaire that a hospital returns. It stands unless it is a retraction, or one of the three lists below names it:
+-- `retracted`, `of_other_units` or `overtaken`.
 with listed as (
     select * from stored_reviews
     union all by name
@@ -14,7 +13,8 @@ retracted as (
     select retracts as review_id from listed
 ),
 
--- The unit itself, and each unit that it has become by a merger.
+-- The unit that a review was recorded for, and the unit that it has become by a merger. A ward's id is `hospital/ward`,
+-- so only its first part is replaced. A `merged_into` setting joins hospital `unit` to hospital `value`.
 successors as (
     select review_id, recorded_for as unit from listed
 
@@ -26,7 +26,8 @@ successors as (
         on key = 'merged_into' and starts_with(recorded_for || '/', mergers.unit || '/')
 ),
 
--- A hospital also responds for its wards, and for a surgeon who works nowhere else.
+-- Reviews by a hospital that the alert no longer belongs to, as happens when a merger is undone or a surgeon moves. A
+-- hospital responds for itself, its wards, and any other unit, such as a surgeon, whose cases are all there (`homes`).
 of_other_units as (
     select review_id
     from listed
@@ -37,6 +38,7 @@ of_other_units as (
             unit_type not in ('hospital', 'ward')
             and (split_part(alerts.indicator, '/', 1), alerts.unit) = (homes.indicator, homes.unit)
     where
+        -- Check a unit such as a surgeon only if it has one hospital, and the review was not recorded for such a unit.
         coalesce(unit_type, 'hospital') in ('hospital', 'ward')
         or (
             homes.hospital is not null
@@ -56,6 +58,9 @@ unretracted as (
     where retracts is null
 ),
 
+-- Workbooks that were imported after a more recent workbook or closing review. Two workbooks are ordered by the run
+-- whose results they show, and then by when they were saved (`answered_at`). Against a closing review, only the time
+-- counts. In a tie, the one that closes the alert is the more recent.
 overtaken as (
     select late.review_id
     from unretracted as late

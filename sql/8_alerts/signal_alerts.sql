@@ -1,11 +1,14 @@
--- One row per alert ever raised by a chart's signals, with its pattern (whether the unit changed), its possible data
--- problems and the response that it calls for. An alert that this run did not find keeps the figures that it last had.
+-- Describes the alerts that come from signals, where a chart crossed a control limit. There is one row per such alert
+-- ever raised, with its `pattern` (whether the unit changed), its possible data problems and the response that it calls
+-- for. An alert that this run did not find keeps the figures that it last had.
+-- In alert_doubts, `doubt` names a possible data problem, and `check_data_first` says that it could explain the alert.
 with not_comparable as (
     select alert_id from alert_doubts
     where doubt = 'not_comparable'
 ),
 
--- The basic model mostly restates a change in recording with slightly different figures, so only the change is quoted.
+-- A change in how diagnoses are recorded also shows up under the basic model, which uses only diagnosis group, age and
+-- sex. Where both could explain an alert, only the change in recording is quoted.
 flagged_changes as (
     select alert_id, true as has_flagged_change from alert_doubts
     where doubt = 'changed_recording' and check_data_first
@@ -14,6 +17,7 @@ flagged_changes as (
 caveats as (
     select
         alert_id,
+        -- Quote first the problem that removes the largest share of observed minus expected events.
         string_agg(message, ' ' order by share_of_gap desc, doubt asc)
         filter (where check_data_first and (doubt = 'basic_model' and has_flagged_change) is not true)
             as check_data_reason,
@@ -48,6 +52,7 @@ found as (
         ) as response,
         coalesce(kept.first_run_id, run_id) as first_run_id,
         coalesce(kept.first_unit, active_alerts.unit) as first_unit,
+        -- If new cases have reopened the alert, store the review that had closed it, so that this is announced once.
         case when unseen_cases > 0 then closed_by_review end as reopened_after
     from active_alerts
     inner join alert_patterns using (found_id)
@@ -55,6 +60,7 @@ found as (
     left join caveats using (alert_id)
     inner join chart_sources using (chart_id)
     inner join units using (indicator, unit)
+    -- The settings give a response for each of three levels of severity, and any higher level takes the third.
     inner join responses
         on active_alerts.direction = responses.direction and least(active_alerts.level, 3) = responses.level
     left join earlier_alerts as kept using (alert_id)
@@ -62,6 +68,7 @@ found as (
     cross join this_run
 ),
 
+-- Add the earlier alerts that this run did not find. `detail` says why one has just been withdrawn or merged.
 described as (
     select * from found
     union all by name

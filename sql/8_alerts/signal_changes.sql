@@ -1,5 +1,6 @@
--- One row per change that this run made to an alert from a chart's signals, with the change in words as `detail`. One
--- alert can change in several ways at once.
+-- Compares each alert in this run (`found`) with its stored version (`kept`), so that people can be told what changed.
+-- There is one row per alert and change, with the change in words as `detail`. Only alerts from signals are covered. A
+-- signal is a chart crossing a control limit, and an alert's `level` is that of the highest limit that it crossed.
 with compared as (
     select
         alert_id,
@@ -8,10 +9,13 @@ with compared as (
         kept.state as old_state,
         -- Adding or removing a limit renumbers the levels, which is not a change in the alert.
         (kept.odds_ratio = found.odds_ratio and kept.h = found.h) is not true as has_other_limit,
+        -- `signal_keys` identify an alert's signals from run to run. If it loses one, or its end shifts with no further
+        -- signal, then it has 'moved'.
         list_has_all(found.signal_keys, kept.signal_keys)
         and (found.signals > kept.signals or found.to_date = kept.to_date) as keeps_signals,
         found.signals > kept.signals and (keeps_signals or found.to_date > kept.to_date) as signals_again,
         unseen_cases,
+        -- Cases that no reviewer saw reopen a closed alert. Report that only once after each review that closes it.
         unseen_cases > 0 and coalesce(kept.reopened_after, 0) < closed_by_review as reopens,
         coalesce(split_part(event_kind, ' (', 1), 'events') as events,
         format(
@@ -65,6 +69,7 @@ changes as (
 
     union all by name
 
+    -- For an alert that is no longer active, the change is its new state: 'withdrawn' or 'merged'.
     select alert_id, level, alert_states.state as change
     from earlier_alerts
     inner join alert_states using (alert_id)

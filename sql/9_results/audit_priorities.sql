@@ -1,6 +1,5 @@
--- An audit: one row per ranked figure that contradicts its own counts, which stops the build. An excess must lie
--- between 0 and observed minus expected. Where all units are recalibrated together, their expected events must sum to
--- the observed.
+-- Checks the arithmetic of the ranking of units before it is published. There is one row per problem, and any row stops
+-- the build. A unit's `excess` is its observed minus expected events, shrunk towards zero to allow for chance.
 with totals as (
     select event_name, unit_type, sum(observed) as observed, sum(expected) as expected, count(*) as units
     from ranked_units
@@ -8,6 +7,8 @@ with totals as (
     group by all
 ),
 
+-- Recalibration rescales the risks so that expected events add up to the observed. Find the rankings in which that was
+-- done for every unit. The total does not hold if only some units are compared within peer groups.
 recalibrated as (
     select event_name, unit_type, count(distinct unit) as units
     from ranked_parts
@@ -21,6 +22,7 @@ select format('The ranked excess of {} contradicts its counts. Please report thi
 from ranked_units
 where
     comparable and cases > 0
+    -- The excess must lie between 0 and observed minus expected, whichever its sign. The 1e-6 allows for rounding.
     and (abs(2 * excess - (observed - expected)) <= abs(observed - expected) + 1e-6) is not true
 
 union all

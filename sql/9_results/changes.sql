@@ -1,11 +1,12 @@
--- One row per change that someone must be told of, from this run or an earlier one: to an alert, to a verdict, or a new
--- finding. `vladdb changes` lists it until it is acknowledged. An alert that only moved or fell, or that grew and is
--- still closed, appears only in alert_history.
+-- Keeps the list of news that someone must be told, which `vladdb changes` shows until it is acknowledged. There is one
+-- row per item from this run or an earlier one. An item is a change to an alert, a new finding about the data or the
+-- results, or a change in a unit's verdict (such as "Got worse").
 with names as (
     select unit, min(name) as name from units
     group by unit
 ),
 
+-- Findings that the last run did not have. A `shared_change` is a rise or fall across all units.
 new_findings as (
     select if(found.kind = 'shared_change', 'shared', 'finding') as kind, indicator, unit, message, affected
     from reader_findings as found
@@ -21,10 +22,12 @@ new_changes as (
     select change as kind, alert_id, indicator, unit, name, direction, alert_changes.level, detail as message
     from alert_changes
     inner join alerts using (alert_id, indicator, unit, direction)
+    -- It is not news if an alert only shifted its cases or fell in level, or if it grew and is still closed.
     where change not in ('moved', 'fell') and not (change in ('rose', 'extended') and review_status = 'closed')
 
     union all by name
 
+    -- `size` only puts the largest of the shared changes first when the new rows are numbered.
     select kind, indicator, unit, coalesce(name, unit) as name, message, if(kind = 'shared', affected, 0) as size
     from new_findings
     left join names using (unit)

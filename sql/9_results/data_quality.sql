@@ -1,12 +1,13 @@
--- One row per finding about the data or the models, those about all units first. Each `kind` is the name of a file
--- under 7_quality/findings. The file gives a `message` in everyday words, for anyone who acts on the results, or a
--- `note` for the analyst alone. What the analyst can do goes in `advice`. Where a unit can have several findings of one
--- kind, `subject` (a column, a code or a month) tells them apart. A file leaves out the columns that it does not need.
+-- The published list of findings about the data or the models, one to a row, with those about all units first. `kind`
+-- names the check that made the finding, which is a file under 7_quality/findings. Where a unit can have several
+-- findings of one kind, `subject` (a column, a code or a month) tells them apart. `advice` is for the analyst.
 with findings as (
     select * from input_findings
     union all by name
     select * from model_findings
     union all by name
+    -- result_checks joins the rows of a folder of checks, and its column `file` names the check that gave each row. A
+    -- check writes either a `message` for anyone who acts on the results, or a technical `note` for the analyst alone.
     select * replace (coalesce(message, note) as message), file as kind, note is null as for_reader from result_checks
 )
 

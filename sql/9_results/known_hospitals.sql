@@ -1,5 +1,5 @@
--- One row per hospital that the inputs name, with or without cases, and with the further columns of the hospitals
--- input.
+-- The published directory of hospitals, with one row per hospital in the hospitals input (`hospital_rows`) or in the
+-- episodes (`hospital_months`). It has the name, any hospital that it was merged into, and any extra input columns.
 with named as (
     select hospital, name from hospital_rows
     union all by name

@@ -1,4 +1,5 @@
--- One row per indicator, comparable unit and check, as published: its comparison with other units under each
--- sensitivity check, and corrected for each possible data problem. It shows whether an excess is robust.
+-- Shows whether a unit's difference from other units holds up when it is calculated in other ways. There is one row per
+-- indicator, comparable unit and check, with the observed and expected events. A check is the result as published, a
+-- sensitivity check (such as a simpler risk model), or a correction for a possible data problem.
 select * exclude (variance) from checks_of_units
 order by indicator, unit, check_name <> 'as_published', check_name

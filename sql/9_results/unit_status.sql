@@ -1,6 +1,6 @@
--- One row per chart, with its current status. A chart stays worse while a worse alert is open, even after a better
--- signal, a restart or a renewed baseline. A chart with no signal has too few cases to tell if it could not detect
--- tripled odds within a year, or could not have signalled yet whatever the outcomes.
+-- Sums up each chart (one indicator at one unit) in a row, with its current `status`. That is normally the direction of
+-- its latest signal, or crossing of a control limit. It stays 'worse' until every active worse alert is closed, even
+-- after a better signal. `check_data_first` warns that a possible data problem could explain an alert or comparison.
 with alerted as (
     select
         indicator,
@@ -12,6 +12,7 @@ with alerted as (
     group by all
 ),
 
+-- Units with too few events to be compared. A diagnosis group's chart follows its `parent_indicator` in this.
 not_comparable as (
     select indicators.indicator, unit
     from funnel
@@ -19,6 +20,8 @@ not_comparable as (
     where not comparable
 ),
 
+-- The absence of a signal means little unless the chart `can_tell`. It must be able to detect tripled odds within a
+-- year, and have had enough cases that the most extreme outcomes would have signalled (`could_signal`).
 detection as (
     select
         indicator,

@@ -1,9 +1,12 @@
--- For each alert, the principal code whose share of the cases differs most from the unit's earlier cases (or the
--- commonest, if it has none). There is one row for each `side` of context_sums, with the cases that have that code.
+-- Finds the principal diagnosis code whose share of an alert's cases differs most from its share of the unit's earlier
+-- cases, since a change in coding can cause an alert. With no earlier cases, it takes the commonest code. Each alert
+-- has three rows, which count the cases with that code (`total`) on each `side`: in the alert's own run of cases
+-- ('window'), at the unit before that ('earlier'), and at other units on the same dates ('others').
 with own as (
     select
         alert_id,
         principal_code,
+        -- `first_case` and `last_case` are the (discharged, episode_id) pairs at the two ends of the window.
         coalesce(sum(days.cases) filter (where (discharged, episode_id) between first_case and last_case), 0)
             as in_window,
         coalesce(sum(days.cases) filter (where (discharged, episode_id) < first_case), 0) as earlier,
@@ -39,6 +42,7 @@ select
     alert_id,
     principal_code,
     unnest(['window', 'earlier', 'others']) as side,
+    -- The other units' cases are all units' cases on those dates, less this unit's.
     unnest([in_window, earlier, sum(cases) - on_its_dates])::double as total
 from chosen
 inner join code_days using (indicator, principal_code)

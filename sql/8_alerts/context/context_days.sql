@@ -1,6 +1,6 @@
--- One row per indicator with an alert, unit, day and principal code, with the totals that alert_context compares.
--- Transfers and short stays count excluded episodes too, because leaving the cohort is how they distort a chart. Units
--- with no alert are pooled under an empty unit. On a day that begins or ends a window, each episode has its own row.
+-- Adds up the daily totals from which alert_context compares an alert's cases with earlier cases and with other units.
+-- There is one row per indicator with an alert, unit, day of discharge and principal diagnosis code. Units with no
+-- alert are pooled under an empty unit. An alert can begin or end within a day, so such days have a row per episode.
 with alerted as (
     select distinct indicator as chart, unit from found_alerts
 ),
@@ -18,13 +18,18 @@ measured as (
         candidates.unit,
         candidates.discharged,
         -- Among all diagnoses, a single code says little.
+        -- An indicator that is divided into diagnosis groups has too many codes for one to say much. Its code is left
+        -- empty, except on the chart of a single group (`own_group`, below).
         if(grouped_codes.diagnosis_group is null, principal_code, null) as whole_code,
         principal_code,
+        -- Transfers and short stays count excluded episodes too, because being excluded is how they distort a chart.
         candidates.transfer_out::integer as transferred,
         (candidates.discharged - admitted <= 1)::integer as short_stay,
+        -- This modelled risk is empty for an excluded episode. `coding_depth` is the number of secondary diagnoses.
         exact_expected,
         case when exact_expected is not null then coding_depth end as codes,
         case when exact_expected is not null then age end as age,
+        -- These two apply only to indicators with diagnosis groups. ICD-10 codes that begin with R are symptoms.
         case when pattern_scores.diagnosis_group is not null then is_palliative::integer end as palliative,
         case when pattern_scores.diagnosis_group is not null then starts_with(principal_code, 'R')::integer end
             as symptom
@@ -35,6 +40,7 @@ measured as (
     left join grouped_codes using (indicator, principal_code)
 ),
 
+-- Give each episode to every alerted chart that includes it: its indicator's, and its diagnosis group's.
 on_charts as (
     select
         charts.indicator as chart,

@@ -1,11 +1,13 @@
--- One row per alert, measure and `side`, with a count, a total and a sum of squares. The sides are the alert's review
--- window, the same unit's earlier cases, and the other units on the window's dates.
+-- Gives alert_context the sums that it needs to compare means: a count, a total and a sum of squares. There is one row
+-- per active alert, measure and `side`. The sides are the alert's own run of cases ('window'), the same unit's earlier
+-- cases ('earlier'), and the other units' cases on the same dates ('others'). context_days holds the daily totals.
 with all_days as (
     select indicator, discharged, sum(columns(* exclude (indicator, unit, discharged, episode_id, principal_code)))
     from context_days
     group by all
 ),
 
+-- `first_case` and `last_case` are the (discharged, episode_id) pairs at the two ends of the alert's window.
 own_days as (
     select alert_id, first_case, last_case, ends.from_date, context_days.*
     from active_alerts
@@ -18,14 +20,14 @@ sides as (
     select
         * exclude (first_case, last_case, from_date, indicator, unit, discharged, episode_id, principal_code),
         if((discharged, episode_id) < first_case, 'earlier', 'window') as side,
-        1 as counts_as
+        1 as multiplier
     from own_days
     where (discharged, episode_id) <= last_case
 
     union all by name
 
-    -- The other units are all units, less this one.
-    select alert_id, all_days.* exclude (indicator, discharged), 'others' as side, 1 as counts_as
+    -- The other units' totals are all units' totals, less this unit's, which the next query subtracts.
+    select alert_id, all_days.* exclude (indicator, discharged), 'others' as side, 1 as multiplier
     from active_alerts
     inner join all_days using (indicator)
     where discharged between from_date and to_date
@@ -35,13 +37,13 @@ sides as (
     select
         * exclude (first_case, last_case, from_date, indicator, unit, discharged, episode_id, principal_code),
         'others' as side,
-        -1 as counts_as
+        -1 as multiplier
     from own_days
     where discharged >= from_date
 ),
 
 summed as (
-    select alert_id, side, sum(counts_as * columns(* exclude (alert_id, side, counts_as)))
+    select alert_id, side, sum(multiplier * columns(* exclude (alert_id, side, multiplier)))
     from sides
     group by alert_id, side
 )
@@ -49,6 +51,7 @@ summed as (
 select
     alert_id,
     side,
+    -- Turn the columns into a row for each measure. For a measure that is 0 or 1, the sum of squares equals the total.
     unnest([  -- noqa: AL03
         ('coding_depth', cases, codes, codes_squared),
         ('expected_risk', cases, risk::double, risk_squared::double),

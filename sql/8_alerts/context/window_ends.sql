@@ -1,5 +1,6 @@
--- One row per alert of this run, with the first and last episodes of its review window. Cases are in order of
--- discharge and then of episode_id, so a window can begin or end part of the way through a day.
+-- One row per alert found in this run, with the first and last episodes of its window, the run of cases that raised it.
+-- Later steps use them to separate those cases from the unit's others. Dates alone would not do, because cases are in
+-- order of discharge and then of episode_id, and a window can begin or end part of the way through a day.
 select
     found_id,
     indicator,

@@ -1,4 +1,6 @@
--- One row per alert found in this run, with its `alert_id`: that of the stored alert which it continues, or a new one.
+-- Gives each alert found in this run its permanent `alert_id`, one alert to a row. Every run finds its alerts afresh,
+-- under a temporary `found_id`. One that continues a stored alert keeps that alert's id (`continued_id`), and so its
+-- reviews. The others are numbered after the highest stored id, in order of their first signal.
 with continued as (
     select distinct found_id, continued_id from alert_claims
 )

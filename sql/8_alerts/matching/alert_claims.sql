@@ -1,11 +1,10 @@
--- One row per stored alert that matches an alert found in this run, so that ids and reviews carry over. It matches the
--- one that shares most of its cases, if that is at least half of the smaller of the two. If a renewal divides an alert,
--- it matches the earlier part. Where several match one, `continued_id` is the id that is kept: an active alert's, then
--- one under review, then a reviewed one's. When a merger is undone, an alert that the merger withdrew comes before any
--- that it raised, unless one of those is under review.
+-- Every run finds its alerts afresh, so this step matches them to stored alerts, whose ids and reviews then carry over.
+-- There is one row per stored alert (`alert_id`) that has a match, with the new alert that it matches (`found_id`).
+-- Several stored alerts can match one new alert, and `continued_id` is the one whose id is kept.
 with reviewed as (
     select alert_id, coalesce(arg_max(status, review_id) <> 'closed', true) as is_under_review
     from reviews
+    -- Leave out reviews that are no longer in force, such as retracted ones.
     where stands
     group by alert_id
 ),
@@ -16,6 +15,7 @@ matches as (
     inner join earlier_alerts using (alert_id)
     inner join found_alerts using (found_id)
     left join reviewed using (alert_id)
+    -- `alert_overlaps` counts the cases that the two share, which must be at least half of the smaller alert.
     where 2 * alert_overlaps >= least(earlier_alerts.cases, found_alerts.cases)
 ),
 
@@ -25,6 +25,8 @@ matches_with_merges as (
     from matches
 ),
 
+-- Each stored alert keeps one match, by the most shared cases. Before that, it prefers a match that no merged alert
+-- has, and then the earlier chart, since renewing a baseline starts a new chart and can divide an alert.
 claims as (
     select * from matches_with_merges
     qualify
@@ -33,12 +35,15 @@ claims as (
         ) = 1
 ),
 
+-- Hospital mergers that were in the last run's settings, and are not in this run's.
 undone_mergers as (
     select unit from stored_chart_settings
     anti join chart_settings using (key, unit, value)
     where key = 'merged_into'
 ),
 
+-- When a hospital merger is undone, the oldest matching alert takes back its id if it had been withdrawn, unless an
+-- active match is under review.
 restored as (
     select
         *,
@@ -54,6 +59,7 @@ select
     first_value(alert_id) over (
         partition by found_id
         order by
+            -- After a restored alert, prefer an active one, then one under review, and then one that has been reviewed.
             is_restored desc, state = 'active' desc, is_under_review desc nulls last, alert_overlaps desc, alert_id asc
     ) as continued_id
 from restored

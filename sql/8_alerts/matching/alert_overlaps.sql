@@ -1,7 +1,7 @@
--- One row per stored alert and alert found in this run on the same chart, with the number of cases that they share.
--- Cases are matched by episode_id, which survives corrected dates and outcomes, or by day and outcome, which survives
--- new ids, whichever finds more. An alert that returns to its first unit after a merger is undone uses every case it
--- ever held.
+-- Counts the cases that a stored alert (`alert_id`) shares with an alert found in this run (`found_id`), from which
+-- alert_claims decides whether they are the same alert. There is one row per overlapping pair with the same indicator,
+-- unit and direction. Cases are matched in two ways, and the larger count is kept. Matching by episode_id survives
+-- corrected dates and outcomes, and matching by day and outcome (`observed`) survives new ids.
 with unmerged_alerts as (
     select alert_id from earlier_alerts
     anti join stored_alerts using (alert_id, unit)
@@ -12,6 +12,8 @@ stored as (
     select distinct alert_id, indicator, unit, direction, episode_id, discharged, stored_alert_episodes.observed
     from stored_alert_episodes
     inner join earlier_alerts using (alert_id)
+    -- Use the cases that the alert last held. If it has just returned to its first unit, because a hospital merger was
+    -- undone (`unmerged_alerts`), use every case that it ever held.
     where last_run_id is null or alert_id in (select alert_id from unmerged_alerts)
 ),
 

@@ -1,6 +1,6 @@
--- One row per alert ever raised by signals, with its state after this run. An alert that this run does not find is
--- merged if another has taken its cases, stays active if its records are missing from the extract, and is otherwise
--- withdrawn.
+-- Decides what becomes of each alert from a chart's signals, with one row per such alert ever raised. An alert that
+-- this run finds is active. An active alert that it no longer finds is merged if another (`continued_id`) has taken its
+-- cases, stays active if its records are missing from the extract (`awaiting_data`), and is otherwise withdrawn.
 with not_found as (
     select
         alert_id,

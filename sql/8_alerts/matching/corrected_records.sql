@@ -1,8 +1,9 @@
--- One row per indicator whose earlier records have been corrected since the last run, with the units concerned. That
--- can move every unit's chart against its own baseline, because the period effect is estimated from all units. Late
--- records are routine in monitored months, so there a correction must change ten events, and a tenth of the unit's.
+-- Finds corrections to earlier records since the last run, to explain why an alert appeared, moved or was withdrawn.
+-- There is one row per indicator, with the list of corrected units. It covers only charts against a unit's own baseline
+-- (`own_past`). These allow for the trend at all other units, so one unit's correction can move every unit's chart.
 with corrected as (
     select indicator, unit
+    -- In the baseline, any change in a unit's cases or events is a correction.
     from baseline_effects as present
     inner join stored_baseline_effects as stored using (indicator, model_id, unit_type, unit)
     where present.cases <> stored.cases or present.events <> stored.events
@@ -13,6 +14,7 @@ with corrected as (
     from compared_months as present
     inner join stored_compared_months as stored using (indicator, unit, month)
     group by indicator, unit
+    -- In later months, late records are routine, so the events must change by at least ten, and by at least a tenth.
     having abs(sum(present.observed - stored.observed)) >= greatest(10, sum(stored.observed) / 10)
 )
 

@@ -1,10 +1,12 @@
--- One row per alert that was active and is not found in this run, with a sentence on why it is withdrawn. The sentence
--- names everything that has changed for its chart since the last run.
+-- Writes the sentence that tells readers why an alert was withdrawn. There is one row per alert that was active and is
+-- not found in this run. The true cause cannot be known, so the sentence names what has changed since the last run:
+-- settings, hospital mergers, the risk model (`refit`), the version of vladdb, or the records.
 with keys as (
     select indicator, list(distinct key order by key) as changed_keys from changed_settings
     group by indicator
 ),
 
+-- For a diagnosis group's chart, `base_indicator` is the indicator that it is part of, and whose settings it takes.
 lost as (
     select alert_id, indicator, base_indicator, unit, first_unit, to_date
     from earlier_alerts
@@ -12,6 +14,7 @@ lost as (
     where state = 'active'
 ),
 
+-- Alerts with a case whose outcome or date, as stored with the alert, differs from that on today's chart (`vlad`).
 corrected as (
     select alert_id
     from lost
@@ -39,6 +42,7 @@ causes as (
                 when exists (
                     select 1 from changed_settings as changed
                     where
+                        -- A merger joins hospital `unit` to hospital `value`. A ward's id is `hospital/ward`.
                         key = 'merged_into'
                         and list_has_any([changed.unit, value], string_split(lost.unit || '/' || first_unit, '/'))
                 ) then 'a change to its hospital''s mergers'

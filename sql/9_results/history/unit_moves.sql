@@ -1,13 +1,15 @@
--- One row per run, indicator, unit and cause, with the part of the move in its observed and expected events since the
--- run before that is due to that cause. The parts add up to the move.
--- A month that both runs compare can move in three ways. Its cases change with the `records`, or with the `definition`
--- if that changed, in which case the two cannot be told apart. Their risks change with the `model`. What is left comes
--- from the recalibration to the other units' results, which is the `comparison`.
+-- Explains why a unit's observed and expected events in the funnel plot differ from those of the run before. There is
+-- one row per run, indicator, unit and `cause`, with its part of the move. The parts add up to the whole move.
+-- - `months_entered` and `months_left`: the period over which units are compared has moved.
+-- - `records`: cases were added or corrected. This is called `definition` if the rules for cases or a merger changed.
+-- - `model`: the risk model changed.
+-- - `comparison`: the other units' results changed, and expected events are recalibrated to those.
 with redefined as (
     select indicator from changed_settings
     where key in ('cohort', 'outcome', 'monitor.unit', 'the mapping SQL')
 ),
 
+-- Indicators whose risk model has new settings, or was fitted again with a different result.
 remodelled as (
     select indicator from changed_settings
     where key in ('risk', 'model files', 'baseline.renew')
@@ -34,6 +36,7 @@ periods as (
     qualify run_id = max(run_id) over (partition by indicator)
 ),
 
+-- A month that is in both runs' periods has no `period_cause`.
 period_months as (
     select
         indicator,
@@ -61,6 +64,7 @@ months as (
         coalesce(latest.observed, 0) - coalesce(earlier.observed, 0) as observed_move,
         coalesce(latest.expected, 0) - coalesce(earlier.expected, 0) as expected_move,
         coalesce(
+            -- `modelled` is the expected events before recalibration. Its move is scaled by the earlier recalibration.
             (latest.modelled - earlier.modelled) * coalesce(earlier.expected / nullif(earlier.modelled, 0), 1),
             expected_move
         ) as risks_move,
@@ -85,6 +89,7 @@ parts as (
     select
         indicator,
         unit,
+        -- Split the move in expected events into the parts due to the cases, to their risks, and to the recalibration.
         unnest([cases_cause, 'model', 'comparison']) as cause,
         unnest([observed_move, 0, 0]) as observed,
         unnest([cases_move, risks_move - cases_move, expected_move - risks_move]) as expected
