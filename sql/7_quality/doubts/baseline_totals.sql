@@ -1,6 +1,6 @@
--- One row per indicator or diagnosis group (`chart`), baseline and unit, with the baseline's cases and events. The
--- checks for data problems use these to see how a correction would move the baseline. The unit is in `compared_with`,
--- which is empty in the row for all units.
+-- The cases and events of each baseline (the earlier period with which results are compared). The checks for data
+-- problems use them to see how a correction would move the baseline. There is one row per indicator or diagnosis group
+-- (`chart`), baseline and unit (`compared_with`). A further row, with no unit, has the total of all units.
 select
     indicator as chart,
     baseline_id,

@@ -1,8 +1,8 @@
--- One row per result that is checked for data problems (an alert's cases, or a unit's months in the comparison between
--- units) and change in recording that began before it ended, at its hospital or at all hospitals. Such a change may
--- explain the result. `role` says what the indicator uses the changed column for: its cohort, its risk model or its
--- outcome.
+-- Finds the changes in recording that may explain a result. A result (`period_id`) is an alert, or a unit's comparison
+-- with other units. There is one row per result and change that began before the result ended, at its hospital or at
+-- all hospitals. `role` says what the indicator uses the changed column for: its cohort, risk model or outcome.
 with roles as (
+    -- `used_by` names the setting that reads the column, such as cohort.exclude.
     select distinct indicator, column_name, split_part(used_by, '.', 1) as role from used_columns
 )
 
@@ -24,5 +24,5 @@ where
     -- Only lasting changes count: those that hold `since` some month. An empty unit means all hospitals.
     stretch = 'since' and judged_periods.to_date >= changes.from_date
     and (changes.unit <> coalesce(hospital, judged_periods.unit)) is not true
-    -- A change at all hospitals does not affect how they compare with each other.
+    -- A change at all hospitals affects only results that are measured against a baseline, not against each other.
     and (changes.unit is not null or against_baseline)

@@ -1,7 +1,6 @@
--- One row per alert (`period_id`) and possible data problem (`doubt`) that has corrected figures, saying whether the
--- CUSUM would still reach its threshold h with the data corrected. If so, the problem does not explain the alert. The
--- correction is spread evenly over the alert's cases. A lasting rise gives several alerts that each only just reach a
--- limit, so the corrected CUSUM runs on from one alert to the next, through the cases between them.
+-- Would an alert still have been raised if a possible data problem were corrected? If so, the problem does not explain
+-- it. There is one row per alert (`period_id`) and problem (`doubt`) that has corrected figures. `reaches_limit` says
+-- whether the chart's CUSUM, worked out again with those figures, reaches its threshold h.
 with ordered_alerts as (
     select
         period_id,
@@ -10,16 +9,20 @@ with ordered_alerts as (
         direction,
         from_case,
         to_case,
+        -- A lasting rise gives several alerts that each only just reach h. So the corrected CUSUM runs on from the
+        -- chart's previous alert, through the cases between the two.
         coalesce(lag(to_case) over in_turn + 1, from_case) as lead_in_from,
         corrected_observed,
+        -- The correction is spread evenly over the cases, by these factors.
         coalesce(corrected_observed / nullif(found_alerts.observed, 0), 1) as observed_factor,
         coalesce(corrected_expected / nullif(found_alerts.expected, 0), 1) as expected_factor
     from corrected_periods
     inner join judged_periods using (period_id)
     inner join found_alerts using (found_id)
+    -- `share_of_gap` is the share of observed minus expected events that the correction removes.
     where share_of_gap is not null
     window in_turn as (partition by chart_id, direction, doubt order by from_case)
-    -- A caveat can explain an alert only if it removes a third of the difference between observed and expected.
+    -- To save work, skip a problem that never removes the third that quantified_caveats requires of an explanation.
     qualify max(share_of_gap) over (partition by chart_id, direction, doubt) >= 1 / 3
 ),
 
@@ -33,6 +36,8 @@ segment_weights as (
         h,
         case_number >= from_case as is_window,
         max(case_number) as last_case,
+        -- A case adds its log likelihood ratio: observed × ln(R) - ln(1 + (R - 1) × expected), where R is the odds
+        -- ratio that the limit is set to detect.
         if(is_window, corrected_observed, observed_factor * sum(observed)) * ln(odds_ratio)
         - expected_factor * sum(ln(1 + (odds_ratio - 1) * expected)::decimal(18, 15)) as weight
     from ordered_alerts

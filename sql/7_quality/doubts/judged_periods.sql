@@ -1,18 +1,17 @@
--- One row per result that is checked for data problems: each alert's cases (`period` is 'alert'), and each unit's
--- months in the comparison between units ('compared'). Giving both the same columns lets each file of doubts.parts
--- check both.
--- `gap` is observed minus expected events. `chart` is the published indicator, which differs from `indicator` for a
--- diagnosis group. `compared_with` is the unit whose baseline gives the expected events, or empty for all units.
--- `against_baseline` is false if they are recalibrated to the comparison period. A correction that adds an episode
--- gives it the mean risk of cases with the same outcome: `risk_with_event` or `risk_without_event`.
+-- Lists the results that are checked for data problems, all with the same columns, so that each check is written once.
+-- A row is either an alert (`period` is 'alert') or a unit's comparison with other units ('compared'). It has the
+-- result's dates and its observed and expected events, and `period_id` numbers it.
 with mean_risks as (
     select
         chart_totals.indicator as chart,
-        -- With risks p, the mean risk is Σp² / Σp among events, and Σp(1 - p) / Σ(1 - p) among the other cases.
+        -- A check that adds a missing stay gives it the mean risk of the cases with the same outcome. With risks p,
+        -- that is Σp² / Σp among events, and Σp(1 - p) / Σ(1 - p) among the rest. `variance` is Σp(1 - p), `expected`
+        -- is Σp.
         (1 - sum(variance) / nullif(sum(expected), 0))::double as risk_with_event,
         (sum(variance) / nullif(sum(cases - expected), 0))::double as risk_without_event
     from chart_totals
     inner join baselines using (baseline_id)
+    -- A renewed baseline reuses cases that were monitored before, so count those only once.
     where is_monitored or not is_renewal
     group by chart
 ),
@@ -20,12 +19,14 @@ with mean_risks as (
 alert_windows as (
     select
         'alert' as period,
-        true as against_baseline,
-        found_id,
+        true as against_baseline, -- Whether the expected events are at the baseline's level.
+        found_id, -- The alert's number in this run.
+        -- `chart` differs from `indicator` only for an alert on one of the indicator's diagnosis groups.
         found_alerts.indicator as chart,
         base_indicator as indicator,
         diagnosis_group,
         unit,
+        -- The unit whose own baseline gives the expected events. It is empty if the baseline of all units does.
         case when compare = 'own_past' and has_usable_baseline then unit end as compared_with,
         from_date,
         to_date,
@@ -42,6 +43,7 @@ periods as (
     union all by name
     select
         'compared' as period,
+        -- Recalibrated expected events are scaled to the comparison period's own total, not to the baseline.
         not is_recalibrated as against_baseline,
         indicator as chart,
         indicator,
@@ -71,4 +73,5 @@ from periods
 inner join baselines using (indicator)
 inner join mean_risks using (chart)
 inner join outcome_descriptions using (indicator)
+-- Take the baseline that was in force when the result ended.
 where to_date between applies_from and applies_to

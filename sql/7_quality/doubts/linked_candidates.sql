@@ -1,8 +1,9 @@
--- One row per indicator that follows patients by patient_id, and stay with its diagnosis, before any exclusion. The
--- checks on record linkage read these. `has_link` says whether its patient_id matches a death record (if the outcome is
--- death) or else another stay, at any time. `id_form` is the patient_id with 9 for each digit and A for each letter.
+-- Shows which stays can be linked to the patient's other records, for the checks on record linkage. There is one row
+-- per indicator that follows patients by patient_id, and stay with its diagnosis, before any exclusion. `has_link` says
+-- whether the patient_id matches a death record (if the outcome is death) or else another stay, at any time.
 -- Empty unless an indicator uses: patient_id.
 with linking as (
+    -- `seeks_deaths` is true if the outcome is death within so many days, in hospital or after discharge.
     select indicator, outcome_kind = 'death_within' as seeks_deaths from outcome_descriptions
     semi join linking_indicators using (indicator)
 ),
@@ -26,6 +27,7 @@ patients as (
 
 select
     linked.*,
+    -- The form of the patient_id has 9 for each digit and A for each letter, such as AA9999.
     regexp_replace(regexp_replace(patient_id, '[0-9]', '9', 'g'), '\pL', 'A', 'g') as id_form,
     if(seeks_deaths, is_in_deaths_input is true, stays > 1) as has_link
 from linked

@@ -1,6 +1,6 @@
--- One row per unit and baseline after which it seems to have begun recording events. It was not comparable in the
--- baseline, for having almost none. Since then it has had at least five, a third of those expected, and three times its
--- earlier observed/expected ratio. Its rise may then be one of record keeping, so its results are flagged.
+-- Finds units that seem to have begun recording events only after the baseline. Their rise may be one of record
+-- keeping, so later steps flag their results. There is one row per such unit and baseline, with its observed and
+-- expected events in the baseline (`_before`) and after it (`_since`).
 select
     baseline_id,
     indicator,
@@ -11,7 +11,9 @@ select
     sum(expected) filter (where not in_baseline)::double as expected_since
 from chart_totals
 inner join unit_baseline_effects using (baseline_id, indicator, unit)
--- A unit is set apart if it has too few events to be compared with the others.
+-- Keep the units that had too few events in the baseline to be compared with the others.
 where was_not_comparable
 group by all
+-- Since then the unit must have had five events, a third of those expected, and three times its earlier ratio of
+-- observed to expected.
 having events_since >= greatest(5, expected_since / 3, 3 * expected_since * events_before / expected_before)

@@ -1,6 +1,8 @@
--- One row per finding about the extract, on its way to data_quality. The files of input_checks write whole findings.
--- Those of doubtful_links and contradicted_deaths give a row per episode, which are counted here by hospital and fault.
+-- Gathers the findings (warnings about the data) on the extract, for the published table data_quality. There is one row
+-- per finding. `file` is the name of the check that gave a row, and becomes the finding's `kind`.
 with faults as (
+    -- These checks give a row per stay, so they are counted below by hospital and fault. A fault that `is_everywhere`
+    -- is counted once for all hospitals.
     select file, if(is_everywhere, null, hospital) as hospital, episode_key, episode_id, fault, advice
     from doubtful_links
     inner join linked_candidates using (indicator, case_key)
@@ -10,6 +12,7 @@ with faults as (
     select file, hospital, episode_key, episode_id, fault, advice from contradicted_deaths
 )
 
+-- These checks write whole findings: either a `message` for readers of the reports, or a `note` for the analyst.
 select * exclude (file, note) replace (coalesce(message, note) as message), file as kind, note is null as for_reader
 from input_checks
 

@@ -1,9 +1,11 @@
--- One row per finding about an indicator's risk models, on its way to data_quality. A finding that holds for several
--- models is given once. The models are named to the analyst only: in a note, or in the advice beside a message.
+-- Gathers the findings (warnings) on each indicator's risk models, for the published table data_quality. There is one
+-- row per finding, even if it holds for several models. A check writes either a `message` for readers of the reports,
+-- or a `note` for the analyst. The models are named only to the analyst: in the note, or in the advice.
 with grouped_findings as (
     select
         * exclude (model_id),
         case
+            -- An indicator's usual single model, called baseline, needs no naming.
             when min(model_id) = 'baseline' then ''
             when count(*) = 1 then format(' This applies to the model {}.', min(model_id))
             else format(' This applies to {:,} models, from {} to {}.', count(*), min(model_id), max(model_id))
@@ -13,7 +15,7 @@ with grouped_findings as (
 )
 
 select
-    file as kind,
+    file as kind, -- The name of the check's file in model_checks.parts.
     indicator,
     subject,
     coalesce(message, note || which_models) as message,

@@ -1,7 +1,7 @@
--- One row per stay that an indicator follows by its patient_id, and per change in how well patient_id links records at
--- its hospital or at all hospitals. A broken link hides a death or a readmission, so the files of doubtful_links use
--- these rows to name the stays that may have missed one. `is_within` says whether the stay ended in the affected
--- months.
+-- A broken link between a patient's records hides a death or a readmission. This step pairs stays with the changes in
+-- how well patient_id links records, so that the files of doubtful_links can name the stays that may have missed one.
+-- There is one row per indicator, stay and change that concerns the stay's hospital, its form of identifier or all
+-- stays. `is_within` says whether the stay ended in the months of the change.
 -- Kept as: a view.
 -- Empty unless an indicator uses: patient_id.
 select
@@ -16,5 +16,6 @@ from linked_candidates
 inner join recording_changes as changes using (indicator)
 where
     column_name = 'patient_id'
-    -- A change belongs to one hospital, to one form of identifier (such as AA9999), or with no unit to all stays.
+    -- `changes.unit` is a hospital, or for the measure linked_id_forms a form of identifier (such as AA9999). It is
+    -- empty for a change in all stays.
     and (changes.unit <> if(measure = 'linked_id_forms', id_form, linked_candidates.unit)) is not true

@@ -1,10 +1,14 @@
--- One row per measure of recording (a file of recording_measures) and kind of change that is looked for in it. The
--- thresholds keep small changes, which large hospitals always have, from being reported.
--- A stretch of months is compared with the hospital's other months. It runs `since` or `until` some month, or is `one
--- month`. The `whole` of a hospital's months is compared with the other hospitals instead. The stretch must be lower
--- (`side` -1), higher (1) or either (0), by the factor `least_ratio`. Its rate must also differ by `least_gap`, where
--- 0.1 is ten percentage points. A measure that is not listed gets the default.
-with listed as (
+-- Says which changes in recording to look for, and how large they must be, so that the small changes that large
+-- hospitals always have are not reported. Later steps apply the rules. There is one row per measure (a kind of monthly
+-- count, from one file of recording_measures.parts) and kind of run of months (`stretch`).
+with rules_by_measure as (
+    -- The columns are:
+    -- 1. The measure. One that is not named here takes the default.
+    -- 2. The runs to test. `since` or `until` some month, and `one month`, are compared with the hospital's other
+    -- months. The `whole` of its months is compared with the other hospitals.
+    -- 3. `side`: whether the run's rate must be lower (-1), higher (1) or either (0).
+    -- 4. `least_ratio`: the smallest factor between the two rates. 1 / 0.7 is a fall of 30%.
+    -- 5. `least_gap`: the smallest difference between them. For a share, 0.1 is ten percentage points.
     select * from (
         values
         ('default', ['since'], 0, 2, 0.1),
@@ -24,5 +28,5 @@ with listed as (
 
 select measure, unnest(stretches) as stretch, side, least_ratio, least_gap
 from (select distinct measure from recorded_things) as measures
-inner join listed
-    on listed_measure = if(measure in (select known.listed_measure from listed as known), measure, 'default')
+inner join rules_by_measure
+    on listed_measure = if(measure in (select known.listed_measure from rules_by_measure as known), measure, 'default')

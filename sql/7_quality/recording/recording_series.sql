@@ -11,11 +11,13 @@ with measured as (
         sum(total) as total,
         sum(coalesce(squares, total)) as squares,
         sum(cases) as cases,
+        -- A measure sets this to false where a hospital's count should only add to the total of all hospitals.
         bool_or(is_watched is not false) as is_watched
     from recording_counts
     group by thing_id, month, rollup (recording_counts.unit)
 ),
 
+-- The stays with the indicator's diagnosis, at each hospital and at all together.
 stay_months as (
     select indicator, coalesce(unit, '') as unit, month, sum(stays) as cases
     from monthly_stays
@@ -45,6 +47,7 @@ select
     own.* replace (coalesce(own.total, 0) as total, coalesce(own.squares, 0) as squares),
     coalesce(everywhere.total, 0) - coalesce(own.total, 0) as others_total,
     everywhere.cases - own.cases as others_cases
+-- Pair each row with that of all hospitals. The difference gives the other hospitals' counts.
 from filled as own
 inner join filled as everywhere using (thing_id, month)
 where everywhere.unit = ''

@@ -16,6 +16,7 @@ with of_series as (
     group by series_id
 ),
 
+-- Running totals give the count of any run without summing its months again.
 running as (
     select *, sum(total) over so_far as total_so_far, sum(cases) over so_far as cases_so_far
     from recording_series
@@ -41,6 +42,7 @@ stretches as (
     from running
     inner join of_series using (series_id)
     inner join recorded_things using (thing_id)
+    -- The rules say which kinds of run to list for each kind of count (`measure`), and add thresholds for later steps.
     inner join recording_rules using (measure)
     -- Only a `whole` stretch may cover every month, and it must.
     where (stretch = 'whole') = (from_month = first_month and to_month = last_month)

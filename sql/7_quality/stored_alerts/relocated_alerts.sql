@@ -1,10 +1,11 @@
--- One row per alert from earlier runs, under the unit that it now belongs to. Alerts of a merged hospital and its wards
--- move to the successor. If an alert's first unit has cases again, the merger was undone and the alert moves back.
+-- Keeps alerts from earlier runs with the right unit when hospitals merge, so that they can be matched with this run's.
+-- There is one row per stored alert. Alerts of a merged hospital and its wards move to the successor (`merged_unit`).
 with stored as (
-    -- Read from the published name, since the indicator may have left vladdb.toml.
+    -- A diagnosis group is named indicator/group. Split the name, since the indicator may have left vladdb.toml.
     select *, split_part(indicator, '/', 1) as base_indicator from stored_alerts
 ),
 
+-- If the unit where the alert was raised (`first_unit`) has cases again, the merger was undone and it moves back.
 unmerged as (
     select stored.* replace (coalesce(units.unit, stored.unit) as unit, coalesce(first_unit, stored.unit) as first_unit)
     from stored

@@ -1,7 +1,7 @@
--- Could a unit only have begun to record its events? There is one row per result that is checked for data problems (an
--- alert's cases, or a unit's months in the comparison between units) at a unit that recorded almost no events in the
--- baseline, and has recorded many more since. The row has a sentence for readers. No corrected figures can be given, so
--- the problem counts as explaining the result.
+-- Could a unit only have begun to record its events? The step recording_starts finds the units that recorded almost no
+-- events in the baseline, and many more since. Here each of their results (an alert, or a comparison with other units)
+-- gets one row, with a sentence for readers. The row has no corrected figures, so a later step takes the problem as
+-- explaining the result.
 -- Empty unless an indicator uses: baseline.
 select
     period_id,

@@ -1,9 +1,7 @@
--- Could a change in how a column is recorded explain a result? There is one row per result that is checked for data
--- problems (an alert's cases, or a unit's months in the comparison between units) and kind of change that affects it,
--- with a sentence for readers. If the column is a risk factor, `expected_without` is the expected events with its
--- effect on the odds put back to the unit's mean before the change. If the column decides the outcome, no corrected
--- figures can be given, and the row appears only if the change would push the result in the direction seen. Columns
--- that decide the cohort are handled in left_out.sql.
+-- Could a change in how a column is recorded explain a result? A result (`period_id`) is an alert, or a unit's
+-- comparison with other units. There is one row per result and kind of problem (`doubt`), with a sentence for readers.
+-- If the column is a risk factor, `expected_without` is the expected events as if it were still recorded as before. If
+-- the column decides the outcome, there are no corrected figures. Columns that decide the cohort are in left_out.sql.
 with risk_changes as (
     select
         period_id,
@@ -11,6 +9,7 @@ with risk_changes as (
         -- The date, description and question of the clearest change, preferring one at this hospital alone.
         arg_min((changed_from, change_words, question), (is_everywhere, -evidence, what)) as clearest
     from changed_periods
+    -- Changes of principal diagnosis have no description (`what`), and are checked in changed_coding.sql.
     where role = 'risk' and what is not null
     group by period_id
 ),
@@ -28,6 +27,7 @@ patterns as (
     from risk_changes
     inner join judged_periods using (period_id)
     inner join scored_cases using (indicator, unit)
+    -- Keep the results that are measured against a baseline. An alert on one diagnosis group takes only its cases.
     where against_baseline and (judged_periods.diagnosis_group <> scored_cases.diagnosis_group) is not true
     group by all
 ),
@@ -39,6 +39,8 @@ changed_odds as (
         cases_before,
         cases_within,
         exp(coalesce(
+            -- A term adds its coefficient (`effect`) times its value to the log odds. A risk supplied with the data has
+            -- no coefficient, so its logarithm is added. The bounds of ±30 prevent overflow.
             sum(least(greatest(coalesce(effect * centred_value, ln(greatest(value, 1e-9))), -30), 30)::decimal(18, 9))
             filter (where if(kind in ('comorbidity', 'index'), 'secondary_diagnoses', variable) in changed_columns),
             0
@@ -49,6 +51,7 @@ changed_odds as (
     group by period_id, model_id, pattern_id, cases_before, cases_within
 ),
 
+-- The mean of that factor before the change, over its mean in the result, undoes the change.
 corrections as (
     select
         period_id,
@@ -81,11 +84,15 @@ caveats as (
     from changed_periods
     inner join judged_periods using (period_id)
     where
+        -- `returns` is the counts of emergencies, transfers and empty patient identifiers among all stays, and
+        -- `coding_depth` is the secondary diagnoses per stay.
         role = 'outcome' and measure in ('returns', 'coding_depth')
+        -- The change (`direction` 1 for a rise) must push observed minus expected events (`gap`) the way that was seen.
         -- More diagnoses or emergencies give more events. More transfers or empty identifiers give fewer.
         and sign(gap) = direction * if(measure = 'coding_depth' or (column_name, level) = ('emergency', 'yes'), 1, -1)
 )
 
+-- Where there are several, prefer a change that has no corrected figures, and then the clearest.
 select * exclude (evidence) from caveats
 qualify
     row_number() over (

@@ -1,14 +1,12 @@
--- One row per result that is checked for data problems (an alert's cases, or a unit's months in the comparison between
--- units) and kind of stay that the cohort leaves out. It gives the observed and expected events with those stays put
--- back (`observed_without` and `expected_without`), which shows whether leaving them out explains the result. The stays
--- come from left_out_episodes.
--- They are put back into the baseline too: that of all units, or the unit's own if it is compared with its own
--- baseline. All risks then move as a refitted intercept would move them. An outcome that is not known is taken as
--- whichever would explain most.
+-- Could the stays that an indicator leaves out explain a result? A result (`period_id`) is an alert, or a unit's
+-- comparison with other units. There is one row per result and reason for leaving stays out (`doubt`), such as
+-- transfer. `observed_without` and `expected_without` are its events without that problem: with the stays put back.
 with left_out as (
+    -- Unreadable rows ('rejected') are counted with the stays that were left out for an empty value.
     select * replace (if(doubt = 'rejected', 'lost_episodes', doubt) as doubt) from left_out_episodes
 ),
 
+-- The stays go back into the baseline too. Count them for each unit, and for all units (an empty `compared_with`).
 left_out_of_baselines as (
     select baseline_id, unit as compared_with, doubt, count_if(observed) as events, count_if(not observed) as others
     from left_out
@@ -17,15 +15,16 @@ left_out_of_baselines as (
     group by baseline_id, doubt, rollup (unit)
 ),
 
--- `scale` is how the baseline's observed over expected events changes with the stays put back. `risk_with_event` and
--- `risk_without_event` are the mean risks of cases with each outcome, which those stays are given.
+-- `scale` is the factor by which the baseline's observed/expected ratio then changes. It moves all risks, much as a
+-- refitted intercept would. A stay that is put back takes the mean risk of the cases with the same outcome:
+-- `risk_with_event` or `risk_without_event`.
 rescaled as (
     select
         period_id,
         doubt,
         (1 + events / nullif(baseline_observed, 0))
         / (1 + (events * risk_with_event + others * risk_without_event) / baseline_expected) as scale,
-        -- A unit's baseline effect moves the risks of the episodes that are put back too.
+        -- If a unit is compared with its own baseline, its ratio there also scales the risks of the added stays.
         if(judged_periods.compared_with is null, 1, baseline_observed / baseline_expected) as own_ratio
     from judged_periods
     inner join baseline_totals as totals
@@ -36,6 +35,7 @@ rescaled as (
         on totals.baseline_id = back.baseline_id and totals.compared_with is not distinct from back.compared_with
 ),
 
+-- The left-out stays in each result's own period, by whether their outcome is known.
 put_back as (
     select
         period_id,
@@ -51,6 +51,7 @@ put_back as (
     group by all
 ),
 
+-- The clearest change in the recording of a column that decides the cohort, for the sentence.
 cohort_changes as (
     select period_id, 'changed_cohort' as doubt, change_words, question from changed_periods
     where role = 'cohort' and what is not null
@@ -76,6 +77,7 @@ select
             end
         )
     end as words,
+    -- Unknown outcomes explain as much as they can: they are events if observed minus expected (`gap`) is negative.
     coalesce(events, 0) + if(gap < 0, unknown, 0) as events_back,
     observed + events_back as observed_without,
     events_back * risk_with_event + (known + unknown - events_back) * risk_without_event as expected_back,

@@ -1,8 +1,7 @@
--- Could missing records of survivors explain a high result? Records of deaths often arrive before the rest. There is
--- one row per result that is checked for data problems (an alert's cases, or a unit's months in the comparison between
--- units) that has more events than expected and far fewer cases than usual. The row has a sentence for readers, and the
--- observed and expected events as they would be if the missing cases were added as survivors (`observed_without` and
--- `expected_without`).
+-- Could missing records of survivors explain a high result? Records of deaths often arrive before the rest. A result
+-- (`period_id`) is an alert, or a unit's comparison with other units. It gets one row if it has more events than
+-- expected and far fewer cases than usual. `observed_without` and `expected_without` are its events without the
+-- problem: with the missing cases added as survivors.
 with shares as (
     -- Each unit's share of all units' cases in the baseline.
     select
@@ -15,6 +14,7 @@ with shares as (
     group by indicator, baseline_id, unit
 ),
 
+-- All units' cases on each day, in each diagnosis group and (with an empty `counted_group`) in the whole indicator.
 daily_cases as (
     select indicator, diagnosis_group as counted_group, discharged, count(*) as all_cases
     from scored_cases

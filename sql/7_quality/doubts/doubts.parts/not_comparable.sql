@@ -1,7 +1,6 @@
--- One row per result that is checked for data problems (an alert's cases, or a unit's months in the comparison between
--- units) at a unit that has too few events to be compared with the others. It may treat other patients, or not record
--- every event. The row has a sentence that warns readers of this, and no corrected figures can be given. An alert gets
--- the row only if it has fewer events than expected (`gap` < 0).
+-- Warns readers about a unit that has too few events to be compared with the others, as judged by an earlier step. It
+-- may treat a different kind of patient, or not record every event. There is one row per result of such a unit (an
+-- alert, or its comparison with other units), with a sentence for readers and no corrected figures.
 select
     period_id,
     'not_comparable' as doubt,
@@ -13,5 +12,6 @@ select
     ) as words
 from judged_periods
 inner join compared_units using (indicator, unit)
--- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
+-- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison. An alert
+-- is included only if observed minus expected events (`gap`) is negative.
 where is_own and not comparable and (gap < 0 or period = 'compared')

@@ -1,8 +1,7 @@
 -- Could deaths with no usable principal diagnosis explain a good result? No cohort can select such stays by diagnosis.
--- There is one row per result that is checked for data problems (an alert's cases, or a unit's months in the comparison
--- between units) with fewer deaths than expected (`gap` < 0), at a hospital that has such deaths. `observed_without`
--- and `expected_without` are its deaths with those stays added. The stays are known only by hospital, so wards and
--- surgeons have no row.
+-- A result (`period_id`) is an alert, or a unit's comparison with other units. It gets one row if it has fewer deaths
+-- than expected, and its hospital has such deaths. `observed_without` and `expected_without` are its deaths without the
+-- problem: with all of the hospital's uncoded stays in that period added.
 select
     period_id,
     'uncoded_deaths' as doubt,
@@ -15,9 +14,9 @@ inner join unit_hospitals using (indicator, unit)
 inner join uncoded_episodes using (hospital)
 inner join cohort_definitions using (indicator)
 where
-    is_whole_hospital
+    is_whole_hospital -- The stays are known only by hospital, so wards and surgeons have no row.
     and event_name = 'deaths'
-    and gap < 0
+    and gap < 0 -- Observed minus expected deaths.
     and cohort.principal_diagnosis is not null
     and discharged between from_date and to_date
 group by period_id, observed, expected, risk_with_event, risk_without_event

@@ -1,7 +1,7 @@
--- Could a broken link to the death records explain a good result? There is one row per alert (`period_id`) for fewer
--- deaths than expected, in which too few of the deaths came after discharge. Better care would lower deaths in hospital
--- too. That share must be two standard errors below the baseline's, in the alert's cases or in all cases since it
--- began. `observed_without` is the deaths that there would be with the usual share after discharge.
+-- Could a broken link to the death records explain a good result? A broken link hides only deaths after discharge, but
+-- better care would lower deaths in hospital too. There is one row per alert (`period_id`) for fewer deaths than
+-- expected, in which too few of the deaths came after discharge. `observed_without` is the deaths that there would be
+-- without the problem: with the usual share after discharge.
 -- Empty unless an indicator uses: outcome.death_within.
 with deaths as (
     select indicator, unit, discharged, diagnosis_group, died is true as in_hospital
@@ -11,6 +11,7 @@ with deaths as (
     where observed = 1
 ),
 
+-- Mark each death as in the alert, at its unit at any time since the alert began, or in the baseline (`is_usual`).
 period_deaths as (
     select
         period_id,
@@ -21,6 +22,7 @@ period_deaths as (
         in_hospital
     from judged_periods
     inner join deaths using (indicator)
+    -- `gap` is observed minus expected deaths. An alert on one diagnosis group takes only that group's deaths.
     where period = 'alert' and gap < 0 and (judged_periods.diagnosis_group <> deaths.diagnosis_group) is not true
 ),
 
@@ -50,6 +52,8 @@ from death_counts
 inner join judged_periods using (period_id)
 where
     usually_inside > 0
+    -- The share of deaths that are in hospital must be two binomial standard errors above the usual share, either in
+    -- the alert or in all cases since it began.
     and greatest(
         (inside - usually_inside * observed) / sqrt(greatest(observed, 1)),
         (inside_since - usually_inside * since) / sqrt(greatest(since, 1))

@@ -1,9 +1,10 @@
--- One row per indicator whose fixed baseline could be renewed on its latest complete months, with advice that gives the
--- line to write in vladdb.toml. Findings use it only for months from `advised_from`, when the latest baseline took
--- effect.
+-- Writes the advice to renew a baseline, which means to refit it on recent months. Findings of a change across all
+-- units give this advice. There is one row per indicator that has complete months since its latest baseline took effect
+-- (`advised_from`). `renewal_line` has the line to write in vladdb.toml: the earlier renewal dates, and a new one.
 with latest as (
     select
         indicator,
+        -- `to_date` ends the period over which units are compared, which leaves out provisional months.
         date_trunc('month', to_date + 1)::date as next_renewal,
         coalesce(max(renewed_on), baseline_to + 1) as advised_from,
         coalesce(list(renewed_on order by renewed_on) filter (where renewed_on is not null), []) as renewed

@@ -3,6 +3,7 @@
 -- Empty unless an indicator uses: patient_id.
 with written_ids as (
     select patient_id, false as is_a_death from episodes
+    -- Skip the work if no indicator follows patients by their identifier.
     where exists (select 1 from linked_candidates)
     union
     select patient_id, true as is_a_death from death_rows
@@ -13,6 +14,7 @@ with written_ids as (
 normalised_ids as (
     select
         *,
+        -- Remove a decimal ending such as ".0", anything but letters and digits, and leading zeros.
         ltrim(regexp_replace(upper(patient_id), '[.,]0+$|[^\pL\pN]', '', 'g'), '0') as tidy_id,
         if(length(tidy_id) > 15 and regexp_full_match(tidy_id, '[0-9]+'), left(tidy_id, 15), tidy_id) as kept_digits
     from written_ids
@@ -21,6 +23,7 @@ normalised_ids as (
 similar_ids as (
     select * from normalised_ids
     where kept_digits <> ''
+    -- Keep the identifiers that then look like another. A limit of ten keeps the number of pairs small.
     qualify count(*) over (partition by kept_digits) between 2 and 10
 ),
 
@@ -51,4 +54,5 @@ select
     'Export patient_id as text, written alike in every input.' as advice
 from linked_candidates
 inner join near_matches using (patient_id)
+-- A near match with a death record matters only if the indicator's outcome is death (`seeks_deaths`).
 where difference is not null and (seeks_deaths or not is_a_death)

@@ -7,9 +7,11 @@ select
     case_key,
     format(
         'had a patient identifier that cannot be one person''s, as {}{}. Such stays are left out',
+        -- Only a placeholder or a rounded number may be shown, because it is no real patient's identifier.
         reason, if(may_be_shown, format(' ("{}")', left(min(patient_id) over same_reason, 40)), '')
     ) as fault,
     'Correct patient_id at its source, or make it empty.' as advice
 from linked_candidates
+-- This earlier step applies the tests above, and gives the `reason`.
 inner join shared_patient_ids using (patient_id)
 window same_reason as (partition by hospital, reason)

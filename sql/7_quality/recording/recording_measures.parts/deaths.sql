@@ -1,20 +1,20 @@
--- Monthly counts that can reveal a hospital that does not record its deaths. There is one row per indicator, hospital
--- (`unit`), month and `level`, which is a principal code (or all codes, if the indicator names none). Each row is given
--- again with the year in its level, so that single years are tested too. `total` is the deaths. `cases` is the deaths
--- expected from patients of the same principal code and decade of age at all hospitals. Where risks are supplied with
--- the data, those patients must have a similar risk too. recording_changes looks for a very low total / cases.
+-- Monthly counts that can reveal a hospital that does not record its deaths. A row has a hospital's deaths (`total`)
+-- and expected deaths (`cases`) for one indicator, month and principal code. The expected deaths are at the rates of
+-- similar patients in all hospitals. A later step, recording_changes, looks for a very low total / cases.
 with supplied as (
+    -- The column that holds each case's risk, for indicators whose risks are supplied with the data.
     select indicator, column_name from used_columns
     where kind = 'risk'
 ),
 
-dying as materialized (
+stratified_cases as materialized (
     select
         indicator,
         coalesce(hospital, unit) as unit,
         date_trunc('month', discharged)::date as month,
+        -- If the indicator does not select by diagnosis, all its codes are counted together.
         case when cohort.principal_diagnosis is not null then left(principal_code, 3) end as named_code,
-        -- A stratum is a set of similar patients, whose death rate is taken over all hospitals.
+        -- Similar patients (a stratum) share a principal code, a decade of age and, roughly, any supplied risk.
         hash(indicator, left(principal_code, 3), age // 10, round(ln(nullif(numbers[column_name], 0)))) as stratum,
         observed
     from cases
@@ -27,7 +27,7 @@ dying as materialized (
 ),
 
 rates as (
-    select stratum, avg(observed)::decimal(18, 15) as rate from dying
+    select stratum, avg(observed)::decimal(18, 15) as rate from stratified_cases
     group by stratum
 ),
 
@@ -39,7 +39,7 @@ counted as (
         named_code,
         sum(rate) as cases,
         sum(observed) as total
-    from dying
+    from stratified_cases
     inner join rates using (stratum)
     group by all
 )
@@ -47,6 +47,7 @@ counted as (
 select
     * exclude (named_code),
     'died' as column_name,
+    -- Each row is given twice, as in I50 and I50 2021, so that both the whole period and each year are tested.
     unnest([named_code, concat_ws(' ', named_code, year(month))]) as level,
     coalesce('cases coded ' || named_code, 'cases') as what
 from counted

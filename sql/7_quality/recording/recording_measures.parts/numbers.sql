@@ -1,10 +1,11 @@
--- One row per indicator, hospital, month, column and `level` (empty, low or high), with the number of stays that have
--- such a value (`total`). The columns are age, the length of stay, and any other number that a rule or a risk term
--- reads. Low and high are beyond the quartiles of all stays. recording_changes tests these counts, to find a number
--- that is no longer filled in, or is measured on a new scale.
+-- Monthly counts that can reveal a number that is no longer filled in, or is measured on a new scale. There is one row
+-- per indicator, hospital, month, numeric column and `level`, with the number of stays (`total`). The level says
+-- whether the value is `empty`, `under` the lower quartile of all stays, or `over` the upper quartile. A later step,
+-- recording_changes, tests these counts for a change.
 with watched as (
     select distinct indicator, column_name from used_columns
     where
+        -- Watch the numbers that the indicator reads, including age and any risk that is supplied with the data.
         kind in ('number', 'risk') or column_name = 'age'
         -- The column `admitted` stands for the length of stay.
         or (column_name = 'admitted' and used_by in ('cohort.stay_days', 'cohort.min_stay_if_survived'))

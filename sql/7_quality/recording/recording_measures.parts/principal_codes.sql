@@ -14,18 +14,20 @@ with counted as (
         count(events.case_key) as code_events
     -- These are the stays with the indicator's diagnosis, before any exclusion.
     from recorded_candidates
+    -- Keep the indicators that have a risk model for each diagnosis group.
     semi join code_classes using (indicator)
     left join events using (case_key)
     where principal_code is not null
     group by all
 ),
 
-deadly as (
+codes_that_matter as (
     select indicator, unit, level from counted
     group by indicator, unit, level
     qualify sum(code_events) >= greatest(10, sum(sum(code_events)) over (partition by indicator, unit) / 20)
 ),
 
+-- Each code's share of the month's stays at all hospitals, which shows the rise and fall of an epidemic.
 shares as (
     select indicator, month, level, sum(total) / sum(sum(total)) over (partition by indicator, month) as share
     from counted
@@ -34,7 +36,7 @@ shares as (
 
 watched as (
     select indicator, level, list(distinct unit) as units
-    from deadly
+    from codes_that_matter
     inner join shares using (indicator, level)
     cross join extract_span
     group by indicator, level

@@ -1,7 +1,7 @@
--- One row per indicator, hospital, month and value that decides whether a later stay counts as a readmission or a
--- death: an empty patient_id, and each value of the emergency and transfer flags. `total` is the stays with that value
--- (`level`), out of `cases`, and recording_changes tests that share for a change. All of the hospital's stays are
--- counted, not only the cohort's, because any stay can hold another's outcome.
+-- Monthly counts that can reveal a change in the columns that decide whether a later stay counts as a readmission or a
+-- death: patient_id, emergency and the transfer flags. There is one row per indicator, hospital, month, column and
+-- value (`level`). `total` is the stays with that value, out of `cases`, and recording_changes tests that share for a
+-- change. All of the hospital's stays are counted, because any stay can hold the outcome of an earlier one.
 -- Empty unless an indicator uses: patient_id.
 with counted as (
     select
@@ -26,4 +26,5 @@ inner join used_columns using (column_name)
 inner join indicator_dates using (indicator)
 -- Leave out the copies of an indicator that change one rule for a sensitivity analysis.
 anti join variations using (indicator)
+-- Keep the columns that the indicator's outcome reads, from the start of its baseline or monitoring.
 where used_by = 'outcome' and month >= date_trunc('month', least(baseline_from, monitor_from))

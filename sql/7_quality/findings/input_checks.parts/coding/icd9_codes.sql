@@ -1,5 +1,5 @@
--- One finding per hospital that has diagnosis codes of three to five digits, as in ICD-9. The E and V codes of ICD-9
--- cannot be told from ICD-10 codes.
+-- One finding per hospital that has diagnosis codes of three to five digits, as in ICD-9. Only ICD-10 is recognised, so
+-- these diagnoses are missed. The E and V codes of ICD-9 cannot be told from ICD-10 codes.
 with icd9 as (
     select episode_key, min(code) as code
     from episode_codes
@@ -20,5 +20,5 @@ select
     ) as message
 from icd9
 inner join episodes using (episode_key)
-where exists (select 1 from code_lists)
+where exists (select 1 from code_lists) -- Codes matter only if some indicator lists diagnoses.
 group by hospital

@@ -1,4 +1,5 @@
--- One finding per hospital that has episodes whose principal diagnosis is empty or not a code.
+-- One finding per hospital that has episodes whose principal diagnosis is empty or not a code. No indicator can select
+-- those episodes by diagnosis.
 select
     hospital as unit,
     count(*) as affected,
@@ -8,5 +9,5 @@ select
         affected, coalesce(', such as "' || left(min(principal_diagnosis), 40) || '"', '')
     ) as message
 from uncoded_episodes
-where not is_icd9
+where not is_icd9 -- icd9_codes.sql reports those.
 group by hospital

@@ -1,5 +1,5 @@
--- One finding per comorbidity that lists N18.5 and N18.9 but not N18.0 or N18.8, when the extract uses those codes from
--- older editions of ICD-10.
+-- One finding per comorbidity that misses kidney disease coded as N18.0 or N18.8, which come from older editions of
+-- ICD-10. It is given if the comorbidity lists N18.5 and N18.9, and the extract has older codes that it does not list.
 with kidney_lists as (
     select list_id, code_lists.indicator, name, definition
     from code_lists
@@ -10,6 +10,7 @@ with kidney_lists as (
     having count(*) = 2
 ),
 
+-- The secondary diagnoses that have an older code which the list does not match.
 missed as (
     select list_id, count(*) as affected
     from secondary_codes
@@ -30,6 +31,7 @@ select
     ) as message,
     format(
         'Under [indicators.{}], write: risk.comorbidities.{} = {}, "N18.0", "N18.8"]', indicator, name,
+        -- Repeat the present list without its closing bracket, so that the two codes can be added.
         replace(rtrim(json_extract(definition, '/risk/comorbidities/' || name)::varchar, ']'), ',', ', ')
     ) as advice
 from missed

@@ -34,4 +34,5 @@ select
     'The table exclusions lists them.' as advice
 from lost
 left join unit_sizes using (indicator, unit)
+-- `cases` is the number that the unit still has.
 where unit is not null and episodes >= greatest(5, cases / 50)

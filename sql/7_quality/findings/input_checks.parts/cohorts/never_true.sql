@@ -17,4 +17,5 @@ select
 from cohort_rules
 inner join used_columns using (indicator, column_name)
 inner join sizes using (indicator)
+-- `failed_by` counts the stays that the rule leaves out. A rule `is_skipped` if the extract lacks its column.
 where used_by = 'cohort.exclude' and not is_skipped and failed_by = 0 and episodes >= 500

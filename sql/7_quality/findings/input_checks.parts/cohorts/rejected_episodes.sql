@@ -1,9 +1,9 @@
--- One finding per indicator and unit whose rejected rows with the indicator's diagnosis number at least 5, and 2% of
--- its cases.
+-- One finding per indicator and unit that loses many stays because their rows could not be read, which can bias its
+-- results. The rejected rows with the indicator's diagnosis must number at least 5, and 2% of the unit's cases.
 with rejected as (
     select indicator, unit, count(*) as episodes
     from left_out_episodes
-    where doubt = 'rejected'
+    where doubt = 'rejected' -- `doubt` is the reason why the stay was left out.
     group by all
 )
 

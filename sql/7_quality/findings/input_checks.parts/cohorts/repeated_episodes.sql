@@ -12,6 +12,7 @@ select
     'Ask whether it sends copies or interim bills. The table exclusions lists them.' as advice
 from episode_rules
 inner join repeated_admissions using (indicator, case_key)
+-- episode_rules has a row per record and cohort rule that excludes it, and `file` names the rule's SQL file.
 where ends_with(file, '_repeated_stay')
 group by indicator, hospital
 having count(*) >= 5

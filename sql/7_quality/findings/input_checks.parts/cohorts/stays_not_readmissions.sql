@@ -1,5 +1,5 @@
 -- One note per readmission indicator, counting the overlapping stays, transfers and same-day stays that were not
--- counted as readmissions.
+-- counted as readmissions. It explains why a simple count of later stays would be higher.
 -- Empty unless an indicator uses: outcome.readmission.
 with other_stays as (
     select
@@ -7,6 +7,8 @@ with other_stays as (
         (sum(stays) - count(*))::bigint as joined,
         count_if(spell > 1 and is_transfer) as transfers,
         count_if(spell > 1 and is_readmission and is_same_day) as same_day
+    -- A spell is a run of a patient's stays that overlap or follow straight on, and `spell` numbers them from 1. Spells
+    -- are built once for each value of the setting `same_day_return` that an indicator uses.
     from spells
     group by same_day_return
 )

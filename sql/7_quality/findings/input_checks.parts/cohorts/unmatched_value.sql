@@ -1,5 +1,5 @@
 -- One finding per indicator and column for which `cohort.where` or `cohort.procedures` lists a value that no episode
--- has.
+-- has. The value is probably misspelt, so that patients are missed.
 -- Empty unless an indicator uses: cohort.where or cohort.procedures.
 with listed_levels as (
     select indicator, column_name, unnest(cohort."where"[column_name]) as level
@@ -12,6 +12,7 @@ found_levels as (
     select distinct
         indicator,
         column_name,
+        -- A value, such as a ward, may be listed alone or as hospital/value.
         unnest([coalesce(categories[column_name], 'unknown'), hospital || '/' || categories[column_name]]) as level
     from used_columns
     -- Candidates are the stays with the indicator's diagnosis, before any exclusion.
@@ -23,6 +24,7 @@ found_levels as (
 
 found_procedures as (
     select * from procedure_matches
+    -- Keep the codes that match as written, and not only after a lost leading zero is put back.
     where zeros = ''
 )
 
@@ -37,6 +39,7 @@ select
     'Check the spelling and the case in cohort.where or cohort.procedures.' as advice
 from listed_levels
 anti join found_levels using (indicator, column_name, level)
+-- Say nothing if no stay has the indicator's diagnosis.
 semi join found_levels as any_level using (indicator)
 group by indicator, column_name
 

@@ -1,5 +1,5 @@
--- One finding per indicator with cases that left hospital before the deaths input begins, unless `complete_from` is
--- set.
+-- One finding per indicator that leaves stays out because they ended before the deaths input begins, so that a death
+-- could have been missed. It is not given if `complete_from` says when that input begins.
 -- Empty unless an indicator uses: outcome.death_within.
 select
     indicator,

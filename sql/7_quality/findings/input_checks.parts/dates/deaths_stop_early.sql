@@ -1,5 +1,5 @@
 -- One finding per indicator of deaths, if the deaths input ends well before follow-up does, or its last months are
--- incomplete.
+-- incomplete. Follow-up then ends early, so that missing deaths are not taken for survival.
 -- Empty unless an indicator uses: outcome.death_within.
 select
     indicator,
@@ -19,4 +19,6 @@ select
 from follow_up_ends
 cross join settings
 cross join outcome_descriptions
+-- The single row of follow_up_ends has both tests: the death records stop early (`deaths_stop`), or their last months
+-- are still filling up (`deaths_thin`).
 where (deaths_stop or deaths_thin) and outcome_kind = 'death_within'

@@ -8,5 +8,6 @@ select
         affected, strftime(census_day, '%-d %B %Y')
     ) as message,
     'Leave out stays that have not ended, or date them 9999-12-31.' as advice
+-- This earlier step finds such days (`census_day`), and has a row per day and hospital.
 from census_days
 group by census_day

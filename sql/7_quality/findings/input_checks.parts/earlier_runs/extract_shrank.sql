@@ -1,4 +1,4 @@
--- One finding if the extract is a tenth smaller, or ends a month sooner, than in the last run.
+-- One finding if the extract is a tenth smaller, or ends a month sooner, than in the last run. A file may be missing.
 with last_run as (
     select rows_read as last_rows, last_discharged as last_end from stored_runs
     order by run_id desc

@@ -1,4 +1,5 @@
--- One finding per indicator and unit with an active alert whose records are no longer in the extract.
+-- One finding per indicator and unit with an active alert whose records are no longer in the extract. The alert is kept
+-- until they return.
 select
     indicator,
     unit,

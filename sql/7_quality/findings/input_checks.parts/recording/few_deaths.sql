@@ -11,7 +11,9 @@ select
         what, period_words, total, usual
     ) as message,
     'Ask the hospital how its deaths are recorded.' as advice
+-- This earlier step applies the tenth, which is set in recording_rules. `total` is the deaths, and `usual` is the
+-- deaths at other hospitals' rates.
 from recording_changes
 where measure = 'deaths' and usual >= 10
--- A single year is named only where the whole period passes.
+-- `level` is a code (I50), or a code and a year (I50 2021). Name single years only if the whole period has no finding.
 qualify length(level) = min(length(level)) over (partition by indicator, unit, what)

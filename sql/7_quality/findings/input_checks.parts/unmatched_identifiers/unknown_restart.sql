@@ -1,4 +1,5 @@
--- One finding per identifier in `monitor.restart` that matches no unit with cases.
+-- One finding per identifier in `monitor.restart` (the units whose charts start again on a given day) that matches no
+-- unit with cases. It is probably misspelt, so the restart has no effect.
 select distinct
     format('The chart of "{}" is set to restart, but no patients are recorded under that name.', unit) as message,
     unit as subject,

@@ -1,4 +1,5 @@
--- One finding if half or more of the death records match no patient in the extract.
+-- One finding if half or more of the death records match no patient in the extract, which suggests that the two inputs
+-- write identifiers differently.
 -- Empty unless an indicator uses: outcome.death_within.
 with matched_deaths as (
     select count(*) as deaths, count_if(patient_id in (select patient_id from episodes)) as matched

@@ -1,9 +1,10 @@
--- One row per category with values that differ only in their capitals. They are read as one value, and this says so.
+-- One note per category column with values that differ only in their capitals, to say that they are read as one value.
 with levels as (
     select
         unnest(map_keys(categories)) as column_name,
         unnest(map_values(categories)) as level,
         unnest(map_values(categories_as_read::map (varchar, varchar))) as written
+    -- A row is one combination of values that stays have. Its maps give each column's value as used, and as written.
     from value_sets
 )
 

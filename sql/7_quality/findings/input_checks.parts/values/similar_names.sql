@@ -19,6 +19,7 @@ alike as (
     select what, list(distinct unit order by unit) as twins, list(distinct spelling order by spelling) as forms
     from spellings
     where spelling is not null
+    -- Group the spellings that are the same once those differences are removed.
     group by what, regexp_replace(lower(spelling), '[\s\pZ''’]|\.0*$|\b0+\B', '', 'g')
     having count(distinct spelling) > 1 and count(distinct unit) > 1
 )

@@ -5,4 +5,5 @@ select
         as message,
     'Check [baseline] and [monitor].' as advice
 from defined_indicators
+-- An indicator with a `problem` has no results at all, which no_results.sql reports.
 where monitored and problem is null and indicator not in (select indicator from chart_status)

@@ -5,11 +5,14 @@ with unusual_months as (
     select
         *,
         sign(observed - expected) as side,
+        -- Consecutive months on the same side (1 for a rise, -1 for a fall) get the same value of `run`.
         month - to_months((row_number() over (partition by indicator, side order by month))::integer) as run
     from shared_changes
+    -- An earlier step marks a month that `stands_out`: it is a tenth, and three standard deviations, from expected.
     where stands_out and not provisional
 ),
 
+-- The observed and expected events of each diagnosis group in each run of months.
 diagnoses as (
     select
         parts.indicator,
@@ -26,6 +29,7 @@ diagnoses as (
     group by parts.indicator, side, run, parts.diagnosis_group, group_titles.title
 ),
 
+-- Name the three groups that moved most, among those that moved by over two Poisson standard deviations.
 leading_diagnoses as (
     select
         indicator,
@@ -44,6 +48,7 @@ select
     format(
         '{0} {1} across all {2}s {3}: {4:,}, against {5:,.0f} expected. '
         || case compare
+            -- Charts that compare each unit with its own baseline are adjusted for a shared change.
             when 'own_past' then 'No {2} is flagged for this shared {6}.'
             else 'An alert at that time may be due to this shared {6}.'
         end
@@ -61,6 +66,7 @@ select
         if(side > 0, 'rise', 'fall'),
         coalesce(array_to_string(named, '; '), '')
     ) as message,
+    -- Advise renewing the baseline, unless the run ended before the latest baseline took effect (`advised_from`).
     case when max(month) >= advised_from then renewal_line end as advice
 from unusual_months
 inner join outcome_descriptions using (indicator)

@@ -2,6 +2,7 @@
 -- or is collinear.
 -- Empty unless an indicator uses: profile.
 with collinear as (
+    -- A profile is a series of multilevel logistic models. A term that got no coefficient in them was collinear.
     select indicator, string_agg(term, ', ' order by position) as terms
     from profile_terms
     semi join profile_fits using (indicator)
@@ -9,6 +10,7 @@ with collinear as (
     group by indicator
 ),
 
+-- The category variables that never became terms, with the reason.
 left_out as (
     select
         indicator,
@@ -22,6 +24,7 @@ left_out as (
     from profile_categories
     semi join profile_fits using (indicator)
     anti join profile_terms using (indicator, from_model, variable)
+    -- Model 1 has only the risk score. The variables that the analyst chose enter from model 2 onwards.
     where from_model > 1
 )
 

@@ -1,4 +1,5 @@
--- One note per multilevel profile with separation: at some level of a term, every case or no case has the event.
+-- One note per multilevel profile with separation: at some level of a term, every case or no case has the event. The
+-- term's odds ratio then has no finite maximum likelihood estimate.
 -- Empty unless an indicator uses: profile.
 select
     indicator,

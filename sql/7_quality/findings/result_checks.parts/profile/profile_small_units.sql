@@ -1,4 +1,5 @@
--- One note per unit type whose median unit has under 10 cases, in a multilevel profile fitted by `laplace`.
+-- One note per unit type whose median unit has under 10 cases, in a multilevel profile fitted by `laplace`. That
+-- approximation can underestimate the variance between such small units.
 -- Empty unless an indicator uses: profile.
 select
     indicator,
@@ -8,6 +9,7 @@ select
         unit_type, median(cases)
     ) as note
 from profile_units
+-- Keep the unit types whose variance is estimated. `depth` is 1 for the outer type (hospital), 2 for the inner (ward).
 semi join profile_levels using (indicator, depth)
 inner join profiles using (indicator)
 where method = 'laplace'

@@ -1,15 +1,17 @@
--- One finding per baseline whose records have changed since its stored model was fitted. It is only a note for the
--- analyst unless the cases or events have changed by 1%.
+-- One finding per baseline whose records have changed since its stored risk model was fitted, so that the model no
+-- longer matches them. It is only a note for the analyst unless the cases or events have changed by 1%.
 -- Empty unless an indicator uses: baseline.
 with changed as (
     select indicator, fitted_from, fitted_to, sum(fits.cases) as fitted_cases, sum(fits.events) as fitted_events
     from fit_windows
     inner join fits using (indicator, model_id)
+    -- Keep the models that give cases their risks, and were fitted here rather than taken from a publication.
     where purpose = 'score' and method <> 'published'
     group by all
     having bool_or(data_changed)
 ),
 
+-- The cases and events that the extract now has for the same dates. `slice_from` is the first day that a count covers.
 compared as (
     select changed.*, coalesce(sum(cases), 0) as cases, coalesce(sum(events), 0) as events
     from changed

@@ -11,5 +11,6 @@ select
     ) as message,
     new_category as subject,
     'Renew the baseline once it has them, or leave them out with cohort.exclude_diagnoses.' as advice
+-- This earlier step applies the thresholds above. `scored_as` is the diagnosis group whose model gives the risks.
 from new_diagnoses
 inner join outcome_descriptions using (indicator)

@@ -1,4 +1,5 @@
--- One finding per indicator whose lookup of diagnosis groups has no group with enough events for a model.
+-- One finding per indicator whose lookup (the analyst's own table of codes and their diagnosis groups) has no group
+-- with enough events for a risk model, so that it has no effect.
 -- Empty unless an indicator uses: risk.by_diagnosis.
 select
     indicator,
@@ -9,5 +10,5 @@ where
     has_lookup
     and indicator not in (
         select indicator from group_lookups
-        semi join model_groups using (indicator, diagnosis_group)
+        semi join model_groups using (indicator, diagnosis_group) -- The groups that have a model.
     )
