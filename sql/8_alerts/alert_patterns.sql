@@ -3,8 +3,9 @@
 -- `changed`, `long_standing`, `shared` with the other units, or `unclear`. The baseline is the earlier period with
 -- which a unit is compared, and an alert covers the chart's cases numbered `from_case` to `to_case`.
 with baseline_sizes as (
-    select indicator, unit, baseline_id, expected::double as expected from chart_totals
+    select indicator, unit, baseline_id, sum(expected)::double as expected from chart_totals
     where in_baseline
+    group by all
 
     union all
 
@@ -25,7 +26,13 @@ with baseline_sizes as (
 large_baselines as (
     select indicator, unit, baseline_id from baseline_sizes
     group by all
-    having sum(expected) >= 5
+    having max(expected) >= 5
+),
+
+-- Units whose results changed during the baseline, and in which direction.
+moved as (
+    select baseline_id, unit, if(later_factor > 1, 'worse', 'better') as direction from baseline_effects
+    where later_factor is not null
 ),
 
 -- The cases at which a chart against the unit's own baseline (`own_past`) crossed a control limit. If the published
@@ -43,7 +50,7 @@ own_baseline_signals as (
         and (
             -- The unpublished chart does not count if the results had already moved that way during the baseline.
             is_drawn
-            or (baseline_id, unit, direction) not in (select (baseline_id, unit, direction) from moved_baselines)
+            or (baseline_id, unit, direction) not in (select (baseline_id, unit, direction) from moved)
         )
 ),
 
@@ -90,7 +97,8 @@ select
             then 'unclear'
         when found_id in (select found_id from changed) then 'changed'
         when long_standing.unit is not null then 'long_standing'
-        when shared_gap / (observed - expected) >= 0.5 then 'shared'
+        -- A chart against the unit's own baseline has allowed for what the units share already.
+        when charts.compare <> 'own_past' and shared_gap / (observed - expected) >= 0.5 then 'shared'
         else 'unclear'
     end as pattern
 from found_alerts

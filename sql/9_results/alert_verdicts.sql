@@ -1,38 +1,59 @@
--- One row per open alert of worse results on a chart, with the verdict that it would give its unit and the reason in
--- words. priorities takes the first of each unit's. `alert_in_brief` is for a reason that quotes other figures.
+-- One row per open alert of worse results on a chart, with the verdict that it would give its unit, and the reason in
+-- words. A later step, priorities, takes each unit's gravest alert. `alert_figures` is the reason's first sentence, and
+-- `alert_in_brief` is a sentence for a reason that quotes the comparison between units instead.
 with partly_explained as (
+    -- A possible data problem has a question for the hospital only if it explains a good part of the alert.
     select distinct alert_id from alert_doubts
     where question is not null
+),
+
+-- An indicator that covers all diagnoses, and is the only one to be ranked, needs no name in a sentence.
+all_diagnoses as (
+    select any_value(indicator) as indicator from ranked_units
+    where cases > 0
+    group by event_name, unit_type
+    having count(distinct indicator) = 1 and bool_and(indicator in (select indicator from diagnosis_groups))
+),
+
+subjects as (
+    select
+        charted.indicator,
+        charted.event_name as events,
+        nullif(concat_ws(
+            ', ',
+            -- An indicator that was given no title has its key as one.
+            case when all_diagnoses.indicator is null then replace(whole.title, '_', ' ') end,
+            'among patients with the diagnosis "' || diagnosis_groups.title || '"'
+        ), '') || ': ' as subject
+    from indicators as charted
+    -- The chart of one diagnosis group is listed as an indicator, with a `parent_indicator`.
+    inner join indicators as whole on coalesce(charted.parent_indicator, charted.indicator) = whole.indicator
+    left join all_diagnoses on whole.indicator = all_diagnoses.indicator
+    left join diagnosis_groups
+        on whole.indicator = diagnosis_groups.indicator and charted.diagnosis_group = diagnosis_groups.diagnosis_group
 ),
 
 worded as (
     select
         alerts.*,
-        indicators.event_name as events,
-        -- An indicator that was given no title has its key as one.
-        replace(coalesce(title, indicator), '_', ' ') as heading,
         if(
             strftime(from_date, '%B %Y') = strftime(to_date, '%B %Y'),
-            'In ' || strftime(to_date, '%B %Y'),
-            'From ' || strftime(from_date, '%B %Y') || ' to ' || strftime(to_date, '%B %Y')
+            'in ' || strftime(to_date, '%B %Y'),
+            'from ' || strftime(from_date, '%B %Y') || ' to ' || strftime(to_date, '%B %Y')
         ) as alert_months,
+        format(
+            '{}{} it had {:,} {}, against {:,.1f} expected.',
+            coalesce(subject, ''), alert_months, observed, if(observed = 1, rtrim(events, 's'), events), expected
+        ) as figures,
         count(*) over (partition by indicator, unit) - 1 as other_alerts,
-        nullif(concat_ws(
-            ' ',
-            -- With fewer events, which diagnosis leads is mostly chance.
-            case
-                when not check_data_first and observed >= 10
-                    then
-                        'In that time, half or more of the difference was among patients diagnosed with '
-                        || main_diagnosis || '.'
-            end,
-            case
-                when not check_data_first and alert_id in (select alert_id from partly_explained)
-                    then 'A possible data problem explains only a part of that difference.'
-            end
-        ), '') as causes
+        -- With fewer events, which diagnosis leads is mostly chance.
+        case when not check_data_first and observed >= 10 then main_diagnosis end as leading_diagnosis,
+        case
+            when not check_data_first and alert_id in (select alert_id from partly_explained)
+                then 'A possible data problem explains only a part of that.'
+        end as caveat
     from alerts
-    left join indicators using (indicator)
+    left join subjects using (indicator)
     where is_open and state = 'active' and direction = 'worse' and kind = 'signal'
 )
 
@@ -42,7 +63,11 @@ select
     alert_id,
     precedence,
     question,
-    concat_ws(' ', alert_months, 'it also did worse than it used to.', causes) as alert_in_brief,
+    upper(left(figures, 1)) || substring(figures, 2) as alert_figures,
+    concat(
+        'It has also got worse: ', alert_months, ' it did worse than it used to',
+        ', mostly among patients with the diagnosis "' || leading_diagnosis || '"', '.', ' ' || caveat
+    ) as alert_in_brief,
     case
         when check_data_first then 'check_data'
         when pattern = 'changed' then 'got_worse'
@@ -50,11 +75,8 @@ select
     end as alert_verdict,
     concat_ws(
         ' ',
-        format(
-            '{}. {} it had {:,} {}, against {:,.1f} expected.',
-            upper(left(heading, 1)) || substring(heading, 2), alert_months,
-            observed, if(observed = 1, rtrim(events, 's'), events), expected
-        ),
+        alert_figures,
+        -- The `pattern` says whether the alert shows a change, a long-standing difference or one that all units share.
         case
             when check_data_first then check_data_reason
             when pattern = 'changed' then 'Its results have got worse over time, even allowing for changes elsewhere.'
@@ -63,8 +85,9 @@ select
             when pattern = 'shared' then 'Results elsewhere were also worse in the same months.'
             else 'It is not clear whether its results have changed, or whether this was chance.'
         end,
-        case when other_alerts > 0 then 'It had more than one such run of bad results.' end,
-        causes
+        'Most of the difference was among patients with the diagnosis "' || leading_diagnosis || '".',
+        caveat,
+        case when other_alerts > 0 then 'It had more than one such run of bad results.' end
     ) as alert_reason
 from worded
 inner join alert_precedence using (alert_id)

@@ -1,11 +1,13 @@
--- One row per unit and kind of event, with its one verdict. The verdict is about the present, so only open alerts
--- count, and the first case below that applies is given. Every list, page, letter and paper displays this and derives
--- nothing.
+-- Each unit's one verdict, such as "Got worse", with its reason. There is one row per unit and kind of event, such as
+-- deaths. Every list, page, letter and paper displays this, so that none can disagree with another.
+-- Two things decide a verdict: the unit's gravest open alert (`alert_verdict`), and how it compares with the other
+-- units in the latest months (`comparison`). Closed alerts do not count, because the verdict is about the present.
 with worse as (
     select * from alerts
     where state = 'active' and direction = 'worse'
 ),
 
+-- An alert of the kind `excess` is raised by the comparison between units, and one of the kind `signal` by a chart.
 open_worse as (
     select event_name, unit, count(*) as open_alerts, min(alert_id) filter (where kind = 'excess') as excess_alert_id
     from worse
@@ -35,6 +37,7 @@ leading_alerts as (
         alert_id as signal_alert_id,
         alert_verdict,
         alert_reason,
+        alert_figures,
         alert_in_brief,
         question as alert_question
     from alert_verdicts
@@ -71,10 +74,20 @@ select
     nullif(concat_ws(
         ' ', alert_question, if(verdict = comparison, nullif(comparison_question, alert_question), null)
     ), '') as question,
+    -- A summary keeps the reason's first sentence, which has its figures.
+    case
+        when verdict = 'check_data' or (cases = 0 and alert_verdict is null) then reason
+        else concat_ws(
+            ' ',
+            if(comparison in (verdict, 'high'), split_part(comparison_reason, '. ', 1) || '.', alert_figures),
+            case when comparison = 'high' and verdict = 'got_worse' then 'It has also got worse over time.' end,
+            case when question is not null then 'Its records or its patients may explain a part of the difference.' end
+        )
+    end as summary,
     if(verdict = 'high', coalesce(excess_alert_id, signal_alert_id), signal_alert_id) as alert_id,
     judged.* exclude (
         event_name, unit, unit_type, name, verdict, signal_alert_id, alert_verdict, alert_reason, alert_question,
-        alert_in_brief, open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
+        alert_figures, alert_in_brief, open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
     ),
     coalesce(open_alerts, 0) as open_alerts,
     pattern_in_doubt is true as pattern_in_doubt,

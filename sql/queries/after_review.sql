@@ -8,8 +8,8 @@ from results.unit_status;
 create table ranked_units as
 select
     * exclude (
-        verdict, verdict_label, reason, question, alert_id, open_alerts, pattern, pattern_in_doubt, pattern_provisional,
-        hospital
+        verdict, verdict_label, reason, question, summary, alert_id, open_alerts, pattern, pattern_in_doubt,
+        pattern_provisional, hospital
     )
 from results.priorities;
 
@@ -18,6 +18,8 @@ create table unit_limits as select * from results.unit_limits;
 create table funnel as select * from results.funnel;
 
 create table indicators as select * from results.indicators;
+
+create table diagnosis_groups as select * from results.diagnosis_groups;
 
 create table unit_doubts as select * from results.unit_doubts;
 

@@ -28,7 +28,7 @@ create table baseline_effects (
     indicator varchar, model_id varchar, unit_type varchar, unit varchar, mean double, mean_variance double,
     variance double, effect double, conditional_variance double, quarter_variance double, others_variance double,
     set_apart boolean, multiplicative double, additive double, effect_error double, adjustment_error double,
-    cases bigint, events bigint
+    cases bigint, events bigint, moved_from date, later_factor double
 );
 
 create table group_baselines (

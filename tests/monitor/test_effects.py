@@ -85,9 +85,9 @@ def test_a_unit_has_no_past_until_its_baseline_records_arrive():
     first = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(late))
     assert rows(first, patterns) == [("unclear",)]
     second = Steps(HEART_FAILURE + BASELINE_2020, episodes=as_csv(records)).after(first, "fits", "baseline_effects")
-    assert rows(second, "select has_usable_baseline, baseline_log_odds - mean > 0.5 from unit_baseline_effects where unit = 'A'") == [
-        (True, True)
-    ]
+    assert rows(
+        second, "select has_usable_baseline, baseline_log_odds - mean > 0.5 from unit_baseline_effects where unit = 'A'"
+    ) == [(True, True)]
 
 
 def test_closing_a_unit_s_alerts_shows_in_priorities_at_once(tmp_path):

@@ -61,6 +61,18 @@ def _limits(names: list[str], is_smooth: bool) -> Any:
     )
 
 
+def funnel_axes(units: list[Row], indicator: Row, top: float, height_title: str) -> tuple[alt.X, alt.Y]:
+    widest = 1.04 * max(row["expected"] for row in units)
+    ticks = [step * 10**power for power in range(8) for step in (1, 2, 5)]
+    x = alt.X(
+        "expected:Q",
+        title=f"Expected {indicator['event_name']} (larger {noun(indicator)}s to the right)",
+        scale=alt.Scale(type="sqrt", domain=[0, widest], nice=False),
+        axis=alt.Axis(values=[0, *(tick for tick in ticks if widest / 120 < tick < widest)], format=",d", grid=False),
+    )
+    return x, alt.Y("height:Q", title=height_title, scale=alt.Scale(domain=[0, top], nice=False))
+
+
 def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: Collection[str] = ()) -> Figure:
     units, events = [dict(row) for row in units], indicator["event_name"]
     kind = noun(indicator)
@@ -92,15 +104,7 @@ def funnel_of(units: list[Row], indicator: Row, unit: str | None = None, also: C
         # Renderers lose a line that runs to astronomic heights.
         limit["ratio"] = None if limit["ratio"] is None else min(limit["ratio"], 100 * top)
 
-    widest = 1.04 * max(row["expected"] for row in units)
-    ticks = [step * 10**power for power in range(8) for step in (1, 2, 5)]
-    x = alt.X(
-        "expected:Q",
-        title=f"Expected {events} (larger {kind}s to the right)",
-        scale=alt.Scale(type="sqrt", domain=[0, widest], nice=False),
-        axis=alt.Axis(values=[0, *(tick for tick in ticks if widest / 120 < tick < widest)], format=",d", grid=False),
-    )
-    y = alt.Y("height:Q", title=f"Observed ÷ expected {events}", scale=alt.Scale(domain=[0, top], nice=False))
+    x, y = funnel_axes(units, indicator, top, f"Observed ÷ expected {events}")
     details = tooltips(
         name="Name", cases=("Cases", ","), observed=("Observed", ","), expected=("Expected", ",.1f"),
         ratio=("Observed ÷ expected", ".2f"),

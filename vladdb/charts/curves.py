@@ -95,16 +95,6 @@ def _starts(cases: list[Row], renewed: list[str]) -> list[Row]:
     ]
 
 
-def in_brief(indicator: Row) -> list[str]:
-    """For a reader who has not met a VLAD."""
-    return [
-        f"{indicator['title']}, patient by patient. The line falls when there are more"
-        f" {indicator['event_name']} than expected, and rises when there are fewer.",
-        "A triangle marks where the difference grew large enough to raise an alert.",
-        "A higher number in it means a larger difference. The shaded months are the ones to review.",
-    ]
-
-
 def reading(indicator: Row, datasets: dict[str, list[Row]]) -> list[str]:
     cases = datasets["cases"]
     notes = [

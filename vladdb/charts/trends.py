@@ -15,14 +15,17 @@ from vladdb.results.records import ResultTables, Row, grouped, rows
 
 _MARKS = {
     "latest": ("The latest figure", "diamond", INK),
-    "quarter": ("A quarter", "circle", GREY),
-    "not_comparable": ("A quarter: not comparable", "cross", GREY),
-    "worse": ("Worse alert", "triangle-down", WORSE),
-    "better": ("Better alert", "triangle-up", BETTER),
+    "quarter": ("Three months alone", "circle", GREY),
+    "not_comparable": ("Three months with too few to compare", "cross", GREY),
+    "worse": ("Alert of worse results", "triangle-down", WORSE),
+    "better": ("Alert of better results", "triangle-up", BETTER),
     "review": ("Review", "square", INK),
     "renewal": ("New baseline", "triangle-right", INK),
 }
-_LINES = {"ratio": "Here, over the last 12 months", "all_units": "Everywhere, against the baseline"}
+_LINES = {
+    "ratio": "Its results over the previous 12 months",
+    "all_units": "Everyone’s results, against those of the baseline",
+}
 _LATEST_MARK = timedelta(366)  # After the last discharge. A later one would squeeze the line.
 
 
@@ -74,13 +77,17 @@ def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
         "baseline": [{"day": str(indicator["baseline_from"]), "end": str(indicator["baseline_to"])}]
         * (indicator["baseline_from"] < indicator["monitor_from"]),
     }
+    used = {row["mark"] for name in ("latest", "quarters", "marks") for row in datasets[name]}
+    datasets["keys"] = [{"mark": mark} for mark in _MARKS if mark in used]
     days = [row["day"] for name in ("quarters", "marks", "baseline") for row in datasets[name]]
     datasets["ends"] = [{"day": end(days)} for end in (min, max) if days]
     events, latest = indicator["event_name"], (years or quarters)[-1:]
     notes = [f"{_in_words(row)}{'' if row['comparable'] else ', which is too few to compare'}." for row in latest]
     notes = notes or ["None was expected."]
     notes.append(f"At a height of 1 there were as many {events} as expected, and at 2 there were twice as many.")
-    notes.append("The grey band shows how uncertain the solid line is. The diamond is for the compared months alone.")
+    notes.append("The grey band shows how uncertain the solid line is. The diamond is the figure that is given above.")
+    if len({row["stretch"] for row in years}) > 1:
+        notes.append("A break in the line is a time with no patients in the records.")
     if any(row["months"] < 12 for row in years):
         notes.append("In places, such as at its start and after a gap, the line rests on fewer than twelve months.")
     if any(row["ratio"] > top for row in quarters) or any(row["ratio_upper"] > top for row in years):
@@ -107,7 +114,8 @@ def layout(events: str) -> alt.LayerChart:
     x = alt.X("day:T", title=None, scale=alt.Scale(type="utc", padding=10), axis=axis)
     y = alt.Y("ratio:Q", title=f"Observed ÷ expected {events}", scale=alt.Scale(zero=False, padding=22, nice=False))
     words, shapes, colours = zip(*_MARKS.values(), strict=True)
-    legend = alt.Legend(title=None, labelExpr=f"{list(words)}[indexof({list(_MARKS)}, datum.value)]", columns=2)
+    label = f"{list(words)}[indexof({list(_MARKS)}, datum.value)]"
+    legend = alt.Legend(title=None, labelExpr=label, columns=2, values=alt.ExprRef("pluck(data('keys'), 'mark')"))
     marked: Row = {
         "shape": alt.Shape("mark:N", scale=alt.Scale(domain=list(_MARKS), range=list(shapes)), legend=legend),
         "color": alt.Color("mark:N", scale=alt.Scale(domain=list(_MARKS), range=list(colours)), legend=legend),
@@ -123,6 +131,7 @@ def layout(events: str) -> alt.LayerChart:
         for column, name in _LINES.items()
     )
     return layered(
+        source("keys").mark_rule(opacity=0, aria=False),
         source("ends").mark_rule(opacity=0, aria=False).encode(x=x),
         baseline.mark_rect(color="#edf0f3", aria=False).encode(x2=figure.beside_the_scale("toDate(datum.end)")),
         baseline.mark_text(text="Baseline", align="left", dx=4, y=alt.expr("height - 9"), color=GREY),

@@ -3,12 +3,12 @@
 import json
 import re
 from datetime import date
-from itertools import count
+from itertools import accumulate, count
 from pathlib import Path
 
 import vl_convert
 
-from vladdb.charts import comparison
+from vladdb.charts import plain
 from vladdb.charts.figure import as_dict
 from vladdb.charts.files import write_file
 from vladdb.report.contents import Contents
@@ -19,6 +19,7 @@ from vladdb.results import Results
 from vladdb.results.records import Row, grouped, rows
 
 _STAMP = re.compile(r'<script type="application/json" id="paper">(\{.*?\})</script>')
+_MOST_ROWS, _MOST_LINES, _LINE_LENGTH = 40, 110, 60  # What fits on the pages that the list may take.
 _WORDS = ("note", "action", "answers")
 
 
@@ -62,8 +63,12 @@ def _papers(results: Results, folders: list[Path]) -> dict[Path, Row]:
 
 def _values(contents: Contents, last: Row | None) -> Row:
     listed = _listed(contents)
+    lines = accumulate(max(2, sum(len(row["summary"]) // _LINE_LENGTH + 1 for row in own)) for own in listed)
+    shown = min(_MOST_ROWS, sum(total <= _MOST_LINES for total in lines))
     return {
         "listed": listed,
+        "shown": listed[:shown],
+        "others": grouped((own[0] for own in listed[shown:]), "verdict_label"),
         "steps": {step: [own for own in listed if own[0]["step"] == step] for step in ("chase", "send", "ask")},
         "funnel": _funnel(contents),
         "shared": shared_values(contents),
@@ -76,26 +81,15 @@ def _listed(contents: Contents) -> list[list[Row]]:
     """Each hospital that needs attention, with its verdicts. Overdue responses come first, so that none is cut off."""
     by_id = {alert["alert_id"]: alert for alert in contents.alerts}
     waiting = grouped((row for row in contents.alerts if row["is_open"] and row["direction"] == "worse"), "unit")
-    # The figures are those that the verdict's reason quotes.
     verdicts = [
         row
-        | {"figures": by_id[row["alert_id"]] if row["quotes_alert"] else row}
-        | {"corrections": _corrections(contents, row), "alert": by_id.get(row["alert_id"])}
+        | {"trend_of": by_id[row["alert_id"]] if row["quotes_alert"] else row}
         | _next_step(row, waiting.get(row["unit"], []))
         for row in sorted(contents.priorities, key=lambda row: row["gravity"])
     ]
     by_unit = grouped(verdicts, "unit").values()
     listed = ([row for row in own if row["gravity"] < 4] or own[:1] * (own[0]["step"] == "chase") for own in by_unit)
     return sorted(filter(None, listed), key=lambda own: own[0]["step"] != "chase")
-
-
-def _corrections(contents: Contents, verdict: Row) -> list[Row]:
-    """The corrected figures behind the questions that go with a verdict, unless its reason has given them."""
-    checks = contents.checks.get((verdict["indicator"], verdict["unit"]), [])
-    of_checks = [row | {"message": row["description"], "alert_id": None} for row in checks]
-    found = contents.alert_caveats.get(verdict["alert_id"], []) + of_checks * (not verdict["quotes_alert"])
-    asked = (row for row in found if row["question"] and row["question"] in (verdict["question"] or ""))
-    return [first for first, *_ in grouped(asked, "question").values() if first["message"] not in verdict["reason"]]
 
 
 def _next_step(verdict: Row, open_alerts: list[Row]) -> Row:
@@ -115,17 +109,19 @@ def _funnel(contents: Contents) -> Row | None:
     """That of the indicator with the most deaths, or else events, as a picture that needs no script."""
     monitored = (about for about in contents.defined if about["monitored"] and not about["problem"])
     about = max(monitored, key=lambda about: (about["event_name"] == "deaths", about["events"]), default=None)
-    drawn = about and contents.figure(comparison.funnel, about)
-    if not about or not drawn:
+    if not about:
         return None
-    higher = {(row["indicator"], row["unit"]) for row in contents.priorities if row["comparison"] == "high"}
-    rings = [row for row in drawn.datasets["units"] if (about["indicator"], row["unit"]) in higher]
-    drawn.datasets["rings"] = rings
+    verdicts = (row for row in contents.priorities if row["event_name"] == about["event_name"])
+    higher = {row["unit"] for row in verdicts if row["comparison"] in ("high", "check_data")}
+    if not (
+        drawn := contents.figure(plain.funnel, about, higher, "Worse than chance can explain, and listed above", True)
+    ):
+        return None
     picture = as_dict(drawn.chart(None, None).properties(title=about["title"], width=600, height=220))
     # Vega numbers its clip paths across all that it has drawn, but the same results must give the same paper.
     svg, clips = vl_convert.vegalite_to_svg(picture), dict[str, int]()
     svg = re.sub(r"\bclip\d+", lambda found: f"clip{clips.setdefault(found[0], len(clips))}", svg)
-    return {"notes": drawn.notes, "has_rings": bool(rings), "svg": svg}
+    return {"notes": drawn.notes, "svg": svg}
 
 
 def _by_unit(alerts: list[Row]) -> list[list[Row]]:

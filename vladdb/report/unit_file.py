@@ -6,11 +6,11 @@ from datetime import timedelta
 from functools import cache
 from pathlib import Path
 
-from vladdb.charts import comparison, curves
+from vladdb.charts import comparison, plain
 from vladdb.charts.bundle import vega_script
 from vladdb.charts.files import write_file
 from vladdb.charts.reading import QUERIES as CHART_QUERIES
-from vladdb.charts.words import expected_from
+from vladdb.charts.words import expected_from, noun
 from vladdb.definitions.project import load
 from vladdb.definitions.schema import Responses
 from vladdb.errors import check_unit
@@ -23,7 +23,7 @@ from vladdb.results import Results
 from vladdb.results.records import Row, grouped, rows
 from vladdb.store import written
 
-_NOTHING_BEHIND: Row = dict.fromkeys(["about", "source", "alert", "vlad", "trend", "patients"])
+_NOTHING_BEHIND: Row = dict.fromkeys(["about", "source", "alert", "chart", "patients"])
 
 
 def write_unit_file(results: Results, unit: str, folder: str | os.PathLike[str]) -> Path:
@@ -168,18 +168,17 @@ def _behind(verdict: Row, contents: Contents, vlads: list[Row]) -> Row:
     for vlad in vlads if verdict["quotes_alert"] else []:
         for alert in vlad["alerts"]:
             if alert["alert_id"] == verdict["alert_id"]:
-                chart = vlad | {"notes": curves.in_brief(vlad["about"])}
                 return _NOTHING_BEHIND | {
                     "about": vlad["about"],
                     "source": expected_from(alert),
                     "alert": alert,
-                    "vlad": chart,
+                    "chart": plain.vlad(vlad["about"], vlad["datasets"]["cases"], alert),
                 }
     about = contents.indicators[verdict["indicator"]]
     return _NOTHING_BEHIND | {
         "about": about,
         "source": verdict["compared_with"],
-        "trend": contents.trend(verdict["indicator"], verdict["unit"]),
+        "chart": contents.figure(plain.funnel, about, [verdict["unit"]], f"This {noun(verdict)}", False),
         "patients": contents.patients_of(about, verdict["unit"]),
     }
 

@@ -8,13 +8,13 @@ from vladdb.results.records import Row
 
 RESPONSE_SHEET, CASES_SHEET, ABOUT_SHEET = "Response", "Cases", "About"
 HEADER = ("Alert", "Question", "Answer")
-ABOUT = ("Unit", "Run", "Alerts", "Project key", "Workbook key")
+ABOUT = ("Sent to", "Run", "Alerts", "Project key", "Workbook key")
 CASE_HEADINGS = {
     "alert_id": "Alert",
     "alert_ids": "Alerts",
     "episode_id": "Episode",
     "discharged": "Discharged",
-    "name": "Unit",
+    "name": "Treated by",
     "title": "Indicator",
     "case_number": "Case on its chart",
     "observed": "Had the event (1) or not (0)",
@@ -22,6 +22,8 @@ CASE_HEADINGS = {
     "diagnosis_group": "Diagnosis group",
     "risk_factors": "Main risk factors",
 }
+SENT_HEADINGS = {*CASE_HEADINGS.values(), "Unit"}
+"""Any other column holds the hospital's own notes. Workbooks from release 1.2.0 and before have the heading Unit."""
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ def _add_notes_on_cases(rows: list[list[Cell]], reviews: list[Row], faults: list
     for review in reviews:
         review["case_notes"] = None
     headings = {cell.column: cell.text for cell in rows[0]} if rows else {}
-    sent = {column: text for column, text in headings.items() if text in form.CASE_HEADINGS.values()}
+    sent = {column: text for column, text in headings.items() if text in form.SENT_HEADINGS}
     for row in rows[1:]:
         case = {sent[cell.column]: cell.text for cell in row if cell.column in sent}
         episode, listed = (case.get(form.CASE_HEADINGS[name], "") for name in ("episode_id", "alert_ids"))

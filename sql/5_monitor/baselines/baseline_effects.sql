@@ -5,6 +5,8 @@ select * from kept_baseline_effects
 
 union all by name
 
-select baseline_errors.*, indicator, model_id, unit_type
+-- If the unit's results changed during the baseline, `moved_from` says when, and `later_factor` by how much.
+select baseline_errors.*, indicator, model_id, unit_type, moved_from, later_factor
 from baseline_errors
 inner join design_periods using (baseline_id)
+left join moved_baselines using (baseline_id, unit)

@@ -5,6 +5,7 @@
 select
     period_id,
     doubt,
+    cause, -- This is a sentence on what may have caused the problem.
     words, -- The sentence for readers.
     question,
     -- The columns that end in `_without` are the figures as they would be without the problem.

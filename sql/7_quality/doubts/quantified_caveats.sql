@@ -1,10 +1,8 @@
--- Decides whether a possible data problem explains a result. There is one row per result (an alert, or a unit's
--- comparison with other units) and problem or sensitivity check (`doubt`), with the corrected figures and a sentence
--- for readers.
--- A problem flags the result (`check_data_first`) if it cannot be quantified, or if it removes a third of observed
--- minus expected (`gap`) and leaves the rest within chance: an alert's corrected CUSUM reaches no limit, or a
--- comparison's z is under 3. The unit is asked about any problem that removes a fifth. A comparison that is inside the
--- funnel with z under 3 has no difference to explain.
+-- Decides whether a possible data problem explains a result. A result is an alert (`period` is 'alert'), or a unit's
+-- comparison with other units. There is one row per result and problem (`doubt`), with the observed and expected events
+-- after correcting for the problem, and a sentence for readers.
+-- A problem flags the result (`check_data_first`) if it has no corrected figures, or if it removes a third of observed
+-- minus expected (`gap`) and leaves the rest within chance. The unit is asked about any problem that removes a fifth.
 with outside_funnel as (
     select indicator, unit from funnel_bands
     where band <> 'as_expected'
@@ -14,7 +12,9 @@ tested as (
     select
         *,
         (corrected_observed - corrected_expected) / sqrt(nullif(corrected_variance, 0)) as z,
+        -- The result remains if an alert's corrected CUSUM still reaches a limit, or a comparison's z is still 3.
         if(period = 'alert', reaches_limit, sign(gap) * z >= 3) is true as remains,
+        -- A comparison that is inside the funnel's limits with a z under 3 has no difference to explain.
         period = 'alert' or doubt = 'few_deaths' or abs(gap) >= 3 * sqrt(greatest(variance, 1e-9))
         or (indicator, unit) in (select (indicator, unit) from outside_funnel) as has_difference
     from corrected_periods
@@ -34,13 +34,11 @@ select
     z,
     share_of_gap,
     has_difference and (share_of_gap is null or (share_of_gap >= 1 / 3 and not remains)) as check_data_first,
-    words || if(
+    -- The `cause` of a correction, such as a low rate of transfers, is given only if the correction matters.
+    concat_ws(' ', case when share_of_gap >= 1 / 5 then cause end, words) || if(
         share_of_gap is null,
         '.',
-        format(
-            ', it had {:,} {} against {:,.1f} expected.',
-            corrected_observed, if(corrected_observed = 1, rtrim(event_name, 's'), event_name), corrected_expected
-        )
+        format(', {:,.1f} {} would be expected, and it had {:,}.', corrected_expected, event_name, corrected_observed)
     ) as message,
     case
         when has_difference and coalesce(share_of_gap >= 1 / 5, true) then coalesce(tested.question, usual_question)

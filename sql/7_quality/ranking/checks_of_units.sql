@@ -1,6 +1,7 @@
--- One row per indicator, comparable unit and check, with its observed and expected events in the comparison period: as
--- published, under each sensitivity check, and corrected for each possible data problem. They show whether an excess is
--- robust.
+-- Collects the figures that show whether a unit's excess of events over the other units is robust. There is one row per
+-- indicator, comparable unit and check, with its observed and expected events in the months that are compared. A check
+-- is the published comparison itself, another way of working out the expected events, or a correction for a possible
+-- data problem. `explains` is true if the check accounts for the excess.
 -- To save time, a preview of this table skips: found_alerts and corrected_cusums.
 with published as (
     select
@@ -40,4 +41,5 @@ select
     question
 from quantified_caveats
 semi join published using (indicator, unit)
+-- quantified_caveats also has rows for alerts, which are not wanted here.
 where period = 'compared'

@@ -1,6 +1,7 @@
--- One row per comparable unit, kind of event and check, with observed minus expected (`gap`) and its z, summed over the
--- indicators that are ranked. An excess must survive all of these. An indicator to which a check does not apply adds
--- its published figures.
+-- Adds up each check on a unit's excess over the indicators that rank it, such as stroke and heart failure mortality. A
+-- check is another way of working out the expected events, and an excess must survive all of them to be called high.
+-- There is one row per comparable unit, kind of event and check, with observed minus expected (`gap`) and its z-score.
+-- An indicator to which a check does not apply adds its published figures.
 with unit_check_names as (
     select distinct event_name, unit_type, unit, check_name
     from ranked_parts
@@ -16,11 +17,15 @@ indicator_checks as (
         indicator,
         description,
         question,
+        -- Some data problems have no corrected figures, and so could explain any excess.
         explains and checks.observed is null as is_unquantified,
+        -- An episode can be a case of two indicators, but counts once. The `counted_` columns are this indicator's
+        -- figures without such repeats, and the check's figures are reduced in the same proportion.
         coalesce(checks.observed * coalesce(counted_observed / nullif(ranked.observed, 0), 1), counted_observed)
             as checked_observed,
         coalesce(checks.expected * counted_share, counted_expected) as checked_expected,
         coalesce(checks.variance, information) * counted_share as checked_variance,
+        -- How far the check moves this indicator's observed minus expected events.
         abs(if(
             is_unquantified, counted_excess, checked_observed - checked_expected - counted_observed + counted_expected
         )) as moved_by,

@@ -1,18 +1,20 @@
--- One row per unit and kind of event, such as deaths, with its rank and how it compares with the other units, whatever
--- its alerts say. An excess survives if its z-score is 3 or more under every sensitivity check. One that does not is
--- never called "as expected", because a unit whose patients really are healthier also loses excess under a check.
--- No unit is ranked if none differs from the rest.
+-- Ranks the units, such as hospitals, and says how each compares with the others, whatever its alerts say. There is one
+-- row per unit and kind of event, such as deaths, with a sentence for readers.
+-- A difference from the expected events `survives` if its z-score is 3 or more under every check, each of which works
+-- out the expected events in another way. An excess that does not survive is `check_data`, and never "as expected",
+-- because a unit whose patients really are healthier also loses its excess under a check.
 with challenged as (
     select
         event_name,
         unit_type,
         unit,
         bool_and(coalesce(sign(units.z) * checks.z >= 3, false) and not is_unquantified) as survives,
-        count(*) - 1 as checks,
+        count(*) - 1 as checks, -- One row is the published comparison itself.
+        -- The check that leaves the least difference, or one that has no corrected figures (`is_unquantified`).
         arg_min(description, (not is_unquantified, sign(units.z) * checks.z, check_name))
         filter (where check_name <> 'as_published') as weakest_check,
         arg_min(checks.question, (not is_unquantified, sign(units.z) * checks.z, check_name)) as question,
-        -- A check has a question if it closes a fifth of the gap.
+        -- Even if the difference survives, the unit is asked about a check that removes a fifth of it.
         arg_min(checks.question, (sign(units.z) * gap, check_name)) as partial_question
     from unit_excesses as units
     inner join ranked_checks as checks using (event_name, unit_type, unit)
@@ -20,6 +22,7 @@ with challenged as (
     group by all
 ),
 
+-- Units with so few events that they probably do not record them all, or treat another kind of patient.
 not_comparable as (
     select indicator, unit, message, question as asked from quantified_caveats
     where period = 'compared' and doubt = 'not_comparable'
@@ -35,7 +38,7 @@ judged as (
             when has_too_few_cases then 'too_few_cases'
             else 'as_expected'
         end as comparison,
-        split_part(event_name, ' (', 1) as events,
+        split_part(event_name, ' (', 1) as events, -- A name may end with a detail in brackets.
         format(
             'From {} to {} it had {:,} {}, against {:,.1f} expected.',
             strftime(from_date, '%B %Y'), strftime(to_date, '%B %Y'), observed,
@@ -52,6 +55,7 @@ select
     unit,
     unit_type,
     name,
+    -- `robust_excess` is what remains of the excess after the checks. No unit is ranked if none differs from the rest.
     case
         when excess is not null and bool_or(round(excess, 9) <> 0) over ranking
             then rank() over (

@@ -1,13 +1,15 @@
--- One row per unit and kind of event, with the figures that rank it: those of the comparison period, summed over the
--- ranked indicators, whose errors are taken as independent. The shrunken excess is held between 0 and observed minus
--- expected, because differences of opposite sign can shrink unequally. `robust_excess` is the excess under the check
--- that brings it nearest to zero. A charted unit with no cases in the period has a row too, since it needs a verdict.
+-- Works out the figures that rank each unit, such as a hospital, in the months that are compared. There is one row per
+-- unit and kind of event, such as deaths, summed over the indicators that are ranked. A charted unit with no cases in
+-- those months has a row too, because it needs a verdict.
+-- `excess` is observed minus expected events, shrunk towards zero by a random-effects model. `robust_excess` is the
+-- part of it that remains under the least favourable check, which is another way of working out the expected events.
 with totals as (
     select
         event_name,
         unit_type,
         unit,
         comparable,
+        -- An episode can be a case of two indicators. The `counted_` columns count it under only one.
         sum(counted_cases)::bigint as cases,
         sum(counted_observed)::bigint as observed,
         sum(counted_expected order by indicator) as expected,
@@ -17,6 +19,7 @@ with totals as (
         string_agg(distinct compared_with, ', or ' order by compared_with) as compared_with,
         bool_and(is_recalibrated) as is_recalibrated,
         sum(counted_excess order by indicator) as total,
+        -- The two arms of the excess's interval. The indicators' errors are taken as independent.
         sqrt(sum(counted_share * (predicted - predicted_lower) ^ 2 order by indicator)) as below,
         sqrt(sum(counted_share * (predicted_upper - predicted) ^ 2 order by indicator)) as above,
         first(indicator order by counted_excess desc, indicator asc) as top_indicator
@@ -40,6 +43,7 @@ charted_units as (
     group by all
 ),
 
+-- The smallest share of observed minus expected events (`gap`) that any check leaves.
 surviving_shares as (
     select
         event_name,
@@ -74,6 +78,7 @@ select
     coalesce(to_date, period_to) as to_date,
     coalesce(compared_with, format('all comparable {}s', replace(unit_type, '_', ' '))) as compared_with,
     is_recalibrated,
+    -- The sum is held between zero and observed minus expected, as differences of opposite sign can shrink unequally.
     case
         when totals.comparable
             then least(
@@ -83,7 +88,7 @@ select
     end as excess,
     excess - below as excess_lower,
     excess + above as excess_upper,
-    excess * coalesce(share_surviving, 0) + 0 as robust_excess
+    excess * coalesce(share_surviving, 0) + 0 as robust_excess -- Adding zero turns -0 into 0.
 from charted_units
 left join totals using (event_name, unit_type, unit)
 left join surviving_shares using (event_name, unit_type, unit)

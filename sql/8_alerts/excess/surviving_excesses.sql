@@ -1,6 +1,8 @@
--- One row per unit and kind of event whose excess survives every check, and which has or now gets an alert for it. The
--- alert keeps its id as the comparison period moves on, and once closed it stays closed for twelve months. No new alert
--- is raised while another worse alert on those events is open, or was closed in the last twelve months.
+-- A unit that has always had too many events may never signal on a chart against its own baseline, so its excess over
+-- the other units raises an alert of its own. There is one row per unit and kind of event that has or now gets such an
+-- alert, which it does if the excess survives every check (`comparison` is 'high').
+-- The alert keeps its id as the months that are compared move on. Once closed, it stays closed while that `is_recent`,
+-- which is for twelve months. No new one is raised while a chart's worse alert on those events is open or as recent.
 with earlier as (
     select alert_id, event_name, unit, state, first_run_id, first_unit, is_recent is not null as is_closed, is_recent
     from relocated_alerts
@@ -9,6 +11,7 @@ with earlier as (
     qualify row_number() over (partition by event_name, unit order by state <> 'active', alert_id desc) = 1
 ),
 
+-- `is_recent` is empty for an alert that is not closed. A closed one reopens if it has gained `unseen_cases`.
 already_alerted as (
     select event_name, unit
     from signal_alerts

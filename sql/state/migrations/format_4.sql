@@ -8,6 +8,8 @@ alter table baseline_effects add column multiplicative double;
 alter table baseline_effects add column additive double;
 alter table baseline_effects add column effect_error double;
 alter table baseline_effects add column adjustment_error double;
+alter table baseline_effects add column moved_from date;
+alter table baseline_effects add column later_factor double;
 
 update baseline_effects set
     multiplicative = 1,

@@ -90,7 +90,9 @@ def _spelling(connection: duckdb.DuckDBPyConnection, sample: list[str], day_form
     if day_format in DAY_NUMBERS or not (day_format or re.search("[A-Za-z]{3}", " ".join(sample))):
         return None
     formats = [day + time for day in ([day_format] if day_format else _NAMED_MONTHS) for time in _TIMES]
-    counts = ", ".join(f"count(*) filter (is_plausible_date(date_in_format(cell, {literal(each)})))" for each in formats)
+    counts = ", ".join(
+        f"count(*) filter (is_plausible_date(date_in_format(cell, {literal(each)})))" for each in formats
+    )
     (read,) = connection.execute(f"select {counts} from unnest($1::varchar[]) as cells (cell)", [sample]).fetchall()
     return formats[read.index(max(read))] if any(read) else None
 

@@ -8,19 +8,19 @@ select
     period_id,
     'baseline_moved' as doubt,
     format(
-        'Its earlier results were not steady. Before {} it had {:,} {} against {:,.0f} expected, and from then until '
-        || '{} it had {:,} against {:,.0f}. {}',
-        strftime(moved_from, '%B %Y'), observed_before, if(observed_before = 1, rtrim(event_name, 's'), event_name),
-        expected_before, strftime(baseline_to, '%B %Y'), observed_after, expected_after,
+        'Its results were already changing in the earlier period that we compare it with. For similar patients, '
+        || '{} were much {} common from {} to {} than before. {}',
+        event_name, if(gap > 0, 'more', 'less'), strftime(moved_from, '%B %Y'), strftime(baseline_to, '%B %Y'),
         if(
             compared_with is null,
-            'So we cannot tell whether this alert is a change. Compared with the others',
-            'Compared with the later of those periods alone'
+            'So we cannot tell whether this is a further change. Going by the results of the others',
+            'Going by those months alone'
         )
     ) as words,
     observed as observed_without,
-    if(compared_with is null, expected, least(expected * later_factor, cases)) as expected_without
+    if(compared_with is null, expected, least(expected * later_factor, judged_periods.cases)) as expected_without
 from judged_periods
-inner join moved_baselines using (baseline_id, unit)
--- `gap` is the alert's observed minus expected events, and `z` is the standardised move within the baseline.
-where period = 'alert' and sign(gap) = sign(z)
+inner join baseline_effects using (baseline_id, unit)
+-- `gap` is the alert's observed minus expected events. `later_factor` is empty for a steady baseline. Otherwise it is
+-- the ratio of observed to expected events from `moved_from` on, over that of the whole baseline.
+where period = 'alert' and sign(gap) = sign(later_factor - 1)

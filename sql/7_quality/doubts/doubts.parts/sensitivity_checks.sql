@@ -7,7 +7,8 @@ with transfers as (
         indicator,
         unit,
         1 - checked_units.cases / compared_units.cases as own_share,
-        1 - sum(checked_units.cases) over compared / sum(compared_units.cases) over compared as usual_share
+        1 - sum(checked_units.cases) over compared / sum(compared_units.cases) over compared as usual_share,
+        sqrt(usual_share * (1 - usual_share) / compared_units.cases) as share_error
     from checked_units
     inner join compared_units using (indicator, unit)
     -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
@@ -18,15 +19,19 @@ with transfers as (
 select
     period_id,
     check_name as doubt,
+    case
+        when check_name = 'basic_model' then difference
+        when check_name = 'without_transfers' and abs(own_share - usual_share) > 2 * share_error
+            then format(
+                'It moved {:.1f}% of its patients to other hospitals, and the average is {:.1f}%.',
+                100 * own_share, 100 * usual_share
+            )
+    end as cause,
     case check_name
-        when 'current_rates' then 'Allowing for recent changes in the results for each diagnosis'
-        when 'basic_model' then concat_ws(' ', difference, 'Allowing only for diagnosis, age and sex')
-        when 'similar_hospitals' then 'Compared with the ten others that are most like it in size and diagnoses'
-        else format(
-            'It transferred {:.1f}% of its patients to other hospitals, and the average is {:.1f}%. Comparing only '
-            || 'patients who were not transferred, here and elsewhere',
-            100 * own_share, 100 * usual_share
-        )
+        when 'current_rates' then 'Going by everyone''s recent results for each separate diagnosis'
+        when 'basic_model' then 'Going by diagnosis, age and sex, and ignoring the rest of each patient''s record'
+        when 'similar_hospitals' then 'Going by the ten others that are most like it in size and diagnoses'
+        else 'Leaving out patients who were moved to another hospital, here and elsewhere'
     end as words,
     checked_units.observed as observed_without,
     checked_units.expected as expected_without,

@@ -70,11 +70,16 @@ baseline_shares as (
 select
     period_id,
     'transfers' as doubt,
-    format(
-        'It transferred {:.1f}% of these patients to other hospitals, and {} used to be {:.1f}%. Leaving out '
-        || 'transferred patients',
-        100 * coalesce(transfers, 0) / cases, whose_share, 100 * usual_share
-    ) as words,
+    coalesce(transfers, 0) / cases as own_share,
+    -- The two shares are quoted only if they differ by more than chance.
+    case
+        when abs(own_share - usual_share) > 2 * sqrt(usual_share * (1 - usual_share) / cases)
+            then format(
+                'It moved {:.1f}% of these patients to other hospitals, and {} used to be {:.1f}%.',
+                100 * own_share, whose_share, 100 * usual_share
+            )
+    end as cause,
+    'Leaving out patients who were moved to another hospital' as words,
     observed - coalesce(events, 0) as observed_without,
     greatest(expected - moved_by * coalesce(risks, 0), 0) / (1 - usual_risk_share) as expected_without
 from judged_periods

@@ -1,5 +1,6 @@
 -- For each active alert on a whole unit, the diagnosis groups that add most to its gap, with the least expected
--- cases of each. A group is listed only if its gap is at least two, and at least two standard errors.
+-- cases of each. A group is listed only if its gap is at least two, and at least two standard errors. The group
+-- `other` is a mixture, so it stays with the rest.
 with windows as (
     select
         alert_id,
@@ -14,7 +15,7 @@ with windows as (
     from alerts
     inner join vlad using (indicator, unit)
     inner join models using (indicator, model_id)
-    where state = 'active' and case_number between from_case and to_case and diagnosis_group is not null
+    where state = 'active' and case_number between from_case and to_case and diagnosis_group <> 'other'
     group by alert_id, indicator, diagnosis_group, direction
 )
 

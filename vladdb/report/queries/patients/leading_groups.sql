@@ -1,5 +1,6 @@
 -- For each unit, the diagnosis groups that add most to its excess over the compared months, with the least expected
--- events of each. A group is listed only if its excess is at least two, and at least two standard errors.
+-- events of each. A group is listed only if its excess is at least two, and at least two standard errors. The
+-- group `other` is a mixture, so it stays with the rest.
 with leading_groups as (
     select
         *,
@@ -7,10 +8,11 @@ with leading_groups as (
         cases / sum(cases) over (partition by indicator, unit) as share,
         (sum(cases) over (partition by indicator, diagnosis_group) - cases)
         / nullif(sum(cases) over (partition by indicator) - sum(cases) over (partition by indicator, unit), 0)
-            as share_elsewhere
+            as share_elsewhere,
+        abs(ln(share / greatest(share_elsewhere, 1e-9))) >= greatest(ln(2), 3 / sqrt(cases)) as is_unusual_share
     from group_outcomes
     qualify
-        gap >= 2 * sqrt(greatest(expected, 1))
+        gap >= 2 * sqrt(greatest(expected, 1)) and diagnosis_group <> 'other'
         and row_number() over (partition by indicator, unit order by gap desc, diagnosis_group asc) <= 8
 ),
 

@@ -39,8 +39,8 @@ split_points as (
         later as (partition by baseline_id, unit order by quarter rows between current row and unbounded following)
 )
 
--- `later_factor` is the later O/E divided by that of the whole baseline.
-select *, if(z > 0, 'worse', 'better') as direction, ratio_after / ratio as later_factor
+-- `later_factor` is the later O/E divided by that of the whole baseline, so it is over 1 if the results got worse.
+select baseline_id, unit, moved_from, ratio_after / ratio as later_factor
 from split_points
 where
     -- Four standard errors are required, because every quarter of every unit is tried.
