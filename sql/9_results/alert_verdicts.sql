@@ -63,6 +63,7 @@ select
     alert_id,
     precedence,
     question,
+    alert_months,
     upper(left(figures, 1)) || substring(figures, 2) as alert_figures,
     concat(
         'It has also got worse: ', alert_months, ' it did worse than it used to',

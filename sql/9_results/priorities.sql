@@ -37,6 +37,7 @@ leading_alerts as (
         alert_id as signal_alert_id,
         alert_verdict,
         alert_reason,
+        alert_months,
         alert_figures,
         alert_in_brief,
         question as alert_question
@@ -80,14 +81,17 @@ select
         else concat_ws(
             ' ',
             if(comparison in (verdict, 'high'), split_part(comparison_reason, '. ', 1) || '.', alert_figures),
-            case when comparison = 'high' and verdict = 'got_worse' then 'It has also got worse over time.' end,
+            case
+                when comparison = 'high' and verdict = 'got_worse'
+                    then 'It also did worse than it used to ' || alert_months || '.'
+            end,
             case when question is not null then 'Its records or its patients may explain a part of the difference.' end
         )
     end as summary,
     if(verdict = 'high', coalesce(excess_alert_id, signal_alert_id), signal_alert_id) as alert_id,
     judged.* exclude (
         event_name, unit, unit_type, name, verdict, signal_alert_id, alert_verdict, alert_reason, alert_question,
-        alert_figures, alert_in_brief, open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
+        alert_months, alert_figures, alert_in_brief, open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
     ),
     coalesce(open_alerts, 0) as open_alerts,
     pattern_in_doubt is true as pattern_in_doubt,

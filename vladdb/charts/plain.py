@@ -57,14 +57,16 @@ def funnel(results: ResultTables, indicator: Row, marked: Collection[str], key: 
     notes = [
         f"Each mark is one {kind}, from {month(units[0]['from_date'])} to {month(units[0]['to_date'])}.",
         f"At a height of 1 it had as many {events} as expected, and at 2 it had twice as many.",
-        "Between the dashed lines, the difference could well be chance.",
+        "The dashed lines are a rough guide to how far chance alone could move it.",
     ]
+    if is_named and any(row["unit"] in marked and row["ratio"] <= (row["poisson_upper"] or 0) for row in units):
+        notes.append("Our own test is more exact, so a few that are clearly worse lie inside those lines.")
     if units[0]["to_date"] < indicator["monitor_to"]:
         notes.append("Later months are not compared, because their records may be incomplete.")
     if above := sum(row["ratio"] > top for row in units):
         notes.append(f"The top edge holds {counted(above, f'very small {kind}s')} whose results are off the scale.")
     if left_out := len(everyone) - len(units):
-        notes.append(f"It leaves out {counted(left_out, f'{kind}s')} with too few recorded {events} to compare.")
+        notes.append(f"The chart leaves out {counted(left_out, f'{kind}s')} that we could not compare.")
     datasets = {
         "units": points,
         "limits": [row for row in limits if row["height"] is not None and row["height"] < 100 * top],

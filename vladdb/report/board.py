@@ -11,9 +11,10 @@ import vl_convert
 from vladdb.charts import plain
 from vladdb.charts.figure import as_dict
 from vladdb.charts.files import write_file
-from vladdb.report.contents import Contents
+from vladdb.report.contents import QUERIES, Contents
 from vladdb.report.rendering import STATIC, render
 from vladdb.report.shared import shared_values
+from vladdb.report.sketch import bar_sketch
 from vladdb.responses.form import project_key
 from vladdb.results import Results
 from vladdb.results.records import Row, grouped, rows
@@ -63,13 +64,18 @@ def _papers(results: Results, folders: list[Path]) -> dict[Path, Row]:
 
 def _values(contents: Contents, last: Row | None) -> Row:
     listed = _listed(contents)
+    trends = grouped(rows(contents.results, QUERIES / "board_trends.sql"), "event_name", "unit", "quotes_alert")
     lines = accumulate(max(2, sum(len(row["summary"]) // _LINE_LENGTH + 1 for row in own)) for own in listed)
     shown = min(_MOST_ROWS, sum(total <= _MOST_LINES for total in lines))
     return {
         "listed": listed,
         "shown": listed[:shown],
+        "trends": {key: bar_sketch(spans) for key, spans in trends.items()},
         "others": grouped((own[0] for own in listed[shown:]), "verdict_label"),
-        "steps": {step: [own for own in listed if own[0]["step"] == step] for step in ("chase", "send", "ask")},
+        "steps": {
+            step: [own for own in listed if any(row["step"] == step for row in own)]
+            for step in ("chase", "send", "ask")
+        },
         "funnel": _funnel(contents),
         "shared": shared_values(contents),
         "learnt": _learnt(contents),
@@ -79,12 +85,9 @@ def _values(contents: Contents, last: Row | None) -> Row:
 
 def _listed(contents: Contents) -> list[list[Row]]:
     """Each hospital that needs attention, with its verdicts. Overdue responses come first, so that none is cut off."""
-    by_id = {alert["alert_id"]: alert for alert in contents.alerts}
     waiting = grouped((row for row in contents.alerts if row["is_open"] and row["direction"] == "worse"), "unit")
     verdicts = [
-        row
-        | {"trend_of": by_id[row["alert_id"]] if row["quotes_alert"] else row}
-        | _next_step(row, waiting.get(row["unit"], []))
+        row | _next_step(row, waiting.get(row["unit"], []))
         for row in sorted(contents.priorities, key=lambda row: row["gravity"])
     ]
     by_unit = grouped(verdicts, "unit").values()
@@ -113,9 +116,7 @@ def _funnel(contents: Contents) -> Row | None:
         return None
     verdicts = (row for row in contents.priorities if row["event_name"] == about["event_name"])
     higher = {row["unit"] for row in verdicts if row["comparison"] in ("high", "check_data")}
-    if not (
-        drawn := contents.figure(plain.funnel, about, higher, "Worse than chance can explain, and listed above", True)
-    ):
+    if not (drawn := contents.figure(plain.funnel, about, higher, "Clearly worse, and listed above", True)):
         return None
     picture = as_dict(drawn.chart(None, None).properties(title=about["title"], width=600, height=220))
     # Vega numbers its clip paths across all that it has drawn, but the same results must give the same paper.

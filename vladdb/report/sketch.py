@@ -44,3 +44,18 @@ def trend_sketch(years: list[Row], about: Row) -> list[str]:
         return f"{across:.0f},{15 - 15 * math.log2(min(max(year['ratio'], 0.5), 2)):.0f}"
 
     return [" ".join(map(point, stretch)) for _, stretch in groupby(years, key=lambda year: year["stretch"])]
+
+
+def bar_sketch(spans: list[Row]) -> list[Row]:
+    """Each span as an SVG rectangle above or below the middle of a picture 100 wide and 30 high."""
+    days, tallest = (spans[-1]["ends"] - spans[0]["starts"]).days + 1, max(abs(span["gap"]) for span in spans) or 1
+    return [
+        {
+            "x": round(100 * (span["starts"] - spans[0]["starts"]).days / days, 1),
+            "y": round(15 - 15 * max(span["gap"], 0) / tallest, 1),
+            "width": round(80 * ((span["ends"] - span["starts"]).days + 1) / days, 1),
+            "height": round(15 * abs(span["gap"]) / tallest, 1),
+            "class": "quoted" if span["is_quoted"] else None,
+        }
+        for span in spans
+    ]

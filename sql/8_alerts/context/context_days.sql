@@ -14,12 +14,11 @@ measured as (
     select
         indicator,
         candidates.episode_id,
-        grouped_codes.diagnosis_group as code_group,
+        grouped_codes.diagnosis_group as code_group, -- The group that the episode's principal code belongs to.
         candidates.unit,
         candidates.discharged,
-        -- Among all diagnoses, a single code says little.
-        -- An indicator that is divided into diagnosis groups has too many codes for one to say much. Its code is left
-        -- empty, except on the chart of a single group (`own_group`, below).
+        -- An indicator that is divided into diagnosis groups has too many codes for one to say much. So the code that
+        -- its whole chart uses is left empty.
         if(grouped_codes.diagnosis_group is null, principal_code, null) as whole_code,
         principal_code,
         -- Transfers and short stays count excluded episodes too, because being excluded is how they distort a chart.
@@ -40,7 +39,9 @@ measured as (
     left join grouped_codes using (indicator, principal_code)
 ),
 
--- Give each episode to every alerted chart that includes it: its indicator's, and its diagnosis group's.
+-- Give each episode to every alerted chart that includes it: its indicator's, and its diagnosis group's. The table
+-- alerted_groups has a row for each alerted chart and diagnosis group that it covers (`code_group`). `own_group` is
+-- empty for the chart of a whole indicator, which covers every group.
 on_charts as (
     select
         charts.indicator as chart,

@@ -68,7 +68,8 @@ months as (
             (latest.modelled - earlier.modelled) * coalesce(earlier.expected / nullif(earlier.modelled, 0), 1),
             expected_move
         ) as risks_move,
-        -- Under a new model, cases that came or went are taken at the month's earlier mean risk.
+        -- Under a new model, cases that came or went are taken at the month's earlier mean risk. The two months are
+        -- equal only if both runs have the month.
         if(
             indicator in (select indicator from remodelled) and latest.month = earlier.month,
             earlier.expected * (latest.cases - earlier.cases) / earlier.cases,

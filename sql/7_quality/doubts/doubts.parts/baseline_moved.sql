@@ -7,15 +7,19 @@
 select
     period_id,
     'baseline_moved' as doubt,
+    strftime(moved_from, '%B %Y to ') || strftime(baseline_to, '%B %Y') as later_months,
     format(
-        'Its results were already changing in the earlier period that we compare it with. For similar patients, '
-        || '{} were much {} common from {} to {} than before. {}',
-        event_name, if(gap > 0, 'more', 'less'), strftime(moved_from, '%B %Y'), strftime(baseline_to, '%B %Y'),
         if(
             compared_with is null,
-            'So we cannot tell whether this is a further change. Going by the results of the others',
-            'Going by those months alone'
-        )
+            'Its own earlier results were not steady: {0}. So we cannot tell whether this is a further change. Going '
+            || 'by the results of the others',
+            'We compare it with its own earlier results, but those were not steady: {0}. Going by {1} alone'
+        ),
+        format(
+            'for similar patients, {} were much {} common from {} than before',
+            event_name, if(gap > 0, 'more', 'less'), later_months
+        ),
+        later_months
     ) as words,
     observed as observed_without,
     if(compared_with is null, expected, least(expected * later_factor, judged_periods.cases)) as expected_without

@@ -64,9 +64,9 @@ select
     question,
     case doubt
         when 'changed_cohort' then change_words || '. Counting the stays that are left out for this reason'
-        when 'transfers' then 'Including the transferred patients whom we normally leave out'
-        when 'length_of_stay' then 'Including the very short or long stays that we normally leave out'
-        when 'exclusions' then 'Including the stays that we normally leave out for their diagnosis or type'
+        when 'transfers' then 'Allowing for the transferred patients whom we normally leave out'
+        when 'length_of_stay' then 'Allowing for the very short or long stays that we normally leave out'
+        when 'exclusions' then 'Allowing for the stays that we normally leave out for their diagnosis or type'
         else format(
             'With the {:,} episodes that have empty or unreadable values put back{}',
             known + unknown,

@@ -28,10 +28,10 @@ select
             )
     end as cause,
     case check_name
-        when 'current_rates' then 'Going by everyone''s recent results for each separate diagnosis'
+        when 'current_rates' then 'Allowing for diagnoses whose outcomes have recently changed everywhere'
         when 'basic_model' then 'Going by diagnosis, age and sex, and ignoring the rest of each patient''s record'
         when 'similar_hospitals' then 'Going by the ten others that are most like it in size and diagnoses'
-        else 'Leaving out patients who were moved to another hospital, here and elsewhere'
+        else 'Allowing for how often patients are moved to another hospital'
     end as words,
     checked_units.observed as observed_without,
     checked_units.expected as expected_without,

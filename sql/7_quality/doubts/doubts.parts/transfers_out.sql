@@ -79,7 +79,7 @@ select
                 100 * own_share, whose_share, 100 * usual_share
             )
     end as cause,
-    'Leaving out patients who were moved to another hospital' as words,
+    'Allowing for how often patients are moved to another hospital' as words,
     observed - coalesce(events, 0) as observed_without,
     greatest(expected - moved_by * coalesce(risks, 0), 0) / (1 - usual_risk_share) as expected_without
 from judged_periods

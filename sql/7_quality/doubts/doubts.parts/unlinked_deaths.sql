@@ -42,6 +42,7 @@ death_counts as (
 select
     period_id,
     'unlinked_deaths' as doubt,
+    -- A later step ends this sentence with the corrected figures.
     format(
         'Deaths after discharge may be missing, as they make up {:,} of these deaths. With the usual share added',
         outside::bigint
