@@ -83,7 +83,7 @@ select
             if(comparison in (verdict, 'high'), split_part(comparison_reason, '. ', 1) || '.', alert_figures),
             case
                 when comparison = 'high' and verdict = 'got_worse'
-                    then 'It also did worse than it used to ' || alert_months || '.'
+                    then 'Also, ' || alert_months || ' it did worse than it used to.'
             end,
             case when question is not null then 'Its records or its patients may explain a part of the difference.' end
         )

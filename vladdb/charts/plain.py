@@ -60,7 +60,7 @@ def funnel(results: ResultTables, indicator: Row, marked: Collection[str], key: 
         "The dashed lines are a rough guide to how far chance alone could move it.",
     ]
     if is_named and any(row["unit"] in marked and row["ratio"] <= (row["poisson_upper"] or 0) for row in units):
-        notes.append("Our own test is more exact, so a few that are clearly worse lie inside those lines.")
+        notes.append("Our test for chance is more exact than these lines, so a few orange marks lie inside them.")
     if units[0]["to_date"] < indicator["monitor_to"]:
         notes.append("Later months are not compared, because their records may be incomplete.")
     if above := sum(row["ratio"] > top for row in units):

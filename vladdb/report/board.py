@@ -115,8 +115,8 @@ def _funnel(contents: Contents) -> Row | None:
     if not about:
         return None
     verdicts = (row for row in contents.priorities if row["event_name"] == about["event_name"])
-    higher = {row["unit"] for row in verdicts if row["comparison"] in ("high", "check_data")}
-    if not (drawn := contents.figure(plain.funnel, about, higher, "Clearly worse, and listed above", True)):
+    higher = {row["unit"] for row in verdicts if row["gravity"] < 4 and not row["quotes_alert"]}
+    if not (drawn := contents.figure(plain.funnel, about, higher, "Listed above for these months", True)):
         return None
     picture = as_dict(drawn.chart(None, None).properties(title=about["title"], width=600, height=220))
     # Vega numbers its clip paths across all that it has drawn, but the same results must give the same paper.

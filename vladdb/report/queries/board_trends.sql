@@ -30,5 +30,6 @@ with spans as (
     where span = 'quarter'
 )
 
-select * from spans
+-- The gap is given per day, so that a quarter that is cut short does not look like an improvement.
+select * replace (gap / (ends - starts + 1) as gap) from spans
 order by starts
