@@ -70,8 +70,8 @@ def test_every_doubt_has_its_question():
     parts = "".join(path.read_text("utf-8") for path in (SQL / "7_quality" / "doubts").rglob("*.sql"))
     kinds = set(re.findall(r"'(\w+)' as doubt", parts)) - {"rejected"}
     assert len(kinds) > 10
-    # These three name the column that changed, so they write their own questions.
-    assert kinds - {"changed_coding", "changed_recording", "changed_cohort"} <= {
+    # These name the column or the month that changed, so they write their own questions.
+    assert kinds - {"changed_coding", "changed_recording", "changed_cohort", "baseline_moved"} <= {
         doubt for (doubt,) in rows(Steps(), "select doubt from caveat_questions")
     }
 

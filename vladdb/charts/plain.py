@@ -61,8 +61,6 @@ def funnel(results: ResultTables, indicator: Row, marked: Collection[str], key: 
     ]
     if is_named and any(row["unit"] in marked and row["ratio"] <= (row["poisson_upper"] or 0) for row in units):
         notes.append("Our test for chance is more exact than these lines, so a few orange marks lie inside them.")
-    if units[0]["to_date"] < indicator["monitor_to"]:
-        notes.append("Later months are not compared, because their records may be incomplete.")
     if above := sum(row["ratio"] > top for row in units):
         notes.append(f"The top edge holds {counted(above, f'very small {kind}s')} whose results are off the scale.")
     if left_out := len(everyone) - len(units):
@@ -75,9 +73,8 @@ def funnel(results: ResultTables, indicator: Row, marked: Collection[str], key: 
     return Figure(indicator["title"], notes, layout, datasets)
 
 
-def vlad(indicator: Row, cases: list[Row], alert: Row) -> Figure:
+def vlad(subject: str, events: str, cases: list[Row], alert: Row) -> Figure:
     """The curve by date, with the cases of this one alert shaded."""
-    events = indicator["event_name"]
     axis = alt.Axis(format="%b %Y", tickCount=alt.expr("width / 90"), labelOverlap="greedy", grid=False)
     x = alt.X("day:T", title="When the patient’s stay ended", scale=alt.Scale(type="utc", padding=14), axis=axis)
     title = [f"Expected {events} minus actual", f"{events} (running total)"]
@@ -102,4 +99,4 @@ def vlad(indicator: Row, cases: list[Row], alert: Row) -> Figure:
         "cases": [{"day": case["discharged"]} | {name: case[name] for name in drawn} for case in cases],
         "window": [{"day": str(alert["from_date"]), "end": str(alert["to_date"])}],
     }
-    return Figure(indicator["title"], notes, layout, datasets)
+    return Figure(subject, notes, layout, datasets)

@@ -81,6 +81,11 @@ class Contents:
     def group_title(self, indicator: str) -> str:
         return self.title(indicator).removeprefix(self.title(base_indicator(indicator))).lstrip(":, ")
 
+    def subject(self, indicator: str) -> str:
+        """What an indicator is about, for a reader who does not know that its diagnosis groups have charts."""
+        is_group = self.indicators.get(indicator, {}).get("parent_indicator")
+        return f"Patients with the diagnosis “{self.group_title(indicator)}”" if is_group else self.title(indicator)
+
     def group_chart(self, group: Row, unit: str) -> Row | None:
         """A diagnosis group has a chart in the report once it has had an alert."""
         return self.charts.get((f"{group['indicator']}/{group['diagnosis_group']}", unit))

@@ -172,7 +172,12 @@ def _behind(verdict: Row, contents: Contents, vlads: list[Row]) -> Row:
                     "about": vlad["about"],
                     "source": expected_from(alert),
                     "alert": alert,
-                    "chart": plain.vlad(vlad["about"], vlad["datasets"]["cases"], alert),
+                    "chart": plain.vlad(
+                        contents.subject(vlad["indicator"]),
+                        vlad["about"]["event_name"],
+                        vlad["datasets"]["cases"],
+                        alert,
+                    ),
                 }
     about = contents.indicators[verdict["indicator"]]
     return _NOTHING_BEHIND | {

@@ -2,7 +2,6 @@
 -- file in doubts.parts may give a more exact question.
 select * from (
     values
-    ('baseline_moved', 'What changed in that earlier period, and was every outcome recorded throughout it?'),
     (
         'basic_model',
         'Do you record emergencies, transfers and secondary diagnoses as you did before, and as other hospitals do?'

@@ -21,6 +21,7 @@ select
         ),
         later_months
     ) as words,
+    strftime(moved_from, 'What changed around %B %Y, and was every outcome recorded before then?') as question,
     observed as observed_without,
     if(compared_with is null, expected, least(expected * later_factor, judged_periods.cases)) as expected_without
 from judged_periods
