@@ -7,7 +7,7 @@ with partly_explained as (
     where question is not null
 ),
 
--- An indicator that covers all diagnoses, and is the only one to be ranked, needs no name in a sentence.
+-- The indicators that cover all diagnoses, and are the only ones that rank units on their kind of event.
 all_diagnoses as (
     select any_value(indicator) as indicator from ranked_units
     where cases > 0
@@ -19,10 +19,14 @@ subjects as (
     select
         charted.indicator,
         charted.event_name as events,
+        count(distinct whole.indicator) over () > 1 as is_one_of_several,
         nullif(concat_ws(
             ', ',
-            -- An indicator that was given no title has its key as one.
-            case when all_diagnoses.indicator is null then replace(whole.title, '_', ' ') end,
+            -- Such an indicator is named only to tell it from another. One with no title has its key as one.
+            case
+                when all_diagnoses.indicator is null or (is_one_of_several and charted.parent_indicator is null)
+                    then replace(whole.title, '_', ' ')
+            end,
             'among patients with the diagnosis "' || diagnosis_groups.title || '"'
         ), '') || ': ' as subject
     from indicators as charted

@@ -188,7 +188,7 @@ def test_a_hospital_that_sends_its_patients_on_is_doubted():
     steps = Steps(SUPPLIED + 'cohort.principal_diagnosis = ["I50"]', episodes=as_csv(records))
     ((unit, observed, expected, message),) = rows(steps, "select unit, observed, expected, message from unit_doubts")
     assert (unit, observed, expected) == ("Z", 50, pytest.approx(50))
-    assert message.startswith("It transferred 50.0% of its patients to other hospitals, and the average is 8.3%")
+    assert message.startswith("It moved 50.0% of its patients to other hospitals, and the average is 8.3%")
 
 
 @pytest.mark.parametrize(("risk", "told"), [(0.1, [("Z",)]), (0.001, [])], ids=["ordinary", "an eye hospital"])
@@ -211,9 +211,9 @@ def test_a_unit_s_pattern_is_that_of_its_unmarked_and_settled_alerts(alerts, fou
     steps = Steps(
         alerts="\n".join([header, *(f"deaths,A,active,worse,signal,false,1,{alert}" for alert in alerts)]),
         alert_verdicts="event_name::varchar,unit::varchar,alert_id::integer,precedence::integer,alert_verdict::varchar,"
-        "alert_reason::varchar,alert_in_brief::varchar,question::varchar",
-        ranked_units="indicator,event_name,unit,unit_type,name,rank,comparison,comparison_reason,comparison_question\n"
-        "a,deaths,A,hospital,A,1,as_expected,Why.,What?",
+        "alert_reason::varchar,alert_in_brief::varchar,alert_months::varchar,alert_figures::varchar,question::varchar",
+        ranked_units="indicator,event_name,unit,unit_type,name,rank,comparison,comparison_reason,comparison_question,cases\n"
+        "a,deaths,A,hospital,A,1,as_expected,Why.,What?,1",
     )
     assert rows(steps, "select verdict, alert_id from priorities") == [("as_expected", None)]
     assert rows(steps, "select pattern, pattern_in_doubt, pattern_provisional from priorities") == [found]

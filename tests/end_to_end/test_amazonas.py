@@ -44,6 +44,7 @@ def test_doubled_odds_beside_a_recoding_of_sepsis_read_as_got_worse(amazonas, sh
             from '{source}/admissions.parquet' as admissions left join own on N_AIH::text = episode_id
         ) to '{folder}/admissions.parquet'""").fetchall()
     vladdb.build(folder).close()
-    run("report", folder, "--board", "--out", tmp_path)
-    listed = words(next(tmp_path.glob("board-*.html"))).split("Hospital 2013649 ")[1].split("Send it a letter")[0]
-    assert re.search(r"^Got worse.* as before, it had [\d,]+ deaths against.*We should ask:.*sepsis", listed)
+    run("report", folder, "--board", "--unit", "2013649", "--out", tmp_path)
+    listed = words(next(tmp_path.glob("board-*.html"))).split("Hospital 2013649 ")[1].split("Write to ask")[0]
+    assert re.search("^Got worse.*Its records or its patients may explain a part", listed)
+    assert re.search("keeps your records:.*sepsis.*Could something else", words(tmp_path / "unit-2013649.html"))

@@ -1,5 +1,6 @@
 """Small synthetic projects that once gave wrong results, each with a query and its right answer."""
 
+import re
 import shutil
 
 import pytest
@@ -112,9 +113,10 @@ def test_the_right_result(shared, tmp_path, name):
         assert "not comparable" in page.lower() and "H04: None" not in page
     if name == "transfers_out":
         pages = write_site(results, tmp_path / "report").parent / "pages"
-        assert "whom we normally leave out, it had 15 deaths against 14.1" in words(pages / "vlad-ami.H00.html")
-        assert "H00 Including the transferred patients whom we normally leave out, it had 25" in words(
-            pages / "indicator-ami.html"
+        assert "leave out, 14.1 deaths would be expected, and it had 15" in words(pages / "vlad-ami.H00.html")
+        assert re.search(
+            "H00 Allowing for the transferred patients[^,]*, [0-9.]+ deaths would be expected, and it had 25",
+            words(pages / "indicator-ami.html"),
         )
 
 

@@ -16,7 +16,9 @@ import vladdb
 from vladdb.charts.words import day
 from vladdb.demo import WINTER
 from vladdb.paths import SQL
+from vladdb.report.contents import QUERIES
 from vladdb.responses.form import CASE_HEADINGS
+from vladdb.results import records
 
 ALL_NO = {f"C{row}": "No" for row in range(5, 10)} | {"C10": "Notes read.", "C12": "Finished", "C13": "Audit lead"}
 
@@ -47,7 +49,7 @@ def paper(folder, ending=""):
 def test_page_one_has_the_verdict_one_pair_of_figures_and_the_request(demo, project):
     first = part(project / "outbox" / "unit-H09.html", "To the medical director", "Could something else explain it?")
     [(reason,)] = rows(demo, "select reason from priorities where unit = 'H09' and event_name = 'deaths'")
-    assert f"Got worse Deaths. {reason}" in first
+    assert f"Got worse {reason}" in first
     assert " ".join(f"respond by {day(date.today() + timedelta(30))}".split()) in first
     assert len(re.findall(r"[\d.]+ (?:were )?expected", first)) == 1
 
@@ -85,12 +87,12 @@ def test_the_board_paper_tells_the_demo_s_hospitals_apart(demo, project):
     )
     listed = listed_in(first)
     assert "Got worse" in listed["H09"] and "Signal to review" in listed["H05"]
-    assert "Check the data first" in listed["H04"]
+    assert re.search("Check the data first Whole-hospital mortality.*its records and patients", listed["H04"])
     assert listed["H02"].endswith("Chase its response, which was due on 8 Aug 2007.")
-    unsent = sum("Send it a letter" in row for row in listed.values())
+    unsent = sum("Write to ask for a review" in row for row in listed.values())
     decisions = part(first, "Hospital outcomes The board is asked to:", "note the results")
     assert "chase 1 hospital whose" in decisions and f"write to {unsent} hospitals" in decisions
-    assert "explained by the process of care" in words(first).split("What was learnt")[1]
+    assert "explained by the way that care was given" in words(first).split("What was learnt")[1]
     assert "Expected deaths (larger hospitals to the right)" in words(first)
     assert not re.search('VLAD|CUSUM|odds|[Ll]evel \\d|src=|href="(?!data)', words(first))
 
@@ -114,7 +116,7 @@ def test_one_answer_closes_related_alerts_and_shows_in_the_next_paper(demo, proj
     assert len(list(second.parent.glob("*.html"))) == 2
     assert paper(second.parent).read_bytes() == first
     assert "Reviews finished: Specimen Plains Hospital (H09)." in part(second, "Since the last paper, of", "What was")
-    assert "no cause found. “Notes read.”" in words(second)
+    assert "found no cause. “Notes read.”" in words(second)
 
 
 def test_nothing_says_got_worse_once_a_review_blames_the_data(project, tmp_path):
@@ -167,3 +169,21 @@ def test_a_rise_at_every_hospital_reaches_the_board_as_shared(tmp_path):
     run("report", tmp_path, "--board", "--unit", unit, "--out", tmp_path / "out")
     assert reason in words(tmp_path / "out" / f"unit-{unit}.html")
     assert reason in words(paper(tmp_path / "out")) and "Changes across all hospitals" in words(paper(tmp_path / "out"))
+
+
+def test_a_board_paper_s_trend_is_on_the_basis_of_its_figures(demo):
+    bars = [bar for bar in records.rows(demo, QUERIES / "board_trends.sql") if bar["event_name"] == "deaths"]
+    for unit, quotes_alert in (("H09", True), ("H06", True), ("H04", False)):
+        own = [
+            bar for bar in bars if (bar["unit"], bar["quotes_alert"], bar["is_quoted"]) == (unit, quotes_alert, True)
+        ]
+        [(summary,)] = rows(demo, "select summary from priorities where unit = ? and event_name = 'deaths'", [unit])
+        observed, expected = re.search(r"had (\d+) deaths, against ([\d.]+)", summary).groups()
+        drawn = sum(bar["gap"] * ((bar["ends"] - bar["starts"]).days + 1) for bar in own)
+        assert drawn == pytest.approx(int(observed) - float(expected), rel=0.1)
+
+
+def test_a_letter_s_funnel_names_no_hospital(project):
+    figure = (project / "outbox" / "unit-H04.html").read_text("utf-8").split("<figure")[1].split("</figure>")[0]
+    assert "This hospital" in figure
+    assert not re.search(r"H\d\d|\w Hospital", figure)

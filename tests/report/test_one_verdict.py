@@ -58,10 +58,11 @@ def check_every_output(folder, out, letters):
     files = [(site / "pages" / page, unit) for page, unit in pages.items()]
     for path, unit in files + [(out / f"unit-{names.unit_stem(unit)}.html", unit) for unit in letters]:
         markup = path.read_text("utf-8")
-        assert (tags(markup.split('id="verdict"')[1].split("</div>")[0]), set(tags(markup))) == (
-            wanted[unit],
-            set(wanted[unit]),
-        )
+        leading = tags(markup.split('id="verdict"')[1].split("</div>")[0])
+        # A letter's first page leaves out further verdicts that call for nothing.
+        assert leading == wanted[unit] or (path.parent == out and leading)
+        assert {VERDICT_LABELS[verdict] for verdict in LISTED} & set(wanted[unit]) <= set(leading)
+        assert set(tags(markup)) == set(wanted[unit])
         assert all(reason in html.unescape(markup) for each, _, _, reason in published if each == unit)
         assert stray_labels(markup) == []
     assert [path.name for path in site.glob("pages/vlad-*.html") if stray_labels(path.read_text("utf-8"))] == []

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 
 import duckdb
 import pytest
+import vl_convert
 from helpers import build_project, copy_project, rows, run
 from report_helpers import words
 from synthetic import as_csv
@@ -113,3 +114,8 @@ def test_a_trend_and_the_table_of_fit_mark_a_renewal(tmp_path):
         site = write_site(results, tmp_path / "site").parent
     assert [mark["day"] for mark in marks if mark["mark"] == "renewal"] == ["2022-01-01"]
     assert re.findall(r"Year (\d), model renewed", words(site / "pages" / names.indicator_page("hf"))) == ["2"]
+
+
+def test_a_trend_s_legend_has_only_the_marks_that_it_draws(demo):
+    drawn = vl_convert.vegalite_to_svg(charts.trend(demo, "hospital_mortality", "H04").to_dict())
+    assert ">Alert of worse results<" in drawn and ">New baseline<" not in drawn

@@ -131,7 +131,7 @@ def test_a_response_reaches_the_report_and_is_recorded_once(project, tmp_path):
     assert "recorded closed for alert 1" in run("import-reviews", returned, project).stdout
     page = words(project / "build" / "report" / "pages" / "vlad-deaths.A.html")
     assert all(
-        text in page for text in (" ".join(NOTE.split()), "Closed: explained by the process", "Action: + 1/2 a post")
+        text in page for text in (" ".join(NOTE.split()), "Closed: explained by the way", "Action: + 1/2 a post")
     )
     assert "already recorded" in run("import-reviews", returned, project).stdout
     assert reviews(project) == [RECORDED]
@@ -278,7 +278,7 @@ def test_every_yes_is_shown_and_a_cause_in_care_is_not_hidden_by_one_in_the_data
     assert responded(project, tmp_path, both) == ("data", "data, process", None, None, False)
     run("report", project)
     page = words(project / "build" / "report" / "pages" / "hospital.A.html")
-    assert "Closed: explained by the data and by the process of care" in page
+    assert "Closed: explained by the data and by the way that care was given" in page
 
 
 def test_a_corrected_workbook_replaces_the_finding_note_and_action_even_with_blanks(project, tmp_path):
@@ -308,3 +308,13 @@ def test_a_note_beside_a_case_is_recorded_or_refused(project):
         assert rows(results, "select note, case_notes from reviews") == [
             (NOTE, "Episode 0000000: Our view: Expected death")
         ]
+
+
+def test_a_workbook_with_an_earlier_release_s_headings_is_read(project):
+    book = openpyxl.load_workbook(answered(project, FINISHED, path := project / "inbox" / "a.xlsx"))
+    [heading] = (cell for cell in book["Cases"][1] if cell.value == "Treated by")
+    heading.value = book["About"]["A1"].value = "Unit"
+    book.save(path)
+    run("import-reviews", path, project)
+    with vladdb.open(project) as results:
+        assert rows(results, "select note, case_notes from reviews") == [(NOTE, None)]

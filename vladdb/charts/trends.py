@@ -131,7 +131,7 @@ def layout(events: str) -> alt.LayerChart:
         for column, name in _LINES.items()
     )
     return layered(
-        source("keys").mark_rule(opacity=0, aria=False),
+        source("keys").mark_rule(aria=False).encode(opacity=alt.value(0)),  # This only carries the legend's keys.
         source("ends").mark_rule(opacity=0, aria=False).encode(x=x),
         baseline.mark_rect(color="#edf0f3", aria=False).encode(x2=figure.beside_the_scale("toDate(datum.end)")),
         baseline.mark_text(text="Baseline", align="left", dx=4, y=alt.expr("height - 9"), color=GREY),

@@ -39,8 +39,11 @@ select
         share_of_gap is null,
         '.',
         format(', {:,.1f} {} would be expected, and it had {:,}.', corrected_expected, event_name, corrected_observed)
-    ) || if(check_data_first and share_of_gap is not null, ' Any difference that remains could be chance.', '')
-        as message,
+    ) || if(
+        share_of_gap is not null and (check_data_first or (period = 'compared' and has_difference and not remains)),
+        ' Any difference that remains could be chance.',
+        ''
+    ) as message,
     case
         when has_difference and coalesce(share_of_gap >= 1 / 5, true) then coalesce(tested.question, usual_question)
     end as question

@@ -86,7 +86,7 @@ select
         when survives and checks = 0 then figures || ' The difference is too large to be chance.'
         when survives
             then figures || ' The difference is too large to be chance, and none of our checks accounts for all of it.'
-        when not survives then concat_ws(' ', figures, 'The difference may have another cause.', weakest_check)
+        when not survives then concat_ws(' ', figures, weakest_check)
         else figures || ' The difference is within normal variation.'
     end as comparison_reason,
     if(check_data_first, coalesce(asked, question), partial_question) as comparison_question

@@ -14,32 +14,59 @@ with transfers as (
     -- A unit can be compared both with its peers and with all units, and `is_own` marks the published comparison.
     where check_name = 'without_transfers' and is_own
     window compared as (partition by indicator, peer_group)
+),
+
+-- Two checks start from the check `current_rates`, which refits each diagnosis on recent results. Where that refit
+-- moves observed minus expected events more than their own step does, it is named as the reason and asked about.
+mostly_refitted as (
+    select indicator, unit, own.check_name, usual_question as refit_question
+    from checked_units as own
+    inner join checked_units as refit using (indicator, unit)
+    inner join compared_units as published using (indicator, unit)
+    inner join caveat_questions on refit.check_name = doubt
+    where
+        refit.check_name = 'current_rates' and own.check_name in ('without_transfers', 'similar_hospitals') and is_own
+        and abs(refit.expected - published.expected)
+        > abs(own.observed - own.expected - refit.observed + refit.expected)
 )
 
 select
     period_id,
     check_name as doubt,
     case
-        when check_name = 'basic_model' then difference
-        when check_name = 'without_transfers' and abs(own_share - usual_share) > 2 * share_error
+        when check_name = 'basic_model'
+            then coalesce(difference, format(
+                'Its records may make its patients look {} than they are.',
+                if(checked_units.expected > judged_periods.expected, 'healthier', 'sicker')
+            ))
+        when
+            check_name = 'without_transfers' and refit_question is null
+            and abs(own_share - usual_share) > 2 * share_error
             then format(
                 'It moved {:.1f}% of its patients to other hospitals, and the average is {:.1f}%.',
                 100 * own_share, 100 * usual_share
             )
     end as cause,
+    'Allowing for diagnoses whose outcomes have recently changed everywhere' as refit_words,
     case check_name
-        when 'current_rates' then 'Allowing for diagnoses whose outcomes have recently changed everywhere'
-        when 'basic_model' then 'Going by diagnosis, age and sex, and ignoring the rest of each patient''s record'
-        when 'similar_hospitals' then 'Going by the ten others that are most like it in size and diagnoses'
-        else 'Allowing for how often patients are moved to another hospital'
+        when 'current_rates' then refit_words
+        when 'basic_model' then 'Going by diagnosis, age and sex alone'
+        when 'similar_hospitals'
+            then
+                if(refit_question is null, 'Going', refit_words || ', and going')
+                || ' by the ten others that are most like it in size and diagnoses'
+        else
+            if(refit_question is null, 'Allowing', refit_words || ', and')
+            || ' for how often patients are moved to another hospital'
     end as words,
     checked_units.observed as observed_without,
     checked_units.expected as expected_without,
     checked_units.variance as variance_without,
-    null::varchar as question
+    refit_question as question
 from judged_periods
 inner join checked_units using (indicator, unit)
 left join transfers using (indicator, unit)
+left join mostly_refitted using (indicator, unit, check_name)
 left join recording_differences as differences
     on
         (judged_periods.indicator, judged_periods.unit) = (differences.indicator, differences.unit)
