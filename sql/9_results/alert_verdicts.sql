@@ -70,7 +70,7 @@ select
     alert_months,
     upper(left(figures, 1)) || substring(figures, 2) as alert_figures,
     concat(
-        'It has also got worse: ', alert_months, ' it did worse than it used to',
+        'Its results got worse ', alert_months,
         ', mostly among patients with the diagnosis "' || leading_diagnosis || '"', '.', ' ' || caveat
     ) as alert_in_brief,
     case

@@ -52,7 +52,8 @@ judged as (
             when alert_verdict = 'got_worse' then 'got_worse'
             when comparison = 'high' then 'high'
             else coalesce(alert_verdict, comparison)
-        end as verdict
+        end as verdict,
+        comparison = 'high' and verdict = 'got_worse' as is_high_and_worse
     from ranked_units
     left join leading_alerts using (event_name, unit)
     left join open_worse using (event_name, unit)
@@ -68,7 +69,7 @@ select
     label as verdict_label,
     case
         when alert_verdict is null then comparison_reason
-        when comparison = 'high' and verdict = 'got_worse' then comparison_reason || ' ' || alert_in_brief
+        when is_high_and_worse then alert_in_brief || ' It also did worse than the others. ' || comparison_reason
         when verdict <> comparison then alert_reason
         else comparison_reason
     end as reason,
@@ -80,18 +81,19 @@ select
         when verdict = 'check_data' or (cases = 0 and alert_verdict is null) then reason
         else concat_ws(
             ' ',
-            if(comparison in (verdict, 'high'), split_part(comparison_reason, '. ', 1) || '.', alert_figures),
             case
-                when comparison = 'high' and verdict = 'got_worse'
-                    then 'Also, ' || alert_months || ' it did worse than it used to.'
+                when is_high_and_worse
+                    then 'Its results got worse ' || alert_months || '. It also did worse than the others.'
             end,
+            if(comparison in (verdict, 'high'), split_part(comparison_reason, '. ', 1) || '.', alert_figures),
             case when question is not null then 'Its records or its patients may explain a part of the difference.' end
         )
     end as summary,
     if(verdict = 'high', coalesce(excess_alert_id, signal_alert_id), signal_alert_id) as alert_id,
     judged.* exclude (
         event_name, unit, unit_type, name, verdict, signal_alert_id, alert_verdict, alert_reason, alert_question,
-        alert_months, alert_figures, alert_in_brief, open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
+        alert_months, alert_figures, alert_in_brief, open_alerts, excess_alert_id, pattern_in_doubt,
+        pattern_provisional, is_high_and_worse
     ),
     coalesce(open_alerts, 0) as open_alerts,
     pattern_in_doubt is true as pattern_in_doubt,

@@ -80,7 +80,7 @@ def test_the_reason_names_the_plain_cause():
     )
     assert verdict == "check_data"
     assert 'It records "emergency" for 0% of its patients, against ' in reason
-    assert "Going by diagnosis, age and sex alone, " in reason
+    assert "Using only the main diagnosis, age and sex, " in reason
     assert reason.endswith("Any difference that remains could be chance.")
     assert question.startswith("Do you record emergencies")
 
@@ -90,4 +90,4 @@ def test_transfers_are_blamed_only_for_their_own_part_of_a_check(unit, asked):
     check = "select description, question from unit_checks where unit = ? and check_name = 'without_transfers'"
     ((description, question),) = rows(built(), check, [unit])
     assert asked in question
-    assert description.startswith("It moved 0.0% of its patients" if unit == "keeps" else "Allowing for diagnoses")
+    assert description.startswith("It moved 0.0% of its patients" if unit == "keeps" else "Using the latest results")

@@ -73,7 +73,7 @@ def test_it_is_the_first_thing_that_changes_and_the_report_say(winter, tmp_path)
     ((observed, expected),) = rows(winter, "select sum(observed), sum(expected) from shared_changes where stands_out")
     said = f"Deaths rose across all hospitals from June to August 2021: {observed}, against {expected:.0f} expected."
     heading, _, message = run("changes", winter.folder).stdout.splitlines()[:3]
-    assert (heading, f"{said} No hospital is flagged for this shared rise." in message) == ("Shared by all", True)
+    assert (heading, f"{said} We allow for this shared rise before" in message) == ("Shared by all", True)
     page = write_site(winter, tmp_path / "site")
     assert words(page).index(said) < words(page).index("What has changed")
     assert page.read_text("utf-8").count('class="worse"><title>') == 3

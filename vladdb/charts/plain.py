@@ -8,7 +8,7 @@ from vladdb.charts import figure, labels
 from vladdb.charts.comparison import funnel_axes
 from vladdb.charts.figure import GREY, INK, WORSE, Figure, layered, once, source
 from vladdb.charts.reading import chart_rows
-from vladdb.charts.words import counted, month, noun
+from vladdb.charts.words import counted, day, month, noun
 from vladdb.results.records import ResultTables, Row, rows
 
 _MOST_NAMES = 6
@@ -76,7 +76,7 @@ def funnel(results: ResultTables, indicator: Row, marked: Collection[str], key: 
 def vlad(subject: str, events: str, cases: list[Row], alert: Row) -> Figure:
     """The curve by date, with the cases of this one alert shaded."""
     axis = alt.Axis(format="%b %Y", tickCount=alt.expr("width / 90"), labelOverlap="greedy", grid=False)
-    x = alt.X("day:T", title="When the patient’s stay ended", scale=alt.Scale(type="utc", padding=14), axis=axis)
+    x = alt.X("day:T", title="When the stay ended", scale=alt.Scale(type="utc", padding=14), axis=axis)
     title = [f"Expected {events} minus actual", f"{events} (running total)"]
     y = alt.Y("vlad:Q", title=title, scale=alt.Scale(padding=12, nice=False))
     layout = layered(
@@ -84,13 +84,14 @@ def vlad(subject: str, events: str, cases: list[Row], alert: Row) -> Figure:
         once().mark_rule(color=GREY).encode(y=alt.datum(0)),
         source("cases").mark_line(color=INK, strokeWidth=2).encode(x, y, detail="segment:N", order="case_number:Q"),
         source("window")
-        .mark_text(text="Months to review", baseline="bottom", y=-4, fontWeight="bold")
+        .mark_text(text="Period to review", baseline="bottom", y=-4, fontWeight="bold")
         .encode(x=figure.beside_the_scale("(toDate(datum.day) + toDate(datum.end)) / 2")),
     )
     notes = [
         f"The line is a running total, patient by patient. It falls when there are more {events} than expected,"
         " and rises when there are fewer.",
-        "Its fall across the shaded months is the difference that is described above.",
+        f"Its fall across the shaded period, from {day(alert['from_date'])} to {day(alert['to_date'])}, is the"
+        " difference that is described above.",
     ]
     if cases[-1]["segment"] > cases[0]["segment"]:
         notes.append("It starts again from zero at each break in the line.")

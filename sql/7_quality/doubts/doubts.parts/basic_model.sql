@@ -50,7 +50,7 @@ select
     period_id,
     'basic_model' as doubt,
     difference as cause,
-    'Going by diagnosis, age and sex alone' as words,
+    'Using only the main diagnosis, age and sex, and not the other illnesses and details recorded' as words,
     observed as observed_without,
     -- For a unit that is compared with its own baseline, only the change in the ratio since then counts.
     least(expected * in_period / coalesce(in_own_baseline, 1), cases) as expected_without

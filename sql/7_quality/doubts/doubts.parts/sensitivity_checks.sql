@@ -47,16 +47,16 @@ select
                 100 * own_share, 100 * usual_share
             )
     end as cause,
-    'Allowing for diagnoses whose outcomes have recently changed everywhere' as refit_words,
     case check_name
-        when 'current_rates' then refit_words
-        when 'basic_model' then 'Going by diagnosis, age and sex alone'
+        when 'current_rates' then 'Using the latest results for each diagnosis, instead of older ones'
+        when 'basic_model'
+            then 'Using only the main diagnosis, age and sex, and not the other illnesses and details recorded'
         when 'similar_hospitals'
             then
-                if(refit_question is null, 'Going', refit_words || ', and going')
-                || ' by the ten others that are most like it in size and diagnoses'
+                if(refit_question is null, 'Comparing', 'Using the latest results for each diagnosis, and comparing')
+                || ' it only with the ten ' || replace(unit_type, '_', ' ') || 's most like it'
         else
-            if(refit_question is null, 'Allowing', refit_words || ', and')
+            if(refit_question is null, 'Allowing', 'Using the latest results for each diagnosis, and allowing')
             || ' for how often patients are moved to another hospital'
     end as words,
     checked_units.observed as observed_without,
@@ -65,6 +65,7 @@ select
     refit_question as question
 from judged_periods
 inner join checked_units using (indicator, unit)
+inner join unit_definitions using (indicator)
 left join transfers using (indicator, unit)
 left join mostly_refitted using (indicator, unit, check_name)
 left join recording_differences as differences

@@ -49,7 +49,7 @@ select
         '{0} {1} across all {2}s {3}: {4:,}, against {5:,.0f} expected. '
         || case compare
             -- Charts that compare each unit with its own baseline are adjusted for a shared change.
-            when 'own_past' then 'No {2} is flagged for this shared {6}.'
+            when 'own_past' then 'We allow for this shared {6} before we say that one {2} has changed.'
             else 'An alert at that time may be due to this shared {6}.'
         end
         || if(named is null, '', ' The {6} was largest for {7}.'),
