@@ -1,6 +1,5 @@
 -- One row per open alert of worse results on a chart, with the verdict that it would give its unit, and the reason in
--- words. A later step, priorities, takes each unit's gravest alert. `alert_figures` is the reason's first sentence, and
--- `alert_in_brief` is a sentence for a reason that quotes the comparison between units instead.
+-- words. A later step, priorities, takes each unit's gravest alert. `alert_figures` is the reason's first sentence.
 with partly_explained as (
     -- A possible data problem has a question for the hospital only if it explains a good part of the alert.
     select distinct alert_id from alert_doubts
@@ -52,10 +51,7 @@ worded as (
         count(*) over (partition by indicator, unit) - 1 as other_alerts,
         -- With fewer events, which diagnosis leads is mostly chance.
         case when not check_data_first and observed >= 10 then main_diagnosis end as leading_diagnosis,
-        case
-            when not check_data_first and alert_id in (select alert_id from partly_explained)
-                then 'A possible data problem explains only a part of that.'
-        end as caveat
+        not check_data_first and alert_id in (select alert_id from partly_explained) as is_partly_explained
     from alerts
     left join subjects using (indicator)
     where is_open and state = 'active' and direction = 'worse' and kind = 'signal'
@@ -67,12 +63,7 @@ select
     alert_id,
     precedence,
     question,
-    alert_months,
     upper(left(figures, 1)) || substring(figures, 2) as alert_figures,
-    concat(
-        'Its results got worse ', alert_months,
-        ', mostly among patients with the diagnosis "' || leading_diagnosis || '"', '.', ' ' || caveat
-    ) as alert_in_brief,
     case
         when check_data_first then 'check_data'
         when pattern = 'changed' then 'got_worse'
@@ -91,7 +82,7 @@ select
             else 'It is not clear whether its results have changed, or whether this was chance.'
         end,
         'Most of the difference was among patients with the diagnosis "' || leading_diagnosis || '".',
-        caveat,
+        case when is_partly_explained then 'A possible data problem explains only a part of the difference.' end,
         case when other_alerts > 0 then 'It had more than one such run of bad results.' end
     ) as alert_reason
 from worded

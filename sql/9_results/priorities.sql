@@ -37,9 +37,7 @@ leading_alerts as (
         alert_id as signal_alert_id,
         alert_verdict,
         alert_reason,
-        alert_months,
         alert_figures,
-        alert_in_brief,
         question as alert_question
     from alert_verdicts
     qualify row_number() over (partition by event_name, unit order by precedence) = 1
@@ -53,7 +51,11 @@ judged as (
             when comparison = 'high' then 'high'
             else coalesce(alert_verdict, comparison)
         end as verdict,
-        comparison = 'high' and verdict = 'got_worse' as is_high_and_worse
+        -- A unit that is both high and worse than it was is given the figures of its whole excess, after this sentence.
+        case
+            when comparison = 'high' and verdict = 'got_worse'
+                then 'Its results have got worse, and are also worse than is usual for similar patients elsewhere.'
+        end as opening
     from ranked_units
     left join leading_alerts using (event_name, unit)
     left join open_worse using (event_name, unit)
@@ -69,7 +71,7 @@ select
     label as verdict_label,
     case
         when alert_verdict is null then comparison_reason
-        when is_high_and_worse then alert_in_brief || ' It also did worse than the others. ' || comparison_reason
+        when opening is not null then opening || ' ' || comparison_reason
         when verdict <> comparison then alert_reason
         else comparison_reason
     end as reason,
@@ -81,10 +83,7 @@ select
         when verdict = 'check_data' or (cases = 0 and alert_verdict is null) then reason
         else concat_ws(
             ' ',
-            case
-                when is_high_and_worse
-                    then 'Its results got worse ' || alert_months || '. It also did worse than the others.'
-            end,
+            opening,
             if(comparison in (verdict, 'high'), split_part(comparison_reason, '. ', 1) || '.', alert_figures),
             case when question is not null then 'Its records or its patients may explain a part of the difference.' end
         )
@@ -92,8 +91,7 @@ select
     if(verdict = 'high', coalesce(excess_alert_id, signal_alert_id), signal_alert_id) as alert_id,
     judged.* exclude (
         event_name, unit, unit_type, name, verdict, signal_alert_id, alert_verdict, alert_reason, alert_question,
-        alert_months, alert_figures, alert_in_brief, open_alerts, excess_alert_id, pattern_in_doubt,
-        pattern_provisional, is_high_and_worse
+        alert_figures, opening, open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
     ),
     coalesce(open_alerts, 0) as open_alerts,
     pattern_in_doubt is true as pattern_in_doubt,

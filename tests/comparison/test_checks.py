@@ -90,4 +90,4 @@ def test_transfers_are_blamed_only_for_their_own_part_of_a_check(unit, asked):
     check = "select description, question from unit_checks where unit = ? and check_name = 'without_transfers'"
     ((description, question),) = rows(built(), check, [unit])
     assert asked in question
-    assert description.startswith("It moved 0.0% of its patients" if unit == "keeps" else "Using the latest results")
+    assert description.startswith("It moved 0.0% of its patients" if unit == "keeps" else "Going by these months")

@@ -48,15 +48,17 @@ select
             )
     end as cause,
     case check_name
-        when 'current_rates' then 'Using the latest results for each diagnosis, instead of older ones'
+        when 'current_rates'
+            then 'Going by how patients with each diagnosis did everywhere in these months, and not in earlier ones'
         when 'basic_model'
             then 'Using only the main diagnosis, age and sex, and not the other illnesses and details recorded'
         when 'similar_hospitals'
-            then
-                if(refit_question is null, 'Comparing', 'Using the latest results for each diagnosis, and comparing')
-                || ' it only with the ten ' || replace(unit_type, '_', ' ') || 's most like it'
+            then format(
+                'Going only by how patients did in these months at the ten {}s most like it',
+                replace(unit_type, '_', ' ')
+            )
         else
-            if(refit_question is null, 'Allowing', 'Using the latest results for each diagnosis, and allowing')
+            if(refit_question is null, 'Allowing', 'Going by these months alone, and allowing')
             || ' for how often patients are moved to another hospital'
     end as words,
     checked_units.observed as observed_without,
