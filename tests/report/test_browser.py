@@ -302,6 +302,8 @@ def test_50000_cases_draw_with_every_signal(page, awkward, site):
 def test_zooming_in_brings_the_thinned_cases_back(page, awkward, site, tmp_path, alone):
     path = write_unit_file(awkward, "ALDER", tmp_path) if alone else chart_of(site, "ALDER")
     page.goto(f"{path.as_uri()}?cases=30001-30200")
+    if alone:
+        page.locator("#evidence > summary").click()
     show(page)
     marks = page.locator(".vlad .mark-symbol.role-mark path")
     drawn = marks.evaluate_all("marks => marks.map(mark => mark.__data__.datum).filter(row => row.details)")

@@ -128,10 +128,10 @@ def test_a_unit_file_asks_until_each_alert_is_closed(awkward, tmp_path):
     assert len(alerts) > 1
     for (alert_id,), note in zip(alerts, notes, strict=True):
         with vladdb.open(folder) as results:
-            assert "Please review" in words(write_unit_file(results, FORMULA, tmp_path))
+            assert "and respond by" in words(write_unit_file(results, FORMULA, tmp_path))
         review(folder, alert_id, "closed", "data", note, "A. Reviewer")
     path = write_unit_file(vladdb.open(folder), FORMULA, tmp_path)
-    assert "Please review" not in words(path)
+    assert "and respond by" not in words(path)
     assert "Closed: explained by the data" in words(path)
     assert "alder infirmary" not in everything(path) and "pulled</b>" not in everything(path)
 

@@ -48,9 +48,9 @@ def funnel(results: ResultTables, indicator: Row, marked: Collection[str], key: 
             y,
             shape=alt.Shape("key:N", scale=alt.Scale(domain=keys, range=["diamond", "circle"]), legend=legend),
             color=alt.Color("key:N", scale=alt.Scale(domain=keys, range=[WORSE, "#97a1ad"]), legend=legend),
-            size=alt.Size(
-                "key:N", scale=alt.Scale(domain=keys, range=[70 + 150 / max(len(marked), 1), 30]), legend=None
-            ),
+            size=alt.when(alt.datum.key == key)
+            .then(alt.value(70 + 150 / max(len(marked), 1)))
+            .otherwise(alt.value(30)),
         ),
         *labels.layers(source("labels").encode(x, y), "expected", "height"),
     )
@@ -91,7 +91,7 @@ def vlad(subject: str, events: str, cases: list[Row], alert: Row) -> Figure:
         f"The line is a running total, patient by patient. It falls when there are more {events} than expected,"
         " and rises when there are fewer.",
         f"Its fall across the shaded period, from {day(alert['from_date'])} to {day(alert['to_date'])}, is the"
-        " difference that is described above.",
+        f" difference between the {alert['observed']:,} {events} and the {alert['expected']:,.1f} expected.",
     ]
     if cases[-1]["segment"] > cases[0]["segment"]:
         notes.append("It starts again from zero at each break in the line.")

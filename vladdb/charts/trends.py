@@ -24,7 +24,7 @@ _MARKS = {
 }
 _LINES = {
     "ratio": "Its results over the previous 12 months",
-    "all_units": "All results together, against the baseline",
+    "all_units": "Everyone, against the baseline",
 }
 _LATEST_MARK = timedelta(366)  # After the last discharge. A later one would squeeze the line.
 

@@ -56,7 +56,7 @@ baseline_shares as (
         coalesce(risks, 0) / baseline_expected as usual_risk_share,
         -- `compared_with` names a unit that is compared with its own baseline, whose risks are scaled by its O/E then.
         if(totals.compared_with is null, 1, baseline_observed / baseline_expected) as moved_by,
-        if(totals.compared_with is null, 'the average', 'its own figure') as whose_share
+        if(totals.compared_with is null, 'an average', 'its own figure') as whose_share
     from judged_periods
     inner join baseline_totals as totals using (chart, baseline_id)
     left join baseline_transfers as sent
@@ -75,7 +75,7 @@ select
     case
         when abs(own_share - usual_share) > 2 * sqrt(usual_share * (1 - usual_share) / cases)
             then format(
-                'It moved {:.1f}% of these patients to other hospitals, and {} used to be {:.1f}%.',
+                'It moved {:.1f}% of these patients to other hospitals, against {} of {:.1f}% in the past.',
                 100 * own_share, whose_share, 100 * usual_share
             )
     end as cause,
