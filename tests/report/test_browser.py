@@ -301,7 +301,7 @@ def test_50000_cases_draw_with_every_signal(page, awkward, site):
 @pytest.mark.parametrize("alone", [False, True], ids=["site", "unit's file"])
 def test_zooming_in_brings_the_thinned_cases_back(page, awkward, site, tmp_path, alone):
     path = write_unit_file(awkward, "ALDER", tmp_path) if alone else chart_of(site, "ALDER")
-    page.goto(f"{path.as_uri()}?cases=30001-30200")
+    page.goto(f"{path.as_uri()}?{'cases2' if alone else 'cases'}=30001-30200")  # A letter opens with another chart.
     if alone:
         page.locator("#evidence > summary").click()
     show(page)
