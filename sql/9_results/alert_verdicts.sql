@@ -1,5 +1,5 @@
 -- One row per open alert of worse results on a chart, with the verdict that it would give its unit, and the reason in
--- words. A later step, priorities, takes each unit's gravest alert. `alert_figures` is the reason's first sentence.
+-- words. A later step, priorities, takes each unit's gravest alert. `alert_summary` is a shorter reason, for a list.
 with partly_explained as (
     -- A possible data problem has a question for the hospital only if it explains a good part of the alert.
     select distinct alert_id from alert_doubts
@@ -48,13 +48,21 @@ worded as (
             '{}{} it had {:,} {}, against {:,.1f} expected.',
             coalesce(subject, ''), alert_months, observed, if(observed = 1, rtrim(events, 's'), events), expected
         ) as figures,
-        count(*) over (partition by indicator, unit) - 1 as other_alerts,
+        case
+            when count(*) over same_chart > 1
+                then format(
+                    'This is one of {} such runs, which together reach from {} to {}.', count(*) over same_chart,
+                    strftime(min(from_date) over same_chart, '%B %Y'), strftime(max(to_date) over same_chart, '%B %Y')
+                )
+        end as other_runs,
+        case when pattern = 'shared' then 'Results elsewhere were also worse in the same months.' end as shared_words,
         -- With fewer events, which diagnosis leads is mostly chance.
         case when not check_data_first and observed >= 10 then main_diagnosis end as leading_diagnosis,
         not check_data_first and alert_id in (select alert_id from partly_explained) as is_partly_explained
     from alerts
     left join subjects using (indicator)
     where is_open and state = 'active' and direction = 'worse' and kind = 'signal'
+    window same_chart as (partition by indicator, unit)
 )
 
 select
@@ -63,7 +71,9 @@ select
     alert_id,
     precedence,
     question,
+    leading_diagnosis,
     upper(left(figures, 1)) || substring(figures, 2) as alert_figures,
+    concat_ws(' ', alert_figures, shared_words, other_runs) as alert_summary,
     case
         when check_data_first then 'check_data'
         when pattern = 'changed' then 'got_worse'
@@ -78,12 +88,12 @@ select
             when pattern = 'changed' then 'Its results have got worse over time, even allowing for changes elsewhere.'
             when provisional then 'The records of these months are still coming in.'
             when pattern = 'long_standing' then 'Its earlier results were also worse than those elsewhere.'
-            when pattern = 'shared' then 'Results elsewhere were also worse in the same months.'
+            when pattern = 'shared' then shared_words
             else 'It is not clear whether its results have changed, or whether this was chance.'
         end,
         'Most of the difference was among patients with the diagnosis "' || leading_diagnosis || '".',
         case when is_partly_explained then 'A possible data problem explains only a part of the difference.' end,
-        case when other_alerts > 0 then 'It had more than one such run of bad results.' end
+        other_runs
     ) as alert_reason
 from worded
 inner join alert_precedence using (alert_id)

@@ -37,7 +37,8 @@ leading_alerts as (
         alert_id as signal_alert_id,
         alert_verdict,
         alert_reason,
-        alert_figures,
+        alert_summary,
+        leading_diagnosis,
         question as alert_question
     from alert_verdicts
     qualify row_number() over (partition by event_name, unit order by precedence) = 1
@@ -71,7 +72,13 @@ select
     label as verdict_label,
     case
         when alert_verdict is null then comparison_reason
-        when opening is not null then opening || ' ' || comparison_reason
+        when opening is not null
+            then concat_ws(
+                ' ',
+                opening,
+                comparison_reason,
+                'The worsening was greatest among patients with the diagnosis "' || leading_diagnosis || '".'
+            )
         when verdict <> comparison then alert_reason
         else comparison_reason
     end as reason,
@@ -84,14 +91,14 @@ select
         else concat_ws(
             ' ',
             opening,
-            if(comparison in (verdict, 'high'), split_part(comparison_reason, '. ', 1) || '.', alert_figures),
+            if(comparison in (verdict, 'high'), split_part(comparison_reason, '. ', 1) || '.', alert_summary),
             case when question is not null then 'Its records or its patients may explain a part of the difference.' end
         )
     end as summary,
     if(verdict = 'high', coalesce(excess_alert_id, signal_alert_id), signal_alert_id) as alert_id,
     judged.* exclude (
         event_name, unit, unit_type, name, verdict, signal_alert_id, alert_verdict, alert_reason, alert_question,
-        alert_figures, opening, open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
+        alert_summary, leading_diagnosis, opening, open_alerts, excess_alert_id, pattern_in_doubt, pattern_provisional
     ),
     coalesce(open_alerts, 0) as open_alerts,
     pattern_in_doubt is true as pattern_in_doubt,

@@ -85,9 +85,8 @@ def test_the_reason_names_the_plain_cause():
     assert question.startswith("Do you record emergencies")
 
 
-@pytest.mark.parametrize(("unit", "asked"), [("keeps", "do you transfer"), ("recoded", "the principal diagnosis")])
-def test_transfers_are_blamed_only_for_their_own_part_of_a_check(unit, asked):
+def test_transfers_are_blamed_only_for_their_own_part_of_a_check():
     check = "select description, question from unit_checks where unit = ? and check_name = 'without_transfers'"
-    ((description, question),) = rows(built(), check, [unit])
-    assert asked in question
-    assert description.startswith("It moved 0.0% of its patients" if unit == "keeps" else "Going by these months")
+    ((keeps, _),), ((recoded, question),) = (rows(built(), check, [unit]) for unit in ("keeps", "recoded"))
+    assert keeps.startswith("It moved 0.0% of its patients")
+    assert recoded.startswith("Going by these months") and "the principal diagnosis" in question

@@ -211,7 +211,7 @@ def test_a_unit_s_pattern_is_that_of_its_unmarked_and_settled_alerts(alerts, fou
     steps = Steps(
         alerts="\n".join([header, *(f"deaths,A,active,worse,signal,false,1,{alert}" for alert in alerts)]),
         alert_verdicts="event_name::varchar,unit::varchar,alert_id::integer,precedence::integer,alert_verdict::varchar,"
-        "alert_reason::varchar,alert_figures::varchar,question::varchar",
+        "alert_reason::varchar,alert_summary::varchar,leading_diagnosis::varchar,question::varchar",
         ranked_units="indicator,event_name,unit,unit_type,name,rank,comparison,comparison_reason,comparison_question,cases\n"
         "a,deaths,A,hospital,A,1,as_expected,Why.,What?,1",
     )

@@ -10,6 +10,7 @@ from helpers import copy_project, rows, run
 from report_helpers import words
 
 import vladdb
+from vladdb.report import write_unit_file
 
 pytestmark = pytest.mark.slow
 
@@ -48,3 +49,9 @@ def test_doubled_odds_beside_a_recoding_of_sepsis_read_as_got_worse(amazonas, sh
     listed = words(next(tmp_path.glob("board-*.html"))).split("Hospital 2013649 ")[1].split("Write to ask")[0]
     assert re.search("^Got worse.*Its records or its patients may explain a part", listed)
     assert re.search("keeps your records:.*sepsis.*Could something else", words(tmp_path / "unit-2013649.html"))
+
+
+def test_a_hospital_that_must_check_its_data_is_asked_to_even_with_no_alert(amazonas, tmp_path):
+    assert rows(amazonas, "select verdict, open_alerts from priorities where unit = '2017431'") == [("check_data", 0)]
+    letter = words(write_unit_file(amazonas, "2017431", tmp_path))
+    assert "Please check your records of deaths" in letter and "for your information" not in letter

@@ -151,4 +151,4 @@ def test_a_diagnosis_that_carries_most_of_a_change_is_named(other_rate, named):
     toml = OWN_BASELINE.replace('risk.expected = "risk"', "risk.by_diagnosis = true")
     found = "select main_diagnosis, priorities.reason from priorities inner join alerts using (alert_id) where rank = 1"
     ((diagnosis, reason),) = rows(Steps(toml, episodes=as_csv(records)), found)
-    assert (diagnosis, "among patients diagnosed with J18" in reason) == (named, bool(named))
+    assert (diagnosis, 'among patients with the diagnosis "J18' in reason) == (named, bool(named))

@@ -16,6 +16,7 @@ import vladdb
 from vladdb.charts.words import day
 from vladdb.demo import WINTER
 from vladdb.paths import SQL
+from vladdb.report import write_unit_file
 from vladdb.report.contents import QUERIES
 from vladdb.responses.form import CASE_HEADINGS
 from vladdb.results import records
@@ -134,7 +135,7 @@ def test_nothing_says_got_worse_once_a_review_blames_the_data(project, tmp_path)
         assert all(line.endswith("possible data problem") and "changed" not in line for line in lines)
     run("report", folder, "--board", "--unit", "H09", "--out", tmp_path)
     assert "Got worse" not in words(tmp_path / "unit-H09.html").split("The verdict")[0]
-    assert "a review found at fault" in part(tmp_path / "unit-H09.html", "Please review", "How to respond")
+    assert "a review found at fault" in part(tmp_path / "unit-H09.html", "Please check", "How to respond")
     [written] = tmp_path.glob("board-*.html")
     assert "Check the data first" in listed_in(written)["H09"] and "Got worse" not in listed_in(written)["H09"]
 
@@ -183,7 +184,22 @@ def test_a_board_paper_s_trend_is_on_the_basis_of_its_figures(demo):
         assert drawn == pytest.approx(int(observed) - float(expected), rel=0.1)
 
 
-def test_a_letter_s_funnel_names_no_hospital(project):
-    figure = (project / "outbox" / "unit-H04.html").read_text("utf-8").split("<figure")[1].split("</figure>")[0]
+def test_a_letter_s_funnel_names_no_hospital(demo, tmp_path):
+    figure = write_unit_file(demo, "H03", tmp_path).read_text("utf-8").split("<figure")[1].split("</figure>")[0]
     assert "This hospital" in figure
     assert not re.search(r"H\d\d|\w Hospital", figure)
+
+
+def test_a_request_that_is_not_behind_the_verdict_has_its_own_figures(demo, tmp_path):
+    request = part(write_unit_file(demo, "H03", tmp_path), "and respond by", "We ask for this step")
+    assert re.search(r"run of better results than expected from .* with \d+ deaths against", request)
+
+
+def test_the_board_does_not_ask_again_about_a_hospital_whose_review_is_finished(project, tmp_path):
+    folder = copy_project(project, tmp_path / "project")
+    with vladdb.open(folder) as results:
+        [(own,)] = rows(results, "select string_agg(alert_id, ',') from alerts where unit = 'H05'")
+    run("review", own, folder, "--status", "closed", "--finding", "staff")
+    run("report", folder, "--board", "--unit", "H05", "--out", tmp_path)
+    assert re.search("Check the data first.*Its review is finished", listed_in(next(tmp_path.glob("board-*")))["H05"])
+    assert "We are not asking for a response" in words(tmp_path / "unit-H05.html")

@@ -172,7 +172,7 @@ def test_a_reopened_alert_is_open_and_keeps_its_reviews(project):
         connection.execute(
             "update alerts set review_status = 'reopened', is_open = true, is_new = false where alert_id = 1"
         )
-    assert "Please review" in own_file(project)
+    assert "and respond by" in own_file(project)
     overview = words(write_site(vladdb.open(project), project / "site"))
     assert any("closed, explained by the data. Miscoded." in words(page) for page in project.glob("site/pages/*.html"))
     assert "Reopened, as" in overview

@@ -120,7 +120,7 @@ def test_an_unfinished_workbook_is_not_what_a_closed_review_found(project):
     answered = ",".join(str(alert_id) for (alert_id,) in query(project, "select alert_id from reviews"))
     run("review", answered, project, "--status", "closed", "--finding", "none")
     page = paper(project, "--with-notes")
-    assert "no cause found" in page
+    assert "found no cause" in page
     assert [text for text in ("First thoughts", "Rota changed", "process: yes") if text in page] == []
 
 

@@ -7,7 +7,7 @@ import altair as alt
 from vladdb.charts import figure, labels
 from vladdb.charts.comparison import funnel_axes
 from vladdb.charts.figure import GREY, INK, WORSE, Figure, layered, once, source
-from vladdb.charts.reading import chart_rows
+from vladdb.charts.reading import NothingToDrawError, chart_rows
 from vladdb.charts.words import counted, day, month, noun
 from vladdb.results.records import ResultTables, Row, rows
 
@@ -16,9 +16,16 @@ _LIMITS = "from funnel_limits where indicator = $indicator order by compared_wit
 
 
 def funnel(results: ResultTables, indicator: Row, marked: Collection[str], key: str, is_named: bool) -> Figure:
-    """The `marked` units stand out, and `key` is what the legend calls them. The only limits are those of chance."""
+    """The `marked` units stand out, and `key` is what the legend calls them. The only limits are those of chance.
+
+    A letter's funnel is not `is_named`: it names no unit, and has only those that the marked one is compared with.
+    """
     everyone = chart_rows(results, indicator, "funnel", "no funnel, as no unit has cases in the compared months.")
     kind, events = noun(indicator), indicator["event_name"]
+    own_groups = {row["compared_with"] for row in everyone if is_named or row["unit"] in marked}
+    everyone = [row for row in everyone if row["compared_with"] in own_groups]
+    if not everyone:
+        raise NothingToDrawError(f"The {kind} has no cases in the compared months.")
     units = [row for row in everyone if row["comparable"] or row["unit"] in marked] or everyone
     top = 1.12 * max([2, *(row["ratio"] for row in units if row["expected"] >= 5 or row["unit"] in marked)])
     keys = [key, f"Other {kind}s"]
@@ -32,6 +39,7 @@ def funnel(results: ResultTables, indicator: Row, marked: Collection[str], key: 
         {"expected": row["expected"], "height": row[f"poisson_{side}"], "line": f"{side} {row['compared_with']}"}
         for row in rows(results, _LIMITS, indicator=indicator["indicator"])
         for side in ("lower", "upper")
+        if row["compared_with"] in own_groups
     ]
 
     x, y = funnel_axes(units, indicator, top, f"Actual {events} ÷ expected {events}")
@@ -47,7 +55,9 @@ def funnel(results: ResultTables, indicator: Row, marked: Collection[str], key: 
             x,
             y,
             shape=alt.Shape("key:N", scale=alt.Scale(domain=keys, range=["diamond", "circle"]), legend=legend),
-            color=alt.Color("key:N", scale=alt.Scale(domain=keys, range=[WORSE, "#97a1ad"]), legend=legend),
+            color=alt.Color(
+                "key:N", scale=alt.Scale(domain=keys, range=[WORSE if is_named else INK, "#97a1ad"]), legend=legend
+            ),
             size=alt.when(alt.datum.key == key)
             .then(alt.value(70 + 150 / max(len(marked), 1)))
             .otherwise(alt.value(30)),
@@ -57,12 +67,12 @@ def funnel(results: ResultTables, indicator: Row, marked: Collection[str], key: 
     notes = [
         f"Each mark is one {kind}, from {month(units[0]['from_date'])} to {month(units[0]['to_date'])}.",
         f"At a height of 1 it had as many {events} as expected, and at 2 it had twice as many.",
-        "The dashed lines are a rough guide to how far chance alone could move it.",
+        "The dashed lines are only a rough guide to how far chance alone could move it. We use a more exact test.",
     ]
-    if is_named and any(row["unit"] in marked and row["ratio"] <= (row["poisson_upper"] or 0) for row in units):
-        notes.append("Our test for chance is more exact than these lines, so a few orange marks lie inside them.")
+    if len(own_groups) > 1:
+        notes.append(f"Each is compared with its own group of {kind}s, and each group has its own lines.")
     if above := sum(row["ratio"] > top for row in units):
-        notes.append(f"The top edge holds {counted(above, f'very small {kind}s')} whose results are off the scale.")
+        notes.append(f"The top edge holds {counted(above, f'{kind}s')} with very few expected {events}, off the scale.")
     if left_out := len(everyone) - len(units):
         notes.append(f"The chart leaves out {counted(left_out, f'{kind}s')} that we could not compare.")
     datasets = {
@@ -84,7 +94,7 @@ def vlad(subject: str, events: str, cases: list[Row], alert: Row) -> Figure:
         once().mark_rule(color=GREY).encode(y=alt.datum(0)),
         source("cases").mark_line(color=INK, strokeWidth=2).encode(x, y, detail="segment:N", order="case_number:Q"),
         source("window")
-        .mark_text(text="Period to review", baseline="bottom", y=-4, fontWeight="bold")
+        .mark_text(text="The period described above", baseline="bottom", y=-4, fontWeight="bold")
         .encode(x=figure.beside_the_scale("(toDate(datum.day) + toDate(datum.end)) / 2")),
     )
     notes = [

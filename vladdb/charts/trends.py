@@ -43,7 +43,7 @@ def trends(results: ResultTables, indicator: Row) -> dict[str, Figure]:
 
 
 def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
-    spans = [row for row in spans if row["ratio"] is not None]
+    events, spans = indicator["event_name"], [row for row in spans if row["ratio"] is not None]
     years, quarters = ([row for row in spans if row["span"] == span] for span in ("year", "quarter"))
     # One event among a few cases gives a huge ratio, which would flatten the rest.
     top = 1.3 * max([1.6, *(row["ratio"] for row in spans if row["expected"] >= 5 or [row] == years[-1:])])
@@ -63,13 +63,13 @@ def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
             {
                 "day": str(row["day"]),
                 "mark": "quarter" if row["comparable"] else "not_comparable",
-                "what": _in_words(row),
+                "what": _in_words(row, events),
             }
             | heights(row, ratio="ratio")
             for row in quarters
         ],
         "latest": [
-            {"day": str(row["day"]), "mark": "latest", "what": _in_words(row)}
+            {"day": str(row["day"]), "mark": "latest", "what": _in_words(row, events)}
             | heights(row, ratio="ratio", lower="ratio_lower", upper="ratio_upper")
             for row in years[-1:]
         ],
@@ -81,8 +81,10 @@ def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
     datasets["keys"] = [{"mark": mark} for mark in _MARKS if mark in used]
     days = [row["day"] for name in ("quarters", "marks", "baseline") for row in datasets[name]]
     datasets["ends"] = [{"day": end(days)} for end in (min, max) if days]
-    events, latest = indicator["event_name"], (years or quarters)[-1:]
-    notes = [f"{_in_words(row)}{'' if row['comparable'] else ', which is too few to compare'}." for row in latest]
+    latest = (years or quarters)[-1:]
+    notes = [
+        f"{_in_words(row, events)}{'' if row['comparable'] else ', which is too few to compare'}." for row in latest
+    ]
     notes = notes or ["None was expected."]
     notes.append(f"At a height of 1 there were as many {events} as expected, and at 2 there were twice as many.")
     notes.append("The grey band shows how uncertain the solid line is. The diamond is the figure that is given above.")
@@ -99,9 +101,9 @@ def _figure(indicator: Row, spans: list[Row], marks: list[Row]) -> Figure:
     return Figure(f"{name}: {title}", notes, layout(events), datasets, anonymous_title=title.capitalize())
 
 
-def _in_words(row: Row) -> str:
+def _in_words(row: Row, events: str) -> str:
     return (
-        f"From {day(row['from_date'])} to {day(row['to_date'])} it had {row['observed']:,} against"
+        f"From {day(row['from_date'])} to {day(row['to_date'])} it had {counted(row['observed'], events)} against"
         f" {row['expected']:,.1f} expected, which is {row['ratio']:.2f} times as many"
         f" ({row['ratio_lower']:.2f} to {row['ratio_upper']:.2f})"
     )

@@ -101,7 +101,7 @@ def _next_step(verdict: Row, open_alerts: list[Row]) -> Row:
         step = "chase"
     elif open_alerts and all(alert["notified_on"] or alert["due_on"] for alert in open_alerts):
         step = "wait"
-    elif verdict["verdict"] == "check_data":
+    elif verdict["verdict"] == "check_data" and (verdict["open_alerts"] or not verdict["was_reviewed"]):
         step = "ask"
     else:
         step = "send" if open_alerts else "watch"
