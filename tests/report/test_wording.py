@@ -167,7 +167,7 @@ def test_a_review_that_found_nothing_says_only_that(project):
 
 def test_a_reopened_alert_is_open_and_keeps_its_reviews(project):
     review(project, 1, "closed", "data", "Miscoded.", "A. Reviewer")
-    assert "Please review" not in own_file(project)
+    assert "and respond by" not in own_file(project)
     with duckdb.connect(next(project.glob("build/*.duckdb"))) as connection:
         connection.execute(
             "update alerts set review_status = 'reopened', is_open = true, is_new = false where alert_id = 1"

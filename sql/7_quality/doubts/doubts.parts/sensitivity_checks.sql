@@ -16,8 +16,8 @@ with transfers as (
     window compared as (partition by indicator, peer_group)
 ),
 
--- Two checks start from the check `current_rates`, which refits each diagnosis on recent results. Where that refit
--- moves observed minus expected events more than their own step does, it is named as the reason and asked about.
+-- The check on transfers starts from the check `current_rates`, which refits each diagnosis on recent results. Where
+-- that refit moves observed minus expected events more than the transfers do, it is named and asked about instead.
 mostly_refitted as (
     select indicator, unit, own.check_name, usual_question as refit_question
     from checked_units as own
@@ -25,7 +25,7 @@ mostly_refitted as (
     inner join compared_units as published using (indicator, unit)
     inner join caveat_questions on refit.check_name = doubt
     where
-        refit.check_name = 'current_rates' and own.check_name in ('without_transfers', 'similar_hospitals') and is_own
+        refit.check_name = 'current_rates' and own.check_name = 'without_transfers' and is_own
         and abs(refit.expected - published.expected)
         > abs(own.observed - own.expected - refit.observed + refit.expected)
 )
