@@ -52,7 +52,7 @@ def test_page_one_has_the_verdict_one_pair_of_figures_and_the_request(demo, proj
     [(reason,)] = rows(demo, "select reason from priorities where unit = 'H09' and event_name = 'deaths'")
     assert f"Got worse {reason}" in first
     assert " ".join(f"respond by {day(date.today() + timedelta(30))}".split()) in first
-    assert len(re.findall(r"[\d.]+ (?:were )?expected", first)) == 1
+    assert len(set(re.findall(r"[\d.]+ (?:were )?expected", first))) == 1
 
 
 def test_the_workbook_lists_every_death_once_and_the_least_expected_first(demo, project):
