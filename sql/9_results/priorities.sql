@@ -77,7 +77,8 @@ select
                 ' ',
                 opening,
                 comparison_reason,
-                'The worsening was greatest among patients with the diagnosis "' || leading_diagnosis || '".'
+                'The worsening was greatest among patients with the diagnosis "' || leading_diagnosis || '".',
+                if(alert_question is null, null, 'A possible data problem explains only a part of the worsening.')
             )
         when verdict <> comparison then alert_reason
         else comparison_reason
